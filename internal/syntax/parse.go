@@ -1,0 +1,192 @@
+// Package syntax turns a file's text into esbuild's syntax trees, and owns ranges and positions in that text.
+package syntax
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/ije/esbuild-internal/config"
+	"github.com/ije/esbuild-internal/js_ast"
+	"github.com/ije/esbuild-internal/js_parser"
+	"github.com/ije/esbuild-internal/logger"
+)
+
+// Kind is how a file holds its code.
+type Kind uint8
+
+// The kinds of file.
+const (
+	Plain     Kind = iota // the whole file is one script
+	Page                  // HTML
+	Component             // Vue or Svelte
+)
+
+// Dialect is the language of a script.
+type Dialect struct{ TypeScript, JSX bool }
+
+var (
+	javaScript = Dialect{JSX: true} // JSX is never valid JavaScript, so allowing it costs nothing
+	typeScript = Dialect{TypeScript: true}
+	tsx        = Dialect{TypeScript: true, JSX: true}
+
+	dialects = map[string]Dialect{
+		".js": javaScript, ".mjs": javaScript, ".cjs": javaScript, ".jsx": javaScript,
+		".ts": typeScript, ".mts": typeScript, ".cts": typeScript, ".tsx": tsx,
+	}
+	markupKinds = map[string]Kind{".html": Page, ".htm": Page, ".vue": Component, ".svelte": Component}
+)
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+// KindOf is the kind of the file at path. An unknown extension is plain JavaScript.
+func KindOf(path string) Kind { return markupKinds[extension(path)] }
+
+// DialectOf is the language of the plain file at path.
+func DialectOf(path string) Dialect {
+	if dialect, ok := dialects[extension(path)]; ok {
+		return dialect
+	}
+	return javaScript
+}
+
+// HoldsCode reports whether path names a file that can hold code which runs. Type declarations cannot.
+func HoldsCode(path string) bool {
+	_, isScript := dialects[extension(path)]
+	return isScript && !isDeclaration(path) || KindOf(path) != Plain
+}
+
+func isDeclaration(path string) bool {
+	return DialectOf(path).TypeScript && extension(strings.TrimSuffix(path, filepath.Ext(path))) == ".d"
+}
+
+// File is a parsed file.
+type File struct {
+	Path    string
+	Text    string
+	Lines   *Lines
+	Kind    Kind
+	Scripts []*Script // in document order; a plain file has one
+}
+
+// Tag is what a script element says about its script. It is zero in a plain file.
+type Tag struct {
+	Element      Span   // the start tag
+	Src          string // an external script has no code of its own
+	Module       bool
+	Defer, Async bool
+}
+
+// Script is one piece of code in a file.
+type Script struct {
+	Tag
+	Dialect
+	Span Span // where the code stands in the file
+	// Source is the file's text up to the end of the code, with all before the code blanked,
+	// so that offsets and lines in the tree are those of the file.
+	Source string
+	AST    js_ast.AST
+}
+
+// Error says why a file has no tree.
+type Error struct {
+	Span     Span
+	Position Position
+	Message  string
+	Limit    bool // the file may be valid, but it is past a limit
+}
+
+func (e *Error) Error() string { return e.Position.String() + ": " + e.Message }
+
+// Parse parses text as the kind of file that path names. The error is an *Error.
+func Parse(path, text string) (*File, error) {
+	file := &File{Path: path, Text: text, Lines: NewLines(text), Kind: KindOf(path)}
+	if err := file.parse(); err != nil {
+		err.Position = file.Lines.Position(path, err.Span.Start)
+		return nil, err
+	}
+	return file, nil
+}
+
+func (f *File) parse() *Error {
+	if err := checkSize(len(f.Text)); err != nil {
+		return err
+	}
+	switch {
+	case f.Kind != Plain:
+		f.Scripts = findScripts(f.Text, f.Kind)
+	case isDeclaration(f.Path):
+		f.Scripts = []*Script{{Dialect: typeScript}}
+	default:
+		f.Scripts = []*Script{{Dialect: DialectOf(f.Path), Span: Span{End: int32(len(f.Text))}}}
+	}
+	if err := checkScriptCount(f.Scripts); err != nil {
+		return err
+	}
+	for _, script := range f.Scripts {
+		script.Source = blankBefore(f.Text, script.Span)
+		if err := checkNesting(script); err != nil {
+			return err
+		}
+		if err := script.parse(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var noDefines config.ProcessedDefines
+
+// Options are the settings that keep esbuild's tree closest to the source.
+func Options(dialect Dialect) config.Options {
+	return config.Options{
+		Mode:                 config.ModePassThrough,
+		OutputFormat:         config.FormatPreserve,
+		Defines:              &noDefines,
+		IgnoreDCEAnnotations: true,
+		OmitRuntimeForTests:  true,
+		// Nothing is printed with these settings, and this spares the parser from collecting comments.
+		MinifyWhitespace: true,
+		JSX:              config.JSXOptions{Parse: dialect.JSX, Preserve: true, SideEffects: true},
+		TS: config.TSOptions{
+			Parse:  dialect.TypeScript,
+			Config: config.TSConfig{VerbatimModuleSyntax: config.True, UseDefineForClassFields: config.True},
+		},
+	}
+}
+
+// Turning experimental decorators on would move every decorator out of its class, so they stay off,
+// and this complaint, which leaves the tree whole, is passed over.
+const parameterDecorators = "Parameter decorators only work when experimental decorators are enabled"
+
+func (s *Script) parse() *Error {
+	var first *logger.MsgData
+	log := logger.Log{
+		Level:     logger.LevelError,
+		HasErrors: func() bool { return first != nil },
+		AddMsg: func(msg logger.Msg) {
+			if first == nil && msg.Kind == logger.Error && msg.Data.Text != parameterDecorators {
+				first = &msg.Data
+			}
+		},
+	}
+	options := Options(s.Dialect)
+	tree, ok := js_parser.Parse(log, logger.Source{Index: 1, Contents: s.Source}, js_parser.OptionsFromConfig(&options))
+	if first != nil {
+		return &Error{Span: s.spanOf(first.Location), Message: first.Text}
+	}
+	if !ok {
+		return &Error{Span: s.spanOf(nil), Message: "Syntax error"}
+	}
+	s.AST = tree
+	return nil
+}
+
+// spanOf converts esbuild's line and byte column. Unlike editors, esbuild also ends lines at U+2028 and U+2029.
+func (s *Script) spanOf(at *logger.MsgLocation) Span {
+	if at == nil {
+		return Span{s.Span.Start, s.Span.Start}
+	}
+	sameLength := strings.NewReplacer("\u2028", "  \n", "\u2029", "  \n").Replace(s.Source)
+	start := min(NewLines(sameLength).Span(at.Line-1).Start+int32(at.Column), s.Span.End)
+	return Span{start, min(start+int32(at.Length), s.Span.End)}
+}
