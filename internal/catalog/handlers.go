@@ -1,0 +1,120 @@
+package catalog
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// EventKind says what an event means for the program that listens to it.
+type EventKind uint8
+
+// The kinds of event.
+const (
+	OtherEvent    EventKind = iota
+	RequestEvent            // a client wants an answer, and others may be waiting
+	StartEvent              // it happens once, as the program starts
+	ShutdownEvent           // the program is about to end
+)
+
+var (
+	shutdownEvents = strings.Fields("exit beforeExit uncaughtException unhandledRejection " +
+		"SIGINT SIGTERM SIGHUP SIGQUIT SIGUSR2 unload beforeunload pagehide onClose preClose")
+	startEvents  = strings.Fields("DOMContentLoaded load listening ready onReady onListen onRoute onRegister")
+	serverEvents = strings.Fields("request connection secureConnection upgrade stream checkContinue " +
+		"onRequest preParsing preValidation preHandler preSerialization onSend onResponse")
+)
+
+// KindOfEvent classifies an event of a receiver, which is nil where it is not known.
+func KindOfEvent(receiver *API, event string) EventKind {
+	switch {
+	case slices.Contains(shutdownEvents, event):
+		return ShutdownEvent
+	case slices.Contains(startEvents, event):
+		return StartEvent
+	case receiver == nil:
+		if event == "request" || event == "connection" {
+			return RequestEvent
+		}
+	case receiver.Is(Lookup(socketInstance)):
+		if event != "error" && event != "close" && event != "end" && event != "disconnect" {
+			return RequestEvent
+		}
+	case receiver.Is(Lookup(serverInstance)), receiver.Is(Lookup(webSocketServer)), receiver.Is(Lookup(appInstance)):
+		if slices.Contains(serverEvents, event) {
+			return RequestEvent
+		}
+	}
+	return OtherEvent
+}
+
+// ListenerParams names the instances that the listener of an event receives.
+func ListenerParams(receiver *API, event string) []string {
+	if KindOfEvent(receiver, event) != RequestEvent {
+		return nil
+	}
+	switch event {
+	case "connection", "secureConnection":
+		return []string{socketInstance}
+	case "request":
+		return []string{requestInstance, responseInstance}
+	}
+	return nil
+}
+
+var handlerProperties = strings.Fields("abort animationend beforeunload blur change click close contextmenu " +
+	"dblclick drag dragend dragover dragstart drop ended error focus hashchange input keydown keypress keyup " +
+	"load loadend message mousedown mouseenter mouseleave mousemove mouseout mouseover mouseup open " +
+	"pagehide paste pointerdown pointermove pointerup popstate progress readystatechange reset resize scroll " +
+	"submit success timeout touchend touchmove touchstart transitionend unload upgradeneeded wheel")
+
+// EventOfProperty gives the event of a handler property: "click" for "onclick".
+func EventOfProperty(property string) (event string, ok bool) {
+	event, ok = strings.CutPrefix(property, "on")
+	return event, ok && slices.Contains(handlerProperties, event)
+}
+
+// EventOfAttribute gives the event of a JSX attribute: "click" for "onClick".
+func EventOfAttribute(attribute string) (event string, ok bool) {
+	event, ok = strings.CutPrefix(attribute, "on")
+	if !ok || event == "" || event[0] < 'A' || event[0] > 'Z' {
+		return "", false
+	}
+	return strings.ToLower(event), true
+}
+
+// IsRouteOption reports whether a property of a route's options holds a handler.
+func IsRouteOption(property string) bool {
+	return property == "handler" || slices.Contains(serverEvents, property)
+}
+
+// IsHandlerExport reports whether Next.js calls an export of a file for each request.
+func IsHandlerExport(file, export string) bool {
+	switch export {
+	case "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "getServerSideProps":
+		return true
+	case "default":
+		return strings.Contains("/"+file, "/pages/api/")
+	case "middleware":
+		return strings.HasPrefix(path.Base(file), "middleware.")
+	}
+	return false
+}
+
+// IsHandlerSignature reports whether parameters are named as only a server's handler names them.
+func IsHandlerSignature(params []string) bool {
+	if len(params) == 4 {
+		params = params[1:] // an error handler
+	}
+	if len(params) < 2 || len(params) > 3 || len(params) == 3 && !IsMiddlewareNext(params[2]) {
+		return false
+	}
+	switch strings.TrimPrefix(params[0], "_") + " " + strings.TrimPrefix(params[1], "_") {
+	case "req res", "request response", "req reply", "request reply", "ctx next":
+		return true
+	}
+	return false
+}
+
+// IsMiddlewareNext reports whether a parameter is named as the way on to the next middleware.
+func IsMiddlewareNext(param string) bool { return strings.TrimPrefix(param, "_") == "next" }

@@ -1,0 +1,105 @@
+package catalog
+
+import "time"
+
+// Names of the instances that analysis makes itself, from literals and async functions.
+const (
+	ArrayInstance   = "Array#"
+	StringInstance  = "String#"
+	PromiseInstance = "Promise#"
+	EmitterInstance = "events#"
+	TargetInstance  = "EventTarget#"
+)
+
+// addLanguage adds ECMAScript's built-ins.
+func (t *table) addLanguage() {
+	t.alias("globalThis", "globalThis window self global", "globalThis")
+	t.addPromises()
+	t.addCollections()
+
+	t.add("", "Math JSON Reflect Atomics", API{})
+	t.add("", "Object Number Boolean BigInt Symbol RegExp parseInt parseFloat isNaN isFinite "+
+		"encodeURI encodeURIComponent decodeURI decodeURIComponent "+
+		"Error TypeError RangeError SyntaxError", API{Pure: true})
+	t.add("", "String", API{Pure: true, Returns: StringInstance})
+	t.add("", "Date", API{Role: Clock, Pure: true, Returns: "Date#"})
+	t.add("Date", "now", API{Role: Clock, Pure: true})
+	t.add("Date", "parse UTC", API{Pure: true})
+	t.add("Date#", "getTime valueOf getMilliseconds getSeconds getMinutes getHours toISOString", API{Pure: true})
+	t.add("Math", "abs acos asin atan atan2 cbrt ceil clz32 cos cosh exp floor fround hypot imul log log10 "+
+		"log2 max min pow round sign sin sinh sqrt tan tanh trunc", API{Pure: true})
+	t.add("Math", "random", API{Role: Random, Pure: true})
+	t.add("Number", "isInteger isFinite isNaN isSafeInteger parseInt parseFloat", API{Pure: true})
+	t.add("String", "fromCharCode fromCodePoint", API{Pure: true, Returns: StringInstance})
+	t.add("JSON", "parse", API{When: Now, Callbacks: Second, Repeats: true, Pure: true})
+	t.add("JSON", "stringify", API{When: Now, Callbacks: Second, Repeats: true, Pure: true, Returns: StringInstance})
+	t.add("Object", "keys values entries getOwnPropertyNames", API{Pure: true, Returns: ArrayInstance})
+	t.add("Object", "is hasOwn fromEntries getPrototypeOf", API{Pure: true})
+	t.add("Object", "freeze seal assign", API{Role: Identity})
+	t.add("Object", "groupBy", API{When: Now, Callbacks: Second, Repeats: true, Results: Converted, Pure: true})
+	t.add("Atomics", "wait", API{Blocks: true, Cost: 100 * time.Millisecond})
+
+	t.add("#", "bind", API{Role: Bind, Pure: true})
+	t.add("#", "call", API{Role: Call})
+	t.add("#", "apply", API{Role: Apply})
+}
+
+func (t *table) addPromises() {
+	t.add("", "Promise", API{Role: NewPromise, When: Now, Callbacks: First, Promise: true})
+	t.add("Promise", "resolve", API{Role: Resolve, Promise: true})
+	t.add("Promise", "reject", API{Role: Reject, Promise: true, Settles: Now})
+	t.add("Promise", "all allSettled any race", API{Role: Combine, Promise: true})
+	t.add("Promise", "try", API{When: Now, Callbacks: First, Promise: true})
+	for _, owner := range []string{PromiseInstance, "#"} {
+		t.add(owner, "then", API{Role: Then, When: Microtask, Callbacks: First | Second, Promise: true})
+		t.add(owner, "catch", API{Role: Catch, When: Microtask, Callbacks: First, Promise: true})
+		t.add(owner, "finally", API{Role: Finally, When: Microtask, Callbacks: First, Promise: true})
+	}
+}
+
+func iterating(callback Args, results Results, returns string) API {
+	return API{When: Now, Callbacks: callback, Repeats: true, Results: results, Returns: returns, Pure: true}
+}
+
+func (t *table) addCollections() {
+	t.add("", "Array", API{Pure: true, Returns: ArrayInstance})
+	t.add("Array", "from", iterating(Second, Collected, ArrayInstance))
+	t.add("Array", "of", API{Pure: true, Returns: ArrayInstance})
+	t.add("Array", "isArray", API{Pure: true})
+	t.add("Array", "fromAsync", API{Promise: true})
+	t.add("", "Map WeakMap", API{Pure: true, Returns: "Map#"})
+	t.add("", "Set WeakSet", API{Pure: true, Returns: "Set#"})
+
+	// A result is known to be an array or a string only where the receiver is known.
+	for _, is := range []struct{ array, text string }{{ArrayInstance, StringInstance}, {}} {
+		array, text := is.array, is.text
+		if array == "" {
+			array, text = "#", "#"
+		}
+		t.add(array, "forEach", iterating(First, Ignored, ""))
+		t.add(array, "map", iterating(First, Collected, is.array))
+		t.add(array, "flatMap", iterating(First, Flattened, is.array))
+		t.add(array, "filter", iterating(First, Tested, is.array))
+		t.add(array, "some every find findIndex findLast findLastIndex", iterating(First, Tested, ""))
+		t.add(array, "reduce reduceRight", iterating(First, Accumulated, ""))
+		t.add(array, "toSorted", iterating(First, Compared, is.array))
+		t.add(array, "sort", API{When: Now, Callbacks: First, Repeats: true, Results: Compared, Mutates: true, Returns: is.array})
+		t.add(array, "push unshift pop shift", API{Mutates: true})
+		t.add(array, "splice fill reverse", API{Mutates: true, Returns: is.array})
+		t.add(array, "slice concat flat", API{Pure: true, Returns: is.array})
+		t.add(array, "includes indexOf lastIndexOf at keys values entries", API{Pure: true})
+		t.add(array, "join", API{Pure: true, Returns: is.text})
+		t.add(text, "replace replaceAll", iterating(Second, Converted, is.text))
+		t.add(text, "trim trimStart trimEnd toLowerCase toUpperCase padStart padEnd repeat substring substr "+
+			"charAt toString toFixed", API{Pure: true, Returns: is.text})
+		t.add(text, "startsWith endsWith charCodeAt codePointAt", API{Pure: true})
+		t.add(text, "split", API{Pure: true, Returns: ArrayInstance})
+	}
+	for _, owner := range []string{"Map#", "Set#", "#"} {
+		t.add(owner, "forEach", iterating(First, Ignored, ""))
+		t.add(owner, "has keys values entries", API{Pure: true})
+	}
+	t.add("Map#", "get", API{Pure: true})
+	t.add("Map#", "set delete clear", API{Mutates: true})
+	t.add("Set#", "add delete clear", API{Mutates: true})
+}

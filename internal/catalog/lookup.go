@@ -1,0 +1,112 @@
+package catalog
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+// receiver is the value of Returns for a method that chains.
+const receiver = "this"
+
+// table holds the rows as a tree, so that following `fs.promises.readFile` allocates nothing.
+type table struct {
+	rows    map[string]*API
+	globals *API
+	modules map[string]*API
+	host    syntax.Host // of the rows being added
+}
+
+var load = sync.OnceValue(func() *table {
+	t := &table{rows: map[string]*API{}, modules: map[string]*API{}}
+	t.globals = &API{Name: "globalThis", members: map[string]*API{}}
+	t.rows[t.globals.Name] = t.globals
+	t.addLanguage()
+	t.addSharedGlobals()
+	t.addBrowser()
+	t.addNode()
+	t.addServers()
+	t.addUserInterfaces()
+	for _, row := range t.rows {
+		row.result = t.rows[row.Returns]
+	}
+	return t
+})
+
+// Lookup gives the row with a canonical name, or nil.
+func Lookup(name string) *API { return load().rows[name] }
+
+// Global gives the row of a global variable, or nil.
+func Global(name string) *API { return load().globals.members[name] }
+
+// GlobalObject is the row that window, self, global and globalThis all stand for.
+func GlobalObject() *API { return load().globals }
+
+// Module gives the row of an import specifier, with or without "node:", or nil.
+func Module(specifier string) *API { return load().modules[strings.TrimPrefix(specifier, "node:")] }
+
+// Method gives the row that a method name suggests where the receiver is not known, or nil.
+func Method(name string) *API { return load().rows["#"].members[name] }
+
+// All lists the rows, by name.
+func All() []*API {
+	rows := load().rows
+	var all []*API
+	for _, name := range slices.Sorted(maps.Keys(rows)) {
+		all = append(all, rows[name])
+	}
+	return all
+}
+
+// add makes one row for each of the space-separated names, as members of owner. The owner is
+// empty for globals, and ends in "#" for an instance.
+func (t *table) add(owner, names string, row API) {
+	for name := range strings.FieldsSeq(names) {
+		added := row
+		added.Host = t.host
+		parent := t.globals
+		switch {
+		case owner == "":
+			added.Name = name
+		case strings.HasSuffix(owner, "#"):
+			added.Name, parent = owner+name, t.instance(owner, "")
+		default:
+			added.Name, parent = owner+"."+name, t.rows[owner]
+			added.module = parent.module
+		}
+		t.rows[added.Name] = &added
+		parent.setMember(name, &added)
+	}
+}
+
+// addModule makes the row of a module. Calling the module itself does what row says.
+func (t *table) addModule(name string, row API) {
+	row.Name, row.Host, row.module = name, t.host, name
+	t.rows[name] = &row
+	t.modules[name] = &row
+}
+
+// instance gives the row of an instance, making it on first use.
+func (t *table) instance(name, base string) *API {
+	if t.rows[name] == nil {
+		t.rows[name] = &API{Name: name, Host: t.host, base: t.rows[base]}
+	}
+	return t.rows[name]
+}
+
+// alias makes each of the names a member of owner that stands for the existing row target.
+func (t *table) alias(owner, names, target string) {
+	for name := range strings.FieldsSeq(names) {
+		t.rows[owner].setMember(name, t.rows[target])
+	}
+}
+
+func (a *API) setMember(name string, member *API) {
+	if a.members == nil {
+		a.members = map[string]*API{}
+	}
+	a.members[name] = member
+}

@@ -1,0 +1,222 @@
+package catalog
+
+import (
+	"strings"
+	"time"
+
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+const (
+	serverInstance   = "http.Server#"
+	requestInstance  = "http.IncomingMessage#"
+	responseInstance = "http.ServerResponse#"
+	socketInstance   = "net.Socket#"
+	streamInstance   = "stream.Stream#"
+)
+
+// finishing is an API that calls its last argument back once its work is done.
+var finishing = API{When: IO, Callbacks: Last}
+
+func (t *table) addNode() {
+	t.host = syntax.Node
+	t.addEmitters()
+	t.addProcess()
+	t.addNodeTimers()
+	t.addStreams()
+	t.addFiles()
+	t.addComputation()
+	t.addNetwork()
+
+	t.add("", "require", API{Role: Require})
+	t.add("", "Buffer", API{})
+	t.add("Buffer", "from alloc concat isBuffer byteLength", API{Pure: true})
+	t.modules["console"] = t.rows["console"]
+	t.addModule("perf_hooks", API{})
+	t.alias("perf_hooks", "performance", "performance")
+	t.addModule("module", API{})
+	t.add("module", "createRequire", API{Returns: "require"})
+	t.addModule("util", API{})
+	t.add("util", "promisify", API{Role: Promisify, Pure: true})
+	t.add("util", "inherits", API{Role: Inherit})
+	t.add("util", "format inspect", API{Pure: true})
+	t.addModule("path", API{})
+	t.add("path", "join resolve dirname basename extname relative normalize", API{Pure: true, Returns: StringInstance})
+	t.addModule("worker_threads", API{})
+	t.add("worker_threads", "isMainThread parentPort workerData", API{Role: Worker})
+	t.add("worker_threads", "Worker", API{Returns: EmitterInstance})
+	t.addModule("readline", API{})
+	t.add("readline", "createInterface", API{Returns: EmitterInstance})
+}
+
+func (t *table) addEmitters() {
+	// Emitters are as common in bundles for the browser, so their methods say nothing of the host.
+	t.host = ""
+	for _, owner := range []string{EmitterInstance, "#"} {
+		listen := API{Role: Listen, When: Listener, Callbacks: Last, Returns: receiver}
+		t.add(owner, "once prependOnceListener", listen)
+		listen.Repeats = true
+		t.add(owner, "on addListener prependListener", listen)
+		t.add(owner, "off removeListener removeAllListeners", API{Role: Unlisten, Returns: receiver})
+		t.add(owner, "emit", API{Role: Emit})
+	}
+	t.add(EmitterInstance, "setMaxListeners", API{Pure: true, Returns: receiver})
+	for _, module := range []string{"eventemitter3", "eventemitter2"} {
+		t.addModule(module, API{Role: Emitter, Returns: EmitterInstance})
+		t.alias(module, "EventEmitter EventEmitter2", module)
+	}
+	t.host = syntax.Node
+	t.addModule("events", API{Role: Emitter, Returns: EmitterInstance})
+	t.alias("events", "EventEmitter", "events")
+	t.alias("events", "prototype", EmitterInstance)
+	t.add("events", "once", API{Promise: true, Settles: Listener, Subject: "has seen its event"})
+}
+
+func (t *table) addProcess() {
+	t.add("", "process", API{base: t.rows[EmitterInstance]})
+	t.modules["process"] = t.rows["process"]
+	t.add("process", "nextTick", API{When: Tick, Callbacks: First})
+	t.add("process", "exit abort", API{Role: Exit})
+	t.add("process", "hrtime uptime", API{Role: Clock, Pure: true})
+	t.add("process.hrtime", "bigint", API{Role: Clock, Pure: true})
+	t.add("process", "cwd memoryUsage", API{Pure: true})
+	t.add("process", "stdin stdout stderr", API{base: t.rows[EmitterInstance]})
+	t.add("process.stdout", "write", API{Role: Print, Pure: true})
+	t.add("process.stderr", "write", API{Role: Print, Pure: true})
+}
+
+func (t *table) addNodeTimers() {
+	t.add("", "setImmediate", API{When: Immediate, Callbacks: First})
+	t.add("", "clearImmediate", API{Role: Cancel})
+	t.addModule("timers", API{})
+	for name := range strings.FieldsSeq("setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate") {
+		t.alias("timers", name, name)
+	}
+	t.addModule("timers/promises", API{})
+	t.alias("timers", "promises", "timers/promises")
+	t.add("timers/promises", "setTimeout", API{Promise: true, Settles: Timer, Delay: First})
+	t.add("timers/promises", "setImmediate", API{Promise: true, Settles: Immediate})
+	t.add("timers/promises", "scheduler", API{})
+	t.add("timers/promises.scheduler", "wait", API{Promise: true, Settles: Timer, Delay: First})
+	t.add("timers/promises.scheduler", "yield", API{Promise: true, Settles: Immediate})
+}
+
+func (t *table) addStreams() {
+	t.instance(streamInstance, EmitterInstance)
+	t.addModule("stream", API{Role: Emitter, Returns: streamInstance})
+	t.add("stream", "Stream Readable Writable Duplex Transform PassThrough", API{Role: Emitter, Returns: streamInstance})
+	t.add("stream", "pipeline", API{When: IO, Callbacks: Last, Writes: true})
+	t.add("stream", "finished", finishing)
+	t.addModule("stream/promises", API{})
+	t.alias("stream", "promises", "stream/promises")
+	t.add("stream/promises", "pipeline", API{Promise: true, Writes: true})
+	t.add("stream/promises", "finished", API{Promise: true})
+}
+
+func (t *table) addFiles() {
+	t.addModule("fs", API{})
+	t.addModule("fs/promises", API{})
+	t.alias("fs", "promises", "fs/promises")
+	const (
+		reads  = "access lstat open opendir readFile readdir readlink realpath stat statfs glob"
+		writes = "appendFile chmod chown copyFile cp link lutimes mkdir mkdtemp rename rm rmdir symlink " +
+			"truncate unlink utimes writeFile"
+		descriptorReads  = "close exists fstat read readv"
+		descriptorWrites = "fchmod fchown fdatasync fsync ftruncate futimes write writev"
+	)
+	for _, family := range []struct {
+		names            string
+		writes, promises bool
+	}{{reads, false, true}, {writes, true, true}, {descriptorReads, false, false}, {descriptorWrites, true, false}} {
+		for name := range strings.FieldsSeq(family.names) {
+			blocking := API{Blocks: true, Cost: time.Millisecond}
+			// The promise form of glob is an async iterator.
+			if family.promises && name != "glob" {
+				t.add("fs/promises", name, API{Promise: true, Settles: IO, Writes: family.writes})
+				blocking.Twin = "fs/promises." + name
+			}
+			t.add("fs", name, API{When: IO, Callbacks: Last, Writes: family.writes})
+			t.add("fs", name+"Sync", blocking)
+		}
+	}
+	// The promise form of open gives a handle, where the others give a descriptor.
+	t.rows["fs.openSync"].Twin = ""
+	t.rows["fs/promises.open"].Returns = "fs.FileHandle#"
+	t.add("fs.FileHandle#", "read readFile stat close", API{Promise: true, Settles: IO})
+	t.add("fs.FileHandle#", "write writeFile appendFile truncate sync", API{Promise: true, Settles: IO, Writes: true})
+	t.add("fs", "watch watchFile", API{When: IO, Callbacks: Last, Repeats: true, Returns: EmitterInstance, Subject: "sees a change"})
+	t.add("fs", "createReadStream", API{Returns: streamInstance})
+	t.instance("fs.WriteStream#", streamInstance)
+	t.add("fs", "createWriteStream", API{Returns: "fs.WriteStream#"})
+	t.add("fs.WriteStream#", "write end", API{When: IO, Callbacks: Last, Writes: true})
+
+	// These packages export all of fs under its own names.
+	for _, module := range []string{"graceful-fs", "fs-extra"} {
+		t.addModule(module, API{base: t.rows["fs"]})
+	}
+	t.add("fs-extra", "copySync moveSync removeSync emptyDirSync ensureDirSync ensureFileSync outputFileSync "+
+		"pathExistsSync readJsonSync writeJsonSync outputJsonSync", API{Blocks: true, Cost: time.Millisecond})
+}
+
+// addComputation adds the work that the thread pool or another process can do.
+func (t *table) addComputation() {
+	t.addModule("child_process", API{})
+	t.add("child_process", "exec execFile", API{When: IO, Callbacks: Last, Returns: EmitterInstance})
+	t.add("child_process", "spawn fork", API{Returns: EmitterInstance})
+	t.addBlocking("child_process", "exec execFile spawn", 50*time.Millisecond)
+
+	t.addModule("crypto", API{})
+	const slow = "pbkdf2 scrypt argon2 generateKeyPair generatePrime checkPrime"
+	t.add("crypto", slow+" hkdf generateKey randomBytes randomFill randomInt", finishing)
+	t.addBlocking("crypto", slow, 100*time.Millisecond)
+
+	t.addModule("zlib", API{})
+	const codecs = "gzip gunzip deflate inflate deflateRaw inflateRaw unzip brotliCompress brotliDecompress " +
+		"zstdCompress zstdDecompress"
+	t.add("zlib", codecs, finishing)
+	t.addBlocking("zlib", codecs, 5*time.Millisecond)
+
+	for _, module := range []string{"bcrypt", "bcryptjs"} {
+		t.addModule(module, API{})
+		t.addBlocking(module, "hash compare", 100*time.Millisecond)
+		t.add(module, "hash compare genSalt", finishing)
+	}
+}
+
+// addBlocking adds the "Sync" form of each of a module's functions.
+func (t *table) addBlocking(module, names string, cost time.Duration) {
+	for name := range strings.FieldsSeq(names) {
+		t.add(module, name+"Sync", API{Blocks: true, Cost: cost, Twin: module + "." + name})
+	}
+}
+
+func (t *table) addNetwork() {
+	t.instance(socketInstance, streamInstance)
+	t.instance(requestInstance, streamInstance)
+	t.instance(responseInstance, streamInstance)
+	t.instance(serverInstance, EmitterInstance)
+	t.add(serverInstance, "listen", API{When: IO, Callbacks: Last, Returns: receiver, Subject: "has bound its port"})
+	t.add(serverInstance, "close", API{When: IO, Callbacks: Last, Returns: receiver, Subject: "has seen the last connection end"})
+	server := API{Role: Route, When: Request, Callbacks: Last, Repeats: true, Returns: serverInstance}
+	server.Params = []string{requestInstance, responseInstance}
+	t.addModule("http2", API{})
+	t.add("http2", "createServer createSecureServer", server)
+	for _, module := range []string{"http", "https"} {
+		t.addModule(module, API{})
+		t.add(module, "createServer Server", server)
+		t.add(module, "get request", API{When: IO, Callbacks: Last, Params: []string{streamInstance}, Returns: streamInstance, Subject: "has its reply"})
+	}
+	for _, module := range []string{"net", "tls"} {
+		t.addModule(module, API{})
+		server.Params, server.Subject = []string{socketInstance}, "connection"
+		t.add(module, "createServer Server", server)
+		t.add(module, "connect", API{When: IO, Callbacks: Last, Returns: streamInstance, Subject: "has connected"})
+	}
+	t.alias("net", "createConnection", "net.connect")
+	const queries = "lookup lookupService resolve resolve4 resolve6 resolveCname resolveMx resolveNs resolveSrv resolveTxt reverse"
+	t.addModule("dns", API{})
+	t.add("dns", queries, finishing)
+	t.addModule("dns/promises", API{})
+	t.add("dns/promises", queries, API{Promise: true, Settles: IO})
+	t.alias("dns", "promises", "dns/promises")
+}
