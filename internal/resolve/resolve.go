@@ -1,0 +1,61 @@
+// Package resolve finds the file that an import names, for analysis and runtime alike.
+package resolve
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/ije/esbuild-internal/ast"
+	"github.com/ije/esbuild-internal/cache"
+	"github.com/ije/esbuild-internal/config"
+	"github.com/ije/esbuild-internal/fs"
+	"github.com/ije/esbuild-internal/logger"
+	"github.com/ije/esbuild-internal/resolver"
+)
+
+// Kind says how a module is asked for, which decides the conditions in a package's exports.
+type Kind uint8
+
+// The two ways to ask for a module.
+const (
+	Import Kind = iota
+	Require
+)
+
+// Resolver follows Node's rules, and TypeScript's where they add to them: optional extensions,
+// ".js" for a ".ts" file, and the paths of a tsconfig.json. It remembers the directories that it
+// has read, so make a new one when files come or go. It is safe for concurrent use.
+type Resolver struct {
+	esbuild *resolver.Resolver
+}
+
+// New returns a Resolver that has read nothing yet.
+func New() *Resolver {
+	root, _ := filepath.Abs(string(filepath.Separator))
+	disk, err := fs.RealFS(fs.RealFSOptions{AbsWorkingDir: root})
+	if err != nil {
+		panic(fmt.Sprintf("resolve: the root directory is not absolute: %v", err))
+	}
+	options := &config.Options{
+		Platform:       config.PlatformNode,
+		MainFields:     []string{"main"},
+		Conditions:     []string{"module-sync"},
+		ExtensionOrder: []string{".js", ".json", ".ts", ".tsx", ".jsx", ".mjs", ".cjs", ".mts", ".cts"},
+	}
+	silent := logger.Log{AddMsg: func(logger.Msg) {}, HasErrors: func() bool { return false }, Level: logger.LevelSilent}
+	return &Resolver{resolver.NewResolver(config.BuildCall, disk, silent, cache.MakeCacheSet(), options)}
+}
+
+// Resolve returns the absolute path, with symbolic links followed, of the file that the file at the
+// absolute path importer means by specifier. Node's built-in modules and URLs are not files.
+func (r *Resolver) Resolve(importer, specifier string, kind Kind) (path string, ok bool) {
+	importKind := ast.ImportStmt
+	if kind == Require {
+		importKind = ast.ImportRequire
+	}
+	result, _ := r.esbuild.Resolve(filepath.Dir(importer), specifier, importKind)
+	if result == nil || result.PathPair.IsExternal || result.PathPair.Primary.Namespace != "file" {
+		return "", false
+	}
+	return result.PathPair.Primary.Text, true
+}

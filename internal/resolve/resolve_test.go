@@ -1,0 +1,83 @@
+package resolve
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func project(t *testing.T) string {
+	t.Helper()
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{
+		"package.json":                    "\ufeff" + `{"type": "module", "imports": {"#own": "./src/plain.js"}}`,
+		"tsconfig.json":                   `{"compilerOptions": {"paths": {"@/*": ["./src/*"]}}} // comment`,
+		"src/plain.js":                    "",
+		"src/typed.ts":                    "",
+		"src/folder/index.js":             "",
+		"node_modules/dual/package.json":  `{"exports": {"import": "./a.mjs", "require": "./a.cjs"}}`,
+		"node_modules/dual/a.mjs":         "",
+		"node_modules/dual/a.cjs":         "",
+		"node_modules/older/package.json": `{"main": "main", "module": "bundlers.js"}`,
+		"node_modules/older/main.js":      "",
+		"node_modules/older/bundlers.js":  "",
+	} {
+		path := filepath.Join(root, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return root
+}
+
+func TestResolve(t *testing.T) {
+	root, resolver := project(t), New()
+	for _, test := range []struct {
+		specifier string
+		kind      Kind
+		want      string
+	}{
+		{"./plain", Require, "src/plain.js"},
+		{"./typed.js", Import, "src/typed.ts"},
+		{"./folder", Require, "src/folder/index.js"},
+		{"@/typed", Import, "src/typed.ts"},
+		{"#own", Import, "src/plain.js"},
+		{"dual", Import, "node_modules/dual/a.mjs"},
+		{"dual", Require, "node_modules/dual/a.cjs"},
+		{"older", Import, "node_modules/older/main.js"},
+		{"dual/a.cjs", Require, ""},
+		{"./missing", Import, ""},
+		{"node:fs", Import, ""},
+		{"https://example.com/a.js", Import, ""},
+	} {
+		want := ""
+		if test.want != "" {
+			want = filepath.Join(root, test.want)
+		}
+		got, ok := resolver.Resolve(filepath.Join(root, "src", "main.ts"), test.specifier, test.kind)
+		if got != want || ok != (want != "") {
+			t.Errorf("%s: got %q, %v; want %q", test.specifier, got, ok, want)
+		}
+	}
+}
+
+func TestFormatOf(t *testing.T) {
+	root := project(t)
+	for name, want := range map[string]Format{
+		"src/plain.js":               Module,
+		"src/a.cts":                  CommonJS,
+		"node_modules/dual/a.mjs":    Module,
+		"node_modules/older/main.js": BySyntax,
+		"node_modules/loose.js":      BySyntax,
+	} {
+		if got := FormatOf(filepath.Join(root, name)); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}

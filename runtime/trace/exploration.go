@@ -1,0 +1,32 @@
+package trace
+
+import "github.com/runswhen/runswhen/internal/syntax"
+
+// Exploration is the result of replaying a program under every legal order.
+type Exploration struct {
+	Host syntax.Host `json:"host"`
+	// Exhaustive says that no legal order was left untried.
+	Exhaustive bool `json:"exhaustive"`
+	// Runs counts the replays.
+	Runs int `json:"runs"`
+	// Outcomes has one entry for each distinct output. The first is that of a plain trace.
+	Outcomes []Outcome `json:"outcomes"`
+}
+
+// Outcome is one distinct result of a program.
+type Outcome struct {
+	Output   []Output `json:"output"`
+	ExitCode int      `json:"exitCode"`
+	End      End      `json:"end"`
+	// Choices are the places where this run left the order of a plain trace.
+	Choices []Choice `json:"choices"`
+	// Trace is the whole run, where the request asked for it.
+	Trace *Trace `json:"trace,omitempty"`
+}
+
+// Choice says that one callback ran before another, where either order is legal.
+type Choice struct {
+	Reason string  `json:"reason"`
+	First  Pending `json:"first"`
+	Before Pending `json:"before"`
+}
