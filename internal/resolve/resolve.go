@@ -41,6 +41,10 @@ func New() *Resolver {
 		MainFields:     []string{"main"},
 		Conditions:     []string{"module-sync"},
 		ExtensionOrder: []string{".js", ".json", ".ts", ".tsx", ".jsx", ".mjs", ".cjs", ".mts", ".cts"},
+		// By these, esbuild knows to prefer a package's JavaScript to the TypeScript beside it.
+		ExtensionToLoader: map[string]config.Loader{
+			".js": config.LoaderJS, ".jsx": config.LoaderJSX, ".ts": config.LoaderTS, ".tsx": config.LoaderTSX,
+		},
 	}
 	silent := logger.Log{AddMsg: func(logger.Msg) {}, HasErrors: func() bool { return false }, Level: logger.LevelSilent}
 	return &Resolver{resolver.NewResolver(config.BuildCall, disk, silent, cache.MakeCacheSet(), options)}
@@ -58,4 +62,14 @@ func (r *Resolver) Resolve(importer, specifier string, kind Kind) (path string, 
 		return "", false
 	}
 	return result.PathPair.Primary.Text, true
+}
+
+// ApplyTSConfig sets the TypeScript and JSX options that the nearest tsconfig.json gives the file at path.
+func (r *Resolver) ApplyTSConfig(path string, options *config.Options) {
+	result, _ := r.esbuild.Resolve(filepath.Dir(path), path, ast.ImportEntryPoint)
+	if result == nil || result.TSConfig == nil {
+		return
+	}
+	options.TS.Config = *result.TSConfig
+	result.TSConfigJSX.ApplyTo(&options.JSX)
 }

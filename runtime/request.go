@@ -1,0 +1,42 @@
+// Package runtime runs a program on goja, in a child process and on a virtual clock, and records its trace.
+package runtime
+
+import (
+	"time"
+
+	"github.com/runswhen/runswhen/internal/resolve"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+// The limits of a run whose Request sets none.
+const (
+	DefaultTimeout     = 5 * time.Second
+	DefaultMemoryLimit = 512 << 20
+)
+
+// Request says what to run. All its paths are absolute.
+type Request struct {
+	// Path is a script or a page, and Text its decoded text. The file need not exist.
+	Path string
+	Text string
+	// Overlays has the texts of other unsaved files, by path.
+	Overlays map[string]string
+	// Page is the page that loads the script at Path, where there is one.
+	Page string
+
+	Host syntax.Host
+	// Format overrides Node's rule for the file at Path.
+	Format resolve.Format
+
+	// Root is the directory outside which the program can read nothing. It defaults to that of Path.
+	Root string
+	// Dir is the program's working directory, to which the trace's paths are relative. It defaults to Root.
+	Dir string
+
+	// Choices replays one outcome of an exploration. Without any, the run takes the textbook order.
+	Choices []int
+
+	// Timeout is in real time, and MemoryLimit in bytes.
+	Timeout     time.Duration
+	MemoryLimit uint64
+}
