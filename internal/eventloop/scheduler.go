@@ -1,0 +1,307 @@
+package eventloop
+
+import (
+	"math"
+	"slices"
+)
+
+const (
+	// FrameInterval is the usual time between two frames, in milliseconds.
+	FrameInterval = 16
+	// From this nesting level on, a browser's timers wait at least clampedDelay.
+	clampedNesting = 6
+	clampedDelay   = 4
+	// nearestRivals is how many lanes of each kind a run without a Chooser looks at.
+	nearestRivals = 7
+)
+
+// scheduler holds the tasks, and decides which is next. It never runs one, so it needs no engine.
+type scheduler struct {
+	browser  bool
+	chooser  Chooser
+	observer Observer
+	clock    clock
+	wrote    bool
+
+	lastID  int
+	current *Job
+	// task is the last task that started.
+	task *Job
+	// handles has every task that is pending or running.
+	handles map[int]*Job
+	// refs counts the pending tasks that keep Node alive, and holds the other things that do.
+	refs, holds int
+	arrivals    arrivals
+
+	timers lanes
+	// tasks become ready within a known range. The jobs in anytime do not.
+	tasks, anytime      lanes
+	immediates, closing queue
+	// batch is the rest of a check phase, a close phase or a frame.
+	batch queue
+	nodeState
+	// options is reused from step to step.
+	options []*Job
+}
+
+func (s *scheduler) newJob(work Work) *Job {
+	s.lastID++
+	job := &Job{
+		ID: s.lastID, Handle: s.lastID, Kind: work.Kind, Label: work.Label, Callback: work.Callback,
+		Repeats: work.Repeats, AddedAt: s.clock.usual, ReadyAt: s.clock.usual, run: work.Run,
+	}
+	if s.current != nil {
+		job.Parent = s.current.ID
+	}
+	return job
+}
+
+// place puts a task where it waits.
+func (s *scheduler) place(job *Job, work Work) {
+	job.schedule = &schedule{requested: work.Delay}
+	job.Delay = work.Delay.Usual
+	job.ReadyAt += job.Delay
+	s.handles[job.Handle] = job
+	s.refs++
+	key := laneKey{source: work.Source}
+	switch job.Kind {
+	case Timer:
+		s.startTimer(job)
+		s.listTimer(job)
+	case Task, UserInput:
+		job.schedule.due = s.clock.hold(work.Delay)
+		s.tasks.add(key, job)
+	case Immediate:
+		s.immediates.push(job)
+	case Close:
+		s.closing.push(job)
+	case Frame, Idle:
+		job.ReadyAt = (math.Floor(job.AddedAt/FrameInterval) + 1) * FrameInterval
+		if job.Kind == Idle {
+			job.ReadyAt++
+		}
+		s.anytime.add(laneKey{source: job.Kind.String()}, job)
+	default:
+		job.schedule.firstTurn = s.turn + work.Turns - 1
+		if work.Source == "" {
+			key.alone = job.ID
+		}
+		s.anytime.add(key, job)
+	}
+}
+
+// startTimer works out when a timer that starts now is due.
+func (s *scheduler) startTimer(job *Job) {
+	delay := job.schedule.requested
+	if s.browser {
+		if s.current != nil && s.current.Kind == Timer {
+			job.nesting = s.current.nesting
+		}
+		if job.nesting >= clampedNesting {
+			delay = Range{max(delay.Min, clampedDelay), max(delay.Usual, clampedDelay), max(delay.Max, clampedDelay)}
+		} else {
+			job.nesting++
+		}
+	}
+	job.Delay = delay.Usual
+	job.AddedAt, job.ReadyAt = s.clock.usual, s.clock.usual+delay.Usual
+	job.schedule.due = s.clock.hold(delay)
+}
+
+func (s *scheduler) listTimer(job *Job) {
+	key := laneKey{duration: job.Delay}
+	if due := job.schedule.due; due.min != due.max {
+		key.alone = job.ID
+	}
+	s.timers.add(key, job)
+}
+
+// prepareRound returns the next round of an interval that is about to run. It counts from before the callback.
+func (s *scheduler) prepareRound(job *Job) *Job {
+	if !job.Repeats {
+		return nil
+	}
+	next := *job
+	next.schedule = &schedule{requested: job.schedule.requested}
+	s.startTimer(&next)
+	return &next
+}
+
+// begin takes a job that is about to run out of its queue.
+func (s *scheduler) begin(job *Job) {
+	if job.schedule != nil {
+		s.markReady(job)
+	}
+	s.withdraw(job, running)
+}
+
+// finish forgets a job that has run, and schedules an interval's next round unless it was cleared meanwhile.
+func (s *scheduler) finish(job, next *Job) {
+	job.state, job.run = finished, nil
+	if job.schedule == nil {
+		return
+	}
+	_, live := s.handles[job.Handle]
+	delete(s.handles, job.Handle)
+	switch {
+	case next == nil:
+	case !live:
+		s.clock.release(next.schedule.due)
+	default:
+		s.lastID++
+		next.ID, next.Parent, next.Round, next.state = s.lastID, job.ID, job.Round+1, waiting
+		next.unrefed = job.unrefed
+		if !next.unrefed {
+			s.refs++
+		}
+		s.handles[next.Handle] = next
+		s.listTimer(next)
+		s.announce(next)
+	}
+}
+
+func (s *scheduler) withdraw(job *Job, state jobState) {
+	job.state = state
+	if job.schedule == nil {
+		return
+	}
+	if !job.unrefed {
+		s.refs--
+	}
+	if due := job.schedule.due; due.after != nil {
+		s.clock.release(due)
+	}
+	if lane := job.schedule.lane; lane != nil {
+		s.lanesOf(job).update(lane)
+	}
+}
+
+func (s *scheduler) lanesOf(job *Job) *lanes {
+	switch job.Kind {
+	case Timer:
+		return &s.timers
+	case Task, UserInput:
+		return &s.tasks
+	}
+	return &s.anytime
+}
+
+// Job returns the task with the given handle while it is pending or running, and otherwise nil.
+func (s *scheduler) Job(handle int) *Job { return s.handles[handle] }
+
+// Cancel removes a pending task, or stops an interval. It ignores any other handle.
+func (s *scheduler) Cancel(handle int) {
+	job := s.handles[handle]
+	delete(s.handles, handle)
+	if job != nil && job.state < running {
+		s.withdraw(job, finished)
+		s.observer.Cancelled(job)
+	}
+}
+
+// SetRef says whether a task keeps Node alive.
+func (s *scheduler) SetRef(handle int, ref bool) {
+	job := s.handles[handle]
+	if job == nil || job.unrefed != ref {
+		return
+	}
+	job.unrefed = !ref
+	switch {
+	case job.state >= running:
+	case ref:
+		s.refs++
+	default:
+		s.refs--
+	}
+}
+
+// Hold adds to, or with a negative number takes from, the things that keep Node alive without being jobs, such as a
+// listening server.
+func (s *scheduler) Hold(change int) { s.holds += change }
+
+// next returns the next task, having moved the clock to its start, or nil if there is none.
+func (s *scheduler) next() *Job {
+	job := s.batch.head()
+	switch {
+	case job != nil:
+	case s.browser:
+		job = s.nextInBrowser()
+	default:
+		job = s.nextInNode()
+	}
+	if job != nil {
+		s.task = job
+	}
+	return job
+}
+
+// rivals returns how many lanes of each kind to look at.
+func (s *scheduler) rivals() int {
+	if s.chooser == nil {
+		return nearestRivals
+	}
+	return math.MaxInt
+}
+
+// mayOvertake reports whether a can be ready no later than b. Both have due times.
+func (s *scheduler) mayOvertake(a, b *Job) bool {
+	dueA, dueB := a.schedule.due, b.schedule.due
+	if a.Kind == Timer && b.Kind == Timer && b.ID < a.ID && b.AddedAt <= a.AddedAt && dueB.max <= dueA.min {
+		// A timer never beats an older one that is no longer. An interval's round counts from before its callback,
+		// so it is older than the timers which that callback set.
+		return a.Round > 0 && b.Parent == a.Parent && s.clock.mayPrecede(dueA, dueB)
+	}
+	return s.clock.mayPrecede(dueA, dueB)
+}
+
+// earliest keeps those of jobs, from index start on, that no other is certain to be ready before.
+func (s *scheduler) earliest(jobs []*Job, start int) []*Job {
+	if len(jobs)-start < 2 {
+		return jobs
+	}
+	slices.SortFunc(jobs[start:], byReadiness)
+	kept := jobs[:start+1]
+	for _, job := range jobs[start+1:] {
+		beaten := func(other *Job) bool { return !s.mayOvertake(job, other) }
+		if !slices.ContainsFunc(kept[start:], beaten) {
+			kept = append(kept, job)
+		}
+	}
+	return kept
+}
+
+func (s *scheduler) mayBeDue(job *Job, slot int) bool {
+	return s.clock.mayPrecede(job.schedule.due, s.clock.at(slot))
+}
+
+func (s *scheduler) surelyDue(job *Job, slot int) bool {
+	return !s.clock.mayPrecede(s.clock.at(slot), job.schedule.due)
+}
+
+// waitFor moves the clock to the start of a task.
+func (s *scheduler) waitFor(job *Job) {
+	s.clock.advance(Range{Max: stepSlack})
+	until := job.ReadyAt
+	if due := job.schedule.due; due.after != nil {
+		s.clock.sleepUntil(due)
+	} else if alarm := s.alarm(); alarm != nil {
+		s.clock.sleepAtMost(alarm.schedule.due)
+		until = min(until, alarm.ReadyAt)
+	} else {
+		s.clock.advance(Range{Max: Forever})
+	}
+	s.clock.usual = max(s.clock.usual, until)
+	job.ReadyAt = min(job.ReadyAt, s.clock.usual)
+	s.markReady(job)
+	s.noteArrivals()
+}
+
+// alarm returns the job with a due time that usually comes first, or nil. The loop sleeps no longer than that.
+func (s *scheduler) alarm() *Job {
+	var buffer [2]*Job
+	heads := s.tasks.heads(s.timers.heads(buffer[:0], 1), 1)
+	if len(heads) == 0 {
+		return nil
+	}
+	return slices.MinFunc(heads, byReadiness)
+}
