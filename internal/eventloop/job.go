@@ -60,6 +60,7 @@ type Job struct {
 	unrefed  bool
 	nesting  uint8 // HTML's timer nesting level
 	run      func() error
+	context  any
 	schedule *schedule // nil for ticks and microtasks, which are many and need none
 }
 
@@ -80,6 +81,7 @@ type schedule struct {
 	firstTurn int
 	// requested is a timer's delay before the browser's clamp.
 	requested Range
+	urgent    bool
 }
 
 // Range is a number of milliseconds that is known only within bounds.
@@ -102,6 +104,8 @@ type Work struct {
 	Repeats bool
 	// Source keeps Tasks, or I/O, that share it in the order in which they were added.
 	Source string
+	// Urgent makes a browser's Task usually go first, as the parser does, unless the running task has taken long.
+	Urgent bool
 	// Turns is the least number of turns of Node's loop that I/O takes: reading a file is four operations in a row.
 	Turns int
 }

@@ -152,8 +152,8 @@ func (l *Loop[V]) runTask(job *Job) error {
 
 // runJob runs one job, and reports what it throws to the host.
 func (l *Loop[V]) runJob(job *Job) (threw bool, err error) {
-	outer := l.current
-	l.current = job
+	outer, outerContext := l.current, l.Context
+	l.current, l.Context = job, job.context
 	l.begin(job)
 	l.observer.Started(job)
 	next := l.prepareRound(job)
@@ -164,7 +164,7 @@ func (l *Loop[V]) runJob(job *Job) (threw bool, err error) {
 		err = l.host.Uncaught(exception)
 	}
 	l.observer.Ended(job)
-	l.current = outer
+	l.current, l.Context = outer, outerContext
 	return threw, err
 }
 
@@ -277,6 +277,13 @@ func (l *Loop[V]) Wrote() {
 		return
 	}
 	l.clock.advance(Range{Max: stepSlack})
+}
+
+// Queued returns the number of ticks and microtasks that wait, and of tasks that keep the program alive.
+func (l *Loop[V]) Queued() (ticks, microtasks, tasks int) {
+	l.ticks.head()
+	l.microtasks.head()
+	return len(l.ticks.jobs), len(l.microtasks.jobs), l.refs
 }
 
 // Pending returns the jobs that have not run, in the order in which they were added.

@@ -33,8 +33,9 @@ type Promise[V any] struct {
 type Continuation[V any] func(value V, rejected bool) error
 
 type reaction[V any] struct {
-	label string
-	site  Site
+	label   string
+	site    Site
+	context any
 	// callbacks are for the observer: what runs on fulfilment, and on rejection.
 	callbacks [2]any
 	resume    Continuation[V]
@@ -150,7 +151,7 @@ func (l *Loop[V]) queueReaction(r reaction[V], value V, rejected bool) {
 		callback = r.callbacks[1]
 	}
 	run := func() error { return resume(value, rejected) }
-	l.addAt(r.site, Work{Kind: Microtask, Label: r.label, Callback: callback, Run: run})
+	l.addAt(r.site, Work{Kind: Microtask, Label: r.label, Callback: callback, Run: run}).context = r.context
 }
 
 // React calls resume in a microtask once promise has settled.
@@ -162,7 +163,7 @@ func (l *Loop[V]) react(promise *Promise[V], r reaction[V]) {
 	if promise.reported && !promise.handled {
 		l.rejections.handledLate = append(l.rejections.handledLate, promise)
 	}
-	promise.handled = true
+	promise.handled, r.context = true, l.Context
 	if promise.State == Pending {
 		promise.reactions = append(promise.reactions, r)
 		return
@@ -213,7 +214,7 @@ func (l *Loop[V]) PromiseResolve(value V) (*Promise[V], error) {
 // Await is `await value`. An error is thrown at the await, and then resume is never called.
 func (l *Loop[V]) Await(value V, resume Continuation[V]) error {
 	if !l.engine.IsObject(value) {
-		l.queueReaction(reaction[V]{label: "await", site: l.site(), resume: resume}, value, false)
+		l.queueReaction(reaction[V]{label: "await", site: l.site(), context: l.Context, resume: resume}, value, false)
 		return nil
 	}
 	promise, err := l.PromiseResolve(value)

@@ -11,6 +11,8 @@ const (
 	// From this nesting level on, a browser's timers wait at least clampedDelay.
 	clampedNesting = 6
 	clampedDelay   = 4
+	// parserPatience is how long a task may take before Chromium's parser lets others go first.
+	parserPatience = 10
 	// nearestRivals is how many lanes of each kind a run without a Chooser looks at.
 	nearestRivals = 7
 )
@@ -23,10 +25,14 @@ type scheduler struct {
 	clock    clock
 	wrote    bool
 
+	// Context follows the program from where a job is added to where it runs, as AsyncLocalStorage needs.
+	Context any
+
 	lastID  int
 	current *Job
 	// task is the last task that started.
-	task *Job
+	task   *Job
+	taskAt float64
 	// handles has every task that is pending or running.
 	handles map[int]*Job
 	// refs counts the pending tasks that keep Node alive, and holds the other things that do.
@@ -48,7 +54,7 @@ func (s *scheduler) newJob(work Work) *Job {
 	s.lastID++
 	job := &Job{
 		ID: s.lastID, Handle: s.lastID, Kind: work.Kind, Label: work.Label, Callback: work.Callback,
-		Repeats: work.Repeats, AddedAt: s.clock.usual, ReadyAt: s.clock.usual, run: work.Run,
+		Repeats: work.Repeats, AddedAt: s.clock.usual, ReadyAt: s.clock.usual, run: work.Run, context: s.Context,
 	}
 	if s.current != nil {
 		job.Parent = s.current.ID
@@ -70,6 +76,7 @@ func (s *scheduler) place(job *Job, work Work) {
 		s.listTimer(job)
 	case Task, UserInput:
 		job.schedule.due = s.clock.hold(work.Delay)
+		job.schedule.urgent = work.Urgent && s.clock.usual-s.taskAt < parserPatience
 		s.tasks.add(key, job)
 	case Immediate:
 		s.immediates.push(job)
@@ -79,6 +86,9 @@ func (s *scheduler) place(job *Job, work Work) {
 		job.ReadyAt = (math.Floor(job.AddedAt/FrameInterval) + 1) * FrameInterval
 		if job.Kind == Idle {
 			job.ReadyAt++
+		} else if s.task != nil && s.task.Kind == UserInput {
+			// Chromium draws straight after input.
+			job.ReadyAt, job.schedule.urgent = job.AddedAt, true
 		}
 		s.anytime.add(laneKey{source: job.Kind.String()}, job)
 	default:
@@ -230,7 +240,7 @@ func (s *scheduler) next() *Job {
 		job = s.nextInNode()
 	}
 	if job != nil {
-		s.task = job
+		s.task, s.taskAt = job, s.clock.usual
 	}
 	return job
 }

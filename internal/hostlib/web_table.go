@@ -1,0 +1,3 @@
+package hostlib
+
+var webTable = table{}
