@@ -1,6 +1,8 @@
 'use strict';
 // events.once and events.on: waiting for an emitter or an EventTarget with promises.
 
+const { validateAbortSignal, validateFunction, validateInteger, validateObject } = require('node/validate');
+
 function invalid(name, expected, value) {
   return require('node/errors').invalidArgType(name, expected, value);
 }
@@ -9,18 +11,11 @@ function aborted(signal) {
   return require('node/errors').abortError(signal.reason);
 }
 
-function checkSignal(name, signal) {
-  if (signal === null || typeof signal !== 'object' || !('aborted' in signal)) {
-    throw invalid(name, 'an instance of AbortSignal', signal);
-  }
-}
-
 function signalOf(options) {
-  if (options === null || typeof options !== 'object') throw invalid('options', 'of type object', options);
+  validateObject(options, 'options');
   const signal = options.signal;
-  if (signal === undefined) return undefined;
-  checkSignal('options.signal', signal);
-  if (signal.aborted) throw aborted(signal);
+  validateAbortSignal(signal, 'options.signal');
+  if (signal?.aborted) throw aborted(signal);
   return signal;
 }
 
@@ -37,7 +32,7 @@ class Subscriptions {
       source.addEventListener(name, listener, { once });
       this.removers.push(() => source.removeEventListener(name, listener));
     } else {
-      throw invalid('emitter', 'an instance of EventEmitter', source);
+      throw invalid('emitter', 'EventEmitter', source);
     }
   }
 
@@ -82,10 +77,7 @@ function once(emitter, name, options = {}) {
 }
 
 function waterMark(name, value) {
-  if (typeof value !== 'number') throw invalid(name, 'of type number', value);
-  const { outOfRange } = require('node/errors');
-  if (!Number.isInteger(value)) throw outOfRange(name, 'an integer', value);
-  if (value < 1) throw outOfRange(name, `>= 1 && <= ${Number.MAX_SAFE_INTEGER}`, value);
+  validateInteger(value, name, 1);
   return value;
 }
 
@@ -152,7 +144,7 @@ function on(emitter, name, options = {}) {
     next,
     return: finish,
     throw(error) {
-      if (!(error instanceof Error)) throw invalid('EventEmitter.AsyncIterator', 'an instance of Error', error);
+      if (!(error instanceof Error)) throw invalid('EventEmitter.AsyncIterator', 'Error', error);
       fail(error);
     },
     [Symbol.asyncIterator]() {
@@ -162,8 +154,9 @@ function on(emitter, name, options = {}) {
 }
 
 function addAbortListener(signal, listener) {
-  checkSignal('signal', signal);
-  if (typeof listener !== 'function') throw invalid('listener', 'of type function', listener);
+  if (signal === undefined) throw invalid('signal', 'AbortSignal', signal);
+  validateAbortSignal(signal, 'signal');
+  validateFunction(listener, 'listener');
   if (!signal.aborted) return { [Symbol.dispose]: listenForAbort(signal, listener) };
   queueMicrotask(() => listener());
   return { [Symbol.dispose]() {} };

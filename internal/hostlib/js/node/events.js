@@ -14,11 +14,11 @@ function check(isValid, name, expected, value) {
 }
 
 function checkListener(listener) {
-  check(typeof listener === 'function', 'listener', 'of type function', listener);
+  check(typeof listener === 'function', 'listener', 'function', listener);
 }
 
 function checkLimit(name, limit) {
-  check(typeof limit === 'number', name, 'of type number', limit);
+  check(typeof limit === 'number', name, 'number', limit);
   if (!(limit >= 0)) throw require('node/errors').outOfRange(name, '>= 0', limit);
 }
 
@@ -33,7 +33,7 @@ EventEmitter.init = function init(options) {
   this._maxListeners = this._maxListeners || undefined;
   this[shapeMode] = false;
   const capture = options?.captureRejections;
-  if (capture) check(capture === true, 'options.captureRejections', 'of type boolean', capture);
+  if (capture) check(capture === true, 'options.captureRejections', 'boolean', capture);
   this[captures] = capture || EventEmitter.prototype[captures];
 };
 
@@ -96,7 +96,7 @@ function firingOnce(emitter, name, listener) {
 
 function unhandledError(value) {
   if (value instanceof Error) return value;
-  const shown = require('node/inspect').inspect(value);
+  const shown = require('node/inspect')(value);
   const error = require('node/errors').codedError(Error, 'ERR_UNHANDLED_ERROR', `Unhandled error. (${shown})`);
   error.context = value;
   return error;
@@ -237,7 +237,7 @@ prototype.eventNames = function eventNames() {
 
 function checkTarget(name, target) {
   const { EventTarget } = require('web/event-target');
-  check(target instanceof EventTarget, name, 'an instance of EventEmitter or EventTarget', target);
+  check(target instanceof EventTarget, name, ['EventEmitter', 'EventTarget'], target);
 }
 
 EventEmitter.getEventListeners = function getEventListeners(emitter, name) {
@@ -291,7 +291,7 @@ Object.defineProperty(EventEmitter, 'captureRejections', {
   enumerable: true,
   get: () => prototype[captures],
   set(value) {
-    check(typeof value === 'boolean', 'EventEmitter.captureRejections', 'of type boolean', value);
+    check(typeof value === 'boolean', 'EventEmitter.captureRejections', 'boolean', value);
     prototype[captures] = value;
   },
 });
