@@ -17,11 +17,7 @@ func limitError(at int32, format string, args ...any) *Error {
 
 // CheckSize refuses a file by its size in bytes, so that callers need not read it first.
 func CheckSize(path string, size int64) error {
-	if err := checkSize(int(size)); err != nil {
-		err.Position = Position{File: path, Line: 1, Column: 1}
-		return err
-	}
-	return nil
+	return checkSize(int(size)).in(path, NewLines(""))
 }
 
 func checkSize(size int) *Error {

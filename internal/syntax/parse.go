@@ -97,12 +97,20 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Position.String() + ": " + e.Message }
 
+// in gives the error its position. It is nil where e is.
+func (e *Error) in(path string, lines *Lines) error {
+	if e == nil {
+		return nil
+	}
+	e.Position = lines.Position(path, e.Span.Start)
+	return e
+}
+
 // Parse parses text as the kind of file that path names. The error is an *Error.
 func Parse(path, text string) (*File, error) {
 	file := &File{Path: path, Text: text, Lines: NewLines(text), Kind: KindOf(path)}
 	if err := file.parse(); err != nil {
-		err.Position = file.Lines.Position(path, err.Span.Start)
-		return nil, err
+		return nil, err.in(path, file.Lines)
 	}
 	return file, nil
 }
@@ -123,15 +131,21 @@ func (f *File) parse() *Error {
 		return err
 	}
 	for _, script := range f.Scripts {
-		script.Source = blankBefore(f.Text, script.Span)
-		if err := checkNesting(script); err != nil {
-			return err
-		}
-		if err := script.parse(); err != nil {
+		if err := script.parse(f.Text, Options(script.Dialect)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// ParseSpan parses the code at span in text, within the same limits as Parse but with other settings.
+func ParseSpan(path, text string, span Span, dialect Dialect, options config.Options) (js_ast.AST, error) {
+	script := &Script{Dialect: dialect, Span: span}
+	err := checkSize(len(text))
+	if err == nil {
+		err = script.parse(text, options)
+	}
+	return script.AST, err.in(path, NewLines(text))
 }
 
 var noDefines config.ProcessedDefines
@@ -158,7 +172,11 @@ func Options(dialect Dialect) config.Options {
 // and this complaint, which leaves the tree whole, is passed over.
 const parameterDecorators = "Parameter decorators only work when experimental decorators are enabled"
 
-func (s *Script) parse() *Error {
+func (s *Script) parse(text string, options config.Options) *Error {
+	s.Source = blankBefore(text, s.Span)
+	if err := checkNesting(s); err != nil {
+		return err
+	}
 	var first *logger.MsgData
 	log := logger.Log{
 		Level:     logger.LevelError,
@@ -169,7 +187,6 @@ func (s *Script) parse() *Error {
 			}
 		},
 	}
-	options := Options(s.Dialect)
 	tree, ok := js_parser.Parse(log, logger.Source{Index: 1, Contents: s.Source}, js_parser.OptionsFromConfig(&options))
 	if first != nil {
 		return &Error{Span: s.spanOf(first.Location), Message: first.Text}
