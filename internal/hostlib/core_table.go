@@ -4,7 +4,6 @@ var coreTable = table{
 	shared: map[string]Export{
 		"Promise":        {Module: "core/promise"},
 		"queueMicrotask": {Module: "core/queue-microtask"},
-		"performance":    {Module: "core/performance"},
 	},
 	node: map[string]Export{
 		"process":        {Module: "core/process"},
