@@ -69,7 +69,8 @@ type Host[V any] interface {
 	// IsPlainPromise reports whether a promise's constructor is Promise itself.
 	IsPlainPromise(promise V) (bool, error)
 	// Uncaught reports an exception that nothing caught. It returns ErrExit if that ends the program.
-	Uncaught(exception V) error
+	// ByModule says that it comes from evaluating the main module.
+	Uncaught(exception V, byModule bool) error
 	// UnhandledRejection reports a rejected promise that has no handler.
 	UnhandledRejection(promise, reason V) error
 	// RejectionHandled reports that such a promise got a handler after all.

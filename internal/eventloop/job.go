@@ -58,11 +58,15 @@ type Job struct {
 
 	state    jobState
 	unrefed  bool
+	byModule bool  // what it throws comes from evaluating the main module
 	nesting  uint8 // HTML's timer nesting level
 	run      func() error
 	context  any
 	schedule *schedule // nil for ticks and microtasks, which are many and need none
 }
+
+// KeepsAlive reports whether Node waits for the job before it exits.
+func (j *Job) KeepsAlive() bool { return !j.unrefed }
 
 type jobState uint8
 

@@ -161,7 +161,7 @@ func (l *Loop[V]) runJob(job *Job) (threw bool, err error) {
 	l.finish(job, next)
 	exception, threw := Caught[V](err)
 	if threw {
-		err = l.host.Uncaught(exception)
+		err = l.host.Uncaught(exception, job.byModule)
 	}
 	l.observer.Ended(job)
 	l.current, l.Context = outer, outerContext
@@ -239,6 +239,7 @@ func (l *Loop[V]) AwaitMain(promise *Promise[V]) {
 	l.main = promise
 	l.React(promise, "module", func(value V, rejected bool) error {
 		if rejected {
+			l.current.byModule = true
 			return &Thrown[V]{Value: value}
 		}
 		return nil

@@ -2,7 +2,7 @@ package hostlib
 
 var coreTable = table{
 	shared: map[string]Export{
-		"Promise":        {Module: "core/promise"},
+		"Promise":        {"core/promise", "Promise"},
 		"queueMicrotask": {Module: "core/queue-microtask"},
 	},
 	node: map[string]Export{

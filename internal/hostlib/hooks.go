@@ -26,7 +26,7 @@ type promiseClass[V any] struct {
 
 func (h hooks[V]) PromisePrototype() (V, error) {
 	if h.promise == nil {
-		constructor, err := h.Require(promiseModule)
+		constructor, err := h.Load(Export{promiseModule, "Promise"})
 		if err != nil {
 			return constructor, err
 		}
@@ -57,7 +57,12 @@ func (h hooks[V]) tell(name string, args ...V) error {
 	return err
 }
 
-func (h hooks[V]) Uncaught(exception V) error { return h.tell("reportException", exception) }
+func (h hooks[V]) Uncaught(exception V, byModule bool) error {
+	if byModule && h.config.Host != syntax.Browser {
+		return h.tell("reportException", exception, h.engine.ToValue("unhandledRejection"))
+	}
+	return h.tell("reportException", exception)
+}
 
 func (h hooks[V]) UnhandledRejection(promise, reason V) error {
 	return h.tell("unhandledRejection", promise, reason)

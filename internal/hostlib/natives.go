@@ -7,6 +7,7 @@ import (
 
 // NativeNames lists the natives that Realm.Native has.
 var NativeNames = []string{
+	"timerDelay", "isPending", "activeKinds",
 	"setTimer", "nextTick", "queueMicrotask", "queueImmediate", "queueClose", "queueTask", "io", "requestFrame",
 	"requestIdle", "cancel", "setRef", "hold", "checkpoint", "onInput", "loaded", "getContext", "setContext",
 	"now", "block", "slow", "write", "exit", "reportError", "noteUncaught", "isBrowser", "mainPath", "cwd",
@@ -87,7 +88,7 @@ func (r *Realm[V]) hostNative(name string) native[V] {
 	case "exit": // exit(how, code) ends the run at once. How is "done", "exited" or "crashed".
 		return func(args arguments[V]) (any, error) { return nil, r.Loop.Exit(ends[args.text(0)], args.integer(1)) }
 	case "reportError": // reportError(error) treats an error as uncaught, and returns if the program survives that.
-		return func(args arguments[V]) (any, error) { return nil, hooks[V]{r}.Uncaught(args.value(0)) }
+		return func(args arguments[V]) (any, error) { return nil, hooks[V]{r}.Uncaught(args.value(0), false) }
 	case "noteUncaught": // noteUncaught(error) enters an error in the trace's list of uncaught ones.
 		return func(args arguments[V]) (any, error) {
 			r.engine.NoteUncaught(args.value(0))

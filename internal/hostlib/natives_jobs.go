@@ -18,6 +18,13 @@ func (r *Realm[V]) jobNative(name string) native[V] {
 			work.Delay, work.Repeats = r.timerDelay(args.data(4)), args.flag(5)
 			return r.Loop.Add(work).Handle, nil
 		}
+	case "timerDelay": // timerDelay(ms) is the delay that setTimer would use.
+		return func(args arguments[V]) (any, error) {
+			if delay := r.timerDelay(args.data(0)); delay.Min == delay.Max {
+				return delay.Usual, nil
+			}
+			return args.value(0), nil
+		}
 	// These take (label, callback[, args[, this]]) and return a handle. A tick or microtask cannot be cancelled.
 	case "nextTick":
 		return r.queueing(eventloop.Tick)
@@ -68,6 +75,18 @@ func (r *Realm[V]) loopNative(name string) native[V] {
 		act = func(args arguments[V]) { r.Loop.Context = args.value(0) }
 	case "getContext":
 		return func(arguments[V]) (any, error) { return r.Loop.Context, nil }
+	case "isPending": // isPending(handle) says whether a task has yet to end.
+		return func(args arguments[V]) (any, error) { return r.Loop.Job(args.integer(0)) != nil, nil }
+	case "activeKinds": // activeKinds() has the phase of each pending job that keeps Node alive.
+		return func(arguments[V]) (any, error) {
+			kinds := []any{}
+			for _, job := range r.Loop.Pending() {
+				if job.KeepsAlive() {
+					kinds = append(kinds, job.Kind.String())
+				}
+			}
+			return kinds, nil
+		}
 	case "checkpoint": // checkpoint() runs the microtasks, unless one is running.
 		return func(arguments[V]) (any, error) { return nil, r.Loop.Checkpoint() }
 	default:
