@@ -1,0 +1,132 @@
+-- Turns one step of a story into lines. The Go package editors/story describes the story.
+
+local M = {}
+
+local MAX_ITEMS = 8
+local MAX_OUTPUT = 200
+local KEYS = 'l/h step  L/H task  gh/gl first/last  p play  <CR> go to output  q close'
+
+local function millis(ms)
+  return ('%.2f'):format(ms):gsub('%.?0+$', '') .. ' ms'
+end
+
+--- A page collects lines. Each is a list of { text, highlight group }, with the step that <CR> goes to.
+local Page = {}
+Page.__index = Page
+
+function Page:line(...)
+  local line = { ... }
+  table.insert(self, line)
+  return line
+end
+
+function Page:section(title, items, describe)
+  self:line({ '' })
+  self:line({ title, 'RunswhenHeading' }, { #items == 0 and '  empty' or '', 'RunswhenDetail' })
+  for index = 1, math.min(#items, MAX_ITEMS) do
+    local name, detail, badge = describe(items[index])
+    self:line({ '  ' .. name, 'RunswhenName' }, { '  ' .. detail, 'RunswhenDetail' }, { badge or '', 'RunswhenTime' })
+  end
+  if #items > MAX_ITEMS then
+    self:line({ ('  and %d more'):format(#items - MAX_ITEMS), 'RunswhenDetail' })
+  end
+end
+
+local function add_heading(page, story, position)
+  local run = story.runs[position.outcome]
+  local step = run.steps[position.step]
+  if story.explored then
+    local extent = story.exhaustive and '' or ' or more'
+    local title = ('Outcome %d of %d%s'):format(position.outcome, #story.runs, extent)
+    page:line({ title, 'RunswhenHeading' }, { (' %s (<Tab> for the next)'):format(run.choice), 'RunswhenDetail' })
+  end
+  page:line(
+    { ('Step %d of %d'):format(position.step, #run.steps), 'RunswhenHeading' },
+    { '  ' .. millis(step.atMs), 'RunswhenTime' },
+    { '  ' .. story.host, 'RunswhenDetail' }
+  )
+  local phases = page:line()
+  for _, phase in ipairs(story.phases) do
+    local current = phase.name == step.phase
+    table.insert(phases, current and { ('[%s]'):format(phase.title), 'RunswhenName' } or {
+      (' %s '):format(phase.title),
+      'RunswhenDetail',
+    })
+  end
+  page:line({ '' })
+  local sentence = page:line()
+  for index, part in ipairs(vim.split(step.say, '`')) do
+    table.insert(sentence, { part, index % 2 == 0 and 'RunswhenName' or nil })
+  end
+end
+
+local function add_stack(page, run, step)
+  local entries = {}
+  local frame, site = run.frames[step.frame], run.sites[step.site]
+  while frame do
+    table.insert(entries, { frame.name, site and not frame.host and 'line ' .. site.line or '' })
+    frame, site = run.frames[frame.caller], run.sites[frame.calledAt]
+  end
+  local job = run.jobs[step.job]
+  if job then
+    table.insert(entries, { job.name, job.queue })
+  end
+  page:section('Call stack', entries, unpack)
+end
+
+local function time_badge(stay, ms)
+  if not stay.readyMs or stay.readyMs == ms then
+    return nil
+  end
+  return stay.readyMs > ms and ('  %s left'):format(millis(stay.readyMs - ms))
+    or ('  waiting %s'):format(millis(ms - stay.readyMs))
+end
+
+local function add_place(page, run, place, step_id)
+  local present = vim.tbl_filter(function(stay)
+    return stay.place == place.name and stay.from <= step_id and step_id < stay.to
+  end, run.stays)
+  page:section(place.title, present, function(stay)
+    return stay.name, stay.detail, time_badge(stay, run.steps[step_id].atMs)
+  end)
+end
+
+local function add_console(page, run, step_id)
+  page:line({ '' })
+  page:line({ 'Console', 'RunswhenHeading' })
+  local printed = 0
+  while run.output[printed + 1] and run.output[printed + 1].step <= step_id do
+    printed = printed + 1
+  end
+  local first = math.max(1, printed - MAX_OUTPUT / 2)
+  for _, output in ipairs(vim.list_slice(run.output, first, first + MAX_OUTPUT)) do
+    local group = output.step > step_id and 'RunswhenDetail' or output.stream == 'stderr' and 'RunswhenError' or nil
+    for text in vim.gsplit(output.text, '\n') do
+      page:line({ '  ' .. text, group }).step = output.step
+    end
+  end
+end
+
+--- Returns the lines for `position`, which has the `outcome` and the `step`.
+function M.page(story, position)
+  local run = story.runs[position.outcome]
+  local step = run.steps[position.step]
+  local page = setmetatable({}, Page)
+  add_heading(page, story, position)
+  add_stack(page, run, step)
+  for _, place in ipairs(story.places) do
+    add_place(page, run, place, position.step)
+  end
+  page:section('Variables', run.scopes[step.scope] or {}, function(variable)
+    return variable.name, variable.value
+  end)
+  add_console(page, run, position.step)
+  page:line({ '' })
+  for _, note in ipairs(run.notes) do
+    page:line({ note, 'RunswhenDetail' })
+  end
+  page:line({ KEYS, 'RunswhenDetail' })
+  return page
+end
+
+return M

@@ -1,0 +1,116 @@
+package story
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/runtime/trace"
+)
+
+const (
+	anonymous = "(anonymous)"
+	// maxQuoted is how many characters of the program's own text a sentence repeats.
+	maxQuoted = 80
+)
+
+// code quotes the start of a name or a text of the program.
+func code(text string) string {
+	line, _, cut := strings.Cut(text, "\n")
+	if characters := []rune(line[:min(len(line), 5*maxQuoted)]); len(characters) > maxQuoted {
+		line, cut = string(characters[:maxQuoted]), true
+	}
+	if cut {
+		line += "…"
+	}
+	return "`" + plain(line) + "`"
+}
+
+// plain keeps a backtick in text from being read as a quote.
+func plain(text string) string { return strings.ReplaceAll(text, "`", "'") }
+
+func millis(ms float64) string {
+	return strconv.FormatFloat(math.Round(ms*100)/100, 'f', -1, 64) + " ms"
+}
+
+func siteName(t *trace.Trace, id trace.SiteID) string { return cmp.Or(t.Site(id).Name, anonymous) }
+
+// jobName is the name of the job's callback, or else of what made the job.
+func jobName(t *trace.Trace, job *trace.Job) string {
+	if job.Phase == phaseInput || job.Phase == phaseSync {
+		return job.Label
+	}
+	return cmp.Or(t.Site(job.Callback).Name, job.Label)
+}
+
+// line names a position. The file is left out where there is only one.
+func (r *teller) line(position syntax.Position) string {
+	if len(r.trace.Sources) > 1 {
+		return fmt.Sprintf("line %d of %s", position.Line, plain(path.Base(position.File)))
+	}
+	return fmt.Sprintf("line %d", position.Line)
+}
+
+// onLine gives " on line 3", or nothing for no site.
+func (r *teller) onLine(id trace.SiteID) string {
+	if id == 0 {
+		return ""
+	}
+	return " on " + r.line(r.trace.Site(id).Position)
+}
+
+// subject is how a sentence refers to a job.
+func (r *teller) subject(id trace.JobID) string {
+	job, name := r.trace.Job(id), r.replay.Jobs[id-1].Name
+	switch {
+	case job.Phase == phaseSync:
+		return "the script"
+	case job.Phase == phaseInput:
+		return code(name)
+	case job.Label == "await" && name == job.Label:
+		return "the code after the `await`" + r.onLine(job.Site)
+	case job.Label == "await":
+		return "the rest of " + code(name)
+	case name == job.Label:
+		return "the " + code(name) + " callback" + r.onLine(job.Site)
+	default:
+		return code(name)
+	}
+}
+
+// jobDetail says what the job's name does not: what made it, and where.
+func (r *teller) jobDetail(id trace.JobID) string {
+	job := r.trace.Job(id)
+	var parts []string
+	if job.Label != r.replay.Jobs[id-1].Name {
+		parts = append(parts, job.Label)
+	}
+	if job.Site != 0 {
+		parts = append(parts, fmt.Sprintf("line %d", r.trace.Site(job.Site).Line))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (r *teller) blocker(block *trace.Block) string {
+	if block.Kind == trace.BlockCall {
+		return code(siteName(r.trace, block.Site)) + r.onLine(block.Site)
+	}
+	return "the loop" + r.onLine(block.Site)
+}
+
+func (r *teller) blockLabel(block *trace.Block) string {
+	return millis(block.EndMs-block.StartMs) + ": " + strings.ReplaceAll(r.blocker(block), "`", "")
+}
+
+// sentence formats a sentence, which may start with a subject in lower case.
+func sentence(format string, args ...any) string {
+	text := fmt.Sprintf(format, args...)
+	if first := text[0]; 'a' <= first && first <= 'z' {
+		return strings.ToUpper(text[:1]) + text[1:]
+	}
+	return text
+}

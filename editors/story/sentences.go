@@ -1,0 +1,235 @@
+package story
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/runtime/trace"
+)
+
+// say puts a step into words. It reads the state from before the step.
+func (r *teller) say(step trace.Step) string {
+	id := trace.JobID(step.Ref)
+	switch step.Kind {
+	case trace.StepPush:
+		return sentence("%s is called, and goes on top of the stack.", function(siteName(r.trace, step.Site)))
+	case trace.StepCall:
+		return sentence("%s is called%s.", function(siteName(r.trace, step.Site)), r.onLine(step.Site))
+	case trace.StepResume:
+		return sentence("%s is back on the stack, and carries on where it paused.", function(siteName(r.trace, step.Site)))
+	case trace.StepPop:
+		return sentence("%s ends, and leaves the stack.", function(r.top().Name))
+	case trace.StepSuspend:
+		return sentence("%s pauses%s and leaves the stack, so that other code can run.", function(r.top().Name), r.onLine(step.Site))
+	case trace.StepRegister:
+		return r.sayRegister(id)
+	case trace.StepQueue:
+		return r.sayQueue(id)
+	case trace.StepRun:
+		return r.sayRun(id)
+	case trace.StepDone:
+		return r.sayDone(id)
+	case trace.StepCancel:
+		return sentence("%s is cancelled, and will not run.", r.subject(id))
+	case trace.StepOutput:
+		return sayOutput(r.trace.Output[step.Ref-1])
+	case trace.StepBlock:
+		block := r.trace.Block(trace.BlockID(step.Ref))
+		return sentence("%s keeps the stack busy for %s: nothing else can run until %s.",
+			r.blocker(block), millis(block.EndMs-block.StartMs), millis(block.EndMs))
+	case trace.StepRace:
+		return r.sayRace(r.trace.Races[step.Ref-1])
+	case trace.StepListen:
+		listener := r.trace.Listeners[step.Ref-1]
+		return sentence("A listener now waits for %s on %s.", code(listener.Event), code(listener.Target))
+	case trace.StepUnlisten:
+		listener := r.trace.Listeners[step.Ref-1]
+		return sentence("The listener for %s on %s is removed.", code(listener.Event), code(listener.Target))
+	case trace.StepError:
+		return sentence("Nothing catches %s.", code(r.trace.Errors[step.Ref-1].Message))
+	default:
+		return sentence("%s is next.", r.line(r.trace.Site(step.Site).Position))
+	}
+}
+
+func function(name string) string {
+	if name == anonymous || name == "" {
+		return "an anonymous function"
+	}
+	return code(name)
+}
+
+func sayOutput(output trace.Output) string {
+	switch {
+	case strings.TrimSpace(output.Text) == "":
+		return "The program prints a blank line."
+	case output.Stream == trace.Stderr:
+		return sentence("The program prints %s as an error.", code(output.Text))
+	default:
+		return sentence("The program prints %s.", code(output.Text))
+	}
+}
+
+func (r *teller) host() string {
+	if r.trace.Host == syntax.Browser {
+		return "the browser"
+	}
+	return "Node"
+}
+
+// awaited says what the host waits for before it queues a task of each phase.
+var awaited = map[string]string{
+	phaseImmediate: "the check phase",
+	phaseIO:        "the work is done, off the main thread",
+	phaseClose:     "the close phase",
+	phaseFrame:     "the next frame",
+	phaseIdle:      "it has time to spare",
+}
+
+func (r *teller) sayRegister(id trace.JobID) string {
+	job, subject := r.trace.Job(id), r.subject(id)
+	switch {
+	case job.Queue != trace.QueueTask:
+		return sentence("%s has to wait until its promise settles.", subject)
+	case job.Phase == phaseInput:
+		return sentence("%s will come from outside at %s.", subject, millis(job.ReadyMs))
+	case job.Phase == phaseTimer:
+		return sentence("%s starts a timer, and holds %s until %s at the earliest.", r.host(), subject, millis(job.ReadyMs))
+	case awaited[job.Phase] != "":
+		return sentence("%s holds %s until %s.", r.host(), subject, awaited[job.Phase])
+	default:
+		return sentence("%s holds %s for a later task.", r.host(), subject)
+	}
+}
+
+// causes say why a task of each phase has become ready.
+var causes = map[string]string{
+	phaseTimer: "The timer is due, so ",
+	phaseIO:    "The work is done, so ",
+	phaseFrame: "A frame is due, so ",
+	phaseIdle:  "There is time to spare, so ",
+}
+
+var queueNames = map[trace.Queue]string{
+	trace.QueueTick:      "next-tick queue",
+	trace.QueueMicrotask: "microtask queue",
+	trace.QueueTask:      "task queue",
+}
+
+func (r *teller) sayQueue(id trace.JobID) string {
+	job := r.trace.Job(id)
+	cause := causes[job.Phase]
+	if job.Queue == trace.QueueMicrotask && r.placeOf(id) == placeHost {
+		cause = "Its promise has settled, so "
+	}
+	text := sentence("%s%s joins the %s", cause, r.subject(id), queueNames[job.Queue])
+	if job.HeldBy != 0 && r.now.Job != 0 {
+		return text + ", where it must wait: the stack is busy."
+	}
+	return text + "."
+}
+
+func (r *teller) sayRun(id trace.JobID) string {
+	job := r.trace.Job(id)
+	if job.Phase == phaseSync {
+		return "The script starts. It runs to its end before any callback gets a turn."
+	}
+	if block := r.trace.Block(job.HeldBy); block != nil {
+		return sentence("%s runs at last, %s late: %s kept the stack busy.", r.subject(id), millis(job.WaitedMs), r.blocker(block))
+	}
+	return sentence("%s runs: %s.", r.subject(id), r.whyNext(job))
+}
+
+// whyNext gives the rule that put the job ahead of the others that are waiting.
+func (r *teller) whyNext(job *trace.Job) string {
+	waiting := func(queue trace.Queue) bool { return r.present[string(queue)] > 0 }
+	switch {
+	case job.Queue == trace.QueueTick && waiting(trace.QueueMicrotask):
+		return "Node empties the next-tick queue before it turns to microtasks"
+	case job.Queue == trace.QueueTick:
+		return "next-tick callbacks run as soon as the stack is empty, before any task"
+	case job.Queue == trace.QueueMicrotask && waiting(trace.QueueTick) && r.lastRan == trace.QueueMicrotask:
+		return "once microtasks have begun, their queue is emptied before any next-tick callback"
+	case job.Queue == trace.QueueMicrotask && waiting(trace.QueueTick):
+		return "a module is itself evaluated in a microtask, so microtasks go before next-tick callbacks here"
+	case job.Queue == trace.QueueMicrotask:
+		return "the stack is empty, and it is first in the microtask queue, which is emptied before any task"
+	case job.Phase == phaseExit:
+		return "the program is about to end"
+	}
+	const free = "the stack is empty, no microtask is waiting, and "
+	if reason, ok := nodePhaseReasons[job.Phase]; ok && r.trace.Host == syntax.Node {
+		return free + reason
+	}
+	return free + "it is the next task"
+}
+
+var nodePhaseReasons = map[string]string{
+	phaseTimer:     "the loop is in its timers phase",
+	phaseIO:        "the loop is in its poll phase, where finished I/O is handled",
+	phaseInput:     "the loop is in its poll phase, where requests are handled",
+	phaseImmediate: "the loop is in its check phase, where immediates run",
+	phaseClose:     "the loop is in its close phase",
+}
+
+func (r *teller) sayDone(id trace.JobID) string {
+	if len(r.running) > 1 {
+		return sentence("%s is done.", r.subject(id))
+	}
+	return sentence("%s is done, and the stack is empty.", r.subject(id))
+}
+
+func (r *teller) sayRace(race trace.Race) string {
+	if race.Taken == 0 || len(race.Others) == 0 || race.Others[0] == 0 {
+		return sentence("Another order is legal here: %s.", race.Reason)
+	}
+	return sentence("%s goes first in this run, but %s could have: %s.", r.subject(race.Taken), r.subject(race.Others[0]), race.Reason)
+}
+
+func (r *teller) sayEnd() string {
+	switch t := r.trace; {
+	case t.Limit != nil:
+		return plain(strings.Join(strings.Fields(t.Limit.Message), " "))
+	case t.End == trace.EndError:
+		return sentence("The uncaught error ends the program, with status %d.", t.ExitCode)
+	case t.End == trace.EndExit:
+		return sentence("The program exits with status %d. Whatever is still waiting never runs.", t.ExitCode)
+	case len(r.replay.Buttons) > 0:
+		return "Nothing is left to run. The listeners go on waiting for input."
+	case t.ExitCode != 0:
+		return sentence("Nothing is left to run, so the program ends, with status %d.", t.ExitCode)
+	default:
+		return "Nothing is left to run, so this is the end."
+	}
+}
+
+// sayChoices says what leads to an outcome.
+func sayChoices(choices []trace.Choice) string {
+	if len(choices) == 0 {
+		return "when nothing is late"
+	}
+	clauses := make([]string, len(choices))
+	for i, choice := range choices {
+		clauses[i] = fmt.Sprintf("%s (line %d) runs before %s (line %d)",
+			choice.First.Label, choice.First.Line, choice.Before.Label, choice.Before.Line)
+	}
+	return "when " + strings.Join(clauses, ", and ")
+}
+
+func notes(t *trace.Trace) []string {
+	all := []string{}
+	for _, note := range t.Notes {
+		if note.Line == 0 {
+			all = append(all, note.Message)
+		} else {
+			all = append(all, fmt.Sprintf("%s:%d: %s", path.Base(note.File), note.Line, note.Message))
+		}
+	}
+	if omitted := t.Omitted; omitted != nil {
+		all = append(all, fmt.Sprintf("This run is long, so %d steps from %s on are left out. Their output is kept.",
+			omitted.Steps, millis(omitted.FromMs)))
+	}
+	return all
+}

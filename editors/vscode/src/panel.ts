@@ -1,0 +1,69 @@
+import * as vscode from 'vscode';
+import type { PanelMessage, Shown } from './messages.ts';
+
+function page(webview: vscode.Webview, assets: vscode.Uri): string {
+  const asset = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(assets, name));
+  const policy = `default-src 'none'; script-src ${webview.cspSource}; style-src ${webview.cspSource}`;
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<link rel="stylesheet" href="${asset('webview.css')}">
+</head>
+<body><script src="${asset('webview.js')}"></script></body>
+</html>`;
+}
+
+interface Listener {
+  onMessage(message: PanelMessage): void;
+  onClose(): void;
+}
+
+/** The one panel that holds the trace viewer. It opens when there is something to show. */
+export class Panel implements vscode.Disposable {
+  readonly #assets: vscode.Uri;
+  readonly #listener: Listener;
+  #panel: vscode.WebviewPanel | undefined;
+  #shown: Shown | undefined;
+
+  constructor(extensionUri: vscode.Uri, listener: Listener) {
+    this.#assets = vscode.Uri.joinPath(extensionUri, 'dist');
+    this.#listener = listener;
+  }
+
+  show(title: string, shown: Shown): void {
+    this.#shown = shown;
+    if (!this.#panel) {
+      this.#panel = this.#open(title);
+      return;
+    }
+    this.#panel.title = title;
+    if (!this.#panel.visible) this.#panel.reveal(undefined, true);
+    this.#panel.webview.postMessage(shown);
+  }
+
+  dispose(): void {
+    this.#panel?.dispose();
+  }
+
+  #open(title: string): vscode.WebviewPanel {
+    const panel = vscode.window.createWebviewPanel(
+      'runswhen.trace',
+      title,
+      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
+      { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [this.#assets] },
+    );
+    panel.webview.onDidReceiveMessage((message: PanelMessage) => {
+      if (message.type === 'ready') panel.webview.postMessage(this.#shown);
+      else this.#listener.onMessage(message);
+    });
+    panel.onDidDispose(() => {
+      this.#panel = undefined;
+      this.#shown = undefined;
+      this.#listener.onClose();
+    });
+    panel.webview.html = page(panel.webview, this.#assets);
+    return panel;
+  }
+}

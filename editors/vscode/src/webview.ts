@@ -1,0 +1,23 @@
+// The script of the panel.
+
+import { mount } from '../../viewer/src/viewer.ts';
+import type { PanelMessage, Shown } from './messages.ts';
+
+const extension = acquireVsCodeApi();
+const post = (message: PanelMessage) => extension.postMessage(message);
+let unmount: (() => void) | undefined;
+
+window.addEventListener('message', ({ data: { story, inputs, startMs } }: MessageEvent<Shown>) => {
+  unmount?.();
+  unmount = mount(story, {
+    startMs,
+    onSite: (site) => post({ type: 'site', site }),
+    replayer: {
+      inputs,
+      add: (pressed, ms) => post({ type: 'input', pressed, ms }),
+      reset: () => post({ type: 'reset' }),
+      explore: () => post({ type: 'explore' }),
+    },
+  });
+});
+post({ type: 'ready' });
