@@ -10,7 +10,7 @@ func checkNesting(script *Script) *Error {
 	if len(code) <= MaxNesting && !mayBeAmbiguous {
 		return nil
 	}
-	gauge := depthGauge{code: Code(script.Source), offset: script.Span.Start}
+	gauge := depthGauge{code: Code(script.Source), offset: script.Span.Start, jsx: script.JSX}
 	for gauge.next() {
 		if gauge.depth() > MaxNesting {
 			return limitError(gauge.offset-1, "The code is nested deeper than the limit of %d levels", MaxNesting)
@@ -30,6 +30,8 @@ type level struct {
 	statements int // if, else, loops and labels: open until the statement ends
 	operators  int // those that nest to the right, such as => and ?: open until a comma
 	chain      int // calls, members and prefixes: open until a binary operator
+	angles     int // < that may open type arguments: open until && or ||
+	elements   int // JSX: open until its closing tag
 	ambiguous  int
 
 	last      token
@@ -56,11 +58,14 @@ func (t token) endsOperand() bool { return t == operand || t == parenthesizedAft
 type depthGauge struct {
 	code   Code
 	offset int32
+	jsx    bool
 	level
 	around []level
 }
 
-func (g *depthGauge) depth() int { return g.outer + g.statements + g.operators + g.chain }
+func (g *depthGauge) depth() int {
+	return g.outer + g.statements + g.operators + g.chain + g.angles + g.elements
+}
 
 // next reads one token, and is false at the end.
 func (g *depthGauge) next() bool {
@@ -79,7 +84,10 @@ func (g *depthGauge) next() bool {
 		g.statements = 0
 	}
 	switch b {
-	case '(', '[', '{':
+	case '(', '[':
+		g.chain++
+		g.open()
+	case '{':
 		g.open()
 	case ')', ']', '}':
 		g.close()
@@ -94,7 +102,9 @@ func (g *depthGauge) next() bool {
 	return true
 }
 
-func (g *depthGauge) endExpression() { g.operators, g.chain, g.ambiguous, g.mayBeType = 0, 0, 0, false }
+func (g *depthGauge) endExpression() {
+	g.operators, g.chain, g.angles, g.ambiguous, g.mayBeType = 0, 0, 0, 0, false
+}
 
 func (g *depthGauge) word(word string) {
 	if g.last == member {
@@ -133,10 +143,9 @@ func (g *depthGauge) word(word string) {
 }
 
 func (g *depthGauge) open() {
-	g.chain++
 	g.around = append(g.around, g.level)
 	g.level = level{
-		outer: g.depth(), outerAmbiguous: g.outerAmbiguous + g.ambiguous,
+		outer: g.depth() + 1, outerAmbiguous: g.outerAmbiguous + g.ambiguous,
 		inHead: g.last == headKeyword, afterTest: g.last == question,
 	}
 }
@@ -149,7 +158,6 @@ func (g *depthGauge) close() {
 	g.level, g.around = g.around[len(g.around)-1], g.around[:len(g.around)-1]
 	switch {
 	case inner.inHole:
-		g.chain--
 		g.template()
 	case inner.inHead:
 		g.chain, g.last = 0, operator
@@ -203,14 +211,22 @@ func (g *depthGauge) punctuation(b byte) {
 		g.chain = 0
 	case b == '<' && next == '/', b == '/' && next == '>': // a JSX element closes
 		g.offset++
-		g.operators = max(g.operators-1, 0)
+		g.elements = max(g.elements-1, 0)
+		g.endExpression()
+	case b == '<' && g.jsx && (!last.endsOperand() || g.elements > 0) && (isWordByte[next] || next == '>'):
+		g.elements++
+	case b == '<':
+		g.angles++
+	case (b == '&' || b == '|') && next == b:
+		g.offset++
+		g.chain, g.angles = 0, 0
 	case b == '?':
 		g.operators++
 		g.last = question
 	case b == ':':
 		g.operators++
 		g.mayBeType = g.mayBeType || last == parenthesizedAfterTest
-	case b == '=' || b == '<' || b == '*' && next == '*':
+	case b == '=' || b == '*' && next == '*':
 		g.operators++
 	case b == '/' && !last.endsOperand():
 		g.offset, g.last = g.code.regExpEnd(g.offset), operand

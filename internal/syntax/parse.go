@@ -55,8 +55,9 @@ func HoldsCode(path string) bool {
 	return isScript && !isDeclaration(path) || KindOf(path) != Plain
 }
 
+// isDeclaration is true of types.d.ts, and of styles.d.css.ts.
 func isDeclaration(path string) bool {
-	return DialectOf(path).TypeScript && extension(strings.TrimSuffix(path, filepath.Ext(path))) == ".d"
+	return DialectOf(path).TypeScript && strings.Contains(filepath.Base(path), ".d.")
 }
 
 // File is a parsed file.
