@@ -92,7 +92,10 @@ func (g *depthGauge) next() bool {
 	case ')', ']', '}':
 		g.close()
 	case '"', '\'':
-		g.offset, g.last = g.code.QuotedEnd(g.offset, b), operand
+		if isApostrophe := g.elements > 0 && isWordByte[g.code.At(start-1)]; !isApostrophe {
+			g.offset = g.code.QuotedEnd(g.offset, b)
+		}
+		g.last = operand
 	case '`':
 		g.chain++
 		g.template()

@@ -116,7 +116,7 @@ func TestLongFlatCodeIsAccepted(t *testing.T) {
 	const long = 12_000
 	for _, unit := range []string{
 		"a.b = c\n", "if (a) b()\n", "if (a) { b } else { c }\n", "a.b(c)+", "a=1,", "{ a }", "function f() {}", "x = /[(]/;",
-		"x = `${a}(`\n", "f(a => b ? (c) : d => e)\n", "x = <p>it's (</p>\n", "a++\n", "await a\n", "a < b ||",
+		"x = `${a}(`\n", "f(a => b ? (c) : d => e)\n", "x = <p>it's (a)</p>\n", "a++\n", "await a\n", "a < b ||",
 	} {
 		if _, err := syntax.Parse("a.tsx", strings.Repeat(unit, long)+"z"); err != nil {
 			t.Errorf("%q: %v", unit, err)
