@@ -60,7 +60,7 @@ function showBytes(bytes, limit) {
 }
 
 function showGetters(printer, object, keys, depth) {
-  return keys.map((key) => `[${key}]: ${printer.showInner(object[key], depth)}`);
+  return keys.map((key) => `${printer.style(`[${key}]`, 'string')}: ${printer.showInner(object[key], depth)}`);
 }
 
 module.exports = {
@@ -86,13 +86,10 @@ module.exports = {
   BigInt: boxed('BigInt', (box) => BigInt.prototype.valueOf.call(box)),
   Date: textual('Date', dateText),
   RegExp: textual('RegExp', (pattern) => RegExp.prototype.toString.call(pattern)),
-  Arguments(printer, object, shape, name, depth) {
-    arrayShape(printer, object, shape, name, depth);
-    shape.open = '[Arguments] [';
+  Arguments(printer, object, shape) {
+    shape.open = '[Arguments] {';
   },
-  TypedArray(printer, array, shape, name, depth) {
-    arrayShape(printer, array, shape, name, depth);
-  },
+  TypedArray: arrayShape,
   ArrayBuffer(printer, buffer, shape, name, depth) {
     shape.open = `${labelOf(buffer, name, 'ArrayBuffer', '')} {`;
     shape.items = () => [

@@ -15,7 +15,8 @@ function fitsOnLine(printer, entries, used) {
 }
 
 // `compact: true` keeps the first and last entries on the lines of their brackets.
-function layOutTightly(printer, shape, entries, start) {
+function layOutTightly(printer, shape, entries) {
+  const start = shape.head === '' ? shape.open : `${shape.open} ${shape.head}`;
   if (!shape.head.includes('\n') && fitsOnLine(printer, entries, 0)) return `${start} ${entries.join(', ')} ${shape.close}`;
   const newline = `\n${' '.repeat(printer.indent + 2)}`;
   return `${start}${start.length === 1 ? ' ' : newline}${entries.join(`,${newline}`)} ${shape.close}`;
@@ -23,8 +24,8 @@ function layOutTightly(printer, shape, entries, start) {
 
 function layOut(printer, shape, entries, depth) {
   const { compact } = printer.options;
+  if (compact === true) return layOutTightly(printer, shape, entries);
   const start = shape.head === '' ? shape.open : `${shape.head} ${shape.open}`;
-  if (compact === true) return layOutTightly(printer, shape, entries, start);
   let lines = entries;
   if (compact >= 1) {
     if (shape.list !== undefined && entries.length > MOST_ENTRIES_WITHOUT_COLUMNS) {

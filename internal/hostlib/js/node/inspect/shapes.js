@@ -108,7 +108,8 @@ function shapeOf(printer, object, depth) {
   if (kind === 'Array') {
     arrayShape(printer, object, shape, name, depth);
   } else if (kind === 'Function' || kind === 'Class') {
-    shape.head = printer.style(functionHead(object, name, kind === 'Class'), 'special');
+    const head = functionHead(object, name, kind === 'Class');
+    shape.head = shape.keys.length === 0 ? printer.style(head, 'special') : head;
   } else if (kind === 'Error' || object instanceof Error) {
     require('node/inspect/error')(printer, object, shape, name);
   } else if (kind === 'Object' || kind === 'Generator' || kind === 'Promise') {

@@ -1,0 +1,248 @@
+'use strict';
+
+// The state machine of a readable stream: its buffer, when it asks for more, and when it emits.
+
+const { Buffer } = require('node/buffer');
+const errors = require('node/stream/errors');
+const { fail } = require('node/stream/lifecycle');
+const { Side, viewAsBuffer, invalidChunk } = require('node/stream/side');
+
+class ReadSide extends Side {
+  #stream;
+
+  constructor(stream, options, prefix) {
+    super(options, prefix);
+    this.#stream = stream;
+    this.buffer = [];
+    this.pipes = [];
+    // The destinations whose 'drain' the stream is waiting for.
+    this.blockedBy = new Set();
+    this.flowing = null;
+    this.paused = false;
+    this.reading = false;
+    this.dataEmitted = false;
+    this.endEmitted = false;
+    this.needReadable = false;
+    this.readableListening = false;
+    this.readableScheduled = false;
+    this.resumeScheduled = false;
+    this.fillScheduled = false;
+    this.decoder = null;
+    this.encoding = null;
+    if (options.encoding) this.setEncoding(options.encoding);
+  }
+
+  setEncoding(encoding) {
+    this.decoder = new (require('node/string-decoder').StringDecoder)(encoding);
+    this.encoding = this.decoder.encoding;
+    const text = this.buffer.map((chunk) => this.decoder.write(chunk)).join('');
+    this.buffer = text === '' ? [] : [text];
+    this.length = text.length;
+  }
+
+  hasRoom() {
+    return !this.ended && (this.length < this.highWaterMark || this.length === 0);
+  }
+
+  // push() and unshift(). Returns whether more is welcome.
+  accept(given, encoding, atFront) {
+    if (given === null) {
+      this.reading = false;
+      this.endInput();
+      return false;
+    }
+    let chunk = given;
+    if (!this.objectMode && chunk !== undefined) {
+      if (typeof chunk !== 'string' && !ArrayBuffer.isView(chunk)) return this.refuse(invalidChunk(chunk));
+      chunk = this.toStoredForm(chunk, encoding || this.defaultEncoding, atFront);
+    }
+    const isEmpty = !this.objectMode && !chunk?.length;
+    if (atFront && isEmpty) return this.hasRoom();
+    if (!isEmpty) {
+      if (atFront && this.endEmitted) return this.refuse(errors.unshiftAfterEnd());
+      if (!atFront && this.ended) return this.refuse(errors.pushAfterEnd());
+      if (this.destroyed || this.errored) return false;
+    }
+    if (!atFront) this.reading = false;
+    if (!isEmpty) this.deliver(chunk, atFront);
+    this.scheduleFill();
+    return this.hasRoom();
+  }
+
+  refuse(error) {
+    fail(this.#stream, error);
+    return false;
+  }
+
+  toStoredForm(chunk, encoding, atFront) {
+    if (typeof chunk === 'string' && encoding === this.encoding) return chunk;
+    const bytes = typeof chunk === 'string' ? Buffer.from(chunk, encoding) : viewAsBuffer(chunk);
+    if (this.decoder === null) return bytes;
+    return atFront ? bytes.toString(this.encoding) : this.decoder.write(bytes);
+  }
+
+  deliver(chunk, atFront) {
+    if (this.flowing && this.length === 0 && !this.sync && this.#stream.listenerCount('data') > 0) {
+      this.blockedBy.clear();
+      this.emitData(chunk);
+      return;
+    }
+    this.length += this.sizeOf(chunk);
+    if (atFront) this.buffer.unshift(chunk);
+    else this.buffer.push(chunk);
+    if (this.needReadable) this.scheduleReadable();
+  }
+
+  emitData(chunk) {
+    this.dataEmitted = true;
+    this.#stream.emit('data', chunk);
+  }
+
+  endInput() {
+    if (this.ended) return;
+    const rest = this.decoder?.end();
+    if (rest) {
+      this.buffer.push(rest);
+      this.length += this.sizeOf(rest);
+    }
+    this.ended = true;
+    if (this.sync) {
+      this.scheduleReadable();
+    } else {
+      this.needReadable = false;
+      this.readableScheduled = true;
+      this.emitReadable();
+    }
+  }
+
+  scheduleReadable() {
+    this.needReadable = false;
+    if (this.readableScheduled) return;
+    this.readableScheduled = true;
+    process.nextTick(() => this.emitReadable());
+  }
+
+  emitReadable() {
+    if (!this.destroyed && !this.errored && (this.length > 0 || this.ended)) {
+      this.#stream.emit('readable');
+      this.readableScheduled = false;
+    }
+    this.needReadable ||= !this.flowing && !this.ended && this.length <= this.highWaterMark;
+    this.flow();
+  }
+
+  // Tops the buffer up on the next tick.
+  scheduleFill() {
+    if (this.fillScheduled || this.reading || !this.constructed) return;
+    this.fillScheduled = true;
+    process.nextTick(() => {
+      while (!this.ended && !this.reading && (this.length < this.highWaterMark || (this.flowing && this.length === 0))) {
+        const before = this.length;
+        this.#stream.read(0);
+        if (this.length === before) break;
+      }
+      this.fillScheduled = false;
+    });
+  }
+
+  flow() {
+    while (this.flowing && this.#stream.read() !== null);
+  }
+
+  scheduleResume() {
+    if (this.resumeScheduled) return;
+    this.resumeScheduled = true;
+    process.nextTick(() => {
+      if (!this.reading) this.#stream.read(0);
+      this.resumeScheduled = false;
+      this.#stream.emit('resume');
+      this.flow();
+      if (this.flowing && !this.reading) this.#stream.read(0);
+    });
+  }
+
+  // How much a read can take now. `wanted` is NaN for "whatever there is".
+  available(wanted) {
+    if (wanted <= 0 || (this.length === 0 && this.ended)) return 0;
+    if (this.objectMode) return 1;
+    if (Number.isNaN(wanted)) return this.flowing && this.length > 0 ? this.buffer[0].length : this.length;
+    if (wanted <= this.length) return wanted;
+    return this.ended ? this.length : 0;
+  }
+
+  take(size) {
+    if (this.length === 0) return null;
+    this.length -= size;
+    if (this.objectMode || this.buffer[0].length === size) return this.buffer.shift();
+    const parts = [];
+    for (let missing = size; missing > 0; missing -= parts[parts.length - 1].length) {
+      const first = this.buffer.shift();
+      if (first.length > missing) this.buffer.unshift(first.slice(missing));
+      parts.push(first.slice(0, missing));
+    }
+    return this.decoder ? parts.join('') : Buffer.concat(parts);
+  }
+
+  askSource() {
+    this.reading = true;
+    this.sync = true;
+    if (this.length === 0) this.needReadable = true;
+    try {
+      this.#stream._read(this.highWaterMark);
+    } catch (error) {
+      fail(this.#stream, error);
+    }
+    this.sync = false;
+  }
+
+  read(wanted) {
+    if (wanted > this.highWaterMark) this.highWaterMark = 2 ** (32 - Math.clz32(wanted - 1));
+    if (wanted !== 0) this.readableScheduled = false;
+    const isFull = this.length > 0 && this.length >= this.highWaterMark;
+    if (wanted === 0 && this.needReadable && (isFull || this.ended)) {
+      if (this.length === 0) this.scheduleEnd();
+      else this.scheduleReadable();
+      return null;
+    }
+    let size = this.available(wanted);
+    if (size === 0 && this.ended) {
+      if (this.length === 0) this.scheduleEnd();
+      return null;
+    }
+
+    const wantsMore = this.needReadable || this.length === 0 || this.length - size < this.highWaterMark;
+    if (wantsMore && this.constructed && !this.ended && !this.reading && !this.destroyed && !this.errored) {
+      this.askSource();
+      if (!this.reading) size = this.available(wanted);
+    }
+
+    const chunk = size > 0 ? this.take(size) : null;
+    if (chunk !== null) this.blockedBy.clear();
+    else this.needReadable ||= this.length <= this.highWaterMark;
+    if (this.length === 0) {
+      if (!this.ended) this.needReadable = true;
+      else if (wanted !== (chunk === null ? 0 : size)) this.scheduleEnd();
+    }
+    if (chunk !== null && !this.errorEmitted && !this.closeEmitted) this.emitData(chunk);
+    return chunk;
+  }
+
+  scheduleEnd() {
+    if (!this.endEmitted) process.nextTick(() => this.emitEnd());
+  }
+
+  emitEnd() {
+    if (this.errored || this.closeEmitted || this.endEmitted || this.length > 0) return;
+    const stream = this.#stream;
+    this.endEmitted = true;
+    stream.emit('end');
+    const other = stream._writableState;
+    if (stream.writable && stream.allowHalfOpen === false) {
+      process.nextTick(() => stream.writable && stream.end());
+    } else if (this.autoDestroy && (!other || (other.autoDestroy && (other.finished || other.writable === false)))) {
+      stream.destroy();
+    }
+  }
+}
+
+module.exports = ReadSide;
