@@ -151,7 +151,7 @@ const (
 	RouteDecorator      // marks a method as a server's handler
 	Require             // loads a CommonJS module
 	Promisify           // turns a callback API into one that returns a promise
-	Inherit             // util.inherits
+	Inherit             // links a prototype to another: util.inherits, Object.setPrototypeOf, Object.create
 	Bind                // Function.prototype.bind
 	Call                // Function.prototype.call
 	Apply               // Function.prototype.apply

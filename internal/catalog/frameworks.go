@@ -21,8 +21,8 @@ func (t *table) addServers() {
 	t.add(appInstance, "register", API{Callbacks: First, Params: []string{appInstance}, Returns: receiver})
 	t.add(appInstance, "basePath withTypeProvider", API{Returns: receiver})
 	t.add(appInstance, "listen", API{When: IO, Callbacks: Last, Returns: serverInstance, Subject: "has bound its port"})
-	// On an unknown receiver, these are routes only where the first argument is a path.
-	t.add("#", httpVerbs, API{Role: Route, When: Request, Callbacks: Every, Repeats: true})
+	// On an unknown receiver, these are routes only where its name says so: see IsRouterName.
+	t.add("#", httpVerbs+" use route", API{Role: Route, When: Request, Callbacks: Every, Repeats: true})
 
 	app := API{Returns: appInstance}
 	for module, constructors := range map[string]string{

@@ -83,6 +83,15 @@ func EventOfAttribute(attribute string) (event string, ok bool) {
 	return strings.ToLower(event), true
 }
 
+// IsRouterName reports whether a variable or property is named as a server's application or router is.
+func IsRouterName(name string) bool {
+	switch name {
+	case "app", "router", "routes", "server", "fastify":
+		return true
+	}
+	return strings.HasSuffix(name, "Router") || strings.HasSuffix(name, "App")
+}
+
 // IsRouteOption reports whether a property of a route's options holds a handler.
 func IsRouteOption(property string) bool {
 	return property == "handler" || slices.Contains(serverEvents, property)

@@ -35,11 +35,12 @@ func (t *table) addLanguage() {
 	t.add("JSON", "stringify", API{When: Now, Callbacks: Second, Repeats: true, Pure: true, Returns: StringInstance})
 	t.add("Object", "keys values entries getOwnPropertyNames", API{Pure: true, Returns: ArrayInstance})
 	t.add("Object", "is hasOwn fromEntries getPrototypeOf", API{Pure: true})
-	t.add("Object", "freeze seal assign", API{Role: Identity})
+	t.add("Object", "freeze seal", API{Role: Identity})
 	t.add("Object", "groupBy", API{When: Now, Callbacks: Second, Repeats: true, Results: Converted, Pure: true})
 	t.add("Atomics", "wait", API{Blocks: true, Cost: 100 * time.Millisecond})
 
 	t.add("#", "bind", API{Role: Bind, Pure: true})
+	t.add("#", "inherits setPrototypeOf create", API{Role: Inherit})
 	t.add("#", "call", API{Role: Call})
 	t.add("#", "apply", API{Role: Apply})
 }

@@ -38,7 +38,6 @@ func (t *table) addNode() {
 	t.add("module", "createRequire", API{Returns: "require"})
 	t.addModule("util", API{})
 	t.add("util", "promisify", API{Role: Promisify, Pure: true})
-	t.add("util", "inherits", API{Role: Inherit})
 	t.add("util", "format inspect", API{Pure: true})
 	t.addModule("path", API{})
 	t.add("path", "join resolve dirname basename extname relative normalize", API{Pure: true, Returns: StringInstance})

@@ -1,0 +1,309 @@
+package flow
+
+import (
+	"iter"
+	"sort"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// Call is a Call, New or SuperCall with what it calls, seen through aliases, bind, call, apply and promisify.
+// Func and API are both nil where the callee is not visible.
+type Call struct {
+	Node ir.Node
+	Func *ir.Func // for a class, the constructor that runs first
+	// API may be a row that is known by the method's name alone: see its ByName.
+	API *catalog.API
+	// Callee is the kind of value that is called.
+	Callee Kind
+	// Promisified is set where promisify supplies the callback, and the call returns a promise.
+	Promisified bool
+	skipped     uint8 // arguments that the callee does not get: the first of f.call(this, …)
+	moved       bool  // bind or apply hides which parameter gets which argument
+}
+
+// Role is the role of the API, or Plain.
+func (c *Call) Role() catalog.Role {
+	if c.API == nil {
+		return catalog.Plain
+	}
+	return c.API.Role
+}
+
+// ArgCount is the number of arguments whose places are known.
+func (c *Call) ArgCount() int {
+	if c.moved {
+		return 0
+	}
+	return max(0, len(c.Node.List())-int(c.skipped))
+}
+
+// Arg is the argument that the callee gets at index, or the zero Node.
+func (c *Call) Arg(index int) ir.Node {
+	if index < 0 || index >= c.ArgCount() {
+		return ir.Node{}
+	}
+	return c.Node.Arg(index + int(c.skipped))
+}
+
+// Receiver is the object that a method is called on, or the zero Node.
+func (c *Call) Receiver() ir.Node {
+	if c.skipped > 0 {
+		return c.Node.Arg(0)
+	}
+	return c.Node.B()
+}
+
+// Takes reports whether the API calls the argument at index back.
+func (c *Call) Takes(index int) bool {
+	return c.API != nil && !c.Promisified && c.API.Callbacks.Has(index, c.ArgCount())
+}
+
+// CalleeName is the last name in a callee as it is written: "b" for `a.b()`. It may be empty.
+func CalleeName(call ir.Node) string { return NameOf(call.A()) }
+
+// NameOf is the name of the variable or property that n reads or writes. It may be empty.
+func NameOf(n ir.Node) string {
+	if v := n.Var(); v != nil {
+		return v.Name
+	}
+	if op := n.Op(); op == ir.Get || op == ir.Set || op == ir.Define {
+		return n.Name()
+	}
+	return ""
+}
+
+// Exits yields the Return instructions of fn that can be reached.
+func Exits(fn *ir.Func) iter.Seq[ir.Node] {
+	return func(yield func(ir.Node) bool) {
+		for b := range fn.Blocks {
+			exit := fn.Terminator(ir.BlockID(b))
+			if exit.Op() != ir.Return || b > 0 && exit.Has(ir.Implicit) && !exit.Reachable() {
+				continue
+			}
+			if !yield(exit) {
+				return
+			}
+		}
+	}
+}
+
+// Calls lists the calls in fn's own body, in the order of its code.
+func (p *Program) Calls(fn *ir.Func) []Call {
+	q := p.ask()
+	defer q.done()
+	return q.calls(fn)
+}
+
+// CallAt gives the call that n is. It is nil where n is not a Call, New or SuperCall.
+func (p *Program) CallAt(n ir.Node) *Call {
+	q := p.ask()
+	defer q.done()
+	return q.callAt(n)
+}
+
+func (q *query) callAt(n ir.Node) *Call {
+	if !n.Op().IsCall() {
+		return nil
+	}
+	calls := q.calls(n.Fn)
+	return &calls[sort.Search(len(calls), func(i int) bool { return calls[i].Node.V >= n.V })]
+}
+
+// calls is never needed to find a value, so it cannot be on a cycle.
+func (q *query) calls(fn *ir.Func) []Call {
+	slot := &q.factsOf(fn).calls
+	if known := slot.Load(); known != nil {
+		return *known
+	}
+	count := 0
+	for v := range fn.Code {
+		if fn.Code[v].Op.IsCall() {
+			count++
+		}
+	}
+	calls := make([]Call, 0, count)
+	for v := 0; len(calls) < count; v++ {
+		if fn.Code[v].Op.IsCall() {
+			call, _ := q.resolve(fn.Node(ir.Value(v)))
+			calls = append(calls, call)
+		}
+	}
+	slot.Store(&calls)
+	return calls
+}
+
+// resolve finds a call's callee. It also gives the receiver or, for a callee that is no method, the callee itself.
+func (q *query) resolve(n ir.Node) (Call, Value) {
+	call := Call{Node: n}
+	callee, subject := q.callee(n)
+	if callee.Kind == Host && (callee.API.Role == catalog.Call || callee.API.Role == catalog.Apply) {
+		call.skipped, call.moved = 1, callee.API.Role == catalog.Apply
+		callee, subject = subject, unknownValue
+	}
+	call.Callee, call.Promisified, call.moved = callee.Kind, callee.Promisified, call.moved || callee.bound
+	switch callee.Kind {
+	case Function:
+		call.Func = callee.Func()
+	case Class:
+		call.Func = q.constructor(callee)
+	case Host:
+		call.API = callee.API
+	}
+	if n.Op() != ir.Call {
+		subject = callee
+	}
+	if !q.project.IsEmpty() {
+		if api := q.projectRow(n.A()); api != nil {
+			call.API, call.Func = api, nil
+		}
+	}
+	return call, subject
+}
+
+func (q *query) callee(call ir.Node) (callee, subject Value) {
+	target := call.A()
+	switch {
+	case call.Op() == ir.SuperCall:
+		class := call.Fn.ThisOwner().Class
+		if class == nil {
+			return unknownValue, unknownValue
+		}
+		callee = q.base(Value{Kind: Class, Node: class.Node})
+		return callee, callee
+	case target.Op() != ir.Get:
+		callee = q.value(target)
+		return callee, callee
+	}
+	subject = q.value(target.A())
+	callee, found := q.member(subject, target.Name(), call.Fn.File)
+	if found || call.Op() != ir.Call {
+		return callee, subject
+	}
+	api := catalog.Method(target.Name())
+	if api == nil || api.Role == catalog.Inherit || api.Role == catalog.Route && !catalog.IsRouterName(NameOf(target.A())) {
+		return callee, subject
+	}
+	return Value{Kind: Host, API: api, Assumed: true}, subject
+}
+
+func (q *query) constructor(class Value) *ir.Func {
+	for i := 0; class.Kind == Class && i < maxAncestors; i++ {
+		if constructor := class.Node.Class().Constructor; constructor != nil {
+			return constructor
+		}
+		class = q.base(class)
+	}
+	return class.Func()
+}
+
+// projectRow matches a callee with the project's own rows, as it is written and as it is imported.
+func (q *query) projectRow(callee ir.Node) *catalog.API {
+	path := ""
+	for aliases := 0; aliases < maxAliases; {
+		switch v := callee.Var(); {
+		case callee.Op() == ir.Get:
+			path, callee = "."+callee.Name()+path, callee.A()
+			continue
+		case callee.Op() == ir.Call && callee.Arg(0).Op() == ir.String: // require('name')
+			return q.project.Match(callee.Arg(0).Name() + path)
+		case v == nil:
+			return q.project.Match(path)
+		default:
+			if api := q.project.Match(v.Name + path); api != nil {
+				return api
+			}
+			if v.Import != nil {
+				if v.Import.Name != defaultName && v.Import.Name != ir.Namespace {
+					path = "." + v.Import.Name + path
+				}
+				return q.project.Match(v.Import.Specifier + path)
+			}
+			if len(v.Stores) != 1 {
+				return nil
+			}
+			callee = v.Stores[0].A()
+			aliases++
+		}
+	}
+	return nil
+}
+
+// result is what a Call or New gives.
+func (q *query) result(n ir.Node) Value {
+	call, subject := q.resolve(n)
+	switch fn := call.Func; {
+	case call.Promisified:
+		return Value{Kind: Promise, Node: n}
+	case call.API != nil:
+		return q.hostResult(&call, subject)
+	case n.Op() == ir.New:
+		return instanceOf(subject)
+	case fn == nil || fn.Generator:
+		return unknownValue
+	case fn.Async:
+		return Value{Kind: Promise, Node: n}
+	}
+	value := q.returns(call.Func)
+	if value.Kind == Parameter {
+		if value.Node.Fn != call.Func {
+			return unknownValue
+		}
+		given := q.value(call.Arg(int(value.Node.Instr().X)))
+		if value.Nullable {
+			return orUndefined(given)
+		}
+		return given
+	}
+	return value
+}
+
+func (q *query) hostResult(call *Call, subject Value) Value {
+	api := call.API
+	switch api.Role {
+	case catalog.Require:
+		return q.required(call.Node, call.Arg(0), false)
+	case catalog.Identity:
+		return q.value(call.Arg(0))
+	case catalog.Bind:
+		if subject.Kind != Function && subject.Kind != Host {
+			return unknownValue
+		}
+		subject.bound = subject.bound || call.ArgCount() > 1
+		return subject
+	case catalog.Promisify:
+		wrapped := q.value(call.Arg(0))
+		if wrapped.Kind != Function && wrapped.Kind != Host {
+			wrapped = Value{Kind: Function}
+		}
+		wrapped.Promisified = true
+		return wrapped
+	}
+	switch {
+	case api.Promise:
+		return Value{Kind: Promise, Node: call.Node, Assumed: api.ByName()}
+	case api.ReturnsReceiver() && !api.ByName():
+		return subject
+	case api.Result() != nil:
+		return hostValue(api.Result(), call.Node)
+	case api.Role == catalog.Clock || api.Role == catalog.Random:
+		return Value{Kind: Primitive}
+	}
+	return unknownValue
+}
+
+// EventOf gives the event that a call listens for or emits. It is empty where that is not a constant.
+func (p *Program) EventOf(call *Call) string {
+	q := p.ask()
+	defer q.done()
+	return q.eventName(call.Arg(0))
+}
+
+func (q *query) eventName(n ir.Node) string {
+	if n.Op() == ir.New { // dispatchEvent(new Event('change'))
+		n = n.Arg(0)
+	}
+	name, _ := q.value(n).Text()
+	return name
+}

@@ -1,0 +1,168 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// HandlerKind says what a handler answers.
+type HandlerKind uint8
+
+// The kinds of handler. Start-up and shutdown listeners are none of them.
+const (
+	NoHandler      HandlerKind = iota
+	RequestHandler             // of a server's requests, connections or messages
+	EventHandler               // of a DOM or JSX event
+	RepeatingTimer             // an interval, or a timer or frame that sets itself again
+)
+
+// Handler is a function that the host runs again and again while others wait.
+type Handler struct {
+	Kind HandlerKind
+	Func *ir.Func
+	// Site is what registers it: a call, a Set, a Define or a decorator. It is the zero Node where only the name of
+	// an export, or the names of the parameters, show that it is a handler.
+	Site  ir.Node
+	Event string
+}
+
+// HandlerOf says whether fn itself is a handler, as far as its own file shows.
+func (p *Program) HandlerOf(fn *ir.Func) Handler {
+	q := p.ask()
+	defer q.done()
+	return q.handlerOf(fn)
+}
+
+// KindOfRun says what kind of handler a run makes of its function.
+func (p *Program) KindOfRun(run Run) HandlerKind {
+	q := p.ask()
+	defer q.done()
+	return q.kindOfRun(run)
+}
+
+// ReachedFrom finds the nearest handler in fn's file that leads to fn, by calls and by callbacks. The chain has each
+// call or scheduling site on the way, starting in the handler. It is empty where fn is the handler itself.
+func (p *Program) ReachedFrom(fn *ir.Func) (handler Handler, chain []ir.Node) {
+	q := p.ask()
+	defer q.done()
+	type link struct {
+		site ir.Node
+		to   *ir.Func
+	}
+	leadsTo := map[*ir.Func]link{fn: {}}
+	for queue := []*ir.Func{fn}; len(queue) > 0 && len(leadsTo) < maxCallers; queue = queue[1:] {
+		if handler := q.handlerOf(queue[0]); handler.Kind != NoHandler {
+			for step := leadsTo[queue[0]]; step.to != nil; step = leadsTo[step.to] {
+				chain = append(chain, step.site)
+			}
+			return handler, chain
+		}
+		for _, run := range q.runs(queue[0]) {
+			if _, seen := leadsTo[run.Site.Fn]; !seen && run.Site.Op().IsCall() && !isShutdown(run) {
+				leadsTo[run.Site.Fn] = link{run.Site, queue[0]}
+				queue = append(queue, run.Site.Fn)
+			}
+		}
+	}
+	return Handler{}, nil
+}
+
+func isShutdown(run Run) bool { return catalog.KindOfEvent(nil, run.Event) == catalog.ShutdownEvent }
+
+func (q *query) kindOfRun(run Run) HandlerKind {
+	switch run.When {
+	case catalog.Request:
+		return RequestHandler
+	case catalog.Timer:
+		if run.API != nil && run.API.Repeats {
+			return RepeatingTimer
+		}
+	case catalog.Event:
+		if catalog.KindOfEvent(nil, run.Event) < catalog.StartEvent {
+			return EventHandler
+		}
+	case catalog.Listener:
+		emitter := q.hostOf(q.value(q.callAt(run.Origin).Receiver()))
+		if run.Repeats && catalog.KindOfEvent(emitter, run.Event) == catalog.RequestEvent {
+			return RequestHandler
+		}
+	}
+	return NoHandler
+}
+
+func (q *query) handlerOf(fn *ir.Func) Handler {
+	if fn.Parent == nil {
+		return Handler{}
+	}
+	for _, run := range q.runs(fn) {
+		kind := q.kindOfRun(run)
+		if kind == NoHandler && q.setsItself(fn, run) {
+			kind = RepeatingTimer
+		}
+		if kind != NoHandler {
+			return Handler{Kind: kind, Func: fn, Site: run.Site, Event: run.Event}
+		}
+	}
+	for _, decorator := range fn.Decorators {
+		if call := q.callAt(decorator); call != nil && call.Role() == catalog.RouteDecorator {
+			return Handler{Kind: RequestHandler, Func: fn, Site: decorator}
+		}
+	}
+	if q.isHandlerExport(fn) || hasHandlerSignature(fn) && !slices.ContainsFunc(q.runs(fn), isDirect) {
+		return Handler{Kind: RequestHandler, Func: fn}
+	}
+	return Handler{}
+}
+
+func isDirect(run Run) bool { return run.Direct }
+
+// setsItself reports whether run is fn's own way to come round again, on every path: `setTimeout(poll, 100)`
+// or `setTimeout(() => poll(), 100)`, inside poll.
+func (q *query) setsItself(fn *ir.Func, run Run) bool {
+	if run.Direct && run.Site.Fn.Parent == fn {
+		if outer := q.runs(run.Site.Fn); len(outer) == 1 {
+			run = outer[0]
+		}
+	}
+	return (run.When == catalog.Timer || run.When == catalog.Frame) && run.Site.Fn == fn && Unavoidable(run.Site)
+}
+
+func (q *query) isHandlerExport(fn *ir.Func) bool {
+	if fn.Parent.Parent != nil {
+		return false
+	}
+	names := q.facts(fn.File).names().exported[fn.Site.User().Var()]
+	return fn.Site.User().Var() != nil &&
+		slices.ContainsFunc(names, func(name string) bool { return catalog.IsHandlerExport(fn.File.Path, name) })
+}
+
+func hasHandlerSignature(fn *ir.Func) bool {
+	var names []string
+	for _, param := range fn.Params {
+		if param.Var == nil {
+			return false
+		}
+		names = append(names, param.Var.Name)
+	}
+	return fn.Kind != ir.Constructor && catalog.IsHandlerSignature(names)
+}
+
+// RunsInWorker reports whether a file shows that some of it runs off the main thread.
+// It looks at every name in the file, so ask it last.
+func (p *Program) RunsInWorker(file *ir.File) bool {
+	q := p.ask()
+	defer q.done()
+	for _, fn := range file.Funcs {
+		for n := range fn.All() {
+			if n.Op() != ir.Load && n.Op() != ir.Get {
+				continue
+			}
+			if v := q.value(n); v.Kind == Host && v.API.Role == catalog.Worker {
+				return true
+			}
+		}
+	}
+	return false
+}

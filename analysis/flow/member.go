@@ -1,0 +1,234 @@
+package flow
+
+import (
+	"strconv"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+// maxAncestors bounds a walk up a prototype chain, which broken code can make circular.
+const maxAncestors = 32
+
+// Member says what a property of a value is.
+func (p *Program) Member(owner Value, name string) Value {
+	q := p.ask()
+	defer q.done()
+	value, _ := q.member(owner, name, nil)
+	return value
+}
+
+// HostOf gives the catalog instance that a value is or inherits from, such as an emitter, or nil.
+func (p *Program) HostOf(v Value) *catalog.API {
+	q := p.ask()
+	defer q.done()
+	return q.hostOf(v)
+}
+
+// Base gives what a Class or an Instance inherits from. It is Unknown where there is nothing, too.
+func (p *Program) Base(v Value) Value {
+	q := p.ask()
+	defer q.done()
+	return q.base(v)
+}
+
+// member looks a property up, for code in the file from. It also reports whether the owner is
+// seen to have that property, even where its value is not known.
+func (q *query) member(owner Value, name string, from *ir.File) (value Value, found bool) {
+	if name == "" {
+		return unknownValue, false
+	}
+	for range maxAncestors {
+		switch owner.Kind {
+		case Module:
+			return q.export(owner.Node.Fn.File, name)
+		case External:
+			return Value{Kind: External, Node: owner.Node}, false
+		case Function, Class, Instance, Object:
+			if !owner.Node.Valid() {
+				return unknownValue, false
+			}
+			if name == prototypeName {
+				return instanceOf(owner), true
+			}
+			if value, found := q.own(holderOfValue(owner), name, from); found {
+				return value, true
+			}
+			if value, found := q.attachedExport(owner, name); found {
+				return value, true
+			}
+			owner = q.base(owner)
+		case Parameter:
+			if owner.API != nil {
+				return hostMember(owner, name)
+			}
+			owner = q.annotated(owner.Node)
+		default:
+			return hostMember(owner, name)
+		}
+	}
+	return unknownValue, false
+}
+
+func hostMember(owner Value, name string) (Value, bool) {
+	api := owner.API
+	switch {
+	case owner.Kind == Promise:
+		api = catalog.Lookup(catalog.PromiseInstance)
+	case owner.Kind == Constant && owner.Node.Op() == ir.String:
+		api = catalog.Lookup(catalog.StringInstance)
+	}
+	member := api.Member(name)
+	if member == nil {
+		return unknownValue, false
+	}
+	value := hostValue(member, ir.Node{})
+	value.Assumed = owner.Assumed
+	return value, true
+}
+
+// own gives a property that is written on the holder itself.
+func (q *query) own(owner holder, name string, from *ir.File) (Value, bool) {
+	index := q.facts(owner.node.Fn.File).writes()
+	property := index.places[Place{owner, name}]
+	if property == nil {
+		return q.spreadMember(index.places[Place{owner, spreadKey}], name, from)
+	}
+	value := remember(q, &property.value, &unknownValue, func() Value { return q.written(property.writes) })
+	if spreads := index.places[Place{owner, spreadKey}]; spreads != nil && spreads.last().V > property.writes[0].V {
+		return unknownValue, true // `{ retries: 3, ...options }`
+	}
+	if value.Kind == Function || value.Kind == Class {
+		return value, true
+	}
+	// Data may be set through a name that is not seen to be this object.
+	value.Assumed = true
+	if value.Kind == Constant {
+		elsewhere := from != nil && from != owner.node.Fn.File && len(q.facts(from).writes().assigned[name]) > 0
+		if elsewhere || len(index.assigned[name]) > property.assignments() || value.IsNullish() {
+			return unknownValue, true
+		}
+	}
+	return value, true
+}
+
+func (q *query) written(writes []ir.Node) Value {
+	var all union
+	for _, write := range writes {
+		var value Value
+		switch {
+		case write.Op() == ir.Define && write.Operator() == ir.DefineSetter, isRebinding(write):
+			continue
+		case write.Op() == ir.Define && write.Operator() == ir.DefineGetter:
+			if value = q.returns(write.B().Func()); value.Kind == Parameter {
+				return unknownValue
+			}
+		default:
+			value = q.value(write.B())
+		}
+		if !all.add(value) {
+			break
+		}
+	}
+	return all.value
+}
+
+// isRebinding recognises `this.tick = this.tick.bind(this)`, which leaves the method what it was.
+func isRebinding(write ir.Node) bool {
+	call := write.B()
+	if call.Op() != ir.Call || call.A().Op() != ir.Get || len(call.List()) != 1 {
+		return false
+	}
+	method, api := call.A().A(), catalog.Method(call.A().Name())
+	return api != nil && api.Role == catalog.Bind && method.Op() == ir.Get && method.Name() == write.Name()
+}
+
+func (q *query) spreadMember(spreads *property, name string, from *ir.File) (value Value, found bool) {
+	if spreads == nil {
+		return unknownValue, false
+	}
+	value = guard(q, spreads, unknownValue, func() Value {
+		for i := len(spreads.writes) - 1; i >= 0 && !found; i-- {
+			source := q.value(spreads.writes[i].B())
+			if source.Kind != Object && source.Kind != Module {
+				break
+			}
+			value, found = q.member(source, name, from)
+		}
+		return value
+	})
+	return value, found
+}
+
+// element is a place of an array pattern, as in `const [count, setCount] = useState(0)`.
+func (q *query) element(take ir.Node) Value {
+	if owner := q.value(take.A().A()); owner.Kind == Host && !take.Has(ir.Rest) {
+		value, _ := hostMember(owner, strconv.Itoa(int(take.Instr().X)))
+		return value
+	}
+	return unknownValue
+}
+
+func instanceOf(constructor Value) Value {
+	switch {
+	case (constructor.Kind == Class || constructor.Kind == Function) && constructor.Node.Valid():
+		return Value{Kind: Instance, Node: constructor.Node}
+	case constructor.Kind == Host && constructor.API.Result() != nil:
+		return hostValue(constructor.API.Result(), ir.Node{})
+	}
+	return unknownValue
+}
+
+func (q *query) base(v Value) Value {
+	if v.Kind != Class && v.Kind != Instance {
+		return unknownValue
+	}
+	if v.Node.Op() == ir.Class {
+		parent := guard(q, v.Node.Instr(), unknownValue, func() Value { return q.value(v.Node.A()) })
+		if v.Kind == Class {
+			return parent
+		}
+		return instanceOf(parent)
+	}
+	link, ok := q.facts(v.Node.Fn.File).writes().prototypes[v.Node]
+	if !ok {
+		return unknownValue
+	}
+	parent := guard(q, link.Instr(), unknownValue, func() Value { return q.value(link) })
+	if parent.Kind == Object || parent.Kind == Instance || parent.Kind == Host && parent.API.IsInstance() {
+		return parent
+	}
+	return instanceOf(parent)
+}
+
+func (q *query) hostOf(v Value) *catalog.API {
+	for i := 0; v.Kind == Instance && i < maxAncestors; i++ {
+		v = q.base(v)
+	}
+	return v.API
+}
+
+// annotated reads a TypeScript parameter's type where that is a class: `private users: UserService`.
+// The tree has no types, so this looks at the text after the name.
+func (q *query) annotated(argument ir.Node) Value {
+	fn, index := argument.Fn, int(argument.Instr().X)
+	if index >= len(fn.Params) || fn.Params[index].Var == nil {
+		return unknownValue
+	}
+	code := syntax.Code(fn.File.Text)
+	colon := code.SkipTrivia(fn.Params[index].Var.Span.End)
+	if code.At(colon) != ':' {
+		return unknownValue
+	}
+	start := code.SkipTrivia(colon + 1)
+	end := code.WordEnd(start)
+	if next := code.At(code.SkipTrivia(end)); next != ',' && next != ')' {
+		return unknownValue
+	}
+	declared := q.facts(fn.File).names().topLevel[fn.File.Text[start:end]]
+	if declared == nil {
+		return unknownValue
+	}
+	return instanceOf(q.variable(declared, fn.File))
+}

@@ -1,0 +1,143 @@
+package flow
+
+import (
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// The names through which modules export.
+const (
+	moduleName  = "module"
+	exportsName = "exports"
+	defaultName = "default"
+)
+
+// nameIndex finds a file's outermost variables and its ES exports.
+type nameIndex struct {
+	topLevel map[string]*ir.Var
+	exports  map[string]ir.Export
+	stars    []string // the specifiers of `export * from`
+	exported map[*ir.Var][]string
+}
+
+func indexNames(file *ir.File) *nameIndex {
+	index := &nameIndex{topLevel: map[string]*ir.Var{}, exports: map[string]ir.Export{}, exported: map[*ir.Var][]string{}}
+	for _, v := range file.Vars {
+		if v.TopLevel {
+			index.topLevel[v.Name] = v
+		}
+	}
+	for _, script := range file.Scripts {
+		for _, export := range script.Exports {
+			if export.Name == ir.Namespace {
+				index.stars = append(index.stars, export.From.Specifier)
+				continue
+			}
+			index.exports[export.Name] = export
+			index.exported[export.Var] = append(index.exported[export.Var], export.Name)
+		}
+	}
+	return index
+}
+
+func moduleValue(file *ir.File) Value {
+	if len(file.Funcs) == 0 {
+		return unknownValue
+	}
+	return Value{Kind: Module, Node: ir.Node{Fn: file.Funcs[0]}}
+}
+
+// load gives the namespace of the module that specifier names. Node is where it is asked for.
+func (q *query) load(from *ir.File, specifier string, node ir.Node) Value {
+	if file := q.loader.Import(from, specifier); file != nil {
+		return moduleValue(file)
+	}
+	if api := catalog.Module(specifier); api != nil {
+		return hostValue(api, ir.Node{})
+	}
+	return Value{Kind: External, Node: node}
+}
+
+func (q *query) imported(from *ir.File, what ir.Imported, node ir.Node) Value {
+	module := q.load(from, what.Specifier, node)
+	if what.Name == ir.Namespace || what.Name == defaultName && module.Kind != Module {
+		return module
+	}
+	value, _ := q.member(module, what.Name, from)
+	return value
+}
+
+// required gives what require returns, or with asNamespace what import() is fulfilled with.
+func (q *query) required(call, specifier ir.Node, asNamespace bool) Value {
+	text, ok := q.value(specifier).Text()
+	if !ok {
+		return unknownValue
+	}
+	module := q.load(call.Fn.File, text, call)
+	if module.Kind != Module || asNamespace {
+		return module
+	}
+	return q.moduleExports(module.Node.Fn.File)
+}
+
+// moduleExports is what `module.exports` is left as.
+func (q *query) moduleExports(file *ir.File) Value {
+	module := file.Globals[moduleName]
+	if module == nil {
+		return moduleValue(file)
+	}
+	facts := q.facts(file)
+	return remember(q, &facts.exports, &unknownValue, func() Value {
+		if replaced := facts.writes().places[Place{holder{variable: module}, exportsName}]; replaced != nil {
+			return q.written(replaced.writes)
+		}
+		return moduleValue(file)
+	})
+}
+
+func (q *query) export(file *ir.File, name string) (value Value, found bool) {
+	names := q.facts(file).names()
+	if export, ok := names.exports[name]; ok && export.Var != nil {
+		return q.variable(export.Var, file), true
+	} else if ok {
+		return guard(q, exportKey{file, name}, unknownValue, func() Value { return q.imported(file, export.From, ir.Node{}) }), true
+	}
+	if value, found := q.own(moduleHolder(file), name, nil); found {
+		// Compiled modules start with `exports.name = void 0`.
+		value.Nullable = value.Nullable && value.Kind != Function && value.Kind != Class
+		return value, true
+	}
+	if name == defaultName {
+		return q.moduleExports(file), true
+	}
+	value = guard(q, exportKey{file, name}, unknownValue, func() Value {
+		for _, specifier := range names.stars {
+			if value, found = q.member(q.load(file, specifier, ir.Node{}), name, nil); found {
+				return value
+			}
+		}
+		if whole := q.moduleExports(file); whole != moduleValue(file) {
+			value, found = q.member(whole, name, nil)
+			return value
+		}
+		return unknownValue
+	})
+	return value, found
+}
+
+type exportKey struct {
+	file *ir.File
+	name string
+}
+
+// attachedExport finds `module.exports.name = …` where owner is what `module.exports` was set to.
+func (q *query) attachedExport(owner Value, name string) (Value, bool) {
+	file := owner.Node.Fn.File
+	if q.facts(file).writes().places[Place{moduleHolder(file), name}] == nil {
+		return unknownValue, false
+	}
+	if whole := q.moduleExports(file); whole.Kind != owner.Kind || whole.Node != owner.Node {
+		return unknownValue, false
+	}
+	return q.own(moduleHolder(file), name, nil)
+}

@@ -1,0 +1,290 @@
+package flow
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+const (
+	prototypeName = "prototype"
+	spreadKey     = "..."
+	// maxAliases bounds a walk through `const self = this` and its like.
+	maxAliases = 8
+)
+
+// Place is a variable, or a property reached from a variable, an object literal or this.
+// It is comparable: `this.count` in two methods of a class is one place, and so is `self.count`
+// after `const self = this`. All computed keys of one owner count as one property.
+type Place struct {
+	holder
+	// Path is empty for a variable, and otherwise the keys: "count", "stats.count", "rows.[]".
+	Path string
+}
+
+// holder is where a path starts.
+type holder struct {
+	variable *ir.Var
+	node     ir.Node // an Object, Class or Closure; for a module's exports, the start of its body
+	kind     Kind
+}
+
+// Valid is false where the expression is not a place.
+func (p Place) Valid() bool { return p.holder != holder{} }
+
+// Var is the variable that the place is, or nil for a property.
+func (p Place) Var() *ir.Var {
+	if p.Path != "" {
+		return nil
+	}
+	return p.variable
+}
+
+// Root says where a property's path starts: at a variable whose object is made elsewhere, or else
+// at an Object, Instance, Class, Function or Module.
+func (p Place) Root() (*ir.Var, Value) { return p.variable, p.value() }
+
+func (h holder) value() Value { return Value{Kind: h.kind, Node: h.node} }
+
+func holderOfValue(v Value) holder { return holder{node: v.Node, kind: v.Kind} }
+
+func moduleHolder(file *ir.File) holder { return holderOfValue(moduleValue(file)) }
+
+// PlaceOf gives the place that a Load, Init, Store, Get, Set, Delete or Define reads or writes.
+func PlaceOf(n ir.Node) Place { return placeOf(n, maxAliases) }
+
+func placeOf(n ir.Node, aliases int) Place {
+	switch n.Op() {
+	case ir.Load, ir.Init, ir.Store:
+		return Place{holder: holder{variable: n.Var()}}
+	case ir.Get, ir.Set, ir.Delete, ir.Define:
+	default:
+		return Place{}
+	}
+	owner, key := objectOf(n.A(), aliases), n.Name()
+	switch {
+	case !owner.Valid():
+		return Place{}
+	case n.Op() == ir.Define && n.Operator() == ir.DefineSpread:
+		key = spreadKey
+	case key == "":
+		key = "[]"
+	}
+	if n.Op() == ir.Define && n.A().Op() == ir.Class && !n.Has(ir.Static) {
+		owner.kind = Instance
+	}
+	if owner.Path != "" {
+		key = owner.Path + "." + key
+	}
+	return Place{owner.holder, key}
+}
+
+// objectOf names the object that an expression gives, from the text of its own file alone.
+func objectOf(n ir.Node, aliases int) Place {
+	switch n.Op() {
+	case ir.Object:
+		return Place{holder: holder{node: n, kind: Object}}
+	case ir.Class:
+		return Place{holder: holder{node: n, kind: Class}}
+	case ir.Closure:
+		return Place{holder: holder{node: n, kind: Function}}
+	case ir.This:
+		return Place{holder: thisHolderWithin(n.Fn, aliases)}
+	case ir.Load:
+		v := n.Var()
+		if v.Kind == ir.Global && v.Name == exportsName {
+			return Place{holder: moduleHolder(n.Fn.File)}
+		}
+		// A property may hold another object by now, so `const head = this.head` is no alias.
+		if len(v.Stores) == 1 && aliases > 0 {
+			if place := objectOf(v.Stores[0].A(), aliases-1); place.Valid() && place.Path == "" {
+				return place
+			}
+		}
+		return Place{holder: holder{variable: v}}
+	case ir.Get:
+		place := placeOf(n, aliases)
+		switch {
+		case place.Path == prototypeName && (place.kind == Function || place.kind == Class):
+			return Place{holder: holder{node: place.node, kind: Instance}}
+		case place.Path == exportsName && place.variable != nil && place.variable == n.Fn.File.Globals[moduleName]:
+			return Place{holder: moduleHolder(n.Fn.File)}
+		}
+		return place
+	default:
+		return Place{}
+	}
+}
+
+func thisHolder(fn *ir.Func) holder { return thisHolderWithin(fn, maxAliases) }
+
+// thisHolderWithin takes this to be what the function is a method of. Any other function that uses this
+// is taken for a constructor, unless it is written as an argument.
+func thisHolderWithin(fn *ir.Func, aliases int) holder {
+	fn = fn.ThisOwner()
+	switch {
+	case fn.Class != nil && fn.Static:
+		return holder{node: fn.Class.Node, kind: Class}
+	case fn.Class != nil:
+		return holder{node: fn.Class.Node, kind: Instance}
+	case fn.Parent == nil || aliases == 0:
+		return holder{}
+	}
+	switch next := fn.Parent.Node(fn.Site.V + 1); {
+	case (next.Op() == ir.Define || next.Op() == ir.Set) && next.B() == fn.Site:
+		if owner := objectOf(next.A(), aliases-1); owner.Path == "" {
+			return owner.holder
+		}
+		return holder{node: fn.Site, kind: Instance}
+	case next.Op() == ir.Get && next.A() == fn.Site: // function () {}.bind(this)
+		if given := fn.Parent.Node(next.V + 1); given.Op() == ir.This {
+			return thisHolderWithin(fn.Parent, aliases-1)
+		}
+	case next.Op() == ir.Init || next.Op() == ir.Store:
+		return holder{node: fn.Site, kind: Instance}
+	}
+	return holder{}
+}
+
+// property is one place that is not a variable.
+type property struct {
+	writes []ir.Node
+	value  atomic.Pointer[Value]
+}
+
+func (p *property) last() ir.Node { return p.writes[len(p.writes)-1] }
+
+func (p *property) assignments() (count int) {
+	for _, write := range p.writes {
+		if write.Op() == ir.Set {
+			count++
+		}
+	}
+	return count
+}
+
+// writeIndex has a file's writes to properties.
+type writeIndex struct {
+	places   map[Place]*property
+	assigned map[string][]ir.Node // each Set, by its key alone
+	// prototypes has, for the Closure of a constructor function, the expression that it inherits from.
+	prototypes map[ir.Node]ir.Node
+}
+
+func indexWrites(file *ir.File) *writeIndex {
+	index := &writeIndex{map[Place]*property{}, map[string][]ir.Node{}, map[ir.Node]ir.Node{}}
+	for _, fn := range file.Funcs {
+		for v := range fn.Code {
+			switch n := fn.Node(ir.Value(v)); fn.Code[v].Op {
+			case ir.Set:
+				index.assigned[n.Name()] = append(index.assigned[n.Name()], n)
+				index.add(n)
+			case ir.Define:
+				index.add(n)
+			case ir.Call:
+				if len(n.List()) == 2 && roleByName(n) == catalog.Inherit {
+					index.inherit(n.Arg(0), n.Arg(1))
+				}
+			}
+		}
+	}
+	return index
+}
+
+func (index *writeIndex) add(write ir.Node) {
+	place := PlaceOf(write)
+	if !place.Valid() {
+		return
+	}
+	if place.Path == prototypeName {
+		parent := write.B()
+		if parent.Op() == ir.Call && roleByName(parent) == catalog.Inherit {
+			parent = parent.Arg(0) // Object.create(Base.prototype)
+		}
+		index.inherit(write.A(), parent)
+	}
+	entry := index.places[place]
+	if entry == nil {
+		entry = &property{}
+		index.places[place] = entry
+	}
+	entry.writes = append(entry.writes, write)
+}
+
+func (index *writeIndex) inherit(child, parent ir.Node) {
+	if place := objectOf(child, maxAliases); place.Path == "" && place.node.Op() == ir.Closure && parent.Valid() {
+		index.prototypes[place.node] = parent
+	}
+}
+
+// roleByName judges a call by its callee's name, for an index that must not depend on other files.
+func roleByName(call ir.Node) catalog.Role {
+	if api := catalog.Method(CalleeName(call)); api != nil {
+		return api.Role
+	}
+	return catalog.Plain
+}
+
+func indexReads(file *ir.File) map[Place][]ir.Node {
+	reads := map[Place][]ir.Node{}
+	for _, fn := range file.Funcs {
+		for n := range fn.All() {
+			if n.Op() != ir.Get {
+				continue
+			}
+			if place := PlaceOf(n); place.Valid() {
+				reads[place] = append(reads[place], n)
+			}
+		}
+	}
+	return reads
+}
+
+// Writes lists what writes the place that n reads or writes: each Init and Store of a variable, or each Set and
+// Define of a property. For a property it adds the writes in the owner's class, bases or literal, in any file.
+func (p *Program) Writes(n ir.Node) []ir.Node {
+	if v := n.Var(); v != nil {
+		return v.Stores
+	}
+	return p.accesses(n, func(facts *fileFacts, place Place) []ir.Node {
+		if entry := facts.writes().places[place]; entry != nil {
+			return entry.writes
+		}
+		return nil
+	})
+}
+
+// Reads is like Writes, for each Load or Get.
+func (p *Program) Reads(n ir.Node) []ir.Node {
+	if v := n.Var(); v != nil {
+		return v.Loads
+	}
+	return p.accesses(n, func(facts *fileFacts, place Place) []ir.Node { return facts.reads()[place] })
+}
+
+// Assignments lists each Set of a key in a file, whatever its owner. One of them may write a place by another name.
+func (p *Program) Assignments(file *ir.File, key string) []ir.Node {
+	q := p.ask()
+	defer q.done()
+	return q.facts(file).writes().assigned[key]
+}
+
+func (p *Program) accesses(n ir.Node, lookup func(*fileFacts, Place) []ir.Node) []ir.Node {
+	place := PlaceOf(n)
+	if !place.Valid() {
+		return nil
+	}
+	q := p.ask()
+	defer q.done()
+	found := lookup(q.facts(n.Fn.File), place)
+	owner := q.value(n.A())
+	for i := 0; i < maxAncestors && owner.Kind >= Function && owner.Kind <= Module && owner.Node.Valid(); i++ {
+		if other := (Place{holderOfValue(owner), n.Name()}); other != place {
+			found = append(slices.Clip(found), lookup(q.facts(owner.Node.Fn.File), other)...)
+		}
+		owner = q.base(owner)
+	}
+	return found
+}

@@ -1,0 +1,136 @@
+// Package flow answers questions about lowered code: what a value is, what a call calls, when a
+// function runs, and what it may do. Labels and rules share these answers.
+//
+// Nothing is computed until it is asked for, so a question about one file reads only the files that
+// the answer needs. Answers stop at node_modules. Where flow cannot tell, it says Unknown.
+package flow
+
+import (
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// Program joins the facts of the files that one loader gives. It is safe for concurrent use.
+// It keeps its answers, so make a new one when a file changes. Callers must not change the slices that it returns.
+type Program struct {
+	loader  ir.Loader
+	project *catalog.Project
+	files   sync.Map // *ir.File → *fileFacts
+	queries sync.Pool
+}
+
+// NewProgram makes a program. The project's own catalog rows may be nil.
+func NewProgram(loader ir.Loader, project *catalog.Project) *Program {
+	return &Program{loader: loader, project: project}
+}
+
+// fileFacts holds the answers about one file. Two goroutines may compute the same answer at once;
+// neither waits for the other, so cycles between files cannot deadlock.
+type fileFacts struct {
+	file       *ir.File
+	vars       []atomic.Pointer[Value]
+	funcs      []funcFacts
+	writes     func() *writeIndex
+	reads      func() map[Place][]ir.Node
+	names      func() *nameIndex
+	exports    atomic.Pointer[Value]
+	references atomic.Pointer[map[*ir.Func][]ir.Node]
+}
+
+type funcFacts struct {
+	calls      atomic.Pointer[[]Call]
+	returns    atomic.Pointer[Value]
+	runs       atomic.Pointer[[]Run]
+	params     atomic.Pointer[[]atomic.Pointer[[]Run]]
+	settlement atomic.Pointer[Settlement]
+	effects    atomic.Uint32
+}
+
+// query is the state of one question. It notices when an answer depends on itself.
+type query struct {
+	*Program
+	last   *fileFacts
+	active []any // the answers being computed, outermost first
+	cycle  int   // the outermost of them that was needed again
+}
+
+const (
+	noCycle = math.MaxInt
+	// maxDepth bounds a chain of answers that each need the next, and so Go's stack.
+	maxDepth = 5000
+)
+
+func (p *Program) ask() *query {
+	if q, ok := p.queries.Get().(*query); ok {
+		return q
+	}
+	return &query{Program: p, cycle: noCycle}
+}
+
+// done gives the query back, unless a panic has left it halfway.
+func (q *query) done() {
+	if len(q.active) == 0 {
+		q.queries.Put(q)
+	}
+}
+
+func (q *query) facts(file *ir.File) *fileFacts {
+	if q.last == nil || q.last.file != file {
+		facts, ok := q.files.Load(file)
+		if !ok {
+			facts, _ = q.files.LoadOrStore(file, newFileFacts(file))
+		}
+		q.last = facts.(*fileFacts)
+	}
+	return q.last
+}
+
+func newFileFacts(file *ir.File) *fileFacts {
+	return &fileFacts{
+		file:   file,
+		vars:   make([]atomic.Pointer[Value], len(file.Vars)),
+		funcs:  make([]funcFacts, len(file.Funcs)),
+		writes: sync.OnceValue(func() *writeIndex { return indexWrites(file) }),
+		reads:  sync.OnceValue(func() map[Place][]ir.Node { return indexReads(file) }),
+		names:  sync.OnceValue(func() *nameIndex { return indexNames(file) }),
+	}
+}
+
+func (q *query) factsOf(fn *ir.Func) *funcFacts { return &q.facts(fn.File).funcs[fn.Index] }
+
+// remember gives the answer in slot, computing it on first use. Every answer on a cycle is
+// unknown, so that it does not matter which of them was asked for first.
+func remember[T any](q *query, slot *atomic.Pointer[T], unknown *T, compute func() T) T {
+	if known := slot.Load(); known != nil {
+		return *known
+	}
+	answer := guard(q, slot, *unknown, compute)
+	slot.Store(&answer)
+	return answer
+}
+
+// guard computes the answer that key stands for, unless that answer turns out to need itself.
+func guard[T any](q *query, key any, unknown T, compute func() T) T {
+	depth := len(q.active)
+	if at := slices.Index(q.active, key); at >= 0 || depth >= maxDepth {
+		q.cycle = min(q.cycle, max(at, 0))
+		return unknown
+	}
+	outer := q.cycle
+	q.active, q.cycle = append(q.active, key), noCycle
+	answer := compute()
+	q.active = q.active[:depth]
+	if q.cycle <= depth {
+		answer = unknown
+	}
+	if q.cycle >= depth {
+		q.cycle = noCycle
+	}
+	q.cycle = min(q.cycle, outer)
+	return answer
+}

@@ -1,0 +1,167 @@
+package flow
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// Run is one way in which a function comes to run.
+type Run struct {
+	// When is relative to Site. It is Unknown where the function goes somewhere that flow cannot follow.
+	When catalog.When
+	// Direct is set where Site itself calls the function.
+	Direct bool
+	// Repeats is set where one pass through Site may run the function many times.
+	Repeats bool
+	// Site is where the function is called or handed over: a call, the Set of a handler property or the Define of a
+	// JSX attribute. In an answer of Since it may be an Await. For Unknown it is whatever takes the function, or the
+	// zero Node for an export.
+	Site ir.Node
+	// Origin is what decides When. It is Site, unless Site calls a wrapper of the project that has it inside.
+	Origin ir.Node
+	// API is the row of Origin, where that is a call of the host.
+	API *catalog.API
+	// Event is the event's name for a Listener or an Event, where that is a constant.
+	Event string
+}
+
+var unknownRuns = []Run{{}}
+
+// Runs lists every way in which fn runs, as far as its own file shows. A function that is exported, or is a method
+// or property, also has an Unknown run. One that nothing uses has none.
+func (p *Program) Runs(fn *ir.Func) []Run {
+	q := p.ask()
+	defer q.done()
+	return q.runs(fn)
+}
+
+// Callers lists the calls in fn's own file that call it directly.
+func (p *Program) Callers(fn *ir.Func) []ir.Node {
+	var callers []ir.Node
+	for _, run := range p.Runs(fn) {
+		if run.Direct {
+			callers = append(callers, run.Site)
+		}
+	}
+	return callers
+}
+
+// ArgumentRuns says when a call runs the function that it is given at index, through the project's own wrappers.
+// It is empty where the callee never calls it.
+func (p *Program) ArgumentRuns(call *Call, index int) []Run {
+	q := p.ask()
+	defer q.done()
+	return q.argumentRuns(call, index)
+}
+
+// ParamRuns says when fn runs its parameter at index, relative to the call of fn. Each Site is where the parameter is
+// called or handed on, in fn or a function inside it.
+func (p *Program) ParamRuns(fn *ir.Func, index int) []Run {
+	q := p.ask()
+	defer q.done()
+	return q.paramRuns(fn, index)
+}
+
+// AllLater reports whether there are runs, and none of them can happen before its Site is done.
+func AllLater(runs []Run) bool {
+	return len(runs) > 0 && !slices.ContainsFunc(runs, func(run Run) bool { return !run.When.Later() })
+}
+
+// AllNow reports whether there are runs, and each happens before its Site is done.
+func AllNow(runs []Run) bool {
+	return len(runs) > 0 && !slices.ContainsFunc(runs, func(run Run) bool { return run.When != catalog.Now })
+}
+
+func (q *query) runs(fn *ir.Func) []Run {
+	if fn.Parent == nil {
+		return nil
+	}
+	return remember(q, &q.factsOf(fn).runs, &unknownRuns, func() []Run {
+		t := tracker{query: q, fn: fn}
+		t.follow(fn.Site)
+		return t.found
+	})
+}
+
+func (q *query) argumentRuns(call *Call, index int) []Run {
+	run := Run{Site: call.Node, Origin: call.Node}
+	for before := range index {
+		if call.Arg(before).Op() == ir.Spread {
+			return []Run{run}
+		}
+	}
+	switch api := call.API; {
+	case call.Func != nil:
+		var runs []Run
+		for _, inner := range q.paramRuns(call.Func, index) {
+			inner.Site, inner.Direct = call.Node, false
+			if !slices.Contains(runs, inner) {
+				runs = append(runs, inner)
+			}
+		}
+		return runs
+	case call.Takes(index):
+		run.When, run.API, run.Repeats = api.When, api, api.Repeats
+		if api.Role == catalog.Listen {
+			run.Event = q.eventName(call.Arg(0))
+		}
+	case api != nil && (api.Role == catalog.Cancel || api.Role == catalog.Unlisten || api.Role == catalog.Print):
+		return nil
+	}
+	return []Run{run}
+}
+
+// maxRuns bounds the ways to run one parameter, which could double with each wrapper.
+const maxRuns = 32
+
+func (q *query) paramRuns(fn *ir.Func, index int) []Run {
+	if index >= len(fn.Params) || fn.Params[index].Rest || fn.Params[index].Var == nil || usesArguments(fn) {
+		return unknownRuns
+	}
+	facts := q.factsOf(fn)
+	if facts.params.Load() == nil {
+		slots := make([]atomic.Pointer[[]Run], len(fn.Params))
+		facts.params.CompareAndSwap(nil, &slots)
+	}
+	return remember(q, &(*facts.params.Load())[index], &unknownRuns, func() []Run {
+		t := tracker{query: q, owner: fn, param: index}
+		t.followVar(fn.Params[index].Var, fn.File)
+		var runs []Run
+		for _, use := range t.found {
+			runs = q.appendRelative(runs, fn, use)
+		}
+		// A call of itself runs the parameter at once only if some other use does.
+		if slices.ContainsFunc(runs, func(run Run) bool { return run.When == catalog.Now }) {
+			for _, site := range t.recursions {
+				runs = q.appendRelative(runs, fn, Run{When: catalog.Now, Site: site, Origin: site, Repeats: true})
+			}
+		}
+		if len(runs) > maxRuns {
+			return unknownRuns
+		}
+		return runs
+	})
+}
+
+// appendRelative turns a run that is relative to its own site into runs that are relative to the call of fn.
+func (q *query) appendRelative(runs []Run, fn *ir.Func, use Run) []Run {
+	if use.When != catalog.Now {
+		return append(runs, use)
+	}
+	for _, outer := range q.since(fn, use.Site) {
+		run := use
+		run.Repeats = use.Repeats || outer.Repeats
+		if outer.When != catalog.Now {
+			run.When, run.Origin, run.API, run.Event = outer.When, outer.Origin, outer.API, outer.Event
+		}
+		runs = append(runs, run)
+	}
+	return runs
+}
+
+func usesArguments(fn *ir.Func) bool {
+	return slices.ContainsFunc(fn.Code, func(in ir.Instr) bool { return in.Op == ir.Arguments })
+}

@@ -1,0 +1,192 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+// tracker follows a function, or a parameter, forwards to each place where it is called or handed over.
+type tracker struct {
+	*query
+	fn         *ir.Func // the function that is followed; nil for a parameter
+	owner      *ir.Func // the function whose parameter is followed
+	param      int
+	seen       []any // variables, properties and returns that it has been followed through
+	found      []Run
+	recursions []ir.Node // calls in which owner gives the parameter to itself
+}
+
+func (t *tracker) firstVisit(through any) bool {
+	if slices.Contains(t.seen, through) {
+		return false
+	}
+	t.seen = append(t.seen, through)
+	return true
+}
+
+func (t *tracker) lose(at ir.Node) { t.found = append(t.found, Run{Site: at, Origin: at}) }
+
+func (t *tracker) follow(n ir.Node) {
+	for user := range n.Users() {
+		switch user.Op() {
+		case ir.Branch, ir.Unary, ir.Binary, ir.Template:
+		case ir.Init, ir.Store:
+			t.followVar(user.Var(), n.Fn.File)
+		case ir.Phi:
+			if t.firstVisit(user.Instr()) {
+				t.follow(user)
+			}
+		case ir.Call, ir.New, ir.SuperCall:
+			t.followCall(t.callAt(user), n)
+		case ir.Get: // f.name does not run f, and f.call(…) has f as its receiver
+		case ir.Set, ir.Define:
+			if user.B() == n {
+				t.followProperty(user)
+			}
+		case ir.Class:
+			t.lose(user) // a subclass calls it by another way
+			if user.B() == n {
+				t.follow(user)
+			}
+		case ir.Return:
+			t.followReturn(user)
+		default:
+			t.lose(user)
+		}
+	}
+}
+
+func (t *tracker) followVar(v *ir.Var, file *ir.File) {
+	if !t.firstVisit(v) {
+		return
+	}
+	// In a page or a component, the markup and other scripts can call it too.
+	if v.Kind == ir.Global || v.TopLevel && (file.Kind != syntax.Plain || len(t.facts(file).names().exported[v]) > 0) {
+		t.lose(ir.Node{})
+	}
+	for _, load := range v.Loads {
+		t.follow(load)
+	}
+}
+
+func (t *tracker) followCall(call *Call, n ir.Node) {
+	site := call.Node
+	role := call.Role()
+	switch {
+	case site.A() == n, site.B() == n && call.skipped > 0:
+		t.found = append(t.found, Run{When: catalog.Now, Direct: true, Site: site, Origin: site})
+		return
+	case site.B() == n && role == catalog.Bind,
+		call.Arg(0) == n && (role == catalog.Identity || role == catalog.Promisify):
+		t.follow(site)
+		return
+	case site.B() == n:
+		return
+	}
+	for index := range call.ArgCount() {
+		if call.Arg(index) != n {
+			continue
+		}
+		if t.owner != nil && call.Func == t.owner && index == t.param {
+			t.recursions = append(t.recursions, site)
+		} else {
+			t.found = append(t.found, t.argumentRuns(call, index)...)
+		}
+		return
+	}
+	t.lose(site)
+}
+
+func (t *tracker) followProperty(write ir.Node) {
+	if run, ok := t.handlerProperty(write); ok {
+		t.found = append(t.found, run)
+		return
+	}
+	t.lose(write)
+	if t.fn != nil && t.firstVisit(t.fn) {
+		for _, read := range t.references(t.fn.File)[t.fn] {
+			t.follow(read)
+		}
+	}
+}
+
+// handlerProperty recognises `button.onclick = f`, `<button onClick={f}>` and `app.route({ handler: f })`.
+func (q *query) handlerProperty(write ir.Node) (Run, bool) {
+	run := Run{When: catalog.Event, Site: write, Origin: write, Repeats: true}
+	var ok bool
+	if write.Op() == ir.Set {
+		if run.Event, ok = catalog.EventOfProperty(write.Name()); !ok {
+			return run, false
+		}
+		owner := q.value(write.A())
+		return run, owner.Kind < Function || owner.Kind > Module
+	}
+	run.Event, ok = catalog.EventOfAttribute(write.Name())
+	if !ok && !catalog.IsRouteOption(write.Name()) || write.A().Op() != ir.Object {
+		return run, false
+	}
+	for user := range write.A().Users() {
+		if user.Op() == ir.JSX {
+			// A component may call its props whenever it likes.
+			return run, ok && user.A().Op() == ir.String
+		}
+		if call := q.callAt(user); call != nil && call.Role() == catalog.Route {
+			return Run{When: catalog.Request, Site: user, Origin: user, API: call.API, Repeats: true}, true
+		}
+	}
+	return run, false
+}
+
+// followReturn follows a function that a factory returns, to the results of the factory's calls.
+func (t *tracker) followReturn(exit ir.Node) {
+	factory := exit.Fn
+	if t.fn == nil || factory.Async || factory.Generator || factory == t.fn {
+		t.lose(exit)
+		return
+	}
+	if !t.firstVisit(&factory.Code) {
+		return
+	}
+	runs := t.runs(factory)
+	for _, run := range runs {
+		if run.Direct {
+			t.follow(run.Site)
+		}
+	}
+	if len(runs) == 0 || slices.ContainsFunc(runs, func(run Run) bool { return !run.Direct }) {
+		t.lose(exit)
+	}
+}
+
+// references maps each function to the property reads in a file that give it.
+func (q *query) references(file *ir.File) map[*ir.Func][]ir.Node {
+	facts := q.facts(file)
+	if known := facts.references.Load(); known != nil {
+		return *known
+	}
+	// Only a key that is given a function here is worth looking up.
+	keys := map[string]bool{}
+	for _, property := range facts.writes().places {
+		for _, write := range property.writes {
+			if op := write.B().Op(); op == ir.Closure || op == ir.Load && write.B().Var().Kind != ir.Parameter {
+				keys[write.Name()] = true
+			}
+		}
+	}
+	found := map[*ir.Func][]ir.Node{}
+	for _, fn := range file.Funcs {
+		for n := range fn.All() {
+			if n.Op() != ir.Get || !keys[n.Name()] {
+				continue
+			}
+			if target := q.value(n).Func(); target != nil {
+				found[target] = append(found[target], n)
+			}
+		}
+	}
+	facts.references.Store(&found)
+	return found
+}

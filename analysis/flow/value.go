@@ -1,0 +1,332 @@
+package flow
+
+import (
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// Kind is the sort of thing that a value is.
+type Kind uint8
+
+// The kinds of value, each with what its Node is.
+const (
+	Unknown   Kind = iota
+	Constant       // the literal
+	Primitive      // a string, number or boolean that is not known; no Node
+	Function       // of the project; its Closure, or no Node where it is one of several
+	Class          // of the project; its Class
+	Instance       // the Class, or the Closure of the constructor function; a prototype counts as an instance
+	Object         // the Object literal
+	Module         // the exports of a project file; Node.Fn is its body
+	Host           // the catalog row API; for an instance, the call or literal that made it
+	Promise        // the call that made it, or no Node where it is one of several
+	Parameter      // the Argument: whatever the caller gave
+	External       // a package or an undeclared name, or a member of one; the import or Load
+)
+
+// Value is what is known of an expression, on every path and for every caller.
+type Value struct {
+	Kind Kind
+	// Nullable is set where it may also be null or undefined, as in `let p; if (x) p = load()`.
+	Nullable bool
+	// Assumed is set where it rests on a method's name alone, or on no other file changing a property.
+	Assumed bool
+	// Promisified is set where it is the result of promisify on this Function or Host.
+	Promisified bool
+	bound       bool // bind has given it arguments, so those of a call have moved
+	Node        ir.Node
+	// API is the row of a Host. For a Parameter it is the instance that a known caller passes, if any.
+	API *catalog.API
+}
+
+var unknownValue Value
+
+// Func is the function of a Function, and otherwise nil.
+func (v Value) Func() *ir.Func {
+	if v.Kind != Function {
+		return nil
+	}
+	return v.Node.Func()
+}
+
+// IsNullish reports whether the value is null or undefined.
+func (v Value) IsNullish() bool {
+	return v.Kind == Constant && (v.Node.Op() == ir.Null || v.Node.Op() == ir.Undefined)
+}
+
+// Text gives the value of a constant string.
+func (v Value) Text() (string, bool) {
+	if v.Kind != Constant || v.Node.Op() != ir.String {
+		return "", false
+	}
+	return v.Node.Name(), true
+}
+
+// IsArray reports whether the value is certainly an array.
+func (v Value) IsArray() bool { return v.Kind == Host && v.API.Name == catalog.ArrayInstance }
+
+// ValueOf says what an expression is, through variables, imports, properties, calls and awaits.
+func (p *Program) ValueOf(n ir.Node) Value {
+	q := p.ask()
+	defer q.done()
+	return q.value(n)
+}
+
+// Returns says what a function's return statements give, before an async function wraps it in a promise.
+func (p *Program) Returns(fn *ir.Func) Value {
+	q := p.ask()
+	defer q.done()
+	return q.returns(fn)
+}
+
+// ReturnsPromise reports whether every call of fn gives a promise.
+func (p *Program) ReturnsPromise(fn *ir.Func) bool {
+	if fn.Async || fn.Generator {
+		return !fn.Generator
+	}
+	result := p.Returns(fn)
+	return result.Kind == Promise && !result.Nullable
+}
+
+func hostValue(api *catalog.API, made ir.Node) Value {
+	return Value{Kind: Host, API: api, Node: made}
+}
+
+func (q *query) value(n ir.Node) Value {
+	switch op := n.Op(); op {
+	case ir.Undefined, ir.Null, ir.True, ir.False, ir.Number, ir.BigInt, ir.String:
+		return Value{Kind: Constant, Node: n}
+	case ir.Template, ir.Unary, ir.Binary, ir.Delete, ir.HasBrand:
+		return Value{Kind: Primitive}
+	case ir.Array:
+		return hostValue(catalog.Lookup(catalog.ArrayInstance), n)
+	case ir.Object:
+		return Value{Kind: Object, Node: n}
+	case ir.Closure:
+		return Value{Kind: Function, Node: n}
+	case ir.Class:
+		return Value{Kind: Class, Node: n}
+	case ir.Callee:
+		return Value{Kind: Function, Node: n.Fn.Site}
+	case ir.This:
+		return thisHolder(n.Fn).value()
+	case ir.Super:
+		return q.base(thisHolder(n.Fn).value())
+	case ir.Argument:
+		return q.parameter(n)
+	case ir.Load:
+		return q.variable(n.Var(), n.Fn.File)
+	case ir.Get:
+		value, _ := q.member(q.value(n.A()), n.Name(), n.Fn.File)
+		return value
+	case ir.Take:
+		return q.element(n)
+	case ir.Phi:
+		return q.either(n)
+	case ir.Call, ir.New:
+		return q.result(n)
+	case ir.Import:
+		return Value{Kind: Promise, Node: n}
+	case ir.Await:
+		return q.fulfilment(q.value(n.A()))
+	default:
+		return unknownValue
+	}
+}
+
+// union gathers the values that one place may hold.
+type union struct {
+	value   Value
+	started bool
+}
+
+// add reports whether anything is still known.
+func (u *union) add(next Value) bool {
+	if u.started {
+		next = merge(u.value, next)
+	}
+	u.value, u.started = next, true
+	return next.Kind != Unknown
+}
+
+func merge(a, b Value) Value {
+	if a.IsNullish() {
+		a, b = b, a
+	}
+	nullable, assumed := a.Nullable || b.Nullable || b.IsNullish(), a.Assumed || b.Assumed
+	switch {
+	case b.IsNullish():
+		if a.Kind == Constant && !a.IsNullish() {
+			a = Value{Kind: Primitive}
+		}
+	case a.isPrimitive() && b.isPrimitive():
+		a = Value{Kind: Primitive}
+	case a.Kind != b.Kind || a.API != b.API || a.Promisified != b.Promisified:
+		return unknownValue
+	case a.Node == b.Node:
+		a.bound = a.bound || b.bound
+	case a.Kind == Promise || a.Kind == Function || a.Kind == Host:
+		a.Node = ir.Node{}
+	default:
+		return unknownValue
+	}
+	a.Nullable, a.Assumed = nullable, assumed
+	return a
+}
+
+func (v Value) isPrimitive() bool {
+	return v.Kind == Constant || v.Kind == Primitive || v.Kind == Host && v.API.Name == catalog.StringInstance
+}
+
+func (q *query) either(phi ir.Node) Value {
+	return guard(q, phi.Instr(), unknownValue, func() Value {
+		var all union
+		for _, option := range phi.Args() {
+			if !all.add(q.value(option)) {
+				break
+			}
+		}
+		return all.value
+	})
+}
+
+func (q *query) variable(v *ir.Var, file *ir.File) Value {
+	return remember(q, &q.facts(file).vars[v.Index], &unknownValue, func() Value {
+		switch {
+		case v.Import != nil:
+			return q.imported(file, *v.Import, firstOf(v.Loads))
+		case v.Kind == ir.Global && v.Name == exportsName:
+			return moduleValue(file)
+		case v.Kind == ir.Global && len(v.Stores) == 0:
+			if api := catalog.Global(v.Name); api != nil {
+				return hostValue(api, ir.Node{})
+			}
+			return Value{Kind: External, Node: firstOf(v.Loads)}
+		}
+		var all union
+		initialized := false
+		for _, store := range v.Stores {
+			initialized = initialized || store.Op() == ir.Init
+			if !all.add(q.value(store.A())) {
+				return unknownValue
+			}
+		}
+		if !initialized {
+			return orUndefined(all.value)
+		}
+		return all.value
+	})
+}
+
+func orUndefined(v Value) Value {
+	if v.Kind == Constant && !v.IsNullish() {
+		v = Value{Kind: Primitive}
+	}
+	v.Nullable = true
+	return v
+}
+
+func firstOf(nodes []ir.Node) ir.Node {
+	if len(nodes) == 0 {
+		return ir.Node{}
+	}
+	return nodes[0]
+}
+
+func (q *query) returns(fn *ir.Func) Value {
+	return remember(q, &q.factsOf(fn).returns, &unknownValue, func() Value {
+		var all union
+		for exit := range Exits(fn) {
+			if !all.add(q.value(exit.A())) {
+				break
+			}
+		}
+		return all.value
+	})
+}
+
+// parameter is what the caller gives. That is known where the function is written in the call
+// that runs it, or in a call whose row says what its callback receives.
+func (q *query) parameter(argument ir.Node) Value {
+	if argument.Has(ir.Rest) {
+		return hostValue(catalog.Lookup(catalog.ArrayInstance), argument)
+	}
+	value := Value{Kind: Parameter, Node: argument}
+	fn, index := argument.Fn, int(argument.Instr().X)
+	user := enclosingCall(fn)
+	if !user.Valid() {
+		return value
+	}
+	if user.A() == fn.Site {
+		if given := user.Arg(index); given.Valid() && fn.Name == "" && !hasSpread(user) {
+			return q.value(given)
+		}
+		return value
+	}
+	call, receiver := q.resolve(user)
+	if call.API == nil || call.API.Callbacks == 0 {
+		return value
+	}
+	names := call.API.Params
+	if call.API.Role == catalog.Listen {
+		names = catalog.ListenerParams(q.hostOf(receiver), q.eventName(call.Arg(0)))
+	}
+	if index < len(names) {
+		value.API = catalog.Lookup(names[index])
+	}
+	if index == 0 && call.API.Role == catalog.Then && call.Arg(0) == fn.Site {
+		if fulfilled := q.fulfilment(receiver); fulfilled.Kind == Host {
+			value.API = fulfilled.API
+		}
+	}
+	return value
+}
+
+// enclosingCall is the call in which fn is written, as the callee or an argument.
+func enclosingCall(fn *ir.Func) ir.Node {
+	if fn.Parent == nil || fn.Class != nil || fn.Kind == ir.Method {
+		return ir.Node{}
+	}
+	// A declaration is stored at once, which spares its parent an index of users.
+	if next := fn.Parent.Node(fn.Site.V + 1); next.Op() == ir.Init && next.A() == fn.Site {
+		return ir.Node{}
+	}
+	if user := fn.Site.User(); user.Op().IsCall() {
+		return user
+	}
+	return ir.Node{}
+}
+
+func hasSpread(call ir.Node) bool {
+	for _, arg := range call.Args() {
+		if arg.Op() == ir.Spread {
+			return true
+		}
+	}
+	return false
+}
+
+// fulfilment is what awaiting v gives.
+func (q *query) fulfilment(v Value) Value {
+	switch {
+	case v.Kind == Parameter || v.Kind == External:
+		return unknownValue
+	case v.Kind != Promise:
+		return v
+	case v.Node.Op() == ir.Import:
+		return q.required(v.Node, v.Node.A(), true)
+	case !v.Node.Valid():
+		return unknownValue
+	}
+	return guard(q, v.Node.Instr(), unknownValue, func() Value {
+		call, _ := q.resolve(v.Node)
+		switch {
+		case call.Promisified:
+		case call.Func != nil:
+			return q.fulfilment(q.returns(call.Func))
+		case call.API != nil && call.API.Result() != nil:
+			return hostValue(call.API.Result(), v.Node)
+		}
+		return unknownValue
+	})
+}
