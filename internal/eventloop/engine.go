@@ -75,6 +75,8 @@ type Host[V any] interface {
 	UnhandledRejection(promise, reason V) error
 	// RejectionHandled reports that such a promise got a handler after all.
 	RejectionHandled(promise, reason V) error
+	// WatchesExit reports whether the program listens for beforeExit or exit.
+	WatchesExit() bool
 	// BeforeExit tells Node's process that the loop has run out of work.
 	BeforeExit() error
 	// Exit ends Node's process. Unsettled says that the main module still waits in a top-level await.

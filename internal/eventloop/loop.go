@@ -99,18 +99,25 @@ func (l *Loop[V]) run(main Main) error {
 			l.result.End = Waiting
 			return nil
 		}
-		if err := l.runTask(l.newJob(Work{Kind: Exit, Label: "beforeExit", Run: l.host.BeforeExit})); err != nil {
+		if err := l.runBeforeExit(); err != nil {
 			return err
 		}
-		if !l.alive() {
+		if !l.alive() && l.holds <= 0 && l.resumed == nil {
 			return l.runExit()
 		}
-		l.phase = beforeTurns
 	}
 }
 
 func (l *Loop[V]) runMain(main Main) error {
-	if _, err := l.runJob(l.newJob(Work{Kind: Script, Label: "script", Run: main.Run})); err != nil {
+	run := func() error {
+		err := main.Run()
+		if exception, threw := Caught[V](err); threw && main.Module && !l.browser {
+			l.failMain(l.site(), exception, loaderTicks)
+			return nil
+		}
+		return err
+	}
+	if _, err := l.runJob(l.newJob(Work{Kind: Script, Label: "script", Run: run})); err != nil {
 		return err
 	}
 	if main.Module {
@@ -118,18 +125,37 @@ func (l *Loop[V]) runMain(main Main) error {
 			return err
 		}
 	}
-	if err := l.drain(); err != nil {
+	return l.startTurns()
+}
+
+// startTurns does what comes between the main script, or beforeExit, and the first turn.
+func (l *Loop[V]) startTurns() error {
+	l.phase = beforeTurns
+	if err := l.drain(); err != nil || l.browser {
 		return err
 	}
-	if !l.browser {
-		l.Loaded()
+	l.Loaded()
+	if l.resumed == nil && l.alive() {
 		l.clock.advance(startUp)
 	}
 	return nil
 }
 
+func (l *Loop[V]) runBeforeExit() error {
+	if !l.host.WatchesExit() {
+		return nil
+	}
+	if _, err := l.runJob(l.newJob(Work{Kind: Exit, Label: "beforeExit", Run: l.host.BeforeExit})); err != nil {
+		return err
+	}
+	return l.startTurns()
+}
+
 func (l *Loop[V]) runExit() error {
 	unsettled := l.main != nil && l.main.State == Pending
+	if !unsettled && !l.host.WatchesExit() {
+		return l.host.Exit(false)
+	}
 	exit := func() error { return l.host.Exit(unsettled) }
 	_, err := l.runJob(l.newJob(Work{Kind: Exit, Label: "exit", Run: exit}))
 	return err
@@ -137,18 +163,20 @@ func (l *Loop[V]) runExit() error {
 
 // runTask runs a task and the ticks and microtasks that follow it.
 func (l *Loop[V]) runTask(job *Job) error {
-	for job != nil {
-		threw, err := l.runJob(job)
-		if err != nil {
-			return err
-		}
-		job = nil
-		if threw && !l.browser {
-			job = l.siblingAfterThrow(cmp.Or(l.ticks.head(), l.microtasks.head()))
+	threw, err := l.runJob(job)
+	if err != nil {
+		return err
+	}
+	if threw && !l.browser {
+		if l.resumed = l.taskAfterThrow(l.nextDeferred(), false); l.resumed != nil {
+			return nil
 		}
 	}
 	return l.drain()
 }
+
+// nextDeferred returns the tick or microtask that is next, or nil.
+func (l *Loop[V]) nextDeferred() *Job { return cmp.Or(l.ticks.head(), l.microtasks.head()) }
 
 // runJob runs one job, and reports what it throws to the host.
 func (l *Loop[V]) runJob(job *Job) (threw bool, err error) {
@@ -172,8 +200,14 @@ func (l *Loop[V]) runJob(job *Job) (threw bool, err error) {
 func (l *Loop[V]) drain() error {
 	for {
 		for job := l.ticks.head(); job != nil; job = l.ticks.head() {
-			if _, err := l.runJob(job); err != nil {
+			threw, err := l.runJob(job)
+			if err != nil {
 				return err
+			}
+			if threw {
+				if l.resumed = l.taskAfterThrow(l.nextDeferred(), true); l.resumed != nil {
+					return nil
+				}
 			}
 		}
 		if err := l.Checkpoint(); err != nil {
@@ -237,13 +271,28 @@ func (l *Loop[V]) addAt(site Site, work Work) *Job {
 // exception, and a promise that never settles is exit code 13.
 func (l *Loop[V]) AwaitMain(promise *Promise[V]) {
 	l.main = promise
-	l.React(promise, "module", func(value V, rejected bool) error {
-		if rejected {
-			l.current.byModule = true
-			return &Thrown[V]{Value: value}
+	ticks := loaderTicks + 1
+	if promise.State != Pending {
+		ticks--
+	}
+	promise.handled = true
+	promise.onRejected = func() { l.failMain(promise.RejectedAt, promise.Value, ticks) }
+	if promise.State == Rejected {
+		promise.onRejected()
+	}
+}
+
+// loaderTicks is how many microtask ticks the main module's exception takes to pass through Node's loader.
+const loaderTicks = 4
+
+func (l *Loop[V]) failMain(site Site, exception V, ticks int) {
+	l.addAt(site, Work{Kind: Microtask, Label: "module failed", Run: func() error {
+		if ticks > 1 {
+			l.failMain(site, exception, ticks-1)
+			return nil
 		}
-		return nil
-	})
+		return &Thrown[V]{Value: exception}
+	}}).byModule = true
 }
 
 // Exit ends the run. The caller must return the error.

@@ -268,27 +268,3 @@ func (s *scheduler) enterPoll(job *Job, hurried bool) {
 	s.clock.advance(Range{Max: stepSlack})
 	job.ReadyAt = min(job.ReadyAt, s.clock.usual)
 }
-
-// siblingAfterThrow returns the timer or immediate that Node goes on with after one threw and the error was handled.
-// It runs before the thrower's ticks and microtasks, of which skipped is the first.
-func (s *scheduler) siblingAfterThrow(skipped *Job) *Job {
-	if s.phase == checkPhase {
-		return s.batch.head()
-	}
-	sibling := s.sibling()
-	if skipped == nil || sibling == nil || !s.mayBeInPass(sibling) {
-		return nil
-	}
-	if !s.surelyDue(sibling, passSlot) {
-		options := []*Job{sibling, skipped}
-		if sibling.ReadyAt > s.passAt {
-			slices.Reverse(options)
-		}
-		if s.choose(options) == skipped {
-			return nil
-		}
-	}
-	s.enterTimers(sibling, true)
-	s.task = sibling
-	return sibling
-}

@@ -27,6 +27,8 @@ type Promise[V any] struct {
 	handled   bool
 	reported  bool
 	reactions []reaction[V]
+	// onRejected is set on the main module's promise.
+	onRejected func()
 }
 
 // Continuation receives the outcome of a promise, in a microtask.
@@ -89,6 +91,9 @@ func (l *Loop[V]) Reject(promise *Promise[V], reason V) {
 		l.rejections.unhandled = append(l.rejections.unhandled, promise)
 	}
 	l.settle(promise, Rejected, reason)
+	if promise.onRejected != nil {
+		promise.onRejected()
+	}
 }
 
 // Complete resolves a promise with the result of a call, or rejects it with what the call threw.

@@ -59,7 +59,7 @@ var openEnded = map[Kind]string{
 func (r Race) closeCall(a, b *Job) string {
 	switch {
 	case a.Kind < Timer:
-		return "after a throw, Node first runs the next timer of the same duration if that is already due"
+		return "after a throw, Node goes on with a timer if that is already due"
 	case b.Kind == Timer:
 		return "they are due so close together that a small delay swaps them"
 	case b.Kind == UserInput:

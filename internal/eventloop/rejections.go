@@ -43,7 +43,8 @@ func (l *Loop[V]) report(taken rejections[V]) error {
 		}
 	}
 	for _, promise := range taken.unhandled {
-		if promise.handled {
+		// Node reports even one that the listener for an earlier one has just handled.
+		if promise.handled && l.browser {
 			continue
 		}
 		promise.reported = true

@@ -45,6 +45,8 @@ type scheduler struct {
 	immediates, closing queue
 	// batch is the rest of a check phase, a close phase or a frame.
 	batch queue
+	// resumed is the task that Node goes straight on with after a throw.
+	resumed *Job
 	nodeState
 	// options is reused from step to step.
 	options []*Job
@@ -231,7 +233,10 @@ func (s *scheduler) Hold(change int) { s.holds += change }
 
 // next returns the next task, having moved the clock to its start, or nil if there is none.
 func (s *scheduler) next() *Job {
-	job := s.batch.head()
+	job := s.resumed
+	if s.resumed = nil; job == nil {
+		job = s.batch.head()
+	}
 	switch {
 	case job != nil:
 	case s.browser:

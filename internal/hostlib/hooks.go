@@ -72,13 +72,16 @@ func (h hooks[V]) RejectionHandled(promise, reason V) error {
 	return h.tell("rejectionHandled", promise, reason)
 }
 
-// BeforeExit and Exit load nothing for a program that never touched process, and so has no listener.
-func (h hooks[V]) BeforeExit() error {
+// WatchesExit loads nothing for a program that never touched process, and so has no listener.
+func (h hooks[V]) WatchesExit() bool {
 	if !h.Loaded(processModule) {
-		return nil
+		return false
 	}
-	return h.tell("beforeExit")
+	watches, err := h.Invoke(Export{lifecycleModule, "watchesExit"})
+	return err != nil || h.engine.ToGo(watches) != false
 }
+
+func (h hooks[V]) BeforeExit() error { return h.tell("beforeExit") }
 
 func (h hooks[V]) Exit(unsettled bool) error {
 	code := 0

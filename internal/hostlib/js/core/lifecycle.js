@@ -59,6 +59,10 @@ function rejectionHandled(promise) {
   process.emitWarning('Promise rejection was handled asynchronously', 'PromiseRejectionHandledWarning');
 }
 
+function watchesExit() {
+  return process.listenerCount('beforeExit') + process.listenerCount('exit') > 0;
+}
+
 function beforeExit() {
   process.emit('beforeExit', process.exitCode ?? 0);
 }
@@ -89,4 +93,4 @@ function finish(unsettledCode) {
   binding.exit('done', (process.exitCode ?? 0) & 255);
 }
 
-module.exports = { reportException, unhandledRejection, rejectionHandled, beforeExit, exit, finish };
+module.exports = { reportException, unhandledRejection, rejectionHandled, watchesExit, beforeExit, exit, finish };
