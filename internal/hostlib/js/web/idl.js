@@ -4,7 +4,7 @@
 // The key of an object's internal state. A symbol stays out of Object.keys and JSON.
 const slots = Symbol('slots');
 
-const isBrowser = binding.host === 'browser';
+const isBrowser = binding.isBrowser();
 
 // Passed to a constructor that only the host may call.
 const hostKey = Symbol('host');

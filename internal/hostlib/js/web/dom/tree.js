@@ -1,0 +1,203 @@
+'use strict';
+// The node tree. Each node keeps its links and data in a record, under its slots; these functions take records.
+
+const ELEMENT = 1;
+const TEXT = 3;
+const COMMENT = 8;
+const DOCUMENT = 9;
+const DOCTYPE = 10;
+const FRAGMENT = 11;
+
+// Every element has a method under this key, called when it enters the page.
+const onConnected = Symbol('onConnected');
+
+const changes = {
+  // Counts changes, so that an answer about the tree can be kept until the next one.
+  version: 0,
+  // Set by the first MutationObserver, and called with (target, type, details).
+  notify: undefined,
+};
+
+function createRecord(node, type, name, data) {
+  return { node, type, name, data, parent: null, first: null, last: null, previous: null, next: null };
+}
+
+function nodeOf(record) {
+  return record === null || record === undefined ? null : record.node;
+}
+
+function isElement(record) {
+  return record.type === ELEMENT;
+}
+
+function changed(target, type, details) {
+  changes.version++;
+  changes.notify?.(target, type, details);
+}
+
+function childrenOf(parent) {
+  const children = [];
+  for (let child = parent.first; child !== null; child = child.next) children.push(child);
+  return children;
+}
+
+// The node after `record` in tree order, within `root`.
+function following(record, root) {
+  if (record.first !== null) return record.first;
+  for (let each = record; each !== root; each = each.parent) {
+    if (each.next !== null) return each.next;
+  }
+  return null;
+}
+
+function findElement(root, test) {
+  for (let each = root.first; each !== null; each = following(each, root)) {
+    if (each.type === ELEMENT && test(each)) return each;
+  }
+  return null;
+}
+
+function filterElements(root, test) {
+  const found = [];
+  for (let each = root.first; each !== null; each = following(each, root)) {
+    if (each.type === ELEMENT && test(each)) found.push(each);
+  }
+  return found;
+}
+
+// The nearest of `record` and its ancestors that passes the test.
+function findUpward(record, test) {
+  let each = record;
+  while (each !== null && !test(each)) each = each.parent;
+  return each;
+}
+
+function rootOf(record) {
+  return findUpward(record, (each) => each.parent === null);
+}
+
+function contains(ancestor, record) {
+  return findUpward(record, (each) => each === ancestor) !== null;
+}
+
+function isConnected(record) {
+  return rootOf(record).type === DOCUMENT;
+}
+
+function textOf(root) {
+  let text = '';
+  for (let each = root.first; each !== null; each = following(each, root)) {
+    if (each.type === TEXT) text += each.data;
+  }
+  return text;
+}
+
+// The elements are listed first, because one of them can run a script that changes the tree.
+function tellConnected(roots) {
+  const elements = [];
+  for (const root of roots) {
+    for (let each = root; each !== null; each = following(each, root)) {
+      if (each.type === ELEMENT) elements.push(each.node);
+    }
+  }
+  for (const element of elements) element[onConnected]();
+}
+
+function link(parent, child, before) {
+  child.parent = parent;
+  child.next = before;
+  child.previous = before === null ? parent.last : before.previous;
+  if (child.previous === null) parent.first = child;
+  else child.previous.next = child;
+  if (before === null) parent.last = child;
+  else before.previous = child;
+}
+
+function unlink(child) {
+  const { parent, previous, next } = child;
+  if (previous === null) parent.first = next;
+  else previous.next = next;
+  if (next === null) parent.last = previous;
+  else next.previous = previous;
+  child.parent = null;
+  child.previous = null;
+  child.next = null;
+}
+
+// Replaces the run of children `removed` with `added`, which have no parent, as one mutation. `before` follows both.
+function splice(parent, removed, added, before) {
+  if (removed.length === 0 && added.length === 0) return;
+  for (const child of removed) unlink(child);
+  const previous = before === null ? parent.last : before.previous;
+  for (const child of added) link(parent, child, before);
+  changed(parent, 'childList', { added, removed, previous, next: before });
+  if (added.length > 0 && isConnected(parent)) tellConnected(added);
+}
+
+function remove(child) {
+  if (child.parent !== null) splice(child.parent, [child], [], child.next);
+}
+
+// Takes a node from where it is, and gives what inserting it adds: itself, or a fragment's children.
+function take(record) {
+  if (record.type !== FRAGMENT) {
+    remove(record);
+    return [record];
+  }
+  const children = childrenOf(record);
+  splice(record, children, [], null);
+  return children;
+}
+
+function insert(parent, record, before) {
+  const anchor = before === record ? record.next : before;
+  splice(parent, [], take(record), anchor);
+}
+
+function replace(child, record) {
+  if (child === record) return;
+  const added = take(record);
+  splice(child.parent, [child], added, child.next);
+}
+
+// `record` is null to leave the parent empty.
+function replaceChildren(parent, record) {
+  const added = record === null ? [] : take(record);
+  splice(parent, childrenOf(parent), added, null);
+}
+
+function setData(record, data) {
+  const oldValue = record.data;
+  record.data = data;
+  changed(record, 'characterData', { oldValue });
+}
+
+module.exports = {
+  ELEMENT,
+  TEXT,
+  COMMENT,
+  DOCUMENT,
+  DOCTYPE,
+  FRAGMENT,
+  onConnected,
+  changes,
+  changed,
+  createRecord,
+  nodeOf,
+  isElement,
+  childrenOf,
+  following,
+  findElement,
+  filterElements,
+  findUpward,
+  rootOf,
+  contains,
+  isConnected,
+  textOf,
+  splice,
+  remove,
+  insert,
+  replace,
+  replaceChildren,
+  setData,
+};
