@@ -7,6 +7,7 @@ local stepper = require('runswhen.stepper')
 local M = {}
 
 local HOSTS = { 'auto', 'browser', 'node' }
+local ID_PATTERNS = { '%sid=["\']([%w_-]+)', 'getElementById%(.([%w_-]+)', 'querySelector%(.#([%w_-]+)' }
 
 --- Reads clicks (`#ring@1100`) and requests (`GET /login@100`). A page's tag is never all capitals before a path.
 local function parse_inputs(words)
@@ -50,7 +51,7 @@ end
 local function known_inputs(buffer)
   local inputs = {}
   local text = table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, false), '\n')
-  for _, pattern in ipairs({ [[%sid=["']([%w_-]+)]], [[getElementById%(["']([%w_-]+)]], [[Selector%(["']#([%w_-]+)]] }) do
+  for _, pattern in ipairs(ID_PATTERNS) do
     for id in text:gmatch(pattern) do
       inputs['#' .. id] = true
     end

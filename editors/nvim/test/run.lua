@@ -1,0 +1,237 @@
+-- Drives the plugin against the real server. editors/e2e/neovim.test.ts starts it in a copy of examples/.
+
+local PATIENCE_MS = 60000
+
+local function wait_for(what, condition)
+  assert(vim.wait(PATIENCE_MS, condition, 20), 'timed out waiting for ' .. what)
+end
+
+local function assert_has(text, part)
+  assert(text:find(part, 1, true), ('expected %q in:\n%s'):format(part, text))
+end
+
+local function text_of(buffer)
+  return table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, false), '\n')
+end
+
+local function attached()
+  local buffer = vim.api.nvim_get_current_buf()
+  wait_for('the server', function()
+    return #vim.lsp.get_clients({ name = 'runswhen', bufnr = buffer }) == 1
+  end)
+  return buffer, vim.api.nvim_get_current_win()
+end
+
+local function edit(file)
+  vim.cmd.edit(file)
+  return attached()
+end
+
+local function new_buffer(lines)
+  vim.cmd.enew()
+  vim.api.nvim_buf_set_lines(0, 0, -1, false, lines)
+  vim.bo.filetype = 'javascript'
+  return attached()
+end
+
+--- All the virtual text on a line.
+local function drawn_on(buffer, line)
+  local texts = {}
+  local marks = vim.api.nvim_buf_get_extmarks(buffer, -1, { line - 1, 0 }, { line - 1, -1 }, { details = true })
+  for _, mark in ipairs(marks) do
+    for _, chunk in ipairs(mark[4].virt_text or {}) do
+      table.insert(texts, chunk[1])
+    end
+  end
+  return table.concat(texts)
+end
+
+local function wait_for_drawn(buffer, line, part)
+  wait_for(('%q on line %d'):format(part, line), function()
+    return drawn_on(buffer, line):find(part, 1, true) ~= nil
+  end)
+end
+
+local function open_split(command)
+  vim.cmd(command)
+  wait_for('the split of ' .. command, function()
+    return vim.bo.filetype == 'runswhen'
+  end)
+end
+
+local function press(keys)
+  vim.api.nvim_feedkeys(vim.keycode(keys), 'mx', false)
+end
+
+local function step_until(part)
+  while not text_of(0):find(part, 1, true) do
+    local before = text_of(0)
+    press('l')
+    assert(text_of(0) ~= before, 'no step shows ' .. part)
+  end
+end
+
+--- Returns the first message that `action` leads to.
+local function notification(action)
+  local notify, message = vim.notify, nil
+  vim.notify = function(text)
+    message = message or text
+  end
+  action()
+  vim.wait(PATIENCE_MS, function()
+    return message ~= nil
+  end, 20)
+  vim.notify = notify
+  return message or ''
+end
+
+local tests = {}
+
+local function test(name, body)
+  table.insert(tests, { name = name, body = body })
+end
+
+test('a hover says when a callback runs', function()
+  local buffer = edit('zero-delay.js')
+  vim.api.nvim_win_set_cursor(0, { 6, 2 })
+  vim.lsp.buf.hover()
+  wait_for('the hover', function()
+    return vim.b[buffer].lsp_floating_preview ~= nil
+  end)
+  assert_has(text_of(vim.api.nvim_win_get_buf(vim.b[buffer].lsp_floating_preview)), 'runs after sync code')
+end)
+
+test('hints and lenses show, and settings for other servers stay', function()
+  local buffer = edit('zero-delay.js')
+  wait_for_drawn(buffer, 2, '3')
+  wait_for_drawn(buffer, 1, 'Run with trace')
+  assert(not vim.lsp.inlay_hint.is_enabled({ bufnr = buffer }))
+  assert(not vim.diagnostic.config().virtual_text)
+end)
+
+test('a diagnostic shows, and its fix removes it', function()
+  local buffer = new_buffer({ 'for (var i = 0; i < 3; i++) {', '  setTimeout(() => console.log(i), 10);', '}' })
+  wait_for('the diagnostic', function()
+    return #vim.diagnostic.get(buffer) == 1
+  end)
+  local diagnostic = vim.diagnostic.get(buffer)[1]
+  assert_has(diagnostic.code, 'loop-var-capture')
+  wait_for_drawn(buffer, diagnostic.lnum + 1, diagnostic.message:sub(1, 20))
+  vim.api.nvim_win_set_cursor(0, { diagnostic.lnum + 1, diagnostic.col })
+  vim.lsp.buf.code_action({
+    apply = true,
+    filter = function(action)
+      return action.kind == 'quickfix' and action.title:find('let') ~= nil
+    end,
+  })
+  wait_for('the fix', function()
+    return text_of(buffer):find('for (let i', 1, true) ~= nil and #vim.diagnostic.get(buffer) == 0
+  end)
+end)
+
+test('the lens traces, and stepping moves the cursor', function()
+  local buffer, window = edit('zero-delay.js')
+  vim.api.nvim_win_set_cursor(0, { 1, 0 })
+  open_split('Runswhen lens')
+  wait_for_drawn(buffer, 2, 'dessert')
+  step_until('Task queue\n  serveDessert')
+  step_until('prints dessert')
+  assert_has(text_of(0), 'Call stack\n  console.log')
+  assert(vim.api.nvim_win_get_cursor(window)[1] == 2)
+  vim.fn.search('^  starter')
+  press('<CR>')
+  assert(vim.api.nvim_win_get_cursor(window)[1] == 5)
+
+  vim.cmd('Runswhen clear')
+  assert(vim.api.nvim_get_current_win() == window)
+  wait_for('the results to go', function()
+    return not drawn_on(buffer, 2):find('dessert')
+  end)
+end)
+
+test('an unsaved buffer is traced, until its next edit', function()
+  local buffer = new_buffer({ "const é = '🍵'; console.log(6 * 7);" })
+  open_split('Runswhen trace')
+  wait_for_drawn(buffer, 1, '42')
+  vim.api.nvim_buf_set_lines(buffer, 1, 1, false, { '// edited' })
+  wait_for('the results to go', function()
+    return not drawn_on(buffer, 1):find('42')
+  end)
+end)
+
+test("the bell's click waits while the page stares at the kettle", function()
+  edit('frozen-page/index.html')
+  assert(vim.deep_equal(vim.fn.getcompletion('Runswhen trace #r', 'cmdline'), { '#ring' }))
+  open_split('Runswhen trace #brew-and-stare@100 #ring@1100')
+  step_until('Task queue\n  click #ring')
+  assert_has(text_of(0), 'Call stack\n  stareAtKettle')
+  assert_has(vim.api.nvim_buf_get_name(vim.fn.winbufnr(1)), 'tea-room.js')
+  press('L')
+  assert_has(text_of(0), '4000 ms late')
+end)
+
+test('a request reaches a server', function()
+  edit('blocking-login.js')
+  open_split('Runswhen trace GET /login@100 GET /health@110')
+  step_until('Task queue\n  GET /health')
+end)
+
+test('each outcome of a race can be stepped through', function()
+  edit('node-phases.js')
+  open_split('Runswhen explore')
+  assert_has(text_of(0), '  timer\n  immediate\n')
+  press('<Tab>')
+  assert_has(text_of(0), 'Outcome 2 of 2')
+  assert_has(text_of(0), '  immediate\n  timer\n')
+end)
+
+test('the predicted order opens in a split', function()
+  edit('zero-delay.js')
+  open_split('Runswhen order')
+  assert(text_of(0):match('starter.*main course.*dessert'), text_of(0))
+end)
+
+test('a trace can be stopped', function()
+  local buffer = new_buffer({ 'for (;;) Math.random();' })
+  local client = vim.lsp.get_clients({ name = 'runswhen', bufnr = buffer })[1]
+  client:notify('workspace/didChangeConfiguration', { settings = { runswhen = { timeoutMs = 10 * PATIENCE_MS } } })
+  vim.cmd('Runswhen trace')
+  local trace = math.max(unpack(vim.tbl_keys(client.requests)))
+  wait_for('the trace to stop', function()
+    vim.cmd('Runswhen stop')
+    return client.requests[trace] == nil
+  end)
+  assert(vim.api.nvim_get_current_buf() == buffer)
+end)
+
+test('a mistake gets a message that says why', function()
+  new_buffer({ 'console.log(' })
+  local function message_of(command)
+    return notification(function()
+      vim.cmd(command)
+    end)
+  end
+  assert_has(message_of('Runswhen trace'), 'runswhen: ')
+  assert_has(message_of('Runswhen trance'), 'Choose from: clear, explore')
+  assert_has(message_of('Runswhen host browser'), 'assumes browser')
+  assert(vim.deep_equal(vim.fn.getcompletion('Runswhen tr', 'cmdline'), { 'trace' }))
+end)
+
+test('the help and the health check open', function()
+  vim.cmd.help('runswhen-stepper')
+  assert_has(vim.api.nvim_get_current_line(), '*runswhen-stepper*')
+  vim.cmd('silent checkhealth runswhen')
+  wait_for('the health report', function()
+    return text_of(0):find('OK runswhen') ~= nil
+  end)
+end)
+
+local failures = 0
+for _, each in ipairs(tests) do
+  local passed, failure = xpcall(each.body, debug.traceback)
+  io.write(passed and 'ok   ' or 'FAIL ', each.name, '\n', failure and failure .. '\n' or '')
+  failures = failures + (passed and 0 or 1)
+  vim.cmd('silent! tabonly! | silent! only! | silent! %bwipeout!')
+end
+io.write(failures == 0 and 'all passed\n' or ('%d failed\n'):format(failures))
+vim.cmd(failures == 0 and 'qall!' or 'cquit')
