@@ -3,7 +3,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
 import { builtPackage, emptyDirectory, eventually, findOnPath, PATIENCE_MS, run, target } from './support.ts';
@@ -40,13 +40,14 @@ export async function startCodeServer({ trusted }: { trusted: boolean }): Promis
     XDG_DATA_HOME: home,
     EXTENSIONS_GALLERY: '{}',
     // It needs the version of Node.js that was installed with it.
-    PATH: `${dirname(program)}:${dirname(realpathSync(program))}:${process.env.PATH}`,
+    PATH: dirname(realpathSync(program)) + delimiter + process.env.PATH,
   };
   mkdirSync(join(home, 'code-server/User'), { recursive: true });
   writeFileSync(join(home, 'code-server/User/settings.json'), JSON.stringify(SETTINGS));
-  run(program, ['--install-extension', builtPackage(new RegExp(`-${target}-.*\\.vsix$`))], { env });
+  const extensions = `--extensions-dir=${join(home, 'extensions')}`;
+  run(program, [extensions, '--install-extension', builtPackage(new RegExp(`-${target}-.*\\.vsix$`))], { env });
 
-  const args = ['--auth=none', '--bind-addr=127.0.0.1:0', '--disable-telemetry', '--disable-update-check'];
+  const args = [extensions, '--auth=none', '--bind-addr=127.0.0.1:0', '--disable-telemetry', '--disable-update-check'];
   if (trusted) args.push('--disable-workspace-trust');
   const child = spawn(program, args, { env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
   const exited = once(child, 'exit');
