@@ -27,7 +27,6 @@ type Loop[V any] struct {
 	host   Host[V]
 
 	ticks, microtasks queue
-	draining          bool
 	rejections        rejections[V]
 	inputs            inputs
 	// main is the promise of a main module that uses top-level await.
@@ -121,7 +120,7 @@ func (l *Loop[V]) runMain(main Main) error {
 		return err
 	}
 	if main.Module {
-		if err := l.Checkpoint(); err != nil {
+		if err := l.runMicrotasks(); err != nil {
 			return err
 		}
 	}
@@ -210,7 +209,7 @@ func (l *Loop[V]) drain() error {
 				}
 			}
 		}
-		if err := l.Checkpoint(); err != nil {
+		if err := l.runMicrotasks(); err != nil {
 			return err
 		}
 		if l.ticks.head() == nil {
@@ -222,13 +221,18 @@ func (l *Loop[V]) drain() error {
 	}
 }
 
-// Checkpoint runs microtasks until there are none. It does nothing inside a microtask.
+// Checkpoint runs ticks and microtasks until there are none. It does nothing inside one of them.
 func (l *Loop[V]) Checkpoint() error {
-	if l.draining {
+	if l.current != nil && (l.current.Kind == Tick || l.current.Kind == Microtask) {
 		return nil
 	}
-	l.draining = true
-	defer func() { l.draining = false }()
+	if l.current != nil && l.current.Kind == Exit {
+		return l.runMicrotasks()
+	}
+	return l.drain()
+}
+
+func (l *Loop[V]) runMicrotasks() error {
 	for job := l.microtasks.head(); job != nil; job = l.microtasks.head() {
 		if _, err := l.runJob(job); err != nil {
 			return err

@@ -159,7 +159,7 @@ func (s *scheduler) mayBeNext(job *Job, next turnAhead) bool {
 		return s.mayWakeFor(job, next.alarm)
 	}
 	// A poll phase collects what has ended once, but a port goes on delivering the messages that arrive meanwhile.
-	needsAnotherPoll := s.phase == pollPhase && job.ID > s.maybeOlder && job.Kind != Task
+	needsAnotherPoll := s.phase == pollPhase && job.ID > s.maybeOlder && job.schedule.nextPoll
 	switch {
 	case needsAnotherPoll && (next.hurried || next.timerIsDue):
 		return false
@@ -224,7 +224,7 @@ func (s *scheduler) usualRank(job *Job) int {
 			return dueTimerRank
 		}
 	default:
-		if job.ReadyAt <= s.clock.usual && (s.phase != pollPhase || job.ID <= s.maybeOlder || job.Kind == Task) {
+		if job.ReadyAt <= s.clock.usual && (s.phase != pollPhase || job.ID <= s.maybeOlder || !job.schedule.nextPoll) {
 			return polledRank
 		}
 	}

@@ -66,7 +66,7 @@ func (s *scheduler) newJob(work Work) *Job {
 
 // place puts a task where it waits.
 func (s *scheduler) place(job *Job, work Work) {
-	job.schedule = &schedule{requested: work.Delay}
+	job.schedule = &schedule{requested: work.Delay, nextPoll: work.NextPoll || job.Kind != Task}
 	job.Delay = work.Delay.Usual
 	job.ReadyAt += job.Delay
 	s.handles[job.Handle] = job

@@ -38,10 +38,10 @@ func (r *Realm[V]) jobNative(name string) native[V] {
 		return r.queueing(eventloop.Frame)
 	case "requestIdle":
 		return r.queueing(eventloop.Idle)
-	case "queueTask": // queueTask(source, label, callback[, minMs, maxMs[, urgent]]) returns a handle.
+	case "queueTask": // queueTask(source, label, callback[, minMs, maxMs[, urgent[, nextPoll]]]) returns a handle.
 		return func(args arguments[V]) (any, error) {
 			work := r.work(eventloop.Task, args.text(1), args.value(2), r.engine.Undefined(), nil)
-			work.Source, work.Urgent = args.text(0), args.flag(5)
+			work.Source, work.Urgent, work.NextPoll = args.text(0), args.flag(5), args.flag(6)
 			work.Delay = eventloop.Range{Min: args.number(3), Usual: args.number(3), Max: max(args.number(3), args.number(4))}
 			return r.Loop.Add(work).Handle, nil
 		}
@@ -87,7 +87,7 @@ func (r *Realm[V]) loopNative(name string) native[V] {
 			}
 			return kinds, nil
 		}
-	case "checkpoint": // checkpoint() runs the microtasks, unless one is running.
+	case "checkpoint": // checkpoint() runs the ticks and microtasks, unless one is running.
 		return func(arguments[V]) (any, error) { return nil, r.Loop.Checkpoint() }
 	default:
 		return nil

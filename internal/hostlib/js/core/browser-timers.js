@@ -5,7 +5,7 @@
 const handles = [undefined];
 
 function start(label, handler, timeout, args, repeats) {
-  const callback = typeof handler === 'function' ? handler : () => (0, eval)(String(handler));
+  const callback = typeof handler === 'function' ? handler : () => require('web/scripts').runText(String(handler));
   return handles.push(binding.setTimer(label, callback, args, globalThis, +timeout, repeats)) - 1;
 }
 
