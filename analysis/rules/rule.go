@@ -1,0 +1,101 @@
+// Package rules finds event-loop faults. Each rule is one file, with its help page beside it. A rule asks flow its
+// questions, and is silent wherever the answer is unsure.
+package rules
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+// Rule is one kind of fault.
+type Rule struct {
+	Name     string
+	Severity Severity
+	Summary  string // the fault, in one line
+	Page     string // its help, in Markdown
+
+	// A rule has one or more of these. Each is called once for everything of its kind in the file.
+	function func(*pass, *ir.Func)
+	loop     func(*pass, *flow.Loop)
+	call     func(*pass, ir.Node) // Call, New and SuperCall
+}
+
+// All lists the rules by name.
+var All []*Rule
+
+//go:embed *.md
+var pages embed.FS
+
+// register adds a rule. Its page is the Markdown file of the same name as its Go file.
+func register(rule Rule) {
+	page, err := pages.ReadFile(strings.ReplaceAll(rule.Name, "-", "_") + ".md")
+	if err != nil {
+		panic(err)
+	}
+	rule.Page = string(page)
+	All = append(All, &rule)
+	slices.SortFunc(All, func(a, b *Rule) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+// pass is one run of the rules over one file.
+type pass struct {
+	*flow.Program
+	file     *ir.File
+	rule     *Rule
+	findings []Finding
+}
+
+// Check runs every rule on a file, and gives the findings in the order of the text.
+func Check(program *flow.Program, file *ir.File) []Finding {
+	p := &pass{Program: program, file: file}
+	var calls []ir.Node
+	var loops []*flow.Loop
+	for _, fn := range file.Funcs {
+		calls, loops = calls[:0], loops[:0]
+		for v := range fn.Code {
+			if fn.Code[v].Op.IsCall() {
+				calls = append(calls, fn.Node(ir.Value(v)))
+			}
+		}
+		for i := range fn.Loops {
+			loops = append(loops, program.Loop(fn, &fn.Loops[i]))
+		}
+		for _, p.rule = range All {
+			apply(p, p.rule.function, fn)
+			apply(p, p.rule.loop, loops...)
+			apply(p, p.rule.call, calls...)
+		}
+	}
+	slices.SortStableFunc(p.findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Rule, b.Rule))
+	})
+	return slices.CompactFunc(p.findings, func(a, b Finding) bool { return a.Rule == b.Rule && a.Span == b.Span })
+}
+
+func apply[T any](p *pass, check func(*pass, T), subjects ...T) {
+	if check != nil {
+		for _, subject := range subjects {
+			check(p, subject)
+		}
+	}
+}
+
+// report adds a finding of the running rule. The result is for adding to it at once.
+func (p *pass) report(span syntax.Span, format string, args ...any) *Finding {
+	finding := Finding{Rule: p.rule.Name, Severity: p.rule.Severity, Span: span, Message: fmt.Sprintf(format, args...)}
+	p.findings = append(p.findings, finding)
+	return &p.findings[len(p.findings)-1]
+}
+
+// relate points to another place that explains the finding.
+func (f *Finding) relate(n ir.Node, format string, args ...any) *Finding {
+	f.Related = append(f.Related, Related{File: n.Fn.File, Span: n.Span(), Message: fmt.Sprintf(format, args...)})
+	return f
+}
