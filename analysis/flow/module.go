@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
@@ -96,33 +98,44 @@ func (q *query) moduleExports(file *ir.File) Value {
 }
 
 func (q *query) export(file *ir.File, name string) (value Value, found bool) {
-	names := q.facts(file).names()
-	if export, ok := names.exports[name]; ok && export.Var != nil {
+	value = guard(q, exportKey{file, name}, unknownValue, func() Value {
+		// Files may `export *` from one another in a circle.
+		for files, i := []*ir.File{file}, 0; i < len(files); i++ {
+			if value, found = q.ownExport(files[i], name); found {
+				return value
+			}
+			for _, specifier := range q.facts(files[i]).names().stars {
+				if next := q.loader.Import(files[i], specifier); next != nil && !slices.Contains(files, next) {
+					files = append(files, next)
+				}
+			}
+		}
+		return unknownValue
+	})
+	return value, found
+}
+
+func (q *query) ownExport(file *ir.File, name string) (value Value, found bool) {
+	if export, ok := q.facts(file).names().exports[name]; ok && export.Var != nil {
 		return q.variable(export.Var, file), true
 	} else if ok {
-		return guard(q, exportKey{file, name}, unknownValue, func() Value { return q.imported(file, export.From, ir.Node{}) }), true
+		return q.imported(file, export.From, ir.Node{}), true
+	}
+	if len(file.Funcs) == 0 {
+		return unknownValue, false
 	}
 	if value, found := q.own(moduleHolder(file), name, nil); found {
 		// Compiled modules start with `exports.name = void 0`.
 		value.Nullable = value.Nullable && value.Kind != Function && value.Kind != Class
 		return value, true
 	}
-	if name == defaultName {
-		return q.moduleExports(file), true
+	switch whole := q.moduleExports(file); {
+	case name == defaultName:
+		return whole, true
+	case whole != moduleValue(file):
+		return q.member(whole, name, nil)
 	}
-	value = guard(q, exportKey{file, name}, unknownValue, func() Value {
-		for _, specifier := range names.stars {
-			if value, found = q.member(q.load(file, specifier, ir.Node{}), name, nil); found {
-				return value
-			}
-		}
-		if whole := q.moduleExports(file); whole != moduleValue(file) {
-			value, found = q.member(whole, name, nil)
-			return value
-		}
-		return unknownValue
-	})
-	return value, found
+	return unknownValue, false
 }
 
 type exportKey struct {

@@ -1,0 +1,75 @@
+// Package flowtest gives tests a project whose files import one another.
+package flowtest
+
+import (
+	"io/fs"
+	"path"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+// Project is an [ir.Loader] that follows relative imports in a file system.
+type Project struct {
+	t     testing.TB
+	files fs.FS
+	mu    sync.Mutex
+	cache map[string]*ir.File
+}
+
+// NewProject makes a project that fails the test where a file does not parse.
+func NewProject(t testing.TB, files fs.FS) *Project {
+	return &Project{t: t, files: files, cache: map[string]*ir.File{}}
+}
+
+// File is the lowered file with that name, or nil.
+func (p *Project) File(name string) *ir.File {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if file, ok := p.cache[name]; ok {
+		return file
+	}
+	content, err := fs.ReadFile(p.files, name)
+	if err != nil || !syntax.HoldsCode(name) {
+		return nil
+	}
+	parsed, err := syntax.Parse(name, syntax.Decode(content))
+	if err != nil {
+		p.t.Error(err)
+		return nil
+	}
+	p.cache[name] = ir.Lower(parsed)
+	return p.cache[name]
+}
+
+// Files lists every file that holds code, by name.
+func (p *Project) Files() []*ir.File {
+	var files []*ir.File
+	err := fs.WalkDir(p.files, ".", func(name string, _ fs.DirEntry, err error) error {
+		if file := p.File(name); file != nil {
+			files = append(files, file)
+		}
+		return err
+	})
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	return files
+}
+
+// Import implements [ir.Loader].
+func (p *Project) Import(from *ir.File, specifier string) *ir.File {
+	if !strings.HasPrefix(specifier, ".") {
+		return nil
+	}
+	name := path.Join(path.Dir(from.Path), specifier)
+	for _, candidate := range []string{name, name + ".js", strings.TrimSuffix(name, ".js") + ".ts", name + "/index.js"} {
+		if file := p.File(candidate); file != nil {
+			return file
+		}
+	}
+	return nil
+}

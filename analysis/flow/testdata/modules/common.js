@@ -1,0 +1,5 @@
+exports = module.exports = function create() {
+  return { run() {} };
+};
+
+exports.attached = function attached() {};

@@ -1,0 +1,7 @@
+export function original() {}
+
+export const viaStar = () => {};
+
+export class Store {
+  save() {}
+}
