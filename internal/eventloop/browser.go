@@ -8,7 +8,7 @@ import (
 // nextInBrowser picks among the oldest task of each source, the timers, I/O, the next frame and the next idle period.
 func (s *scheduler) nextInBrowser() *Job {
 	options := s.tasks.heads(s.timers.heads(s.options[:0], s.rivals()), s.rivals())
-	options = s.earliest(options, 0)
+	options = s.earliest(options)
 	for _, source := range s.tasks.heap {
 		// Input and the parser can go ahead of tasks that have waited longer.
 		job := source.first

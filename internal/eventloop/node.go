@@ -36,6 +36,8 @@ type nodeState struct {
 	restedAt int
 	// passAt is the usual time at which the timers phase began.
 	passAt float64
+	// stale has the cleared timers whose lists still stand in their places.
+	stale []*Job
 }
 
 // alive reports whether Node has a reason to go on. With only a server left, unreferenced intervals alone are none.
@@ -63,6 +65,7 @@ func (s *scheduler) nextInNode() *Job {
 		return cmp.Or(s.usualRank(a)-s.usualRank(b), byReadiness(a, b))
 	})
 	job := s.choose(options)
+	defer s.noticeStaleLists(job)
 	hurried := s.turnEnder() != nil
 	if !hurried {
 		s.restedAt = s.lastID
@@ -121,7 +124,7 @@ func (s *scheduler) nodeOptions() []*Job {
 	}
 	options := s.timers.heads(s.options[:0], s.rivals())
 	timerIsDue := slices.ContainsFunc(options, func(job *Job) bool { return s.surelyDue(job, s.timersSlot()) })
-	options = s.earliest(options, 0)
+	options = s.withStaleLists(s.earliest(options))
 	if sibling := s.sibling(); sibling != nil && s.mayBeInPass(sibling) && !slices.Contains(options, sibling) {
 		options = append(options, sibling)
 	}

@@ -206,6 +206,9 @@ func (s *scheduler) Cancel(handle int) {
 	job := s.handles[handle]
 	delete(s.handles, handle)
 	if job != nil && job.state < running {
+		if job.Kind == Timer && !s.browser {
+			s.keepPlace(job)
+		}
 		s.withdraw(job, finished)
 		s.observer.Cancelled(job)
 	}
@@ -269,16 +272,16 @@ func (s *scheduler) mayOvertake(a, b *Job) bool {
 	return s.clock.mayPrecede(dueA, dueB)
 }
 
-// earliest keeps those of jobs, from index start on, that no other is certain to be ready before.
-func (s *scheduler) earliest(jobs []*Job, start int) []*Job {
-	if len(jobs)-start < 2 {
+// earliest keeps those of jobs that no other is certain to be ready before.
+func (s *scheduler) earliest(jobs []*Job) []*Job {
+	if len(jobs) < 2 {
 		return jobs
 	}
-	slices.SortFunc(jobs[start:], byReadiness)
-	kept := jobs[:start+1]
-	for _, job := range jobs[start+1:] {
+	slices.SortFunc(jobs, byReadiness)
+	kept := jobs[:1]
+	for _, job := range jobs[1:] {
 		beaten := func(other *Job) bool { return !s.mayOvertake(job, other) }
-		if !slices.ContainsFunc(kept[start:], beaten) {
+		if !slices.ContainsFunc(kept, beaten) {
 			kept = append(kept, job)
 		}
 	}
