@@ -24,6 +24,8 @@ type Run struct {
 	Origin ir.Node
 	// API is the row of Origin, where that is a call of the host.
 	API *catalog.API
+	// Argument is the position at which API gets its callback.
+	Argument int
 	// Event is the event's name for a Listener or an Event, where that is a constant.
 	Event string
 }
@@ -36,6 +38,18 @@ func (p *Program) Runs(fn *ir.Func) []Run {
 	q := p.ask()
 	defer q.done()
 	return q.runs(fn)
+}
+
+// RunsFrom is like Runs for one expression that gives a function. It does not follow it into a variable.
+func (p *Program) RunsFrom(n ir.Node) []Run {
+	q := p.ask()
+	defer q.done()
+	if op := n.User().Op(); op == ir.Init || op == ir.Store {
+		return nil
+	}
+	t := tracker{query: q}
+	t.follow(n)
+	return t.found
 }
 
 // Callers lists the calls in fn's own file that call it directly.
@@ -104,7 +118,7 @@ func (q *query) argumentRuns(call *Call, index int) []Run {
 		}
 		return runs
 	case call.Takes(index):
-		run.When, run.API, run.Repeats = api.When, api, api.Repeats
+		run.When, run.API, run.Argument, run.Repeats = api.When, api, index, api.Repeats
 		if api.Role == catalog.Listen {
 			run.Event = q.eventName(call.Arg(0))
 		}
@@ -155,7 +169,8 @@ func (q *query) appendRelative(runs []Run, fn *ir.Func, use Run) []Run {
 		run := use
 		run.Repeats = use.Repeats || outer.Repeats
 		if outer.When != catalog.Now {
-			run.When, run.Origin, run.API, run.Event = outer.When, outer.Origin, outer.API, outer.Event
+			outer.Site, outer.Direct, outer.Repeats = use.Site, use.Direct, run.Repeats
+			run = outer
 		}
 		runs = append(runs, run)
 	}

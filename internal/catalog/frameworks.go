@@ -74,7 +74,7 @@ func (t *table) addUserInterfaces() {
 
 	t.addModule("vue", API{})
 	t.alias("globalThis", "Vue", "vue")
-	nextTick := API{When: Microtask, Callbacks: First, Promise: true, Settles: Microtask, Subject: "once Vue has applied its pending updates to the DOM"}
+	nextTick := API{When: Microtask, Callbacks: First, Promise: true, Subject: "once Vue has applied its pending updates to the DOM"}
 	t.add("vue", "nextTick", nextTick)
 	t.add("#", "$nextTick", nextTick)
 	t.add("vue", "onMounted", framework("runs after render · hook, once Vue has put the component into the DOM"))

@@ -17,6 +17,9 @@ const (
 	ShutdownEvent           // the program is about to end
 )
 
+// UncaughtEvent is the event of process whose listener keeps a program alive after a throw.
+const UncaughtEvent = "uncaughtException"
+
 var (
 	shutdownEvents = strings.Fields("exit beforeExit uncaughtException unhandledRejection " +
 		"SIGINT SIGTERM SIGHUP SIGQUIT SIGUSR2 unload beforeunload pagehide onClose preClose")
@@ -127,3 +130,12 @@ func IsHandlerSignature(params []string) bool {
 
 // IsMiddlewareNext reports whether a parameter is named as the way on to the next middleware.
 func IsMiddlewareNext(param string) bool { return strings.TrimPrefix(param, "_") == "next" }
+
+// IsCallbackName reports whether a variable is named as a completion callback usually is.
+func IsCallbackName(name string) bool {
+	switch name = strings.ToLower(name); name {
+	case "cb", "done", "next", "resolve", "reject":
+		return true
+	}
+	return strings.HasSuffix(name, "callback")
+}

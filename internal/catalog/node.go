@@ -43,6 +43,7 @@ func (t *table) addNode() {
 	t.add("path", "join resolve dirname basename extname relative normalize", API{Pure: true, Returns: StringInstance})
 	t.addModule("worker_threads", API{})
 	t.add("worker_threads", "isMainThread parentPort workerData", API{Role: Worker})
+	t.alias("worker_threads", "MessageChannel", "MessageChannel")
 	t.add("worker_threads", "Worker", API{Returns: EmitterInstance})
 	t.addModule("readline", API{})
 	t.add("readline", "createInterface", API{Returns: EmitterInstance})

@@ -30,6 +30,11 @@ func (t *table) addSharedGlobals() {
 		t.add(owner, "dispatchEvent", API{Role: Emit})
 	}
 	t.add("", "EventTarget", API{Role: Emitter, Returns: TargetInstance})
+	t.instance("MessagePort#", TargetInstance)
+	t.add("MessagePort#", "on once", API{Role: Listen, When: Event, Callbacks: Second, Repeats: true, Returns: receiver})
+	t.add("", "MessageChannel", API{Returns: "MessageChannel#"})
+	t.instance("MessageChannel#", "")
+	t.alias("MessageChannel#", "port1 port2", "MessagePort#")
 	t.add("", "Event CustomEvent", API{Pure: true})
 	t.add("", "WebSocket EventSource BroadcastChannel", API{Returns: TargetInstance})
 }

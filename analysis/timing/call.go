@@ -1,0 +1,223 @@
+package timing
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// call labels a call that prints, blocks, yields or schedules.
+func (l labeller) call(call *flow.Call) *Label {
+	if call.Role() == catalog.Print {
+		return l.position(call.Node)
+	}
+	blocking := l.blocking(call)
+	other := l.nonBlocking(call)
+	switch {
+	case blocking == nil:
+		return other
+	case other != nil && len(other.Moments) == 0:
+		blocking.Reason += "; it also " + other.Answer
+	}
+	return blocking
+}
+
+func (l labeller) nonBlocking(call *flow.Call) *Label {
+	if label := l.deferring(call); label != nil {
+		return label
+	}
+	if call.API != nil {
+		return l.hostCall(call)
+	}
+	if call.Func == nil || call.Func.Generator {
+		return nil
+	}
+	if call.Func.Async {
+		return l.asyncCall(call)
+	}
+	if label := l.promising(call); label != nil {
+		return label
+	}
+	if chain := l.Chain(call, flow.Schedules, nil); chain != nil {
+		return &Label{Answer: mayOrDoes(chain, "schedule"), Reason: "it returns without waiting for " + l.route(chain)}
+	}
+	if l.ReturnsPromise(call.Func) && call.Node.Op() == ir.Call {
+		return &Label{Answer: runsNow, Reason: "it returns a promise, which may settle later"}
+	}
+	return nil
+}
+
+// position says when an instruction runs: within the whole program where every way to it is visible, and
+// otherwise within a call of the function around it.
+func (l labeller) position(n ir.Node) *Label {
+	runs := l.Since(nil, n)
+	root := n.Fn
+	isCalledElsewhere := func(run flow.Run) bool { return run.When == catalog.Unknown && !takerOf(run.Site).Valid() }
+	if len(runs) > 0 && !slices.ContainsFunc(runs, isCalledElsewhere) {
+		root = nil
+	} else {
+		for root.Parent != nil && root.Name == "" && slices.ContainsFunc(l.Runs(root), staysInParent(root)) {
+			root = root.Parent
+		}
+		runs = l.Since(root, n)
+	}
+	if len(runs) == 0 {
+		return nil
+	}
+	if !flow.AllNow(runs) {
+		return l.runs(l.asStatement(runs))
+	}
+	if root != nil && root.Parent != nil {
+		return &Label{Answer: runsNow, Reason: "with the sync code of each call of " + functionName(root)}
+	}
+	return &Label{Answer: runsNow, Reason: "with the sync code", Moments: []catalog.When{catalog.Now}}
+}
+
+func staysInParent(fn *ir.Func) func(flow.Run) bool {
+	return func(run flow.Run) bool { return run.Site.Fn == fn.Parent && run.Site.Op().IsCall() }
+}
+
+// asStatement makes the runs that are Now read as plain calls.
+func (l labeller) asStatement(runs []flow.Run) []flow.Run {
+	runs = slices.Clone(runs)
+	for i := range runs {
+		runs[i].Direct = runs[i].When == catalog.Now
+	}
+	return runs
+}
+
+func functionName(fn *ir.Func) string {
+	if fn.Name == "" {
+		return "this function"
+	}
+	return shorten(fn.Name)
+}
+
+// deferring gives a scheduling call the label of its first callback.
+func (l labeller) deferring(call *flow.Call) *Label {
+	for index := range call.ArgCount() {
+		arg := call.Arg(index)
+		runs := l.ArgumentRuns(call, index)
+		isDeferred := func(run flow.Run) bool { return run.When > catalog.Now }
+		if !slices.ContainsFunc(runs, isDeferred) || slices.ContainsFunc(runs, func(run flow.Run) bool { return run.When == catalog.Unknown }) {
+			continue
+		}
+		if l.ValueOf(arg).Kind == flow.Function || l.isCallback(arg, runs[0]) {
+			label := l.runs(runs)
+			label.Answer = "its callback " + label.Answer
+			return label
+		}
+	}
+	return nil
+}
+
+func (l labeller) hostCall(call *flow.Call) *Label {
+	api := call.API
+	switch api.Role {
+	case catalog.Emit:
+		reason := "every listener runs inside this call, and nothing is queued"
+		if api.ByName() {
+			reason += l.assuming(call.Node, "an ordinary emitter or event target")
+		}
+		return &Label{Answer: runsNow, Reason: reason}
+	case catalog.Exit:
+		return &Label{Answer: "ends the process now", Reason: "timers, I/O and promise callbacks that are pending never run"}
+	case catalog.SetState:
+		return &Label{Answer: "schedules", Reason: "React renders again later, so the state that this code reads does not change yet"}
+	}
+	return l.promising(call)
+}
+
+// promising labels a call whose promise is settled by one known timer or piece of I/O.
+func (l labeller) promising(call *flow.Call) *Label {
+	if l.ValueOf(call.Node).Kind != flow.Promise {
+		return nil
+	}
+	if settlement := l.SettlementOf(call.Node); settlement.Exact && settlement.When.Later() {
+		cause := l.cause(call.Node, settlement)
+		return &Label{Answer: "schedules", Reason: "it returns a promise at once, which settles when " + cause + " " + l.ending(settlement)}
+	}
+	return nil
+}
+
+func (l labeller) asyncCall(call *flow.Call) *Label {
+	fn := call.Func
+	var first []ir.Node
+	for n := range fn.All() {
+		if n.Op() == ir.Await && n.Reachable() {
+			if _, atOnce := flow.LastAwaits(n); atOnce {
+				first = append(first, n)
+			}
+		}
+	}
+	if len(first) == 0 {
+		return &Label{Answer: runsNow, Reason: "it is async but has no await, so all its body runs before it returns its promise"}
+	}
+	answer := "yields"
+	for exit := range flow.Exits(fn) {
+		if _, atOnce := flow.LastAwaits(exit); atOnce {
+			answer = "may yield"
+		}
+	}
+	return &Label{Answer: answer, Reason: "it runs now as far as the await " + l.onLines(first) + ", and returns a promise; the rest runs after sync code"}
+}
+
+func (l labeller) blocking(call *flow.Call) *Label {
+	chain := l.Chain(call, flow.Blocks, nil)
+	if chain == nil {
+		return nil
+	}
+	const meanwhile = "no timer, I/O or event runs"
+	if len(chain) > 1 {
+		return &Label{Answer: mayOrDoes(chain, "block"), Reason: meanwhile + " during " + l.route(chain)}
+	}
+	if call.Role() == catalog.Open {
+		return &Label{Answer: "blocks", Reason: "the request is synchronous, so " + meanwhile + " while send waits for the reply"}
+	}
+	reason := meanwhile + " until it returns"
+	if call.API.Twin != "" {
+		reason += "; " + call.API.Twin + " does not block"
+	}
+	return &Label{Answer: "blocks", Reason: reason}
+}
+
+// mayOrDoes gives "blocks" where no path avoids the end of the chain, and otherwise "may block".
+func mayOrDoes(chain []*flow.Call, verb string) string {
+	for i, link := range chain[1:] {
+		if chain[i].Func != link.Node.Fn || !flow.Unavoidable(link.Node) {
+			return "may " + verb
+		}
+	}
+	return verb + "s"
+}
+
+// route names the end of a chain, and the functions between its first callee and that end.
+func (l labeller) route(chain []*flow.Call) string {
+	last := chain[len(chain)-1]
+	text := fmt.Sprintf("the %s call %s", last.API.ShortName(), l.onLine(last.Node))
+	var through []string
+	for _, link := range chain[1:max(1, len(chain)-1)] {
+		if link.Func != nil {
+			through = append(through, l.calleeText(link.Node))
+		}
+	}
+	if len(through) > maxWays {
+		through = append(through[:maxWays], fmt.Sprintf("%d more", len(through)-maxWays))
+	}
+	if len(through) > 0 {
+		text += ", which it reaches through " + joinWords(through, "and")
+	}
+	return text
+}
+
+func joinWords(words []string, conjunction string) string {
+	last := len(words) - 1
+	if last == 0 {
+		return words[0]
+	}
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+}

@@ -1,0 +1,259 @@
+package timing
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// maxWays is how many ways to run one sentence lists.
+const maxWays = 3
+
+// function labels a function that is handed over somewhere. One that is only called or exported has no label.
+func (l labeller) function(fn *ir.Func) *Label {
+	if fn.Generator {
+		return nil // a call does not run its body
+	}
+	runs := l.Runs(fn)
+	if slices.ContainsFunc(runs, l.isHandOver) {
+		return l.runs(runs)
+	}
+	if handler := l.HandlerOf(fn); handler.Kind == flow.RequestHandler && handler.Site.Valid() {
+		return l.run(flow.Run{When: catalog.Request})
+	}
+	return nil
+}
+
+// isHandOver reports whether a run makes its function a callback.
+func (l labeller) isHandOver(run flow.Run) bool {
+	return !run.Direct && (run.When != catalog.Unknown || takerOf(run.Site).Valid())
+}
+
+// takerOf is the call that is given a function at site, as an argument or as an option.
+func takerOf(site ir.Node) ir.Node {
+	if site.Op().IsCall() {
+		return site
+	}
+	if site.Op() == ir.Define && site.A().Op() == ir.Object {
+		for user := range site.A().Users() {
+			if user.Op().IsCall() {
+				return user
+			}
+		}
+	}
+	return ir.Node{}
+}
+
+// reference labels a name where it is handed over, for that one place.
+func (l labeller) reference(n ir.Node) *Label {
+	value := l.ValueOf(n)
+	if fn := value.Func(); fn != nil && fn.Generator {
+		return nil
+	}
+	runs := l.RunsFrom(n)
+	isKnown := func(run flow.Run) bool { return run.When != catalog.Unknown && !run.Direct }
+	switch {
+	case value.Kind == flow.Function && slices.ContainsFunc(runs, l.isHandOver):
+		return l.runs(runs)
+	case slices.ContainsFunc(runs, isKnown) && l.isCallback(n, runs[0]):
+		return l.runs(runs)
+	}
+	return nil
+}
+
+// isCallback judges a value that may be no function, such as the last argument of `out.write(chunk)`.
+func (l labeller) isCallback(n ir.Node, run flow.Run) bool {
+	switch kind := l.ValueOf(n).Kind; {
+	case kind != flow.Unknown && kind != flow.Parameter && kind != flow.External && kind != flow.Host:
+		return false
+	case run.API == nil || run.Site != run.Origin:
+		return true
+	}
+	isFixed := run.API.Callbacks&(catalog.Last|catalog.Every) == 0 && run.API.Results != catalog.Converted && run.API.Role != catalog.SetState
+	return isFixed || run.API.Role == catalog.Listen || catalog.IsCallbackName(flow.NameOf(n))
+}
+
+// runs words all the ways in which something runs.
+func (l labeller) runs(runs []flow.Run) *Label {
+	var labels []*Label
+	var ways []string
+	var moments []catalog.When
+	for _, run := range runs {
+		if !slices.Contains(moments, run.When) {
+			moments = append(moments, run.When)
+		}
+		// Two that differ are enough to need a list.
+		if len(labels) < 2 {
+			if label := l.run(run); len(labels) == 0 || label.Text() != labels[0].Text() {
+				labels = append(labels, label)
+			}
+		}
+	}
+	if len(labels) == 1 {
+		return labels[0]
+	}
+	for _, moment := range moments {
+		ways = append(ways, l.way(slices.DeleteFunc(slices.Clone(runs), func(run flow.Run) bool { return run.When != moment })))
+	}
+	if len(ways) > maxWays {
+		ways = append(ways[:maxWays], "in other ways")
+	}
+	answer := runsVarying
+	switch {
+	case !slices.ContainsFunc(moments, func(when catalog.When) bool { return !when.Queued() }):
+		answer = runsAfter
+	case len(moments) == 1 && moments[0] == catalog.Unknown:
+		answer = unknown
+	case len(moments) == 1:
+		answer = labels[0].Answer
+	}
+	return &Label{Answer: answer, Reason: strings.Join(ways, "; or "), Moments: moments}
+}
+
+// way words runs of one moment, briefly.
+func (l labeller) way(runs []flow.Run) string {
+	var sites []ir.Node
+	for _, run := range runs {
+		if run.Origin.Valid() {
+			sites = append(sites, run.Origin)
+		}
+	}
+	switch when := runs[0].When; {
+	case when == catalog.Unknown && len(sites) < len(runs):
+		return "whenever code elsewhere calls it"
+	case when == catalog.Unknown:
+		return "whenever the code that gets it " + l.onLines(sites) + " calls it"
+	case when == catalog.Now:
+		return "at once, " + l.onLines(sites)
+	default:
+		return momentName(when) + ", set up " + l.onLines(sites)
+	}
+}
+
+func momentName(when catalog.When) string {
+	switch when {
+	case catalog.Tick:
+		return "next tick"
+	case catalog.Request:
+		return "handler"
+	case catalog.Frame:
+		return "animation frame"
+	default:
+		return when.String()
+	}
+}
+
+// run words one way to run.
+func (l labeller) run(run flow.Run) *Label {
+	label := &Label{Answer: runsAfter, Moments: []catalog.When{run.When}}
+	switch run.When {
+	case catalog.Unknown:
+		label.Answer, label.Reason = unknown, l.whyUnknown(run)
+		return label
+	case catalog.Now:
+		label.Answer, label.Reason = runsNow, l.whyNow(run)
+		return label
+	case catalog.Framework:
+		label.Answer, label.Reason, _ = strings.Cut(run.API.Subject, " · ")
+	case catalog.Listener:
+		label.Answer = runsInEmit
+		label.Reason = fmt.Sprintf("listener, %s %s is emitted: it is not queued, so emit waits for it", howOften(run), eventName(run))
+		if run.API.ByName() {
+			label.Reason += l.assuming(run.Origin, "an event emitter")
+		}
+	case catalog.Event:
+		label.Answer = runsOnEvent
+		label.Reason = fmt.Sprintf("listener for %s: from a task when the host fires it, but at once when a script dispatches it", eventName(run))
+	case catalog.Request:
+		label.Reason = "handler, for each " + l.requestName(run) + " that reaches it; the server does nothing else until it returns or awaits"
+	default:
+		reason, runs := l.whenQueued(run)
+		label.Reason = reason
+		if !runs {
+			label.Answer, label.Moments = neverRuns, nil
+		}
+	}
+	if wrapper := l.CallAt(run.Site); wrapper != nil && wrapper.Func != nil && run.Origin != run.Site {
+		label.Reason += fmt.Sprintf("; %s sets that up %s", l.calleeText(run.Site), l.onLine(run.Origin))
+	}
+	return label
+}
+
+func howOften(run flow.Run) string {
+	if run.Repeats {
+		return "each time"
+	}
+	return "the next time"
+}
+
+func eventName(run flow.Run) string {
+	if run.Event == "" {
+		return "its event"
+	}
+	return "'" + shorten(run.Event) + "'"
+}
+
+func (l labeller) requestName(run flow.Run) string {
+	if run.API != nil && run.API.Subject != "" {
+		return run.API.Subject
+	}
+	return "request"
+}
+
+// assuming owns up to a row that was chosen by the method's name alone.
+func (l labeller) assuming(call ir.Node, what string) string {
+	return fmt.Sprintf(" (if %s is %s)", l.nameFor(l.CallAt(call).Receiver(), "the receiver"), what)
+}
+
+func (l labeller) whyNow(run flow.Run) string {
+	callee, api := l.calleeText(run.Site), run.API
+	switch {
+	case run.Direct:
+		return "it is called " + l.onLine(run.Site)
+	case run.Origin != run.Site:
+		reason := fmt.Sprintf("%s calls it before returning, %s", callee, l.onLine(run.Origin))
+		if api != nil && api.ByName() {
+			reason += l.assuming(run.Origin, "an array or the like")
+		}
+		return reason
+	case api.Role == catalog.NewPromise:
+		return "a promise's executor runs at once, inside new Promise"
+	case api.Subject != "":
+		return fmt.Sprintf("%s calls it before returning, %s", callee, api.Subject)
+	}
+	reason := api.ShortName() + " calls it before returning"
+	if api.Repeats {
+		reason = api.ShortName() + " makes all its calls before returning"
+	}
+	if fn := l.ValueOf(l.CallAt(run.Site).Arg(run.Argument)).Func(); fn != nil && fn.Async {
+		reason += ", and does not wait for what follows an await"
+	}
+	if api.ByName() && api.Results == catalog.Converted {
+		return reason + l.assuming(run.Origin, "a string")
+	} else if api.ByName() {
+		return reason + l.assuming(run.Origin, "an array or the like")
+	}
+	return reason
+}
+
+func (l labeller) whyUnknown(run flow.Run) string {
+	const anyTime = "now, later or never"
+	taker := takerOf(run.Site)
+	if !taker.Valid() {
+		return "other code can get hold of it, and may call it " + anyTime
+	}
+	switch call, name := l.CallAt(taker), l.calleeText(taker); {
+	case call.Func != nil || call.Callee == flow.Class:
+		return name + " keeps this or hands it on, so it may run " + anyTime
+	case call.API != nil && call.API.Mutates:
+		return name + " only stores this, so it may run " + anyTime
+	case call.Callee == flow.External:
+		return name + " is not visible here, so it may call this " + anyTime
+	default:
+		return "what " + name + " does with this is not known here, so it may call it " + anyTime
+	}
+}

@@ -1,0 +1,195 @@
+package timing
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+// beforeTimers has one exception: where a timer throws and the program survives, the next due timer runs before
+// the ticks and microtasks of the one that threw.
+func (l labeller) beforeTimers() string {
+	if strings.Contains(l.file.Text, catalog.UncaughtEvent) {
+		return "before any timer, unless a timer throws"
+	}
+	return "before any timer"
+}
+
+// whenQueued names a run's queue and says what it waits for. It also reports whether it can run at all.
+func (l labeller) whenQueued(run flow.Run) (reason string, runs bool) {
+	if run.Origin.Op() == ir.Await {
+		return l.afterAwait(run.Origin), true
+	}
+	name, api := momentName(run.When), run.API
+	switch {
+	case api.Role == catalog.Then || api.Role == catalog.Catch || api.Role == catalog.Finally:
+		return l.reaction(run)
+	case run.When == catalog.IO:
+		return fmt.Sprintf("I/O, %s %s %s", onceOrEach(api), l.calleeText(run.Origin), outcomeOf(api)), true
+	case api.Subject != "":
+		return name + ", " + api.Subject, true
+	}
+	switch run.When {
+	case catalog.Tick:
+		return "next tick, " + l.beforeTimers(), true
+	case catalog.Microtask:
+		return "microtask, " + l.beforeTimers() + ": it waits for nothing", true
+	case catalog.Timer:
+		return l.timer(run), true
+	case catalog.Immediate:
+		return "immediate, in the check phase, which follows the loop's next look at I/O", true
+	case catalog.Frame:
+		return "animation frame, just before the next paint; not while the page is hidden", true
+	case catalog.Idle:
+		return "idle callback, when the browser has time to spare or its timeout ends", true
+	default:
+		return "task, once the microtasks have run", true
+	}
+}
+
+func onceOrEach(api *catalog.API) string {
+	if api.Repeats {
+		return "each time"
+	}
+	return "once"
+}
+
+func outcomeOf(api *catalog.API) string {
+	if api.Subject != "" {
+		return api.Subject
+	}
+	return "has finished"
+}
+
+// delayOf gives the delay of a timer call. Via is the call of the wrapper that has it inside, or nil.
+func (l labeller) delayOf(timer ir.Node, via *flow.Call) (ms float64, known bool) {
+	call := l.CallAt(timer)
+	index := call.API.Delay.Index(call.ArgCount())
+	if call.Promisified {
+		index = 0
+	}
+	if arg := call.Arg(index); arg.Valid() {
+		return l.Number(arg, via)
+	}
+	return 0, call.ArgCount() == len(timer.List()) && call.Arg(0).Op() != ir.Spread
+}
+
+func (l labeller) timer(run flow.Run) string {
+	lead := "timer, "
+	if run.API.Repeats {
+		lead = "timer, repeating, each time "
+	}
+	switch ms, known := l.delayOf(run.Origin, l.CallAt(run.Site)); {
+	case !known:
+		return lead + "no sooner than its delay"
+	case ms > math.MaxInt32 && l.host == syntax.Browser:
+		return lead + "sooner than it asks: its delay does not fit in 32 bits, and wraps around"
+	case ms > math.MaxInt32:
+		return lead + "no sooner than 1 ms: its delay does not fit in 32 bits, so Node uses 1"
+	case ms < 1 && l.host == syntax.Browser:
+		return lead + "no sooner than 0 ms: it is a new task, so all microtasks run first"
+	case ms < 1:
+		return lead + "no sooner than 1 ms, Node's shortest delay; ticks and microtasks run first"
+	default:
+		return fmt.Sprintf("%sno sooner than %.0f ms", lead, math.Floor(ms))
+	}
+}
+
+// reaction words a callback of then, catch or finally.
+func (l labeller) reaction(run flow.Run) (reason string, runs bool) {
+	promise := l.CallAt(run.Origin).Receiver()
+	settlement := l.SettlementOf(promise)
+	onRejection := run.API.Role == catalog.Catch || run.API.Role == catalog.Then && run.Argument == 1
+	isRejected := settlement.Exact && settlement.API.Role == catalog.Reject
+	switch {
+	case isRejected && !onRejection && run.API.Role == catalog.Then:
+		return "the promise is already rejected, so only a rejection handler runs", false
+	case onRejection && !isRejected && settlement.When == catalog.Now:
+		return "microtask, only if the promise was rejected: it is already settled", true
+	case onRejection && !isRejected:
+		reason = "microtask, only if " + l.promiseName(promise) + " is rejected"
+	default:
+		reason = l.onceSettled(promise, settlement)
+	}
+	if run.API.ByName() && l.ValueOf(promise).Kind != flow.Promise {
+		reason += " (if that is a real promise)"
+	}
+	return reason, true
+}
+
+func (l labeller) await(await ir.Node) *Label {
+	return &Label{Answer: runsAfter, Reason: l.afterAwait(await), Moments: []catalog.When{catalog.Microtask}}
+}
+
+// afterAwait words when the code after an await goes on.
+func (l labeller) afterAwait(await ir.Node) string {
+	awaited := await.A()
+	if awaited.Op() == ir.Step {
+		return "microtask, each time " + l.nameFor(awaited.A().A(), "the iterable") + " gives its next value or ends"
+	}
+	settlement := l.SettlementOf(awaited)
+	if settlement.When == catalog.Now && l.ValueOf(awaited).Kind != flow.Promise {
+		return "microtask, " + l.beforeTimers() + ": the await " + l.onLine(await) + " has no promise to wait for, but still yields"
+	}
+	return l.onceSettled(awaited, settlement)
+}
+
+func (l labeller) onceSettled(promise ir.Node, settlement flow.Settlement) string {
+	switch {
+	case settlement.When == catalog.Now:
+		return "microtask, " + l.beforeTimers() + ": the promise is already settled"
+	case settlement.Exact && (settlement.When != catalog.Unknown || settlement.API.Subject != ""):
+		return "microtask, once " + l.cause(promise, settlement) + " " + l.ending(settlement)
+	}
+	reason := "microtask, once " + l.promiseName(promise) + " settles"
+	switch {
+	case settlement.When.TurnsLoop():
+		return reason + ", which waits for " + l.cause(promise, settlement)
+	case settlement.When == catalog.Microtask:
+		return reason + ", which needs no timer or I/O"
+	}
+	return reason
+}
+
+// cause names the call that a promise waits for: "the fetch on line 2", "the 100 ms timer on line 1".
+func (l labeller) cause(promise ir.Node, settlement flow.Settlement) string {
+	name := settlement.API.ShortName()
+	if settlement.When == catalog.Timer {
+		name = "timer"
+		if ms, known := l.delayOf(settlement.Cause, l.CallAt(promise)); known && ms >= 0 && ms <= math.MaxInt32 {
+			name = fmt.Sprintf("%.0f ms timer", math.Floor(ms))
+		}
+	} else if settlement.When == catalog.Unknown || settlement.When == catalog.Listener {
+		name += " call"
+	}
+	return "the " + name + " " + l.onLine(settlement.Cause)
+}
+
+func (l labeller) ending(settlement flow.Settlement) string {
+	switch {
+	case settlement.When == catalog.Timer:
+		return "has fired"
+	case settlement.When.Queued() && settlement.When != catalog.IO:
+		return "has had its turn"
+	}
+	return outcomeOf(settlement.API)
+}
+
+// promiseName names what is awaited, as the user wrote it.
+func (l labeller) promiseName(promise ir.Node) string {
+	switch promise.Op() {
+	case ir.Call:
+		return "the result of " + l.calleeText(promise) + " " + l.onLine(promise)
+	case ir.New:
+		return "the new " + l.calleeText(promise) + " " + l.onLine(promise)
+	case ir.Import:
+		return "the import " + l.onLine(promise)
+	default:
+		return l.nameFor(promise, "the value "+l.onLine(promise))
+	}
+}
