@@ -95,7 +95,7 @@ func (c *clock) hold(delay Range) instant {
 	return instant{c.present, delay.Min, delay.Max}
 }
 
-func (c *clock) retain(held instant) { held.resolved().after.users++ }
+func (c *clock) retain(held instant)  { held.resolved().after.users++ }
 func (c *clock) release(held instant) { held.resolved().after.users-- }
 
 func (c *clock) copyNow(slot int) {

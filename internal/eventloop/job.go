@@ -81,6 +81,8 @@ const (
 type schedule struct {
 	lane *lane
 	due  instant
+	// started orders jobs by the moments that their due times count from.
+	started float64
 	// firstTurn is the first turn of Node's loop in which I/O can end.
 	firstTurn int
 	// requested is a timer's delay before the browser's clamp.

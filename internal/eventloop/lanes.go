@@ -1,6 +1,9 @@
 package eventloop
 
-import "container/heap"
+import (
+	"cmp"
+	"container/heap"
+)
 
 // lane is a queue whose order the host fixes: the timers of one duration, or the tasks of one source.
 type lane struct {
@@ -84,13 +87,10 @@ func (s *lanes) Pop() any {
 }
 
 func byReadiness(a, b *Job) int {
-	switch {
-	case a.ReadyAt < b.ReadyAt:
-		return -1
-	case a.ReadyAt > b.ReadyAt:
-		return 1
+	if a.ReadyAt != b.ReadyAt {
+		return cmp.Compare(a.ReadyAt, b.ReadyAt)
 	}
-	return a.ID - b.ID
+	return cmp.Or(cmp.Compare(a.schedule.started, b.schedule.started), a.ID-b.ID)
 }
 
 // arrivals is a heap of the jobs that the observer has not yet seen become ready.

@@ -181,9 +181,9 @@ func (l *Loop[V]) nextDeferred() *Job { return cmp.Or(l.ticks.head(), l.microtas
 func (l *Loop[V]) runJob(job *Job) (threw bool, err error) {
 	outer, outerContext := l.current, l.Context
 	l.current, l.Context = job, job.context
+	next := l.prepareRound(job)
 	l.begin(job)
 	l.observer.Started(job)
-	next := l.prepareRound(job)
 	err = job.run()
 	l.finish(job, next)
 	exception, threw := Caught[V](err)

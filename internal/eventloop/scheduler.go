@@ -8,9 +8,6 @@ import (
 const (
 	// FrameInterval is the usual time between two frames, in milliseconds.
 	FrameInterval = 16
-	// From this nesting level on, a browser's timers wait at least clampedDelay.
-	clampedNesting = 6
-	clampedDelay   = 4
 	// parserPatience is how long a task may take before Chromium's parser lets others go first.
 	parserPatience = 10
 	// nearestRivals is how many lanes of each kind a run without a Chooser looks at.
@@ -66,7 +63,7 @@ func (s *scheduler) newJob(work Work) *Job {
 
 // place puts a task where it waits.
 func (s *scheduler) place(job *Job, work Work) {
-	job.schedule = &schedule{requested: work.Delay, nextPoll: work.NextPoll || job.Kind != Task}
+	job.schedule = &schedule{requested: work.Delay, started: float64(job.ID), nextPoll: work.NextPoll || job.Kind != Task}
 	job.Delay = work.Delay.Usual
 	job.ReadyAt += job.Delay
 	s.handles[job.Handle] = job
@@ -100,43 +97,6 @@ func (s *scheduler) place(job *Job, work Work) {
 		}
 		s.anytime.add(key, job)
 	}
-}
-
-// startTimer works out when a timer that starts now is due.
-func (s *scheduler) startTimer(job *Job) {
-	delay := job.schedule.requested
-	if s.browser {
-		if s.current != nil && s.current.Kind == Timer {
-			job.nesting = s.current.nesting
-		}
-		if job.nesting >= clampedNesting {
-			delay = Range{max(delay.Min, clampedDelay), max(delay.Usual, clampedDelay), max(delay.Max, clampedDelay)}
-		} else {
-			job.nesting++
-		}
-	}
-	job.Delay = delay.Usual
-	job.AddedAt, job.ReadyAt = s.clock.usual, s.clock.usual+delay.Usual
-	job.schedule.due = s.clock.hold(delay)
-}
-
-func (s *scheduler) listTimer(job *Job) {
-	key := laneKey{duration: job.Delay}
-	if due := job.schedule.due; due.min != due.max {
-		key.alone = job.ID
-	}
-	s.timers.add(key, job)
-}
-
-// prepareRound returns the next round of an interval that is about to run. It counts from before the callback.
-func (s *scheduler) prepareRound(job *Job) *Job {
-	if !job.Repeats {
-		return nil
-	}
-	next := *job
-	next.schedule = &schedule{requested: job.schedule.requested}
-	s.startTimer(&next)
-	return &next
 }
 
 // begin takes a job that is about to run out of its queue.
@@ -259,17 +219,6 @@ func (s *scheduler) rivals() int {
 		return nearestRivals
 	}
 	return math.MaxInt
-}
-
-// mayOvertake reports whether a can be ready no later than b. Both have due times.
-func (s *scheduler) mayOvertake(a, b *Job) bool {
-	dueA, dueB := a.schedule.due, b.schedule.due
-	if a.Kind == Timer && b.Kind == Timer && b.ID < a.ID && b.AddedAt <= a.AddedAt && dueB.max <= dueA.min {
-		// A timer never beats an older one that is no longer. An interval's round counts from before its callback,
-		// so it is older than the timers which that callback set.
-		return a.Round > 0 && b.Parent == a.Parent && s.clock.mayPrecede(dueA, dueB)
-	}
-	return s.clock.mayPrecede(dueA, dueB)
 }
 
 // earliest keeps those of jobs that no other is certain to be ready before.

@@ -45,10 +45,13 @@ func (r *Realm[V]) jobNative(name string) native[V] {
 			work.Delay = eventloop.Range{Min: args.number(3), Usual: args.number(3), Max: max(args.number(3), args.number(4))}
 			return r.Loop.Add(work).Handle, nil
 		}
-	case "io": // io(label, callback[, usualMs[, turns[, source]]]) returns a handle. See eventloop.Work.
+	case "io": // io(label, callback[, usualMs[, turns[, source[, shown]]]]) returns a handle. See eventloop.Work.
 		return func(args arguments[V]) (any, error) {
 			work := r.work(eventloop.IO, args.text(0), args.value(1), r.engine.Undefined(), nil)
 			work.Delay.Usual, work.Turns, work.Source = usualIOLatency, args.integer(3), args.text(4)
+			if shown := args.value(5); r.engine.IsFunction(shown) {
+				work.Callback = shown
+			}
 			if ms, given := args.data(2).(float64); given {
 				work.Delay.Usual = ms
 			}
