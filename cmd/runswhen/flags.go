@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/runswhen/runswhen/internal/report"
+	"github.com/runswhen/runswhen/internal/suggest"
+)
+
+// addChoice adds a flag that takes one of the choices. Its default is what value holds.
+func addChoice(command *cobra.Command, value *string, name, usage string, choices ...string) {
+	command.Flags().Var(choice{value, name, choices}, name, usage+": "+strings.Join(choices, ", "))
+	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+type choice struct {
+	value   *string
+	name    string
+	choices []string
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return strings.ToUpper(c.name) }
+
+func (c choice) Set(text string) error {
+	if !slices.Contains(c.choices, text) {
+		return fmt.Errorf("%s", suggest.Instead(text, c.choices))
+	}
+	*c.value = text
+	return nil
+}
+
+// styleOf gives colour and wrapping to a terminal, and plain text to anything else.
+func styleOf(w io.Writer) report.Style {
+	const widest = 120
+	width, ok := terminalWidth(w)
+	if !ok {
+		return report.Style{}
+	}
+	return report.Style{Color: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", Width: min(width, widest)}
+}
+
+func terminalWidth(w io.Writer) (width int, isTerminal bool) {
+	file, ok := w.(*os.File)
+	if !ok {
+		return 0, false
+	}
+	width, _, err := term.GetSize(int(file.Fd()))
+	return width, err == nil
+}

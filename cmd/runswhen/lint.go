@@ -1,0 +1,176 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/internal/lint"
+	"github.com/runswhen/runswhen/internal/report"
+	"github.com/runswhen/runswhen/internal/workspace"
+)
+
+type lintFlags struct {
+	sourceFlags
+	format        string
+	fix           bool
+	hints         bool
+	maxWarnings   int
+	baseline      string
+	noBaseline    bool
+	writeBaseline bool
+}
+
+func lintCommand() *cobra.Command {
+	flags := lintFlags{format: "text"}
+	command := &cobra.Command{
+		Use:   "lint [PATH...]",
+		Short: "Find code that blocks or misuses the event loop",
+		Long: `Find code that blocks or misuses the event loop, in files and folders (default: this one).
+
+It honours .gitignore and runswhen.json, and skips node_modules and minified files.
+To hide one finding, write on or above its line: // runswhen-ignore RULE: reason
+
+The exit status is 0 where all is well; 1 for errors, files that could not be checked or
+too many warnings; and 2 where it could not run.`,
+		Example: `  runswhen lint
+  runswhen lint src --fix
+  runswhen lint --max-warnings 0 --format github
+  runswhen lint --write-baseline`,
+		RunE: flags.run,
+	}
+	flags.add(command)
+	addChoice(command, &flags.format, "format", "the report", "text", "json", "sarif", "github", "junit")
+	set := command.Flags()
+	set.BoolVar(&flags.fix, "fix", false, "apply the fixes that need no change in any caller")
+	set.BoolVar(&flags.hints, "hints", false, "show hints in the text report, and do not only count them")
+	set.IntVar(&flags.maxWarnings, "max-warnings", -1, "fail with more than `N` warnings; -1 allows any number")
+	set.StringVar(&flags.baseline, "baseline", "", "use this `FILE` in place of the nearest "+lint.BaselineName)
+	set.BoolVar(&flags.noBaseline, "no-baseline", false, "also report the findings that the baseline lists")
+	set.BoolVar(&flags.writeBaseline, "write-baseline", false, "list today's findings in the baseline, so that only new ones fail")
+	command.MarkFlagsMutuallyExclusive("no-baseline", "baseline")
+	command.MarkFlagsMutuallyExclusive("no-baseline", "write-baseline")
+	return command
+}
+
+func (f *lintFlags) run(command *cobra.Command, args []string) error {
+	snapshot, paths, err := f.discover(command, args)
+	if err != nil {
+		return err
+	}
+	baseline, err := f.openBaseline(snapshot.Dir)
+	if err != nil {
+		return err
+	}
+	defer relaxCollector()()
+
+	var done atomic.Int64
+	stopProgress := showProgress(command.ErrOrStderr(), &done, len(paths))
+	result, err := lint.Run(snapshot, paths, lint.Options{Fix: f.fix, Done: &done})
+	stopProgress()
+	if err != nil {
+		return err
+	}
+	if f.writeBaseline {
+		if err := baseline.Update(result, snapshot.Dir, paths); err != nil {
+			return err
+		}
+	}
+	baseline.Filter(result, snapshot.Dir)
+	if err := f.write(command.OutOrStdout(), result); err != nil {
+		return err
+	}
+
+	if warnings := result.Count(rules.Warning); f.maxWarnings >= 0 && warnings > f.maxWarnings {
+		command.PrintErrf("runswhen: %s, but --max-warnings allows %d\n", report.Count(warnings, "warning"), f.maxWarnings)
+		return exitStatus(statusFaults)
+	}
+	if result.Count(rules.Error) > 0 || len(result.Unparsed) > 0 {
+		return exitStatus(statusFaults)
+	}
+	return nil
+}
+
+func (f *lintFlags) discover(command *cobra.Command, args []string) (*workspace.Snapshot, []string, error) {
+	if slices.Contains(args, standardInput) {
+		if len(args) > 1 || f.fix {
+			return nil, nil, errors.New("standard input goes with no other path, and not with --fix")
+		}
+		snapshot, file, err := f.read(command, standardInput)
+		if err != nil {
+			return nil, nil, err
+		}
+		return snapshot, []string{file.Path}, nil
+	}
+	snapshot, err := f.open()
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(args) == 0 {
+		args = []string{"."}
+	}
+	paths, err := snapshot.Discover(args)
+	return snapshot, paths, err
+}
+
+// openBaseline gives the baseline that applies, which is empty where there is none.
+func (f *lintFlags) openBaseline(dir string) (*lint.Baseline, error) {
+	path := cmp.Or(f.baseline, workspace.FindUp(dir, lint.BaselineName), lint.BaselineName)
+	path = workspace.RealPath(workspace.Absolute(dir, path))
+	if f.noBaseline {
+		return lint.NewBaseline(path), nil
+	}
+	baseline, err := lint.ReadBaseline(path)
+	if errors.Is(err, fs.ErrNotExist) && (f.baseline == "" || f.writeBaseline) {
+		return lint.NewBaseline(path), nil
+	}
+	return baseline, err
+}
+
+func (f *lintFlags) write(out io.Writer, result *lint.Result) error {
+	switch f.format {
+	case "json":
+		return report.JSON(out, result)
+	case "sarif":
+		return report.SARIF(out, result, currentVersion())
+	case "github":
+		return report.GitHub(out, result)
+	case "junit":
+		return report.JUnit(out, result)
+	default:
+		return report.LintText(out, result, styleOf(out), f.hints)
+	}
+}
+
+// showProgress keeps a count on a terminal once a run has taken a while. Its result wipes the count.
+func showProgress(w io.Writer, done *atomic.Int64, total int) (stop func()) {
+	if _, isTerminal := terminalWidth(w); !isTerminal {
+		return func() {}
+	}
+	ticker, stopping := time.NewTicker(300*time.Millisecond), make(chan struct{})
+	go func() {
+		defer close(stopping)
+		for shown := 0; ; {
+			select {
+			case <-ticker.C:
+				shown, _ = fmt.Fprintf(w, "\rChecked %d of %d files", done.Load(), total)
+			case <-stopping:
+				_, _ = fmt.Fprintf(w, "\r%*s\r", shown, "")
+				return
+			}
+		}
+	}()
+	return func() {
+		ticker.Stop()
+		stopping <- struct{}{}
+		<-stopping
+	}
+}

@@ -1,0 +1,73 @@
+package lint
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/internal/config"
+	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/internal/workspace"
+)
+
+func TestSafeEditsDoNotOverlap(t *testing.T) {
+	edit := func(start, end int32, text string) rules.Edit {
+		return rules.Edit{Span: syntax.Span{Start: start, End: end}, Text: text}
+	}
+	fixed := func(safe bool, edits ...rules.Edit) rules.Finding {
+		return rules.Finding{Fixes: []rules.Fix{{Safe: safe, Edits: edits}}}
+	}
+	edits, fixes := SafeEdits([]rules.Finding{
+		fixed(true, edit(10, 20, "outer"), edit(0, 0, "import")),
+		fixed(true, edit(12, 14, "inner"), edit(50, 50, "half of a fix")),
+		fixed(false, edit(22, 24, "unsafe")),
+		fixed(true, edit(0, 0, "import"), edit(30, 31, "apart")),
+		fixed(true, edit(0, 0, "another import")),
+	})
+	if want := []rules.Edit{edit(0, 0, "import"), edit(10, 20, "outer"), edit(30, 31, "apart")}; !slices.Equal(edits, want) || fixes != 2 {
+		t.Errorf("got %d fixes: %v", fixes, edits)
+	}
+}
+
+func TestResultIsInTheOrderOfThePathsAcrossBatches(t *testing.T) {
+	snapshot := workspace.New(t.TempDir())
+	text := "const end = Date.now() + 500;\nwhile (Date.now() < end);\n" + strings.Repeat("// filler\n", batchBytes/40)
+	var paths []string
+	for i := range 12 {
+		paths = append(paths, filepath.Join(snapshot.Dir, fmt.Sprint(i, ".js")))
+		if err := os.WriteFile(paths[i], []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	result, err := Run(snapshot, paths, Options{})
+	if err != nil || len(result.Findings) != len(paths) {
+		t.Fatalf("got %+v, %v", result, err)
+	}
+	for i, finding := range result.Findings {
+		if finding.File != filepath.Base(paths[i]) {
+			t.Errorf("finding %d is in %s", i, finding.File)
+		}
+	}
+}
+
+func FuzzIgnoreComments(f *testing.F) {
+	f.Add("// runswhen-ignore busy-wait, x: why\nf();")
+	f.Add("f(/** runswhen-ignore-file */);\r'// runswhen-ignore'")
+	f.Add("<a>{/* runswhen-ignore starvation */}</a>")
+	f.Fuzz(func(t *testing.T, text string) {
+		code, _ := workspace.NewFile("/", "/a.js", text).Code()
+		if code == nil {
+			return
+		}
+		for _, finding := range applyIgnoreComments(code, nil, &config.Config{}) {
+			if !strings.Contains(code.Source(finding.Span), ignoreMarker) {
+				t.Fatalf("%q is not an ignore comment", code.Source(finding.Span))
+			}
+			place(code, finding)
+		}
+	})
+}

@@ -1,0 +1,64 @@
+// Package lint runs the rules over a project: its configuration, ignore comments, baseline and fixes.
+package lint
+
+import (
+	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+// Result is the outcome of a run, in a stable order. It is the JSON report.
+type Result struct {
+	Files    int       `json:"files"`
+	Unparsed []Note    `json:"unparsed"`
+	Findings []Finding `json:"findings"`
+	// Minified counts the files that were skipped as minified. Files does not include them.
+	Minified int `json:"minified,omitempty"`
+	// Baselined counts the findings that were left out because the baseline lists them.
+	Baselined int `json:"baselined,omitempty"`
+	// Fixed counts the findings that were mended.
+	Fixed int `json:"fixed,omitempty"`
+}
+
+// Note is a message about a place.
+type Note struct {
+	syntax.Position
+	Message string `json:"message"`
+}
+
+// Finding is a rule's finding, placed by line and column.
+type Finding struct {
+	syntax.Position
+	EndLine   int            `json:"endLine"`
+	EndColumn int            `json:"endColumn"`
+	Rule      string         `json:"rule"`
+	Severity  rules.Severity `json:"severity"`
+	Message   string         `json:"message"`
+	Related   []Note         `json:"related"`
+	// Fixable says that the finding has a fix that is safe to apply unseen.
+	Fixable bool    `json:"fixable,omitempty"`
+	Excerpt Excerpt `json:"-"`
+}
+
+// Excerpt is the line on which a finding starts, split around the finding.
+type Excerpt struct {
+	Before, Marked, After string
+}
+
+// Count gives the number of findings of a severity.
+func (r *Result) Count(severity rules.Severity) int {
+	return r.count(func(finding Finding) bool { return finding.Severity == severity })
+}
+
+// Fixable gives the number of findings that have a safe fix.
+func (r *Result) Fixable() int {
+	return r.count(func(finding Finding) bool { return finding.Fixable })
+}
+
+func (r *Result) count(matches func(Finding) bool) (n int) {
+	for _, finding := range r.Findings {
+		if matches(finding) {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,155 @@
+package workspace
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-pkgs/gitignore"
+
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+// dependencies is the folder in which packages are installed.
+const dependencies = "node_modules"
+
+// Discover lists the files to lint under the given paths, as sorted absolute paths.
+//
+// In folders it skips node_modules, symbolic links, and whatever .gitignore or the configuration ignores. A file that is
+// named outright is skipped only if the configuration ignores it. A folder that cannot be read is listed as if it
+// were a file, so that it is reported. A path that does not exist, or holds no file to lint, is an error.
+func (s *Snapshot) Discover(paths []string) ([]string, error) {
+	var found []string
+	for _, given := range paths {
+		path := RealPath(Absolute(s.Dir, given))
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %s", given, Cause(err))
+		}
+		before := len(found)
+		if info.IsDir() {
+			err = s.walk(path, inheritedIgnores(path), &found)
+			if err == nil && len(found) == before {
+				err = fmt.Errorf("%s holds no JavaScript, TypeScript or HTML file that is not ignored", given)
+			}
+		} else {
+			err = s.addNamed(given, path, &found)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found), nil
+}
+
+func (s *Snapshot) addNamed(given, path string, found *[]string) error {
+	if !syntax.HoldsCode(path) && !syntax.DialectOf(path).TypeScript {
+		return fmt.Errorf("%s is not a JavaScript, TypeScript, HTML, Vue or Svelte file", given)
+	}
+	settings, err := s.Config(filepath.Dir(path))
+	if !settings.Ignores(path, false) {
+		*found = append(*found, path)
+	}
+	return err
+}
+
+func (s *Snapshot) walk(dir string, ignores ignoreFiles, found *[]string) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		*found = append(*found, dir)
+		return nil
+	}
+	settings, err := s.Config(dir)
+	if err != nil {
+		return err
+	}
+	ignores = ignores.with(dir, ".gitignore")
+	for _, entry := range entries {
+		name, isDir := entry.Name(), entry.IsDir()
+		isWanted := isDir && name != dependencies && name != ".git" || entry.Type().IsRegular() && syntax.HoldsCode(name)
+		path := filepath.Join(dir, name)
+		switch {
+		case !isWanted || ignores.match(path, isDir) || settings.Ignores(path, isDir):
+		case !isDir:
+			*found = append(*found, path)
+		default:
+			if err := s.walk(path, ignores, found); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// ignoreFiles are the ignore files that apply in a folder, outermost first.
+type ignoreFiles []ignoreFile
+
+type ignoreFile struct {
+	dir      string
+	patterns *gitignore.Matcher
+}
+
+// inheritedIgnores reads the ignore files between the repository's root and dir.
+// If they ignore dir itself, it was named on purpose, and they do not apply.
+func inheritedIgnores(dir string) (ignores ignoreFiles) {
+	repository := FindUp(dir, ".git")
+	if repository == "" {
+		return nil
+	}
+	root := filepath.Dir(repository)
+	ignores = ignores.with(root, filepath.Join(".git", "info", "exclude"))
+	for _, above := range slices.Backward(slices.Collect(ancestors(dir))[1:]) {
+		if len(above) >= len(root) {
+			ignores = ignores.with(above, ".gitignore")
+		}
+	}
+	if dir != root && ignores.match(dir, true) {
+		return nil
+	}
+	return ignores
+}
+
+func (files ignoreFiles) with(dir, name string) ignoreFiles {
+	raw, err := os.ReadFile(filepath.Join(dir, name))
+	if err != nil {
+		return files
+	}
+	patterns := gitignore.New("")
+	patterns.AddPatterns([]byte(syntax.Decode(raw)), "")
+	return append(slices.Clip(files), ignoreFile{dir, patterns})
+}
+
+func (files ignoreFiles) match(path string, isDir bool) bool {
+	for _, file := range slices.Backward(files) {
+		inside := Relative(file.dir, path)
+		if isDir {
+			inside += "/"
+		}
+		if result := file.patterns.MatchDetail(inside); result.Matched {
+			return result.Ignored
+		}
+	}
+	return false
+}
+
+// IsInstalled says whether the file belongs to a package in node_modules.
+func (f *File) IsInstalled() bool { return packageOf(f.Path) != "" }
+
+// IsMinified says whether the file's name or shape shows that a minifier wrote it.
+func (f *File) IsMinified() bool {
+	const longLine, minStatements = 1000, 20
+	if name := filepath.Base(f.Path); strings.Contains(name, ".min.") || strings.Contains(name, "-min.") {
+		return true
+	}
+	// A long line may be data, as an inline image or a source map is. It is code if it has many statements.
+	minified := 0
+	for line := range strings.Lines(f.Text) {
+		if len(line) >= longLine && strings.Count(line, ";")+strings.Count(line, "){") >= max(minStatements, len(line)/longLine) {
+			minified += len(line)
+		}
+	}
+	return syntax.KindOf(f.Path) == syntax.Plain && minified > len(f.Text)/2
+}

@@ -1,0 +1,83 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"sync"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+// File is one version of a file's text. It is parsed at most once, when first asked.
+type File struct {
+	// Path is absolute. Name is the path as users see it, and the one in the lowered file.
+	Path, Name string
+	Text       string
+	Lines      *syntax.Lines
+	// Untitled marks text that has no file: standard input, or a new buffer.
+	Untitled bool
+
+	once sync.Once
+	code *ir.File
+	err  *syntax.Error
+}
+
+// NewFile holds text for an absolute path, in a workspace whose working directory is dir.
+func NewFile(dir, path, text string) *File {
+	return &File{Path: path, Name: Relative(dir, path), Text: text, Lines: syntax.NewLines(text)}
+}
+
+// Code gives the lowered file, or says why there is none.
+func (f *File) Code() (*ir.File, *syntax.Error) {
+	f.once.Do(func() {
+		defer func() {
+			if fault := recover(); fault != nil {
+				f.err = f.Failure(fmt.Sprint("Internal error while reading the code: ", fault))
+			}
+		}()
+		parsed, err := syntax.Parse(f.Name, f.Text)
+		if !errors.As(err, &f.err) {
+			f.code = ir.Lower(parsed)
+		}
+	})
+	return f.code, f.err
+}
+
+// Failure is an error about the whole file that is no mistake in its syntax.
+func (f *File) Failure(message string) *syntax.Error {
+	return &syntax.Error{Position: syntax.Position{File: f.Name, Line: 1, Column: 1}, Message: message, Limit: true}
+}
+
+// readFile reads a file whose state is info. One that cannot be read has no text, and Code says why.
+func readFile(dir, path string, info fs.FileInfo, err error) *File {
+	var raw []byte
+	switch {
+	case err != nil:
+	case !info.Mode().IsRegular():
+		err = errors.New("it is not a regular file")
+	default:
+		if err = syntax.CheckSize(Relative(dir, path), info.Size()); err == nil {
+			raw, err = os.ReadFile(path)
+		}
+	}
+	file := NewFile(dir, path, syntax.Decode(raw))
+	if err != nil {
+		file.once.Do(func() {
+			if !errors.As(err, &file.err) {
+				file.err = file.Failure("Cannot read the file: " + Cause(err))
+			}
+		})
+	}
+	return file
+}
+
+// Cause words an error of the file system without its path and system call.
+func Cause(err error) string {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return err.Error()
+}
