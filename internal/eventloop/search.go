@@ -7,7 +7,11 @@ type Path struct {
 	given []int
 	// Choices are the choices made so far.
 	Choices []int
+	// options has the number of options of each choice, up to where another path is known to cover the rest.
 	options []int
+	covered bool
+	// states is shared by the paths of a search.
+	states map[uint64]bool
 	// Strayed says that a given choice was not on offer, so the choices belong to another program.
 	Strayed bool
 }
@@ -25,8 +29,17 @@ func (p *Path) Choose(options int) int {
 		choice, p.Strayed = 0, true
 	}
 	p.Choices = append(p.Choices, choice)
-	p.options = append(p.options, options)
+	if !p.covered {
+		p.options = append(p.options, options)
+	}
 	return choice
+}
+
+// Arrive names the program's state just before a choice. A search tries the choices that follow a state only once.
+func (p *Path) Arrive(state uint64) {
+	if p.states != nil && !p.covered && len(p.Choices) >= len(p.given) {
+		p.covered, p.states[state] = p.states[state], true
+	}
 }
 
 // Coverage says how much of a program's orders a search saw.
@@ -51,7 +64,9 @@ type fork struct {
 func Search(budget int, run func(path *Path) (goOn bool)) Coverage {
 	var coverage Coverage
 	var forks []fork
+	states := map[uint64]bool{}
 	for path := Follow(nil); ; {
+		path.states = states
 		goOn := run(path)
 		coverage.Runs++
 		if at := path.forkFrom(len(path.given)); at >= 0 {

@@ -54,3 +54,20 @@ func TestPathNoticesChoicesOfAnotherProgram(t *testing.T) {
 		t.Errorf("made %s, strayed %v", got, path.Strayed)
 	}
 }
+
+func TestSearchLeavesAStateOnlyOnce(t *testing.T) {
+	coverage := eventloop.Search(1000, func(path *eventloop.Path) bool {
+		left, done := []uint64{1, 2, 4, 8, 16}, uint64(0)
+		for len(left) > 1 {
+			path.Arrive(done)
+			taken := path.Choose(len(left))
+			done += left[taken]
+			left = slices.Delete(left, taken, taken+1)
+		}
+		return true
+	})
+	// One run, and one more for each other way out of each subset: 1 + 4 + 5×3 + 10×2 + 10×1, in place of 5! = 120.
+	if !coverage.Exhaustive || coverage.Runs != 50 {
+		t.Errorf("got %+v, want 50 runs", coverage)
+	}
+}
