@@ -14,6 +14,13 @@ function runAsHost(steps) {
   }
 }
 
+// For the host's steps alone.
+function runMicrotasks() {
+  isOnlyHostOnStack = false;
+  binding.checkpoint();
+  isOnlyHostOnStack = true;
+}
+
 // Calls the page's code. What it throws is reported, and goes no further.
 function runCallback(callback) {
   const isOutermost = isOnlyHostOnStack;
@@ -23,10 +30,7 @@ function runCallback(callback) {
   } catch (error) {
     require('web/errors').reportException(error);
   }
-  if (isOutermost) {
-    binding.checkpoint();
-    isOnlyHostOnStack = true;
-  }
+  if (isOutermost) runMicrotasks();
 }
 
-module.exports = { runAsHost, runCallback };
+module.exports = { runAsHost, runMicrotasks, runCallback };

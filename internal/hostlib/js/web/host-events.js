@@ -1,6 +1,7 @@
 'use strict';
 // The kinds of event that report on the host's own work.
 
+const { slots } = require('web/idl');
 const { Event, defineEventClass } = require('web/event');
 
 function define(name, defaults) {
@@ -15,3 +16,10 @@ define('PageTransitionEvent', { persisted: false });
 define('PopStateEvent', { state: null });
 define('HashChangeEvent', { oldURL: '', newURL: '' });
 define('StorageEvent', { key: null, oldValue: null, newValue: null, url: '', storageArea: null });
+
+// Unlike the constructor, this keeps undefined as data.
+exports.messageEvent = (data, init) => {
+  const event = new exports.MessageEvent('message', init);
+  event[slots].data = data;
+  return event;
+};
