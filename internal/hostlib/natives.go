@@ -12,6 +12,7 @@ var NativeNames = []string{
 	"requestIdle", "cancel", "setRef", "hold", "checkpoint", "onInput", "loaded", "getContext", "setContext",
 	"now", "block", "slow", "write", "exit", "reportError", "noteUncaught", "isBrowser", "mainPath", "cwd",
 	"newPromise", "executePromise", "promiseThen", "promiseResolve", "promiseState", "isPromise",
+	"parseHTML", "parseSelector", "matchSelector",
 }
 
 // Native returns the function that modules call as binding.NAME, or nil. Each is documented as JavaScript calls it.
@@ -23,6 +24,9 @@ func (r *Realm[V]) Native(name string) eventloop.Native[V] {
 	}
 	if native == nil {
 		native = r.promiseNative(name)
+	}
+	if native == nil {
+		native = r.pageNative(name)
 	}
 	if native == nil {
 		return nil
