@@ -100,8 +100,8 @@ class Printer {
     if (sorted) entries.push(...entries.splice(firstSorted).sort(sorted === true ? undefined : sorted));
     if (this.referenced.includes(object)) {
       const mark = this.style(`<ref *${this.referenced.indexOf(object) + 1}>`, 'special');
-      const part = shape.head === '' || this.options.compact === true ? 'open' : 'head';
-      shape[part] = `${mark} ${shape[part]}`;
+      if (this.options.compact === true) shape.open = `${mark} ${shape.open}`;
+      else shape.head = shape.head === '' ? mark : `${mark} ${shape.head}`;
     }
     return layOut(this, shape, entries, depth);
   }

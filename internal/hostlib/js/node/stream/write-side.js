@@ -95,20 +95,16 @@ class WriteSide extends Side {
   }
 
   completeOnTick(callback) {
-    const hasNews = callback !== noCallback || this.destroyed || (this.needDrain && this.length === 0);
     if (this.completedBatch?.callback === callback) {
       this.completedBatch.count++;
-    } else if (hasNews) {
-      const batch = { callback, count: 1 };
-      this.completedBatch = batch;
-      process.nextTick(() => {
-        this.completedBatch = null;
-        this.afterSuccess(callback, batch.count);
-      });
-    } else {
-      this.pendingCallbacks--;
-      if (this.ending) this.tryToFinish(true);
+      return;
     }
+    const batch = { callback, count: 1 };
+    this.completedBatch = batch;
+    process.nextTick(() => {
+      this.completedBatch = null;
+      this.afterSuccess(callback, batch.count);
+    });
   }
 
   afterSuccess(callback, count) {

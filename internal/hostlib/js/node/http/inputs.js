@@ -1,0 +1,42 @@
+'use strict';
+
+// Turns each --request into a request to a server, and its answer into a note of the trace.
+
+const { Buffer } = require('node/buffer');
+
+const LONGEST_BODY_SHOWN = 200;
+
+function withUsualHeaders(headers, port, body) {
+  const has = (name) => headers.some(([given]) => given.toLowerCase() === name);
+  const needsLength = body.length > 0 && !has('content-length') && !has('transfer-encoding');
+  return [
+    ...(has('host') ? [] : [['Host', `localhost:${port}`]]),
+    ...headers,
+    ...(needsLength ? [['Content-Length', `${body.length}`]] : []),
+  ];
+}
+
+function reporter(input) {
+  const title = `${input.method} ${input.path}`;
+  const chunks = [];
+  let status;
+  const elapsed = () => `${Math.round(binding.now() - input.atMs)} ms`;
+  return {
+    head(code, message) {
+      status = `${code} ${message}`;
+    },
+    data: (bytes) => chunks.push(bytes),
+    end() {
+      const body = Buffer.concat(chunks).toString();
+      const shown = body.length > LONGEST_BODY_SHOWN ? `${body.slice(0, LONGEST_BODY_SHOWN)}…` : body;
+      binding.note(`${title} was answered after ${elapsed()}: ${status}${shown === '' ? '' : `, ${shown}`}`);
+    },
+    reset: () => binding.note(`${title} was cut off after ${elapsed()}, without a whole answer`),
+  };
+}
+
+// Returns the request as it is sent, and the client that hears the answer.
+module.exports = function fromInput(input, port) {
+  const body = Buffer.from(input.body);
+  return [{ method: input.method, path: input.path, headers: withUsualHeaders(input.headers, port, body), body }, reporter(input)];
+};
