@@ -99,6 +99,12 @@ class WriteSide extends Side {
       this.completedBatch.count++;
       return;
     }
+    const owesDrain = this.needDrain && this.length === 0;
+    if (callback === noCallback && !owesDrain && !this.destroyed && !this.objectMode) {
+      this.pendingCallbacks--;
+      if (this.ending) this.tryToFinish(true);
+      return;
+    }
     const batch = { callback, count: 1 };
     this.completedBatch = batch;
     process.nextTick(() => {

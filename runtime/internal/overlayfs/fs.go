@@ -1,0 +1,209 @@
+// Package overlayfs is the file system that a traced program sees: the project's files, read from
+// disk when first needed, under a layer in memory that takes every change.
+//
+// Paths are resolved here and not by the operating system, so neither ".." nor a symbolic link can
+// lead to a file on disk outside the project. Nothing exists out there but the directories above the
+// project, /tmp and /dev/null. Flags, modes and errors are those of Linux.
+package overlayfs
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// Errno is the failure of an operation, by the name that Node gives as an error's code.
+type Errno string
+
+func (e Errno) Error() string { return string(e) }
+
+// The ways in which an operation fails.
+const (
+	ErrAccess       Errno = "EACCES"
+	ErrBadFile      Errno = "EBADF"
+	ErrExists       Errno = "EEXIST"
+	ErrInvalid      Errno = "EINVAL"
+	ErrIsDirectory  Errno = "EISDIR"
+	ErrLoop         Errno = "ELOOP"
+	ErrNoEntry      Errno = "ENOENT"
+	ErrNotDirectory Errno = "ENOTDIR"
+	ErrNotEmpty     Errno = "ENOTEMPTY"
+	ErrNotPermitted Errno = "EPERM"
+	ErrTooLarge     Errno = "EFBIG"
+)
+
+const (
+	// MaxFileSize is the size of the largest file that can be read or written, since each is held whole.
+	MaxFileSize = 256 << 20
+
+	maxLinks = 40
+)
+
+// Config describes the world of one program.
+type Config struct {
+	// Project is the directory on disk that can be read, and Dir the one against which relative paths are resolved.
+	Project, Dir string
+	// Texts has files that stand in for those on disk, by path.
+	Texts map[string]string
+	// Now gives the time of a change.
+	Now func() time.Time
+	// Outside is told of each path that was not found because it leads out of the project.
+	Outside func(path string)
+}
+
+// FS is one program's file system. It is not safe for concurrent use.
+type FS struct {
+	config    Config
+	disk      *os.Root
+	root      *inode
+	files     map[int]*file
+	lastInode int
+}
+
+// New returns a file system in which nothing has been changed. Where the project's directory cannot be opened, it is empty.
+func New(config Config) *FS {
+	f := &FS{config: config, files: map[int]*file{}}
+	f.root = f.newOutsideDirectory()
+	f.makeOutside("/tmp")
+	null := f.newInode(typeDevice | 0o666)
+	f.makeOutside("/dev").entries["null"] = null
+	// Standard input is empty. The host itself takes what is written to the other two streams.
+	for fd := range firstFreeDescriptor {
+		f.files[fd] = &file{inode: null, flags: ReadWrite}
+	}
+	f.mountProject()
+	f.makeOutside(fromHost(config.Dir))
+	for name, text := range config.Texts {
+		f.addText(fromHost(name), text)
+	}
+	return f
+}
+
+// fromHost turns a path of this machine into one of the file system. On Windows, C:\a becomes /C:/a.
+func fromHost(name string) string {
+	if filepath.VolumeName(name) != "" {
+		name = "/" + name
+	}
+	return filepath.ToSlash(name)
+}
+
+func (f *FS) mountProject() {
+	actual, err := filepath.EvalSymlinks(f.config.Project)
+	if err != nil {
+		return
+	}
+	if f.disk, err = os.OpenRoot(actual); err != nil {
+		return
+	}
+	project := f.makeOutside(fromHost(actual))
+	project.diskPath, project.unread, project.outside = ".", true, false
+	if given := fromHost(f.config.Project); given != fromHost(actual) {
+		link := f.newInode(typeLink | 0o777)
+		link.data = []byte(fromHost(actual))
+		f.makeOutside(path.Dir(given)).entries[path.Base(given)] = link
+	}
+}
+
+// makeOutside returns the directory at an absolute path, making what is missing of it.
+func (f *FS) makeOutside(name string) *inode {
+	if name == path.Dir(name) {
+		return f.root
+	}
+	parent := f.makeOutside(path.Dir(name))
+	if at, err := f.walk(name, true); err == nil && at.inode != nil && at.inode.is(typeDirectory) {
+		return at.inode
+	}
+	directory := f.newOutsideDirectory()
+	parent.entries[path.Base(name)] = directory
+	return directory
+}
+
+func (f *FS) newOutsideDirectory() *inode {
+	directory := f.newInode(typeDirectory | 0o755)
+	directory.outside = true
+	return directory
+}
+
+func (f *FS) addText(name, text string) {
+	f.makeOutside(path.Dir(name))
+	if fd, err := f.Open(name, WriteOnly|Create|Truncate, 0o666); err == nil {
+		f.files[fd].inode.data = []byte(text)
+		delete(f.files, fd)
+	}
+}
+
+// place is where a path leads. The inode is nil if the last name is not in its directory.
+type place struct {
+	parent, inode *inode
+	name          string
+	// path is absolute, and free of links.
+	path string
+}
+
+// walk resolves a path. It fails unless everything before the last name exists.
+func (f *FS) walk(name string, followsLastLink bool) (place, error) {
+	if name == "" {
+		return place{}, ErrNoEntry
+	}
+	name = fromHost(name)
+	if !path.IsAbs(name) {
+		name = fromHost(f.config.Dir) + "/" + name
+	}
+	trail := []place{{inode: f.root, path: "/"}}
+	links := 0
+	for pending := strings.Split(name, "/"); len(pending) > 0; {
+		next, here := pending[0], trail[len(trail)-1]
+		pending = pending[1:]
+		switch {
+		case here.inode == nil && next != "":
+			return here, ErrNoEntry
+		case here.inode != nil && !here.inode.is(typeDirectory):
+			return place{}, ErrNotDirectory
+		case next == "" || next == ".":
+			continue
+		case next == "..":
+			trail = trail[:max(len(trail)-1, 1)]
+			continue
+		}
+		if err := f.load(here.inode); err != nil {
+			return place{}, err
+		}
+		found := f.child(here.inode, next)
+		if found == nil || !found.is(typeLink) || len(pending) == 0 && !followsLastLink {
+			trail = append(trail, place{parent: here.inode, inode: found, name: next, path: path.Join(here.path, next)})
+			continue
+		}
+		if links++; links > maxLinks {
+			return place{}, ErrLoop
+		}
+		target := string(found.data)
+		if path.IsAbs(target) {
+			trail = trail[:1]
+		}
+		pending = append(strings.Split(target, "/"), pending...)
+	}
+	return trail[len(trail)-1], nil
+}
+
+// find resolves a path to something that exists.
+func (f *FS) find(name string, followsLastLink bool) (place, error) {
+	at, err := f.walk(name, followsLastLink)
+	if at.inode == nil && at.parent != nil {
+		if at.parent.outside {
+			f.config.Outside(name)
+		}
+		return at, ErrNoEntry
+	}
+	return at, err
+}
+
+// vacancy resolves a path to where something new can be put.
+func (f *FS) vacancy(name string) (place, error) {
+	at, err := f.walk(name, false)
+	if err == nil && at.inode != nil {
+		return at, ErrExists
+	}
+	return at, err
+}
