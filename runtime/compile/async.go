@@ -1,0 +1,134 @@
+package compile
+
+import (
+	"strconv"
+
+	"github.com/ije/esbuild-internal/js_ast"
+)
+
+// lowerAsync moves a function's parameters and body into a generator, in which each await is a yield:
+//
+//	function f(p0) { return HookAsync(function* (a) { … }, this, arguments, marker) }
+//
+// The parameters move too, so that an error in one of them rejects the promise.
+func (r *rewriter) lowerAsync(state *function, fn *js_ast.Fn) {
+	inner := js_ast.Fn{Args: fn.Args, HasRestArg: fn.HasRestArg, Body: fn.Body, IsGenerator: true}
+	this, arguments := r.undefined(), r.name("arguments")
+	if state.usesThis || state.usesSuper || !state.isArrow {
+		this = r.expr(js_ast.EThisShared)
+	}
+	switch {
+	case !state.isArrow:
+		fn.Args, fn.HasRestArg = r.params(placeholders(fn)...), false
+	case state.usesArguments:
+		inner.Args, inner.HasRestArg = nil, false
+	default:
+		names := append(placeholders(fn), Prefix+"rest")
+		items := make([]expr, len(names))
+		for i, name := range names {
+			items[i] = r.name(name)
+		}
+		items[len(items)-1] = r.spread(items[len(items)-1])
+		fn.Args, fn.HasRestArg, arguments = r.params(names...), true, r.array(items...)
+	}
+
+	generator, marker := r.function(inner), MarkerAsync
+	if state.usesSuper {
+		generator = r.withSuper(generator)
+	}
+	if state.isGenerator {
+		marker = MarkerAsyncGenerator
+	}
+	directives, _ := splitDirectives(fn.Body.Block.Stmts)
+	fn.Body = r.body(append(directives, r.returning(r.call(HookAsync, generator, this, arguments, r.string(marker))))...)
+	fn.IsAsync, fn.IsGenerator = false, false
+}
+
+// placeholders names as many parameters as count towards the function's length.
+func placeholders(fn *js_ast.Fn) []string {
+	var names []string
+	for i, arg := range fn.Args {
+		if arg.DefaultOrNil.Data != nil || fn.HasRestArg && i == len(fn.Args)-1 {
+			break
+		}
+		names = append(names, Prefix+"p"+strconv.Itoa(i))
+	}
+	return names
+}
+
+// withSuper makes the generator a method of an object whose prototype forwards to the outer super.
+func (r *rewriter) withSuper(generator expr) expr {
+	const key, value = Prefix + "key", Prefix + "value"
+	member := r.expr(&js_ast.EIndex{Target: r.expr(js_ast.ESuperShared), Index: r.name(key)})
+	prototype := r.call(HookSuper, r.arrow(member, key), r.arrow(r.binary(js_ast.BinOpAssign, member, r.name(value)), key, value))
+	return r.member(r.expr(&js_ast.EObject{Properties: []js_ast.Property{
+		{Loc: r.loc, Key: r.string("__proto__"), ValueOrNil: prototype},
+		{Loc: r.loc, Key: r.string("body"), ValueOrNil: generator, Kind: js_ast.PropertyMethod},
+	}}), "body")
+}
+
+// suspension wraps a yield in the hooks that pop the frame and push it again.
+func (r *rewriter) suspension(at loc, value expr, yield func(expr) expr) expr {
+	return r.hook(HookResume, at, yield(r.hook(HookSuspend, at, value)))
+}
+
+func (r *rewriter) await(at loc, value expr) expr {
+	if r.current.parent == nil {
+		r.unit.Awaits = true
+	}
+	return r.suspension(at, value, r.yield)
+}
+
+// yieldNode rewrites a yield. An async generator's driver takes a plain yield for an await, so there it
+// delegates to a helper, which makes the awaits that the specification asks for.
+func (r *rewriter) yieldNode(at loc, yield *js_ast.EYield) expr {
+	r.expression(&yield.ValueOrNil)
+	r.loc = at
+	return r.suspension(at, r.orUndefined(yield.ValueOrNil), func(value expr) expr {
+		if !r.current.isAsync {
+			return r.expr(&js_ast.EYield{ValueOrNil: value, IsStar: yield.IsStar})
+		}
+		helper := "yieldValue"
+		if yield.IsStar {
+			helper = "yieldAll"
+		}
+		return r.expr(&js_ast.EYield{ValueOrNil: r.callMethod(r.call(HookAsyncIteration), helper, value), IsStar: true})
+	})
+}
+
+func (r *rewriter) orUndefined(value expr) expr {
+	if value.Data == nil {
+		return r.undefined()
+	}
+	return value
+}
+
+// lowerForAwait rewrites a loop whose parts have been walked. label puts the loop's labels back.
+//
+//	const it = iterate(value)
+//	try { while (it.take(await it.next())) { const x = it.value; … } }
+//	catch (e) { try { if (it.mustClose()) await it.close() } catch {} throw e }
+//	finally { if (it.mustClose()) it.check(await it.close()) }
+func (r *rewriter) lowerForAwait(at loc, loop *js_ast.SForOf, subject string, label func(stmt) stmt) stmt {
+	const iteration = Prefix + "iteration"
+	r.loc = at
+	method := func(name string, args ...expr) expr { return r.callMethod(r.name(iteration), name, args...) }
+
+	var assign stmt
+	value := r.member(r.name(iteration), "value")
+	if local, ok := loop.Init.Data.(*js_ast.SLocal); ok {
+		assign = r.declare(local.Kind, local.Decls[0].Binding, value)
+	} else {
+		assign = r.evaluate(r.binary(js_ast.BinOpAssign, loop.Init.Data.(*js_ast.SExpr).Value, value))
+	}
+	while := r.stmt(&js_ast.SWhile{Test: method("take", r.await(at, method("next"))), Body: r.block(assign, loop.Body)})
+	closeQuietly := r.try([]stmt{r.when(method("mustClose"), r.evaluate(r.await(at, method("close"))))}, nil, nil)
+	return r.block(
+		r.constant(iteration, r.callMethod(r.call(HookAsyncIteration), "iterate", loop.Value, r.string(subject))),
+		r.try(
+			[]stmt{label(while)},
+			[]stmt{closeQuietly, r.throw(r.name(exceptionName))},
+			[]stmt{r.when(method("mustClose"), r.evaluate(method("check", r.await(at, method("close")))))},
+		),
+	)
+}

@@ -1,0 +1,205 @@
+package compile
+
+import (
+	"github.com/ije/esbuild-internal/ast"
+	"github.com/ije/esbuild-internal/js_ast"
+)
+
+// value rewrites an expression that gives its name to a function or a class.
+func (r *rewriter) value(node *expr, called naming) {
+	switch e := node.Data.(type) {
+	case *js_ast.EFunction:
+		r.functionNode(&e.Fn, node.Loc, called)
+	case *js_ast.EArrow:
+		r.arrowNode(e, node.Loc, called)
+	case *js_ast.EClass:
+		r.class(&e.Class, called)
+	default:
+		r.expression(node)
+	}
+}
+
+func (r *rewriter) expressions(nodes []expr) {
+	for i := range nodes {
+		r.expression(&nodes[i])
+	}
+}
+
+func (r *rewriter) expression(node *expr) {
+	r.furthest = max(r.furthest, node.Loc.Start)
+	switch e := node.Data.(type) {
+	case *js_ast.EFunction, *js_ast.EArrow, *js_ast.EClass:
+		r.value(node, naming{})
+	case *js_ast.EIdentifier:
+		r.identifier(node, e.Ref)
+	case *js_ast.EImportIdentifier:
+		r.identifier(node, e.Ref)
+	case *js_ast.EThis:
+		r.current.inherited(func(f *function) { f.usesThis = true })
+	case *js_ast.ESuper:
+		r.current.inherited(func(f *function) { f.usesSuper = true })
+	case *js_ast.EDot:
+		r.furthest = max(r.furthest, e.NameLoc.Start)
+		r.memberTarget(&e.Target, e.OptionalChain)
+	case *js_ast.EIndex:
+		r.memberTarget(&e.Target, e.OptionalChain)
+		r.expression(&e.Index)
+		r.furthest = max(r.furthest, e.CloseBracketLoc.Start)
+	case *js_ast.ECall:
+		r.callNode(node.Loc, e)
+	case *js_ast.ENew:
+		r.newNode(node.Loc, e)
+	case *js_ast.EBinary:
+		r.binaryNode(e)
+	case *js_ast.EAwait:
+		r.expression(&e.Value)
+		*node = r.await(node.Loc, e.Value)
+	case *js_ast.EYield:
+		*node = r.yieldNode(node.Loc, e)
+	case *js_ast.EImportMeta, *js_ast.EImportString, *js_ast.EImportCall:
+		*node = r.importExpression(*node)
+	default:
+		r.operands(node.Data)
+	}
+}
+
+// operands rewrites the parts of an expression that needs no change itself.
+func (r *rewriter) operands(node js_ast.E) {
+	switch e := node.(type) {
+	case *js_ast.EArray:
+		r.expressions(e.Items)
+	case *js_ast.EObject:
+		for i := range e.Properties {
+			property := &e.Properties[i]
+			called := r.namingOfProperty(property, "Object")
+			r.expression(&property.Key)
+			r.propertyValue(property, called)
+			r.value(&property.InitializerOrNil, called)
+		}
+	case *js_ast.ETemplate:
+		r.expression(&e.TagOrNil)
+		for i := range e.Parts {
+			r.expression(&e.Parts[i].Value)
+		}
+	case *js_ast.ESpread:
+		r.noteSubject(Iterated, e.Value.Loc, r.describe(e.Value))
+		r.expression(&e.Value)
+	case *js_ast.EUnary:
+		r.expression(&e.Value)
+	case *js_ast.EIf:
+		r.expression(&e.Test)
+		r.expression(&e.Yes)
+		r.expression(&e.No)
+	case *js_ast.EAnnotation:
+		r.expression(&e.Value)
+	}
+}
+
+func (r *rewriter) identifier(node *expr, ref ast.Ref) {
+	ref = r.follow(ref)
+	if name, ok := r.imported[ref]; ok {
+		r.loc = node.Loc
+		*node = r.readImport(name)
+		return
+	}
+	if r.originalName(ref) == "arguments" {
+		r.current.inherited(func(f *function) { f.usesArguments = true })
+	}
+	if r.input.Traced {
+		r.current.uses = append(r.current.uses, ref)
+	}
+}
+
+func (r *rewriter) binaryNode(e *js_ast.EBinary) {
+	var called naming
+	if e.Op == js_ast.BinOpAssign {
+		switch target := e.Left.Data.(type) {
+		case *js_ast.EIdentifier:
+			called.name = r.originalName(target.Ref)
+		case *js_ast.EDot:
+			called.name = r.describe(e.Left)
+			r.noteSubject(Assigned, target.NameLoc, target.Name)
+		}
+	}
+	r.expression(&e.Left)
+	r.value(&e.Right, called)
+}
+
+// memberTarget lets the engine see whether a failing target is null or undefined, which goja's error
+// does not say: a.b becomes (a ?? HookNullish(a)).b.
+func (r *rewriter) memberTarget(target *expr, chain js_ast.OptionalChain) {
+	r.expression(target)
+	if !r.input.Traced || chain != js_ast.OptionalChainNone {
+		return
+	}
+	r.loc = target.Loc
+	switch target.Data.(type) {
+	case *js_ast.EIdentifier, *js_ast.ENull:
+		*target = r.binary(js_ast.BinOpNullishCoalescing, *target, r.call(HookNullish, *target))
+	case *js_ast.EDot, *js_ast.EIndex, *js_ast.ECall:
+		saved := r.binary(js_ast.BinOpAssign, r.name(Temporary), *target)
+		*target = r.binary(js_ast.BinOpNullishCoalescing, saved, r.call(HookNullish, r.name(Temporary)))
+	}
+}
+
+func (r *rewriter) callNode(at loc, call *js_ast.ECall) {
+	site := Site{Kind: SiteCall, Offset: at.Start, Name: r.describe(call.Target)}
+	calleeEnd := at
+	switch callee := call.Target.Data.(type) {
+	case *js_ast.EDot:
+		calleeEnd = callee.NameLoc
+		if !isDottedName(callee.Target) {
+			site.Offset = callee.NameLoc.Start // each link of a chain has a place of its own
+		}
+	case *js_ast.EIndex:
+		calleeEnd = callee.CloseBracketLoc
+	case *js_ast.ECall:
+		calleeEnd = callee.CloseParenLoc
+	}
+	r.noteSubject(Called, calleeEnd, site.Name)
+	r.expression(&call.Target)
+	r.expressions(call.Args)
+	r.furthest = max(r.furthest, call.CloseParenLoc.Start)
+	if !r.input.Traced {
+		return
+	}
+
+	// The hook must come last, just before the call itself, and leave `this` as it is.
+	r.loc = calleeEnd
+	dot, isDot := call.Target.Data.(*js_ast.EDot)
+	switch isPlain := len(call.Args) == 0 && call.OptionalChain == js_ast.OptionalChainNone; {
+	case isPlain && is[*js_ast.EIdentifier](call.Target.Data):
+		call.Target = r.hookAt(HookCall, site, call.Target)
+	case isPlain && isDot && dot.OptionalChain == js_ast.OptionalChainNone && !is[*js_ast.ESuper](dot.Target.Data):
+		dot.Target = r.hookAt(HookCall, site, dot.Target)
+	default:
+		call.Args = r.hookLastArgument(site, call.Args)
+	}
+}
+
+func (r *rewriter) newNode(at loc, construct *js_ast.ENew) {
+	name := r.describe(construct.Target)
+	r.noteSubject(Constructed, at, name)
+	r.expression(&construct.Target)
+	r.expressions(construct.Args)
+	r.furthest = max(r.furthest, construct.CloseParenLoc.Start)
+	if r.input.Traced {
+		r.loc = at
+		construct.Args = r.hookLastArgument(Site{Kind: SiteCall, Offset: at.Start, Name: "new " + name}, construct.Args)
+	}
+}
+
+func (r *rewriter) hookLastArgument(site Site, args []expr) []expr {
+	if len(args) == 0 || is[*js_ast.ESpread](args[len(args)-1].Data) {
+		return append(args, r.spread(r.hookAt(HookCall, site, r.array())))
+	}
+	args[len(args)-1] = r.hookAt(HookCall, site, args[len(args)-1])
+	return args
+}
+
+func isDottedName(node expr) bool {
+	if dot, ok := node.Data.(*js_ast.EDot); ok {
+		return isDottedName(dot.Target)
+	}
+	return is[*js_ast.EIdentifier](node.Data) || is[*js_ast.EImportIdentifier](node.Data) || is[*js_ast.EThis](node.Data)
+}

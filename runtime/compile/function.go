@@ -1,0 +1,201 @@
+package compile
+
+import (
+	"slices"
+
+	"github.com/ije/esbuild-internal/ast"
+	"github.com/ije/esbuild-internal/helpers"
+	"github.com/ije/esbuild-internal/js_ast"
+)
+
+// function is the walk's state inside one function, class field or top level.
+type function struct {
+	parent                        *function
+	isArrow, isAsync, isGenerator bool
+	// hasFrame is false in parameters and class fields, which run before or without HookEnter.
+	hasFrame bool
+
+	usesThis, usesSuper, usesArguments bool
+
+	site int32
+	// visible is never changed in place, so that a scope can keep the old one.
+	visible     []ast.Ref
+	uses        []ast.Ref
+	outerGetter *expr
+}
+
+// inherited calls mark on each function through which this, super or arguments is reached.
+func (f *function) inherited(mark func(*function)) {
+	for mark(f); f.isArrow; mark(f) {
+		f = f.parent
+	}
+}
+
+// naming is how a function is called: name alone in the trace, and with its owner in a stack.
+type naming struct{ owner, name string }
+
+func (r *rewriter) functionNode(fn *js_ast.Fn, at loc, called naming) {
+	if fn.Name != nil {
+		called.name = r.originalName(fn.Name.Ref)
+	}
+	state := &function{isAsync: fn.IsAsync, isGenerator: fn.IsGenerator}
+	r.functionBody(state, fn, at, called)
+	if fn.IsAsync {
+		r.lowerAsync(state, fn)
+	}
+}
+
+func (r *rewriter) arrowNode(arrow *js_ast.EArrow, at loc, called naming) {
+	state := &function{isArrow: true, isAsync: arrow.IsAsync}
+	fn := js_ast.Fn{Args: arrow.Args, HasRestArg: arrow.HasRestArg, Body: arrow.Body}
+	r.functionBody(state, &fn, at, called)
+	if arrow.IsAsync {
+		r.lowerAsync(state, &fn)
+	}
+	*arrow = js_ast.EArrow{Args: fn.Args, HasRestArg: fn.HasRestArg, Body: fn.Body}
+}
+
+func (r *rewriter) functionBody(state *function, fn *js_ast.Fn, at loc, called naming) {
+	state.parent, r.current = r.current, state
+	defer func() { r.current = state.parent }()
+	index := len(r.unit.functions)
+	r.unit.functions = append(r.unit.functions, functionRange{start: at.Start, naming: called})
+	outerFurthest := r.furthest
+	r.furthest = at.Start
+
+	for i := range fn.Args {
+		r.binding(fn.Args[i].Binding)
+		r.value(&fn.Args[i].DefaultOrNil, r.namingOf(fn.Args[i].Binding))
+		r.show(fn.Args[i].Binding)
+	}
+	// The body may declare a name that a parameter's default takes from outside.
+	state.hasFrame, state.uses = true, nil
+	block := &fn.Body.Block
+	if r.input.Traced {
+		r.traceBody(block, at, called.name)
+	} else {
+		block.Stmts = r.statements(block.Stmts)
+	}
+
+	r.furthest = max(r.furthest, block.CloseBraceLoc.Start)
+	r.unit.functions[index].end = r.furthest
+	r.furthest = max(r.furthest, outerFurthest)
+	r.loc = at
+}
+
+func (r *rewriter) traceBody(block *js_ast.SBlock, at loc, name string) {
+	state := r.current
+	r.loc = at
+	names, values := r.visibleVariables()
+	state.site = r.addSite(Site{Kind: SiteFunction, Offset: at.Start, Name: name, Variables: names})
+	site := r.number(float64(state.site))
+	enter := r.call(HookEnter, append([]expr{site, r.undefined()}, values...)...)
+	state.outerGetter = &enter.Data.(*js_ast.ECall).Args[1]
+	r.traced = append(r.traced, state)
+
+	directives, body := splitDirectives(block.Stmts)
+	body = r.hoistFunctions(r.statements(body))
+	if block.CloseBraceLoc.Start > 0 {
+		r.site(state.site).End = block.CloseBraceLoc.Start + 1
+		body = append(body, r.evaluate(r.hook(HookAt, block.CloseBraceLoc, r.undefined())))
+	}
+	r.loc = at
+	block.Stmts = append(directives, r.constant(frameName, enter), r.try(
+		body,
+		[]stmt{r.throw(r.call(HookCaught, r.name(exceptionName)))},
+		[]stmt{r.evaluate(r.call(HookLeave, r.frame(), site))},
+	))
+}
+
+func splitDirectives(stmts []stmt) (directives, rest []stmt) {
+	count := 0
+	for count < len(stmts) && is[*js_ast.SDirective](stmts[count].Data) {
+		count++
+	}
+	return slices.Clone(stmts[:count]), stmts[count:]
+}
+
+func is[T any](node any) bool {
+	_, ok := node.(T)
+	return ok
+}
+
+// hoistFunctions turns declarations into variables, which mean the same inside a try block as outside.
+// Left as it is, this would be an error there:
+//
+//	var f; function f() {}
+func (r *rewriter) hoistFunctions(stmts []stmt) []stmt {
+	var hoisted, rest []stmt
+	for _, s := range stmts {
+		declaration, ok := s.Data.(*js_ast.SFunction)
+		if !ok {
+			rest = append(rest, s)
+			continue
+		}
+		r.loc = s.Loc
+		fn, name := declaration.Fn, declaration.Fn.Name.Ref
+		fn.Name = nil
+		hoisted = append(hoisted, r.declare(js_ast.LocalVar, r.bind(name), r.function(fn)))
+	}
+	return append(hoisted, rest...)
+}
+
+func (r *rewriter) class(class *js_ast.Class, called naming) {
+	defer r.openScope()()
+	if class.Name != nil {
+		called.name = r.originalName(class.Name.Ref)
+		r.hideName(class.Name.Ref)
+	}
+	r.expression(&class.ExtendsOrNil)
+	for i := range class.Properties {
+		property := &class.Properties[i]
+		r.expression(&property.Key)
+		member := r.namingOfProperty(property, called.name)
+		if member.name == "constructor" {
+			member = naming{name: "new " + called.name}
+		}
+		r.propertyValue(property, member)
+
+		r.current = &function{parent: r.current}
+		r.value(&property.InitializerOrNil, member)
+		if static := property.ClassStaticBlock; static != nil {
+			static.Block.Stmts = r.statements(static.Block.Stmts)
+		}
+		r.current = r.current.parent
+	}
+}
+
+func (r *rewriter) propertyValue(property *js_ast.Property, called naming) {
+	if method, ok := property.ValueOrNil.Data.(*js_ast.EFunction); ok && property.Kind.IsMethodDefinition() {
+		r.functionNode(&method.Fn, property.Loc, called)
+		return
+	}
+	r.value(&property.ValueOrNil, called)
+}
+
+func (r *rewriter) namingOfProperty(property *js_ast.Property, owner string) naming {
+	var name string
+	switch key := property.Key.Data.(type) {
+	case *js_ast.EString:
+		name = helpers.UTF16ToString(key.Value)
+	case *js_ast.EPrivateIdentifier:
+		name = r.originalName(key.Ref)
+	case nil:
+	default:
+		name = "[" + r.describe(property.Key) + "]"
+	}
+	switch property.Kind {
+	case js_ast.PropertyGetter:
+		return naming{name: "get " + name}
+	case js_ast.PropertySetter:
+		return naming{name: "set " + name}
+	}
+	return naming{owner, name}
+}
+
+func (r *rewriter) namingOf(binding js_ast.Binding) naming {
+	if identifier, ok := binding.Data.(*js_ast.BIdentifier); ok {
+		return naming{name: r.originalName(identifier.Ref)}
+	}
+	return naming{}
+}

@@ -1,0 +1,65 @@
+package compile
+
+// Prefix starts every name that the rewriting adds.
+const Prefix = "__rw_"
+
+// The hooks, which are global constants. A frame is what HookEnter returned, 0 outside any function's
+// body, or minus the unit's first site at its top level. The variables are those that Site.Variables names.
+const (
+	HookEnter   = Prefix + "enter"   // (site, getOuterVariables, ...variables) gives a frame
+	HookLeave   = Prefix + "leave"   // (frame, site of the function)
+	HookAt      = Prefix + "at"      // (frame, site, value, ...variables) gives value, at a return or a throw
+	HookCall    = Prefix + "call"    // the same, after a call's arguments and just before the call
+	HookSuspend = Prefix + "suspend" // the same, before an await or a yield
+	HookResume  = Prefix + "resume"  // the same, after it
+	HookLoop    = Prefix + "loop"    // (frame, site) starts each iteration
+	HookSkip    = Prefix + "skip"    // (frame, site, bound, step, counter, ...others) gives the iterations to skip
+	HookCaught  = Prefix + "caught"  // (exception) gives it back, worded as V8 would
+	HookNullish = Prefix + "nullish" // (value) gives it back, just before a member of it fails
+
+	HookAsync          = Prefix + "async"          // (generator function, this, arguments, marker) starts an async function
+	HookSuper          = Prefix + "super"          // (get, set) gives an object that stands for super's
+	HookImport         = Prefix + "import"         // (importer's path, specifier) is import()
+	HookAsyncIteration = Prefix + "asyncIteration" // () gives the exports of js/async-iteration.js
+	HookHelpers        = Prefix + "helpers"        // () gives the exports of HelperSource
+
+	// Temporary is a global variable that rewritten code may use between two calls.
+	Temporary = Prefix + "temporary"
+)
+
+// The markers, with which the text of a lowered function ends.
+const (
+	MarkerAsync          = Prefix + "AsyncFunction"
+	MarkerAsyncGenerator = Prefix + "AsyncGeneratorFunction"
+)
+
+// SiteKind says what stands at a site.
+type SiteKind uint8
+
+// The kinds of site.
+const (
+	SiteStatement SiteKind = iota
+	SiteFunction
+	SiteCall
+	// SiteLoop may be waiting for the clock. SiteCountedLoop ends by itself, whatever the time.
+	SiteLoop
+	SiteCountedLoop
+	// SiteEmptyLoop does nothing but test its condition.
+	SiteEmptyLoop
+)
+
+// Site is a place in traced code where a hook is called.
+type Site struct {
+	Kind   SiteKind
+	Offset int32
+	// Name is a function's name, or a call's callee as it is written.
+	Name string
+	// Variables are the local variables that are in scope and initialised here.
+	Variables []string
+	// Outer are the variables of enclosing functions that a function uses.
+	Outer []string
+	// End is where a function's text ends, or 0 where that is not known.
+	End int32
+	// Last is the ID of the last site inside a loop.
+	Last int32
+}
