@@ -2,8 +2,11 @@
 package runtime
 
 import (
+	"cmp"
+	"path/filepath"
 	"time"
 
+	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/resolve"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -33,10 +36,21 @@ type Request struct {
 	// Dir is the program's working directory, to which the trace's paths are relative. It defaults to Root.
 	Dir string
 
+	// Inputs are the clicks and requests to deliver.
+	Inputs []eventloop.Input
 	// Choices replays one outcome of an exploration. Without any, the run takes the textbook order.
 	Choices []int
 
 	// Timeout is in real time, and MemoryLimit in bytes.
 	Timeout     time.Duration
 	MemoryLimit uint64
+}
+
+func (r Request) withDefaults() Request {
+	r.Host = cmp.Or(r.Host, syntax.Node)
+	r.Root = cmp.Or(r.Root, filepath.Dir(r.Path))
+	r.Dir = cmp.Or(r.Dir, r.Root)
+	r.Timeout = cmp.Or(r.Timeout, DefaultTimeout)
+	r.MemoryLimit = cmp.Or(r.MemoryLimit, DefaultMemoryLimit)
+	return r
 }

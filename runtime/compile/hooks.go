@@ -6,16 +6,18 @@ const Prefix = "__rw_"
 // The hooks, which are global constants. A frame is what HookEnter returned, 0 outside any function's
 // body, or minus the unit's first site at its top level. The variables are those that Site.Variables names.
 const (
-	HookEnter   = Prefix + "enter"   // (site, getOuterVariables, ...variables) gives a frame
-	HookLeave   = Prefix + "leave"   // (frame, site of the function)
-	HookAt      = Prefix + "at"      // (frame, site, value, ...variables) gives value, at a return or a throw
-	HookCall    = Prefix + "call"    // the same, after a call's arguments and just before the call
-	HookSuspend = Prefix + "suspend" // the same, before an await or a yield
-	HookResume  = Prefix + "resume"  // the same, after it
-	HookLoop    = Prefix + "loop"    // (frame, site) starts each iteration
-	HookSkip    = Prefix + "skip"    // (frame, site, bound, step, counter, ...others) gives the iterations to skip
-	HookCaught  = Prefix + "caught"  // (exception) gives it back, worded as V8 would
-	HookNullish = Prefix + "nullish" // (value) gives it back, just before a member of it fails
+	HookEnter     = Prefix + "enter"     // (site, getOuterVariables, ...variables) gives a frame
+	HookLeave     = Prefix + "leave"     // (frame, site of the function)
+	HookAt        = Prefix + "at"        // (frame, site, value, ...variables) gives value, at a return or a throw
+	HookCall      = Prefix + "call"      // the same, after a call's arguments and just before the call
+	HookSuspend   = Prefix + "suspend"   // the same, before an await or a yield
+	HookResume    = Prefix + "resume"    // the same, after it
+	HookLine      = Prefix + "line"      // the same, before a statement, as long as WantsLines is true
+	HookLoopStart = Prefix + "loopStart" // (site) comes before a loop
+	HookLoop      = Prefix + "loop"      // (frame, site) starts each iteration
+	HookSkip      = Prefix + "skip"      // (frame, site, bound, step, counter, ...others) gives the iterations to skip
+	HookCaught    = Prefix + "caught"    // (exception) gives it back, worded as V8 would
+	HookNullish   = Prefix + "nullish"   // (value) gives it back, just before a member of it fails
 
 	HookAsync          = Prefix + "async"          // (generator function, this, arguments, marker) starts an async function
 	HookSuper          = Prefix + "super"          // (get, set) gives an object that stands for super's
@@ -25,6 +27,8 @@ const (
 
 	// Temporary is a global variable that rewritten code may use between two calls.
 	Temporary = Prefix + "temporary"
+	// WantsLines is a global variable that turns HookLine on and off.
+	WantsLines = Prefix + "wantsLines"
 )
 
 // The markers, with which the text of a lowered function ends.

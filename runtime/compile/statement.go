@@ -9,10 +9,25 @@ import (
 func (r *rewriter) statements(stmts []stmt) []stmt {
 	r.nameBlockFunctions(stmts)
 	r.hideShadowed(stmts...)
-	for i := range stmts {
-		r.statement(&stmts[i])
+	rewritten := make([]stmt, 0, len(stmts))
+	for _, node := range stmts {
+		if r.input.Traced && r.current.hasFrame && isLine(node) {
+			hook := r.hook(HookLine, node.Loc, r.undefined())
+			rewritten = append(rewritten, r.evaluate(r.binary(js_ast.BinOpLogicalAnd, r.name(WantsLines), hook)))
+		}
+		r.statement(&node)
+		rewritten = append(rewritten, node)
 	}
-	return stmts
+	return rewritten
+}
+
+// isLine reports whether a reader who steps through a trace would stop at a statement.
+func isLine(node stmt) bool {
+	switch node.Data.(type) {
+	case *js_ast.SFunction, *js_ast.SBlock, *js_ast.STry, *js_ast.SEmpty, *js_ast.SDirective, *js_ast.SComment, *js_ast.STypeScript:
+		return false
+	}
+	return true
 }
 
 func (r *rewriter) blockScope(block *js_ast.SBlock) {

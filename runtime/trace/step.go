@@ -8,12 +8,13 @@ type StepKind string
 
 // The kinds of step. Replaying them in order gives the stack and the queues at any moment.
 const (
+	StepLine     StepKind = "line"     // a statement starts; only the first part of a run has these
 	StepPush     StepKind = "push"     // one of the user's functions starts; Site is the function
 	StepCall     StepKind = "call"     // a host or library function is pushed; Site is the call
 	StepResume   StepKind = "resume"   // a function is pushed again after an await or a yield; Site names it
 	StepPop      StepKind = "pop"      // the top frame returns or throws
 	StepSuspend  StepKind = "suspend"  // the top frame is popped at an await or a yield
-	StepRegister StepKind = "register" // the host, or a pending promise, now holds the job Ref
+	StepRegister StepKind = "register" // the host now holds the job Ref
 	StepQueue    StepKind = "queue"    // the job Ref enters its queue, registered before or not
 	StepRun      StepKind = "run"      // the job Ref leaves its queue and starts
 	StepDone     StepKind = "done"     // the job Ref ends
@@ -69,7 +70,9 @@ type Job struct {
 	// Phase is the phase in which it runs, as in Output.Phase.
 	Phase string `json:"phase"`
 	// Label says what made it: "script", "setTimeout", "await", "click #ring".
-	Label string   `json:"label"`
+	Label string `json:"label"`
+	// Name is the name of the callback, where it has one.
+	Name  string   `json:"name,omitempty"`
 	State JobState `json:"state"`
 	// Site is where it was scheduled, and Callback the first of the user's functions that it ran.
 	Site     SiteID `json:"site,omitempty"`

@@ -101,7 +101,9 @@ type Site struct {
 type Listener struct {
 	Event  string `json:"event"`
 	Target string `json:"target"`
-	Site   SiteID `json:"site,omitempty"`
+	// Text is the text of the target, where that is an element.
+	Text string `json:"text,omitempty"`
+	Site SiteID `json:"site,omitempty"`
 	// Click is the selector for --click that reaches it, and Request the argument for --request.
 	Click   string `json:"click,omitempty"`
 	Request string `json:"request,omitempty"`
@@ -135,6 +137,7 @@ const (
 	LimitMemory LimitKind = "memory" // the child's heap
 	LimitStack  LimitKind = "stack"  // recursion that cannot be turned into a RangeError
 	LimitOutput LimitKind = "output" // bytes written to the console
+	LimitRepeat LimitKind = "repeat" // an interval that is never cleared
 	LimitCrash  LimitKind = "crash"  // the child died
 )
 

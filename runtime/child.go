@@ -1,0 +1,148 @@
+package runtime
+
+import (
+	"encoding/gob"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/runswhen/runswhen/internal/eventloop"
+	"github.com/runswhen/runswhen/runtime/record"
+	"github.com/runswhen/runswhen/runtime/trace"
+)
+
+// childVariable is the only variable in a child's environment.
+const childVariable = "RUNSWHEN_TRACE_CHILD"
+
+// ServeChild must be called first in main, and in TestMain, of a program that calls Run.
+// In a process that Run started it does the work and exits; in any other it returns at once.
+func ServeChild() {
+	if os.Getenv(childVariable) == "" {
+		return
+	}
+	var job errand
+	if err := json.NewDecoder(os.Stdin).Decode(&job); err != nil {
+		fmt.Fprintf(os.Stderr, "%s is set, but no request came: %v\n", childVariable, err)
+		os.Exit(2)
+	}
+	go exitWithParent()
+	time.Local = time.UTC
+
+	c := &child{program: newProgram(job.Request), encoder: gob.NewEncoder(os.Stdout)}
+	go c.watch(job.Request)
+	c.serve(job)
+}
+
+func exitWithParent() {
+	_, _ = io.Copy(io.Discard, os.Stdin) // an error also means that the parent is gone
+	os.Exit(1)
+}
+
+// child runs one errand, with a watchdog beside it.
+type child struct {
+	program *program
+
+	mutex   sync.Mutex
+	encoder *gob.Encoder
+	// recorder is that of the run in progress, and output what it has printed since the last message.
+	recorder *record.Recorder
+	output   []trace.Output
+}
+
+// serve does the errand, and does not return.
+func (c *child) serve(job errand) {
+	if err := c.program.compileEntry(); err != nil {
+		refusal := message{Last: true}
+		if !errors.As(err, &refusal.SyntaxError) {
+			refusal.Failure = err.Error()
+		}
+		c.send(refusal)
+	}
+	var options runOptions
+	if len(job.Request.Choices) > 0 {
+		options.chooser = eventloop.Follow(job.Request.Choices)
+	}
+	c.send(message{Trace: c.run(options), Last: true})
+}
+
+// runOptions are what differs between the runs of one program.
+type runOptions struct {
+	chooser eventloop.Chooser
+	// outputOnly spares the steps and the jobs.
+	outputOnly bool
+}
+
+// run runs the program once. The trace lacks its output, which is sent on its own; see message.
+func (c *child) run(options runOptions) *trace.Trace {
+	r := newRealm(c.program, options, c.print)
+	c.mutex.Lock()
+	c.recorder = r.recorder
+	c.mutex.Unlock()
+
+	result := r.run()
+
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.recorder = nil
+	if cause, stopped := errors.AsType[*limitCause](result.Err); stopped {
+		return cause.seal(r.recorder)
+	}
+	sealed := r.recorder.Seal()
+	sealed.End, sealed.ExitCode = ends[result.End], result.ExitCode
+	return sealed
+}
+
+var ends = map[eventloop.End]trace.End{
+	eventloop.Done:    trace.EndDone,
+	eventloop.Waiting: trace.EndDone,
+	eventloop.Exited:  trace.EndExit,
+	eventloop.Crashed: trace.EndError,
+}
+
+func (c *child) print(output trace.Output) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.output = append(c.output, output)
+}
+
+// send does not return from the last message.
+func (c *child) send(m message) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.sendLocked(m)
+}
+
+func (c *child) sendLocked(m message) {
+	m.Output, c.output = c.output, c.output[:0]
+	if err := c.encoder.Encode(m); err != nil {
+		fmt.Fprintln(os.Stderr, "cannot send the trace:", err)
+		os.Exit(1)
+	}
+	if m.Last {
+		os.Exit(0)
+	}
+}
+
+// report sends the output so far, and where the program is.
+func (c *child) report() {
+	const quickToList = 1000
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.recorder != nil {
+		c.sendLocked(message{Whereabouts: new(c.recorder.Whereabouts(quickToList))})
+	}
+}
+
+// stop ends the errand from outside the program, which may be stuck anywhere.
+func (c *child) stop(cause *limitCause) {
+	c.mutex.Lock()
+	recorder := c.recorder
+	if recorder == nil {
+		recorder = record.New(record.Options{})
+	}
+	c.sendLocked(message{Trace: cause.seal(recorder), Last: true})
+}

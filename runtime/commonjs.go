@@ -1,0 +1,136 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/runswhen/runswhen/internal/hostlib"
+	"github.com/runswhen/runswhen/internal/resolve"
+	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/runtime/compile"
+)
+
+func commonJS(name string) hostlib.Export {
+	return hostlib.Export{Module: "runtime/commonjs", Name: name}
+}
+
+// builtinPrefix starts the ID of one of Node's modules. A file's ID is its path.
+const builtinPrefix = "node:"
+
+// nodeModules are those that Node lets programs name without the prefix, whether the library has them or not.
+var nodeModules = strings.Fields(`assert assert/strict async_hooks buffer child_process cluster console constants crypto dgram
+	diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https inspector inspector/promises module net os
+	path path/posix path/win32 perf_hooks process punycode querystring readline readline/promises repl stream stream/consumers
+	stream/promises stream/web string_decoder sys timers timers/promises tls trace_events tty url util util/types v8 vm wasi
+	worker_threads zlib`)
+
+func init() {
+	registerNatives(map[string]native{
+		// resolveRequire(importer, specifier) gives a module's ID.
+		"resolveRequire": func(r *realm, call goja.FunctionCall) goja.Value {
+			id, err := r.resolve(call.Argument(0).String(), call.Argument(1).String(), resolve.Require)
+			r.check(err)
+			return r.vm.ToValue(id)
+		},
+		// loadBuiltin(id) gives the exports of one of Node's modules.
+		"loadBuiltin": func(r *realm, call goja.FunctionCall) goja.Value {
+			return r.must(r.loadBuiltin(call.Argument(0).String()))
+		},
+		"loadFile": (*realm).loadFile,
+		"directoryOf": func(r *realm, call goja.FunctionCall) goja.Value {
+			return r.vm.ToValue(filepath.Dir(call.Argument(0).String()))
+		},
+		// createRequire(pathOrURL) gives the require function of a file.
+		"createRequire": func(r *realm, call goja.FunctionCall) goja.Value {
+			return r.must(r.library.Invoke(commonJS("createRequire"), r.vm.ToValue(pathOf(call.Argument(0).String()))))
+		},
+	})
+}
+
+// resolve gives the ID of the module that a file asks for.
+func (r *realm) resolve(importer, specifier string, kind resolve.Kind) (id string, err error) {
+	if r.request.Host == syntax.Node && (strings.HasPrefix(specifier, builtinPrefix) || slices.Contains(nodeModules, specifier)) {
+		return builtinPrefix + strings.TrimPrefix(specifier, builtinPrefix), nil
+	}
+	wanted := pathOf(specifier)
+	if strings.HasPrefix(wanted, ".") {
+		// A file that was never saved cannot be found on the disk.
+		path := filepath.Join(filepath.Dir(importer), wanted)
+		if _, ok := r.unsavedText(path); ok {
+			return path, nil
+		}
+	}
+	if path, found := r.program.resolver().Resolve(importer, wanted, kind); found {
+		if entry, _ := followLinks(r.request.Path); path == entry {
+			return r.request.Path, nil
+		}
+		if _, ok := r.readablePath(path); ok {
+			return path, nil
+		}
+		r.recorder.Note(fmt.Sprintf("%s was not loaded: %v.", specifier, errOutsideProject))
+	}
+	if kind == resolve.Require {
+		return "", r.codedError("MODULE_NOT_FOUND", "Cannot find module '%s'\nRequire stack:\n- %s", specifier, importer)
+	}
+	return "", r.codedError("ERR_MODULE_NOT_FOUND", "Cannot find module '%s' imported from %s", specifier, importer)
+}
+
+func (r *realm) loadBuiltin(id string) (goja.Value, error) {
+	if export, ok := hostlib.Builtin(id); ok {
+		return r.library.Load(export)
+	}
+	return r.library.Invoke(hostlib.Export{Module: "runtime/missing"}, r.vm.ToValue(strings.TrimPrefix(id, builtinPrefix)))
+}
+
+func isJSON(path string) bool { return filepath.Ext(path) == ".json" }
+
+func (r *realm) readModule(path string) (string, error) {
+	if path != r.request.Path {
+		r.loop.Slow()
+	}
+	text, err := r.readSource(path)
+	if _, tooLarge := errors.AsType[*syntax.Error](err); err != nil && !tooLarge {
+		return "", r.codedError("ERR_MODULE_NOT_FOUND", "Cannot read module '%s': %v", path, err)
+	}
+	return text, err
+}
+
+func (r *realm) loadUnit(path string) (*unit, error) {
+	if filepath.Ext(path) == ".node" {
+		return nil, r.codedError("ERR_DLOPEN_DISABLED", "Cannot load the native addon %s: a trace runs only JavaScript", path)
+	}
+	text, err := r.readModule(path)
+	if err != nil {
+		return nil, err
+	}
+	u, err := r.program.compileFile(path, text)
+	return u, r.fromGoja(err)
+}
+
+// loadFile(module, require) runs module.filename, which sets module.exports. For JSON it gives the text instead.
+func (r *realm) loadFile(call goja.FunctionCall) goja.Value {
+	module, require := call.Argument(0).ToObject(r.vm), call.Argument(1)
+	path := textField(module, "filename")
+	if isJSON(path) {
+		text, err := r.readModule(path)
+		r.check(err)
+		return r.vm.ToValue(text)
+	}
+	u, err := r.loadUnit(path)
+	r.check(err)
+	if u.Kind == compile.Module {
+		r.check(module.Set("exports", r.must(r.requireModule(u))))
+		return goja.Undefined()
+	}
+	body, exports := r.must(r.runProgram(u.code)), module.Get("exports")
+	leave := r.enterTopLevel(u)
+	_, err = r.Call(body, exports, exports, require, module, r.vm.ToValue(path), r.vm.ToValue(filepath.Dir(path)))
+	leave()
+	r.check(err)
+	return goja.Undefined()
+}

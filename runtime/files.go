@@ -1,0 +1,65 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+// readablePath follows the links in an absolute path, and reports whether it then lies inside the project.
+// The file need not exist. Every read of the disk on a program's behalf goes through here.
+func (r *realm) readablePath(path string) (real string, ok bool) {
+	real, ok = followLinks(filepath.Clean(path))
+	root, rootOK := followLinks(r.request.Root)
+	inside, err := filepath.Rel(root, real)
+	return real, ok && rootOK && err == nil && filepath.IsLocal(inside)
+}
+
+// followLinks resolves as much of a path as exists. It fails for a link that leads nowhere, or in a circle.
+func followLinks(path string) (real string, ok bool) {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real, true
+	}
+	if _, err := os.Lstat(path); err == nil || path == filepath.Dir(path) {
+		return path, false
+	}
+	parent, ok := followLinks(filepath.Dir(path))
+	return filepath.Join(parent, filepath.Base(path)), ok
+}
+
+var errOutsideProject = errors.New("it is outside the project")
+
+// readSource gives the text of a file of code, from the editor if it is open there.
+func (r *realm) readSource(path string) (string, error) {
+	if text, ok := r.unsavedText(path); ok {
+		return text, nil
+	}
+	real, ok := r.readablePath(path)
+	if !ok {
+		return "", errOutsideProject
+	}
+	info, err := os.Stat(real)
+	if err != nil {
+		return "", err
+	}
+	if !info.Mode().IsRegular() {
+		return "", fmt.Errorf("it is not a file: %w", fs.ErrInvalid)
+	}
+	if err := syntax.CheckSize(r.program.relative(path), info.Size()); err != nil {
+		return "", err
+	}
+	raw, err := os.ReadFile(real)
+	return syntax.Decode(raw), err
+}
+
+func (r *realm) unsavedText(path string) (string, bool) {
+	if path == r.request.Path {
+		return r.request.Text, true
+	}
+	text, ok := r.request.Overlays[path]
+	return text, ok
+}

@@ -1,0 +1,159 @@
+package runtime
+
+import (
+	"bufio"
+	"context"
+	"encoding/gob"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/runtime/record"
+	"github.com/runswhen/runswhen/runtime/trace"
+)
+
+// grace is how long after its time limit a child may take to hand over its trace, before it is killed.
+const grace = 2 * time.Second
+
+// Run traces a program in a child process. An error means that it could not start, or that ctx ended.
+// For a file that cannot be parsed, the error is a *syntax.Error.
+func Run(ctx context.Context, request Request) (result *trace.Trace, err error) {
+	err = supervise(ctx, errand{Request: request.withDefaults()}, func(m message) { result = m.Trace })
+	return result, err
+}
+
+// errand is what a child is asked to do. It goes to the child's standard input as JSON.
+type errand struct {
+	Request Request
+}
+
+// message goes from the child's standard output to its parent, as gob.
+type message struct {
+	// Output and Whereabouts are sent as the run goes, so that they survive a crash.
+	Output      []trace.Output
+	Whereabouts *record.Whereabouts
+	// Trace ends a run. It lacks the output that was sent.
+	Trace *trace.Trace
+
+	// Last ends the errand. With SyntaxError or Failure, it could not start.
+	Last        bool
+	SyntaxError *syntax.Error
+	Failure     string
+}
+
+// supervise runs an errand in a child, and calls receive with each message that ends a run or the errand.
+// Its Trace, if it has one, is whole. The child is gone when supervise returns.
+func supervise(ctx context.Context, job errand, receive func(message)) error {
+	executable, err := os.Executable()
+	if err != nil {
+		return fmt.Errorf("cannot find the program to trace with: %w", err)
+	}
+	deadline, cancel := context.WithTimeout(ctx, job.Request.Timeout+grace)
+	defer cancel()
+	child := exec.CommandContext(deadline, executable)
+	child.Env = []string{childVariable + "=1"}
+	var stderr firstBytes
+	child.Stderr = &stderr
+	stdin, stdinErr := child.StdinPipe()
+	stdout, stdoutErr := child.StdoutPipe()
+	if err := errors.Join(stdinErr, stdoutErr, child.Start()); err != nil {
+		return fmt.Errorf("cannot start the process to trace in: %w", err)
+	}
+	// Standard input stays open: when it closes, the child knows that its parent has died.
+	// If this write fails, the child has died, which the reading below reports.
+	_ = json.NewEncoder(stdin).Encode(job)
+
+	stream := messageStream{decoder: gob.NewDecoder(bufio.NewReaderSize(stdout, 1<<16)), host: job.Request.Host}
+	ended, err := stream.read(receive)
+	timedOut := deadline.Err() != nil
+	cancel()
+	exit := child.Wait()
+	switch {
+	case ended:
+		return err
+	case ctx.Err() != nil:
+		return ctx.Err()
+	}
+	cause := crashCause(stderr.String(), exit)
+	if timedOut {
+		cause = timeLimit(job.Request)
+	}
+	crashed := &trace.Trace{Version: trace.Version, EndMs: stream.where.AtMs}
+	cause.endTrace(crashed, stream.where)
+	for i := range stream.output {
+		stream.output[i].Job, stream.output[i].Step = 0, 0 // the tables died with the child
+	}
+	receive(message{Trace: stream.complete(crashed), Last: true})
+	return nil
+}
+
+// messageStream puts a child's runs together from its messages.
+type messageStream struct {
+	decoder *gob.Decoder
+	host    syntax.Host
+	output  []trace.Output
+	where   record.Whereabouts
+}
+
+// read reports whether the child ended its errand, and if so whether it could start.
+func (s *messageStream) read(receive func(message)) (ended bool, err error) {
+	for {
+		var m message
+		if s.decoder.Decode(&m) != nil {
+			return false, nil
+		}
+		s.output = append(s.output, m.Output...)
+		switch {
+		case m.SyntaxError != nil:
+			return true, m.SyntaxError
+		case m.Failure != "":
+			return true, errors.New(m.Failure)
+		case m.Whereabouts != nil:
+			s.where = *m.Whereabouts
+		case m.Trace != nil:
+			s.complete(m.Trace)
+		}
+		if m.Trace != nil || m.Last {
+			receive(m)
+		}
+		if m.Last {
+			return true, nil
+		}
+	}
+}
+
+// complete gives a trace its output, and lists that JSON shows as [] where gob left nil.
+func (s *messageStream) complete(t *trace.Trace) *trace.Trace {
+	t.Host, t.Output, s.output = s.host, orEmpty(s.output), nil
+	t.Steps, t.Sources, t.Sites, t.Jobs = orEmpty(t.Steps), orEmpty(t.Sources), orEmpty(t.Sites), orEmpty(t.Jobs)
+	t.Blocks, t.Races, t.Scopes, t.Objects = orEmpty(t.Blocks), orEmpty(t.Races), orEmpty(t.Scopes), orEmpty(t.Objects)
+	t.Listeners, t.Errors, t.Notes = orEmpty(t.Listeners), orEmpty(t.Errors), orEmpty(t.Notes)
+	for i := range t.Scopes {
+		t.Scopes[i] = orEmpty(t.Scopes[i])
+	}
+	if t.Limit != nil {
+		t.Limit.NeverRan = orEmpty(t.Limit.NeverRan)
+	}
+	return t
+}
+
+func orEmpty[S ~[]E, E any](list S) S {
+	if list == nil {
+		return S{}
+	}
+	return list
+}
+
+// firstBytes keeps the start of what a child writes to standard error, which is only ever a crash's report.
+type firstBytes struct{ strings.Builder }
+
+func (b *firstBytes) Write(data []byte) (int, error) {
+	const kept = 4096
+	b.Builder.Write(data[:min(len(data), kept-b.Len())])
+	return len(data), nil
+}

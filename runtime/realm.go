@@ -1,0 +1,188 @@
+package runtime
+
+import (
+	"errors"
+	"maps"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/parser"
+
+	"github.com/runswhen/runswhen/internal/eventloop"
+	"github.com/runswhen/runswhen/internal/hostlib"
+	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/runtime/compile"
+	"github.com/runswhen/runswhen/runtime/record"
+	"github.com/runswhen/runswhen/runtime/trace"
+)
+
+type promise = eventloop.Promise[goja.Value]
+
+// realm is one run of a program: goja, the library and the event loop.
+type realm struct {
+	vm       *goja.Runtime
+	request  Request
+	program  *program
+	library  *hostlib.Realm[goja.Value]
+	loop     *eventloop.Loop[goja.Value]
+	recorder *record.Recorder
+	print    func(trace.Output)
+
+	binding *goja.Object
+	// reflectGet is Reflect.get, taken before the program can replace it.
+	reflectGet goja.Value
+	states     map[reflect.Type]any
+	// fatal is what ends the run. Once it is set, no more JavaScript runs.
+	fatal   error
+	printed int
+	// callers is reused by claimDirectCall.
+	callers []goja.StackFrame
+
+	clock   clock
+	errors  errorState
+	modules map[string]*module
+	// awaitingModules counts the modules that have had to wait for a top-level await.
+	awaitingModules int
+}
+
+func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
+	r := &realm{
+		vm: goja.New(), request: p.request, program: p, print: print,
+		states: map[reflect.Type]any{}, modules: map[string]*module{}, clock: clock{waits: map[int32]*wait{}},
+	}
+	recording := record.Options{Sites: p, Now: func() float64 { return r.loop.Now() }, OutputOnly: options.outputOnly}
+	if !options.outputOnly {
+		recording.Previewer = record.NewPreviewer(r.vm, r.PromiseOf)
+	}
+	r.recorder = record.New(recording)
+	r.library = hostlib.NewRealm[goja.Value](r, hostlib.Config{
+		Host: r.request.Host, Chooser: options.chooser, Observer: observer{r.recorder, r}, Inputs: r.request.Inputs,
+		Path: r.request.Path, Dir: r.request.Dir,
+	})
+	r.loop = r.library.Loop
+
+	r.vm.SetParserOptions(parser.WithDisableSourceMaps)
+	r.vm.SetMaxCallStackSize(maxEngineDepth)
+	r.vm.SetTimeSource(r.wallClock)
+	r.vm.SetRandSource(rand.New(rand.NewPCG(1, 2)).Float64)
+	r.binding = r.vm.NewDynamicObject(&nativeTable{realm: r, made: map[string]goja.Value{}})
+	r.reflectGet = r.builtin("Reflect", "get")
+	r.installHooks()
+	r.installErrors()
+	r.installGaps()
+	globals := hostlib.Globals(r.request.Host)
+	for _, name := range slices.Sorted(maps.Keys(globals)) {
+		r.defineLazily(r.vm.GlobalObject(), name, globals[name])
+	}
+	return r
+}
+
+// observer is the recorder, and also stops an endless interval.
+type observer struct {
+	*record.Recorder
+	realm *realm
+}
+
+func (o observer) Started(job *eventloop.Job) {
+	o.Recorder.Started(job)
+	if job.Round >= endlessRounds && o.realm.loop.Now() > endlessMs {
+		o.realm.halt(errRepeat)
+	}
+}
+
+// defineLazily makes a property that loads its module when it is first read.
+func (r *realm) defineLazily(owner *goja.Object, name string, export hostlib.Export) {
+	settle := func(value goja.Value) goja.Value {
+		// On a frozen object this fails, and the accessor goes on serving.
+		_ = owner.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_NOT_SET)
+		return value
+	}
+	get := func(goja.FunctionCall) goja.Value { return settle(r.must(r.library.Load(export))) }
+	set := func(call goja.FunctionCall) goja.Value { return settle(call.Argument(0)) }
+	r.check(owner.DefineAccessorProperty(name, r.vm.ToValue(get), r.vm.ToValue(set), goja.FLAG_TRUE, goja.FLAG_FALSE))
+}
+
+// run runs the program to its end. If something else stopped it, the result's Err is a *limitCause.
+func (r *realm) run() (result eventloop.Result) {
+	main := eventloop.Main{Run: r.runPage}
+	if r.request.Host == syntax.Node {
+		main = eventloop.Main{Run: r.runNodeEntry, Module: r.program.entry.Kind == compile.Module}
+	}
+	result = r.loop.Run(main)
+	if _, isLimit := errors.AsType[*limitCause](result.Err); result.Err != nil && !isLimit {
+		result.Err = engineFault(result.Err)
+	}
+	return result
+}
+
+func (r *realm) runNodeEntry() error {
+	if r.program.entry.Kind != compile.Module {
+		_, err := r.library.Invoke(commonJS("runMain"), r.vm.ToValue(r.request.Path))
+		return err
+	}
+	evaluation, err := r.runModule(r.program.entry)
+	if err == nil && evaluation.State != eventloop.Fulfilled {
+		r.loop.AwaitMain(evaluation)
+	}
+	return err
+}
+
+// halt unwinds goja without running any catch or finally block.
+func (r *realm) halt(cause error) {
+	if r.fatal == nil {
+		r.fatal = cause
+	}
+	r.vm.Interrupt(r.fatal)
+}
+
+// check throws an error in JavaScript. It is for natives, and never returns unless err is nil.
+func (r *realm) check(err error) {
+	if err == nil {
+		return
+	}
+	err = r.fromGoja(err)
+	if exception, ok := eventloop.Caught[goja.Value](err); ok {
+		panic(exception)
+	}
+	r.halt(err)
+	panic(&goja.InterruptedError{})
+}
+
+// must is check for a call with a result.
+func (r *realm) must(value goja.Value, err error) goja.Value {
+	r.check(err)
+	return value
+}
+
+// fromGoja converts an error of goja's to what the loop expects, and leaves any other as it is.
+func (r *realm) fromGoja(err error) error {
+	if r.fatal != nil {
+		return r.fatal
+	}
+	switch err := err.(type) { //nolint:errorlint // goja does not wrap these, and an Exception unwraps to what was thrown
+	case *goja.Exception:
+		return &eventloop.Thrown[goja.Value]{Value: r.polish(err.Value())}
+	case *goja.StackOverflowError:
+		r.halt(errStack)
+		return errStack
+	case *syntax.Error:
+		return r.syntaxError(err)
+	}
+	return err
+}
+
+// builtin follows a path from the global object, such as "Array", "prototype".
+func (r *realm) builtin(path ...string) *goja.Object {
+	object := r.vm.GlobalObject()
+	for _, name := range path {
+		object = object.Get(name).ToObject(r.vm)
+	}
+	return object
+}
+
+// define adds a property as the built-ins have them: writable and configurable, but not enumerable.
+func (r *realm) define(owner *goja.Object, name string, value goja.Value) {
+	r.check(owner.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+}

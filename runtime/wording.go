@@ -1,0 +1,115 @@
+package runtime
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/dop251/goja"
+
+	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/runtime/compile"
+)
+
+// polish gives an error that goja itself threw V8's message and stack. It leaves any other value as it is.
+func (r *realm) polish(exception goja.Value) goja.Value {
+	object, ok := exception.(*goja.Object)
+	if !ok || object == r.errors.last || object.ClassName() != "Error" {
+		return exception
+	}
+	r.errors.last = object
+	frames, isGojas := r.gojaFrames(object)
+	if !isGojas {
+		return exception
+	}
+	failure := failure{nullish: r.errors.nullish.String()}
+	r.errors.nullish = goja.Undefined()
+	if len(frames) > 0 {
+		failure.stackFrame = frames[0]
+	}
+	// A frozen error keeps its message.
+	_ = object.Set("message", failure.reword(textField(object, "message")))
+	r.setStack(object, frames)
+	return exception
+}
+
+func (r *realm) noteNullish(call goja.FunctionCall) goja.Value {
+	r.errors.nullish = call.Argument(0)
+	return r.errors.nullish
+}
+
+// failure is where an operation failed.
+type failure struct {
+	stackFrame
+	nullish string
+}
+
+// rewording turns one of goja's messages into V8's. It applies only if all the {placeholders} are known.
+type rewording struct{ goja, v8 string }
+
+var rewordings = []rewording{
+	{`Cannot read property '(.*)' of undefined(?: or null)?`, "Cannot read properties of {nullish} (reading '$1')"},
+	{`Cannot convert undefined or null to object`, "Cannot set properties of {nullish} (setting '{assigned}')"},
+	{`Cannot convert undefined or null to object|object is not iterable`, "{iterated} is not iterable"},
+	{`Value is not object coercible`, "Cannot destructure property {destructured} as it is {nullish}."},
+	{`Value is not an object: .*|Value is not a constructor`, "{constructed} is not a constructor"},
+	{`Object has no member .*|Value is not an object: .*|Not a function: .*`, "{called} is not a function"},
+	{`Object has no member '(.*)'`, "$1 is not a function"},
+	{`(?:Value is not an object|Not a function): (.*)`, "{builtin}$1 is not a function"},
+	{`Cannot access a variable before initialization`, "Cannot access '{word}' before initialization"},
+	{`Cannot assign to read only property '(.*)'`, "Cannot assign to read only property '$1' of object '#<Object>'"},
+	{`Cannot delete property '(.*)' of \[object (.*)\]`, "Cannot delete property '$1' of #<$2>"},
+	{`Class constructor cannot be invoked without 'new'`, "Class constructor {called} cannot be invoked without 'new'"},
+	{`(Must call super constructor in derived class before accessing 'this')`, "$1 or returning from derived constructor"},
+	{`No initial value`, "Reduce of empty array with no initial value"},
+}
+
+var (
+	gojaMessages = sync.OnceValue(func() (patterns []*regexp.Regexp) {
+		for _, rule := range rewordings {
+			patterns = append(patterns, regexp.MustCompile(`(?s)^(?:`+rule.goja+`)$`))
+		}
+		return patterns
+	})
+	subjectUses = map[string]compile.Use{
+		"called": compile.Called, "constructed": compile.Constructed, "iterated": compile.Iterated,
+		"destructured": compile.Destructured, "assigned": compile.Assigned,
+	}
+)
+
+func (f failure) reword(message string) string {
+	for i, pattern := range gojaMessages() {
+		if !pattern.MatchString(message) {
+			continue
+		}
+		if template, ok := f.fill(rewordings[i].v8); ok {
+			return pattern.ReplaceAllString(message, template)
+		}
+	}
+	return message
+}
+
+func (f failure) fill(template string) (filled string, ok bool) {
+	before, rest, found := strings.Cut(template, "{")
+	if !found {
+		return template, true
+	}
+	name, rest, _ := strings.Cut(rest, "}")
+	value, known := f.placeholder(name)
+	rest, ok = f.fill(rest)
+	return before + strings.ReplaceAll(value, "$", "$$") + rest, known && ok
+}
+
+func (f failure) placeholder(name string) (value string, ok bool) {
+	switch {
+	case name == "nullish":
+		return f.nullish, true
+	case name == "builtin":
+		return "", f.unit == nil
+	case f.unit == nil:
+		return "", false
+	case name == "word":
+		return f.unit.text[f.offset:syntax.Code(f.unit.text).WordEnd(f.offset)], true
+	}
+	return f.unit.Subject(subjectUses[name], f.offset)
+}
