@@ -205,7 +205,8 @@ func (u *unit) refusal(err error) *syntax.Error {
 	var offset int32
 	message := err.Error()
 	if list, ok := errors.AsType[parser.ErrorList](err); ok {
-		offset, message = u.Offset(list[0].Position.Line, list[0].Position.Column), list[0].Message
+		at := list[0].File.Position(list[0].Offset)
+		offset, message = u.Offset(at.Line, at.Column), list[0].Message
 	} else if refused, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok && refused.File != nil {
 		at := refused.File.Position(refused.Offset)
 		offset, message = u.Offset(at.Line, at.Column), refused.Message

@@ -100,7 +100,13 @@ func (r *realm) defineLazily(owner *goja.Object, name string, export hostlib.Exp
 		return value
 	}
 	get := func(goja.FunctionCall) goja.Value { return settle(r.must(r.library.Load(export))) }
-	set := func(call goja.FunctionCall) goja.Value { return settle(call.Argument(0)) }
+	set := func(call goja.FunctionCall) goja.Value {
+		if heir, ok := call.This.(*goja.Object); ok && heir != owner {
+			r.check(heir.DefineDataProperty(name, call.Argument(0), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
+			return goja.Undefined()
+		}
+		return settle(call.Argument(0))
+	}
 	r.check(owner.DefineAccessorProperty(name, r.vm.ToValue(get), r.vm.ToValue(set), goja.FLAG_TRUE, goja.FLAG_FALSE))
 }
 

@@ -2,7 +2,7 @@
 // Async generators and `for await`, with the awaits that ECMAScript specifies and no others.
 // The body of an async generator is a plain generator: what it yields is awaited, unless it is a Yielded.
 
-const IntrinsicPromise = require('core/promise');
+const IntrinsicPromise = require('core/promise').Promise;
 const { awaitValue } = binding;
 
 class Yielded {
