@@ -1,16 +1,19 @@
 package main
 
-import (
-	"os"
-	"runtime/debug"
+import "runtime"
+
+// The garbage that may pile up between collections, on top of what Go allows.
+const (
+	lintHeadroom   = 96 << 20
+	serverHeadroom = 6 << 20
 )
 
-// relaxCollector trades memory for time, unless the user has set GOGC. Its result undoes that.
-// Parsing makes much garbage and keeps little, so at Go's default most of the time would go to collecting.
-func relaxCollector() (restore func()) {
-	if os.Getenv("GOGC") != "" {
-		return func() {}
-	}
-	before := debug.SetGCPercent(400)
-	return func() { debug.SetGCPercent(before) }
+// reserveHeadroom makes the collector run less often while the heap is small, until release is called.
+//
+// Parsing makes much garbage and keeps little, so by default much of the time would go to collecting. A higher GOGC would
+// multiply the heap that a large file needs, and a memory limit would make it thrash. The collector counts this block as
+// live, but it is never touched, so it takes no memory itself.
+func reserveHeadroom(bytes int) (release func()) {
+	block := make([]byte, bytes)
+	return func() { runtime.KeepAlive(block) }
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/runswhen/runswhen/internal/report"
+	"github.com/runswhen/runswhen/runtime"
 )
 
 // version is set by the release build.
@@ -31,6 +32,7 @@ type exitStatus int
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
+	runtime.ServeChild()
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
@@ -70,7 +72,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.SetVersionTemplate("runswhen {{.Version}}\n")
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error { return usageError(command, err) })
-	root.AddCommand(lintCommand(), explainCommand(), schemaCommand())
+	root.AddCommand(traceCommand(), lintCommand(), explainCommand(), schemaCommand())
 	return root
 }
 

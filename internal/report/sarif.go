@@ -31,7 +31,7 @@ func SARIF(w io.Writer, result *lint.Result, version string) error {
 		indexes[rule.Name] = index
 		run.AddRule(rule.Name).
 			WithDescription(sarifText.Replace(rule.Summary)).
-			WithHelp(sarif.NewMultiformatMessageString(rule.Page).WithMarkdown(rule.Page)).
+			WithHelp(sarif.NewMultiformatMessageString("To read about this rule, run: runswhen explain " + rule.Name).WithMarkdown(rule.Page)).
 			WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(sarifLevels[rule.Severity]))
 	}
 
