@@ -51,6 +51,8 @@ type child struct {
 	// recorder is that of the run in progress, and output what it has printed since the last message.
 	recorder *record.Recorder
 	output   []trace.Output
+	// writes counts the output of all runs.
+	writes int
 }
 
 // serve does the errand, and does not return.
@@ -62,6 +64,9 @@ func (c *child) serve(job errand) {
 		}
 		c.send(refusal)
 	}
+	if job.Explore {
+		c.explore(job.Request)
+	}
 	var options runOptions
 	if len(job.Request.Choices) > 0 {
 		options.chooser = eventloop.Follow(job.Request.Choices)
@@ -72,6 +77,8 @@ func (c *child) serve(job errand) {
 // runOptions are what differs between the runs of one program.
 type runOptions struct {
 	chooser eventloop.Chooser
+	// watcher is told of the jobs that are added and started, and of races.
+	watcher eventloop.Observer
 	// outputOnly spares the steps and the jobs.
 	outputOnly bool
 }
@@ -107,6 +114,7 @@ func (c *child) print(output trace.Output) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.output = append(c.output, output)
+	c.writes++
 }
 
 // send does not return from the last message.

@@ -30,6 +30,7 @@ func Run(ctx context.Context, request Request) (result *trace.Trace, err error) 
 // errand is what a child is asked to do. It goes to the child's standard input as JSON.
 type errand struct {
 	Request Request
+	Explore bool
 }
 
 // message goes from the child's standard output to its parent, as gob.
@@ -40,13 +41,17 @@ type message struct {
 	// Trace ends a run. It lacks the output that was sent.
 	Trace *trace.Trace
 
+	// Departure and Exhaustive belong to an exploration.
+	Departure  *departure
+	Exhaustive bool
+
 	// Last ends the errand. With SyntaxError or Failure, it could not start.
 	Last        bool
 	SyntaxError *syntax.Error
 	Failure     string
 }
 
-// supervise runs an errand in a child, and calls receive with each message that ends a run or the errand.
+// supervise runs an errand in a child, and calls receive with each departure, and each message that ends a run or the errand.
 // Its Trace, if it has one, is whole. The child is gone when supervise returns.
 func supervise(ctx context.Context, job errand, receive func(message)) error {
 	executable, err := os.Executable()
@@ -118,7 +123,7 @@ func (s *messageStream) read(receive func(message)) (ended bool, err error) {
 		case m.Trace != nil:
 			s.complete(m.Trace)
 		}
-		if m.Trace != nil || m.Last {
+		if m.Trace != nil || m.Departure != nil || m.Last {
 			receive(m)
 		}
 		if m.Last {

@@ -57,8 +57,12 @@ func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
 		recording.Previewer = record.NewPreviewer(r.vm, r.PromiseOf)
 	}
 	r.recorder = record.New(recording)
+	var watching eventloop.Observer = observer{r.recorder, r}
+	if options.watcher != nil {
+		watching = watched{watching, options.watcher}
+	}
 	r.library = hostlib.NewRealm[goja.Value](r, hostlib.Config{
-		Host: r.request.Host, Chooser: options.chooser, Observer: observer{r.recorder, r}, Inputs: r.request.Inputs,
+		Host: r.request.Host, Chooser: options.chooser, Observer: watching, Inputs: r.request.Inputs,
 		Path: r.request.Path, Dir: r.request.Dir,
 	})
 	r.loop = r.library.Loop

@@ -41,6 +41,9 @@ type Request struct {
 	// Choices replays one outcome of an exploration. Without any, the run takes the textbook order.
 	Choices []int
 
+	// KeepTraces makes Explore give the whole trace of each of its first outcomes.
+	KeepTraces bool
+
 	// Timeout is in real time, and MemoryLimit in bytes.
 	Timeout     time.Duration
 	MemoryLimit uint64

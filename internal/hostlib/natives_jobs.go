@@ -153,6 +153,7 @@ func (r *Realm[V]) inputDeliverer(deliver V) func(eventloop.Input) error {
 		_, err := r.engine.Call(deliver, r.engine.Undefined(), r.engine.ToValue(map[string]any{
 			"kind": string(input.Kind), "selector": input.Selector,
 			"method": input.Method, "path": input.Path, "headers": headers, "body": input.Body,
+			"atMs": r.Loop.Current().ReadyAt,
 		}))
 		return err
 	}

@@ -20,6 +20,10 @@ type Outcome struct {
 	End      End      `json:"end"`
 	// Choices are the places where this run left the order of a plain trace.
 	Choices []Choice `json:"choices"`
+	// Replay is what Request.Choices takes to trace this outcome.
+	Replay []int `json:"replay"`
+	// Limit says what stopped the run, if something did.
+	Limit *Limit `json:"limit,omitempty"`
 	// Trace is the whole run, where the request asked for it.
 	Trace *Trace `json:"trace,omitempty"`
 }

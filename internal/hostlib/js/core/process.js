@@ -41,16 +41,16 @@ process.cwd = function cwd() {
   return binding.cwd();
 };
 
-function defineLazily(name, module) {
+function defineLazily(name, module, pick = (exported) => exported[name]) {
   const keep = (value) =>
     Object.defineProperty(process, name, { value, writable: true, enumerable: true, configurable: true })[name];
-  const get = () => keep(require(module)[name]);
+  const get = () => keep(pick(require(module)));
   Object.defineProperty(process, name, { get, set: keep, enumerable: true, configurable: true });
 }
 
 defineLazily('stdout', 'core/standard-streams');
 defineLazily('stderr', 'core/standard-streams');
-defineLazily('stdin', 'node/stdio');
+defineLazily('stdin', 'node/stdin', (stream) => stream);
 defineLazily('hrtime', 'core/process-clock');
 defineLazily('uptime', 'core/process-clock');
 defineLazily('cpuUsage', 'core/process-clock');

@@ -1,0 +1,80 @@
+package runtime
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/runswhen/runswhen/runtime/trace"
+)
+
+// maxKeptTraces is how many outcomes get their whole traces, where a request asks for those.
+const maxKeptTraces = 12
+
+// Explore runs a program under every order that the timing model allows, as far as its budget goes, and returns each
+// distinct outcome. It fails as Run does.
+func Explore(ctx context.Context, request Request) (*trace.Exploration, error) {
+	request = request.withDefaults()
+	found := outcomes{Exploration: trace.Exploration{Host: request.Host}, seen: map[[sha256.Size]byte]bool{}}
+	if err := supervise(ctx, errand{Request: request, Explore: true}, found.receive); err != nil {
+		return nil, err
+	}
+	if request.KeepTraces {
+		for i := range found.Outcomes[:min(len(found.Outcomes), maxKeptTraces)] {
+			outcome := &found.Outcomes[i]
+			request.Choices = outcome.Replay
+			whole, err := Run(ctx, request)
+			if err != nil {
+				return nil, err
+			}
+			outcome.Trace, outcome.Output = whole, whole.Output
+		}
+	}
+	return &found.Exploration, nil
+}
+
+// departure says that the run in progress has left the usual order. It is sent at once, since the run may never end.
+type departure struct {
+	Choice trace.Choice
+	// Replay has every choice up to this one.
+	Replay []int
+}
+
+// outcomes collects a child's runs.
+type outcomes struct {
+	trace.Exploration
+	seen map[[sha256.Size]byte]bool
+	// next is the outcome of the run in progress.
+	next trace.Outcome
+}
+
+func (o *outcomes) receive(m message) {
+	if m.Departure != nil {
+		o.next.Choices, o.next.Replay = append(o.next.Choices, m.Departure.Choice), m.Departure.Replay
+	}
+	if m.Trace != nil {
+		o.add(m.Trace)
+	}
+	o.Exhaustive = m.Exhaustive
+}
+
+func (o *outcomes) add(run *trace.Trace) {
+	outcome := o.next
+	o.next = trace.Outcome{}
+	o.Runs++
+	if key := fingerprint(run); !o.seen[key] {
+		o.seen[key] = true
+		outcome.Output, outcome.ExitCode, outcome.End, outcome.Limit = run.Output, run.ExitCode, run.End, run.Limit
+		outcome.Choices, outcome.Replay = orEmpty(outcome.Choices), orEmpty(outcome.Replay)
+		o.Outcomes = append(o.Outcomes, outcome)
+	}
+}
+
+// fingerprint covers what someone who watches the process can tell apart: not times, and not which line printed.
+func fingerprint(run *trace.Trace) [sha256.Size]byte {
+	text := fmt.Appendln(nil, run.ExitCode)
+	for _, output := range run.Output {
+		text = fmt.Appendln(text, output.Stream, len(output.Text), output.Partial, output.Text)
+	}
+	return sha256.Sum256(text)
+}
