@@ -13,6 +13,7 @@ import (
 	"github.com/runswhen/runswhen/internal/program"
 	"github.com/runswhen/runswhen/internal/report"
 	"github.com/runswhen/runswhen/runtime"
+	"github.com/runswhen/runswhen/runtime/trace"
 )
 
 type traceFlags struct {
@@ -48,6 +49,8 @@ not start.`,
 			switch {
 			case err != nil:
 				return err
+			case flags.explore:
+				return flags.runExplore(command, program)
 			default:
 				return flags.runTrace(command, program)
 			}
@@ -55,9 +58,12 @@ not start.`,
 	}
 	flags.add(command)
 	addChoice(command, &flags.format, "format", "the report", "text", "json", "console", "html", "perfetto")
+	command.Flags().BoolVar(&flags.explore, "explore", false, "try every legal order, and show each distinct outcome")
 	command.Flags().BoolVar(&flags.steps, "steps", false, "also show each push and pop of the stack, and each job as it is queued")
 	command.Flags().IntSliceVar(&flags.Choices, "choices", nil, "trace the outcome for which --explore gave this `LIST`")
 	command.Flags().Func("timeout", fmt.Sprintf("stop after this `DURATION` of real time (default %s)", runtime.DefaultTimeout), flags.setTimeout)
+	command.MarkFlagsMutuallyExclusive("explore", "choices")
+	command.MarkFlagsMutuallyExclusive("explore", "steps")
 	return command
 }
 
@@ -92,4 +98,36 @@ func (f *traceFlags) runTrace(command *cobra.Command, program *program.Program) 
 		return err
 	}
 	return exitStatus(result.ExitCode)
+}
+
+func (f *traceFlags) runExplore(command *cobra.Command, program *program.Program) error {
+	if f.format == "console" || f.format == "perfetto" {
+		return fmt.Errorf("--format %s shows one run; with --explore, use text, json or html", f.format)
+	}
+	exploration, err := program.Explore(command.Context(), f.format == "html")
+	if err != nil {
+		return err
+	}
+	switch out := command.OutOrStdout(); f.format {
+	case "json":
+		err = report.JSON(out, exploration)
+	case "html":
+		err = viewer.WriteHTML(out, story.Explore(exploration))
+	default:
+		err = report.Exploration(out, exploration, program.Subject(), styleOf(out))
+	}
+	if err != nil {
+		return err
+	}
+	return firstFailure(exploration.Outcomes)
+}
+
+// firstFailure makes an exploration fail if any order of the program does.
+func firstFailure(outcomes []trace.Outcome) error {
+	for _, outcome := range outcomes {
+		if outcome.ExitCode != 0 {
+			return exitStatus(outcome.ExitCode)
+		}
+	}
+	return nil
 }

@@ -13,6 +13,13 @@ func (p *Program) Trace(ctx context.Context) (*trace.Trace, error) {
 	return runtime.Run(ctx, p.request())
 }
 
+// Explore runs the program under every legal order. With keepTraces, each outcome has its whole trace.
+func (p *Program) Explore(ctx context.Context, keepTraces bool) (*trace.Exploration, error) {
+	request := p.request()
+	request.KeepTraces = keepTraces
+	return runtime.Explore(ctx, request)
+}
+
 func (p *Program) request() runtime.Request {
 	request := runtime.Request{
 		Path:     p.file.Path,

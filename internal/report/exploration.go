@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/runswhen/runswhen/runtime/trace"
 )
@@ -15,7 +17,7 @@ func Exploration(w io.Writer, exploration *trace.Exploration, subject Subject, s
 	p.heading(subject.File)
 	head, tail := sharedOutput(exploration.Outcomes)
 	for index, outcome := range exploration.Outcomes {
-		p.line("%s", p.paint(joined(fmt.Sprintf("Outcome %d", index+1), outcomeEnd(outcome)), bold))
+		p.line("%s", p.paint(joined(fmt.Sprintf("Outcome %d", index+1), outcomeEnd(outcome), replayFlag(outcome)), bold))
 		if index == 0 && len(exploration.Outcomes) > 1 {
 			p.paragraph("  ", "when nothing is late, as in a plain trace", cyan)
 		}
@@ -33,6 +35,9 @@ func Exploration(w io.Writer, exploration *trace.Exploration, subject Subject, s
 		if len(outcome.Output) == 0 {
 			p.line("    %s", p.paint("(prints nothing)", faint))
 		}
+		if outcome.Limit != nil {
+			p.paragraph("  ✗ ", strings.ReplaceAll(outcome.Limit.Message, "\n", " "), red)
+		}
 		p.line("")
 	}
 	p.paragraph("", ExplorationSummary(exploration))
@@ -46,6 +51,17 @@ func ExplorationSummary(exploration *trace.Exploration) string {
 		return found + ". Every order that could differ was tried."
 	}
 	return found + ". The search was not exhaustive, so there may be more."
+}
+
+func replayFlag(outcome trace.Outcome) string {
+	if len(outcome.Replay) == 0 {
+		return ""
+	}
+	choices := make([]string, len(outcome.Replay))
+	for i, choice := range outcome.Replay {
+		choices[i] = strconv.Itoa(choice)
+	}
+	return "trace it with --choices " + strings.Join(choices, ",")
 }
 
 func outcomeEnd(outcome trace.Outcome) string {

@@ -83,7 +83,7 @@ func (p *perfetto) step(step trace.Step) {
 	switch step.Kind {
 	case trace.StepPush, trace.StepCall, trace.StepResume:
 		site := p.trace.Site(step.Site)
-		p.begin(cmp.Or(site.Name, "(anonymous)"), "call", map[string]any{"at": site.Position.String()})
+		p.begin(frameName(site), "call", map[string]any{"at": site.Position.String()})
 	case trace.StepPop, trace.StepSuspend, trace.StepDone:
 		p.end()
 	case trace.StepRegister, trace.StepQueue:

@@ -150,7 +150,8 @@ func (p *timeline) foldQuietJobs() {
 func (p *timeline) jobHeading() {
 	job := p.unshown
 	p.unshown = nil
-	name, origin := p.trace.Site(job.Callback).Name, p.placed(job.Label, p.trace.Site(job.Site).Position)
+	name := cmp.Or(p.trace.Site(job.Callback).Name, job.Name)
+	origin := p.placed(job.Label, p.trace.Site(job.Site).Position)
 	if job.Site != 0 {
 		origin = "queued by " + origin
 	}
@@ -182,7 +183,7 @@ func (p *timeline) detail(step trace.Step) {
 	}
 	switch step.Kind {
 	case trace.StepPush, trace.StepCall, trace.StepResume:
-		name := cmp.Or(site.Name, "(anonymous)")
+		name := frameName(site)
 		write(joined("push "+name, p.where(site.Position)))
 		p.stack = append(p.stack, name)
 	case trace.StepPop, trace.StepSuspend:
@@ -199,6 +200,11 @@ func (p *timeline) detail(step trace.Step) {
 			write(fmt.Sprintf("%s %s (%s)", jobVerbs[step.Kind], p.placed(job.Label, p.trace.Site(job.Site).Position), job.Phase))
 		}
 	}
+}
+
+// frameName names a frame of the call stack.
+func frameName(site trace.Site) string {
+	return cmp.Or(site.Name, "(anonymous)")
 }
 
 // unrecorded writes the output of the part of a long run that has no steps.

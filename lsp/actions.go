@@ -1,0 +1,120 @@
+package lsp
+
+import (
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/analysis/timing"
+	"github.com/runswhen/runswhen/internal/lint"
+)
+
+const (
+	kindFixAll protocol.CodeActionKind = "source.fixAll.runswhen"
+	kindTrace  protocol.CodeActionKind = "source.runswhen.trace"
+
+	traceTitle = "Run with trace"
+)
+
+var actionKinds = []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, kindFixAll, kindTrace}
+
+func (s *server) codeActions(st *state, params *protocol.CodeActionParams) (any, error) {
+	actions := []protocol.CommandOrCodeAction{}
+	v := s.parsedView(st, params.TextDocument.URI)
+	if v == nil {
+		return actions, nil
+	}
+	for _, action := range slices.Concat(v.quickFixes(params.Range), v.sourceActions()) {
+		switch {
+		case !isWanted(*action.Kind, params.Context.Only):
+		case s.client.actionLiterals:
+			actions = append(actions, action)
+		case action.Edit == nil:
+			actions = append(actions, &action.Command)
+		}
+	}
+	return actions, nil
+}
+
+func isWanted(kind protocol.CodeActionKind, only []protocol.CodeActionKind) bool {
+	return len(only) == 0 || slices.ContainsFunc(only, func(wanted protocol.CodeActionKind) bool {
+		return wanted == "" || strings.HasPrefix(string(kind)+".", string(wanted)+".")
+	})
+}
+
+// canEdit is false while the text does not parse: a fix was made for other text, and could damage this.
+func (v *view) canEdit() bool { return len(v.since) == 0 }
+
+func (v *view) quickFixes(at protocol.Range) (actions []*protocol.CodeAction) {
+	var explanations []*protocol.CodeAction
+	for _, finding := range v.findings() {
+		if found, ok := v.rangeOf(finding.Span); !ok || !overlaps(found, at) {
+			continue
+		}
+		diagnostic, _ := v.diagnostic(finding)
+		quickFix := func(title string) *protocol.CodeAction {
+			return &protocol.CodeAction{Title: title, Kind: new(protocol.CodeActionKindQuickFix), Diagnostics: []protocol.Diagnostic{diagnostic}}
+		}
+		for _, fix := range finding.Fixes {
+			if v.canEdit() {
+				action := quickFix(fix.Title)
+				action.Edit, action.IsPreferred = v.workspaceEdit(fix.Edits), new(fix.Safe)
+				actions = append(actions, action)
+			}
+		}
+		explain := quickFix("Explain " + finding.Rule)
+		explain.Command = newCommand(explain.Title, commandExplain, arguments{Rule: finding.Rule})
+		if !slices.ContainsFunc(explanations, func(other *protocol.CodeAction) bool { return other.Title == explain.Title }) {
+			explanations = append(explanations, explain)
+		}
+	}
+	return append(actions, explanations...)
+}
+
+func (v *view) sourceActions() (actions []*protocol.CodeAction) {
+	if edits, fixes := lint.SafeEdits(v.findings()); fixes > 0 && v.canEdit() {
+		actions = append(actions, &protocol.CodeAction{Title: "Apply all safe runswhen fixes", Kind: new(kindFixAll), Edit: v.workspaceEdit(edits)})
+	}
+	if v.state.settings.Trusted && timing.WorthTracing(v.checker.Program, v.code) {
+		command := newCommand(traceTitle, commandTrace, arguments{URI: v.uri})
+		actions = append(actions, &protocol.CodeAction{Title: traceTitle, Kind: new(kindTrace), Command: command})
+	}
+	return actions
+}
+
+func (v *view) workspaceEdit(edits []rules.Edit) *protocol.WorkspaceEdit {
+	var plain []protocol.TextEdit
+	var elements []protocol.TextDocumentEditElement
+	for _, edit := range lint.WithLineEnds(v.file.Text, edits) {
+		converted := protocol.TextEdit{Range: v.client.rangeOf(v.file.Lines, edit.Span), NewText: edit.Text}
+		plain, elements = append(plain, converted), append(elements, &converted)
+	}
+	if !v.client.versionedEdits {
+		return &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{v.uri: plain}}
+	}
+	change := &protocol.TextDocumentEdit{Edits: elements}
+	change.TextDocument.URI, change.TextDocument.Version = v.uri, new(v.version)
+	return &protocol.WorkspaceEdit{DocumentChanges: []protocol.DocumentChange{change}}
+}
+
+func (s *server) codeLenses(st *state, params *protocol.CodeLensParams) (any, error) {
+	lenses := []protocol.CodeLens{}
+	v := s.parsedView(st, params.TextDocument.URI)
+	if v == nil || !st.settings.CodeLens || !st.settings.Trusted || !timing.WorthTracing(v.checker.Program, v.code) {
+		return lenses, nil
+	}
+	lenses = append(lenses, protocol.CodeLens{Command: newCommand(traceTitle, commandTrace, arguments{URI: v.uri})})
+	for _, listener := range timing.Clicks(v.checker.Program, v.code) {
+		if at, ok := v.rangeOf(listener.Span); ok {
+			click := arguments{URI: v.uri, Clicks: []string{listener.Selector}}
+			lenses = append(lenses, protocol.CodeLens{
+				Range:   protocol.Range{Start: at.Start, End: at.Start},
+				Command: newCommand("Trace a click on "+listener.Selector, commandTrace, click),
+			})
+		}
+	}
+	return lenses, nil
+}

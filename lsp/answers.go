@@ -1,0 +1,134 @@
+package lsp
+
+import (
+	"context"
+	"strings"
+
+	"go.lsp.dev/uri"
+
+	"github.com/runswhen/runswhen/editors/story"
+	"github.com/runswhen/runswhen/internal/program"
+	"github.com/runswhen/runswhen/internal/report"
+	"github.com/runswhen/runswhen/runtime/trace"
+)
+
+// extras is what the server adds to the JSON of the command line.
+type extras struct {
+	Report string             `json:"report,omitempty"`
+	URIs   map[string]uri.URI `json:"uris"`
+}
+
+func (c *invocation) newExtras(runnable *program.Program) extras {
+	return extras{URIs: map[string]uri.URI{runnable.Subject().File: c.URI}}
+}
+
+func (c *invocation) addURI(to extras, file string) {
+	if _, isKnown := to.URIs[file]; !isKnown && file != "" {
+		to.URIs[file] = c.current.uriOf(file)
+	}
+}
+
+func (c *invocation) traceExtras(runnable *program.Program, t *trace.Trace) extras {
+	added := c.newExtras(runnable)
+	for _, source := range t.Sources {
+		c.addURI(added, source.File)
+	}
+	return added
+}
+
+func (c *invocation) explorationExtras(runnable *program.Program, exploration *trace.Exploration) extras {
+	added := c.newExtras(runnable)
+	for _, outcome := range exploration.Outcomes {
+		for _, output := range outcome.Output {
+			c.addURI(added, output.File)
+		}
+	}
+	return added
+}
+
+func (c *invocation) trace() (any, error) {
+	return c.run("Tracing", func(ctx context.Context, runnable *program.Program) (any, error) {
+		t, err := runnable.Trace(ctx)
+		if err != nil {
+			return nil, err
+		}
+		c.keepResults(t)
+		// This client may have nothing but the inline results to show.
+		if news := unseen(t, runnable.Subject()); news != "" {
+			c.show(news)
+		}
+		var text strings.Builder
+		err = report.Timeline(&text, t, runnable.Subject(), report.Style{}, false)
+		added := c.traceExtras(runnable, t)
+		added.Report = text.String()
+		return struct {
+			*trace.Trace
+			extras
+		}{t, added}, err
+	})
+}
+
+// unseen tells what a user could miss who sees only the lines that printed.
+func unseen(t *trace.Trace, subject report.Subject) string {
+	const mostListeners = 5
+	waiting := report.WaitingListeners(t, subject)
+	switch {
+	case t.Limit != nil:
+		return t.Limit.Message
+	case len(waiting) > 0:
+		return "The trace ended with listeners still waiting: " + strings.Join(waiting[:min(len(waiting), mostListeners)], "; ")
+	case len(t.Output) == 0 && len(t.Errors) == 0:
+		return "The program ended at " + report.Millis(t.EndMs) + ", and printed nothing."
+	default:
+		return ""
+	}
+}
+
+func (c *invocation) explore() (any, error) {
+	return c.run("Exploring", func(ctx context.Context, runnable *program.Program) (any, error) {
+		exploration, err := runnable.Explore(ctx, false)
+		if err != nil {
+			return nil, err
+		}
+		var text strings.Builder
+		err = report.Exploration(&text, exploration, runnable.Subject(), report.Style{})
+		added := c.explorationExtras(runnable, exploration)
+		added.Report = text.String()
+		return struct {
+			*trace.Exploration
+			extras
+		}{exploration, added}, err
+	})
+}
+
+// replay traces or explores, and gives what a viewer steps through.
+func (c *invocation) replay() (any, error) {
+	type replayed struct {
+		*story.Document
+		extras
+	}
+	if !c.Explore {
+		return c.run("Tracing", func(ctx context.Context, runnable *program.Program) (any, error) {
+			t, err := runnable.Trace(ctx)
+			if err != nil {
+				return nil, err
+			}
+			c.keepResults(t)
+			return replayed{story.Run(t), c.traceExtras(runnable, t)}, nil
+		})
+	}
+	return c.run("Exploring", func(ctx context.Context, runnable *program.Program) (any, error) {
+		exploration, err := runnable.Explore(ctx, true)
+		if err != nil {
+			return nil, err
+		}
+		document, added := story.Explore(exploration), c.newExtras(runnable)
+		for _, source := range document.Sources {
+			c.addURI(added, source.File)
+		}
+		if first := exploration.Outcomes[0].Trace; first != nil {
+			c.keepResults(first)
+		}
+		return replayed{document, added}, nil
+	})
+}

@@ -1,0 +1,76 @@
+package lsp
+
+import (
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/runswhen/runswhen/internal/report"
+	"github.com/runswhen/runswhen/runtime/trace"
+)
+
+// results are what a trace left in one document.
+type results struct {
+	// traced is the document that was run, which may be another that loads this one.
+	traced uri.URI
+	lines  []report.InlineResult
+}
+
+// keepResults shows a trace in the open documents that it ran, unless they were edited meanwhile.
+func (c *invocation) keepResults(t *trace.Trace) {
+	found := map[uri.URI]*results{}
+	for id, doc := range c.current.documents {
+		if lines := report.InlineResults(t, doc.buffer.Name); len(lines) > 0 {
+			found[id] = &results{c.URI, lines}
+		}
+	}
+	c.update(func(next *state) {
+		isUnchanged := func(id uri.URI) bool {
+			return next.documents[id] != nil && next.documents[id].buffer == c.current.documents[id].buffer
+		}
+		if !isUnchanged(c.URI) {
+			return
+		}
+		next.clearResults(c.URI)
+		for id, kept := range found {
+			if isUnchanged(id) {
+				next.amend(id, func(doc *document) { doc.results = kept })
+			}
+		}
+	})
+	c.refreshHints()
+}
+
+// clearResults removes the results in a document, and those that tracing it left in others. It says if there were any.
+func (st *state) clearResults(id uri.URI) (hadAny bool) {
+	for other, doc := range st.documents {
+		if doc.results != nil && (other == id || doc.results.traced == id) {
+			st.amend(other, func(doc *document) { doc.results = nil })
+			hadAny = true
+		}
+	}
+	return hadAny
+}
+
+func (s *server) inlayHints(st *state, params *protocol.InlayHintParams) (any, error) {
+	hints := []protocol.InlayHint{}
+	add := func(at protocol.Position, label, tooltip string) {
+		if !overlaps(params.Range, protocol.Range{Start: at, End: at}) {
+			return
+		}
+		hint := protocol.InlayHint{Position: at, Label: protocol.String(label), PaddingLeft: new(true)}
+		if tooltip != "" {
+			hint.Tooltip = protocol.String(tooltip)
+		}
+		hints = append(hints, hint)
+	}
+
+	switch v := s.parsedView(st, params.TextDocument.URI); {
+	case v == nil:
+	case v.results != nil:
+		// What happened takes the place of what was predicted.
+		for _, result := range v.results.lines {
+			add(s.client.positionOf(v.buffer.Lines, v.buffer.Lines.Span(result.Line-1).End), result.Label, result.Detail)
+		}
+	}
+	return hints, nil
+}

@@ -1,0 +1,109 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/runswhen/runswhen/internal/program"
+)
+
+// run is a trace or an exploration that has not ended yet.
+type run struct {
+	document uri.URI
+	request  jsonrpc2.ID
+	token    protocol.ProgressToken
+	cancel   context.CancelFunc
+	ended    chan struct{}
+}
+
+// runs is the set of them.
+type runs struct {
+	active sync.Map // *run → nil
+}
+
+func (r *runs) each(visit func(*run)) {
+	r.active.Range(func(key, _ any) bool {
+		visit(key.(*run))
+		return true
+	})
+}
+
+func (r *runs) stop(matches func(*run) bool) {
+	r.each(func(active *run) {
+		if matches(active) {
+			active.cancel()
+		}
+	})
+}
+
+// wait returns once no child process is left.
+func (r *runs) wait() {
+	r.each(func(active *run) { <-active.ended })
+}
+
+// cancelRequest stops a run. Other requests end too soon for it to matter.
+func (s *server) cancelRequest(params *protocol.CancelParams) error {
+	var id jsonrpc2.ID
+	switch given := params.ID.(type) {
+	case protocol.Integer:
+		id = jsonrpc2.NewNumberID(int64(given))
+	case protocol.String:
+		id = jsonrpc2.NewStringID(string(given))
+	}
+	s.runs.stop(func(r *run) bool { return r.request == id })
+	return nil
+}
+
+func (s *server) cancelProgress(params *protocol.WorkDoneProgressCancelParams) error {
+	s.runs.stop(func(r *run) bool { return r.token == params.Token })
+	return nil
+}
+
+// run does work that runs the document, in place of any other run of it, with progress and cancellation.
+func (c *invocation) run(title string, work func(context.Context, *program.Program) (any, error)) (any, error) {
+	if !c.current.settings.Trusted {
+		return nil, failed("Tracing runs the code, so it is off in a workspace that is not trusted.")
+	}
+	ctx, cancel := context.WithCancel(c.life)
+	defer cancel()
+	this := &run{document: c.URI, request: c.request, token: c.progressToken, cancel: cancel, ended: make(chan struct{})}
+	if this.token == nil {
+		this.token = protocol.String(fmt.Sprintf("runswhen-%v", c.request))
+	}
+	c.runs.stop(func(other *run) bool { return other.document == this.document })
+	c.runs.active.Store(this, nil)
+	defer c.runs.active.Delete(this)
+	defer close(this.ended)
+	c.release()
+
+	runnable, err := c.program()
+	if err != nil {
+		return nil, err
+	}
+	defer c.showProgress(this.token, title, runnable.Subject().File)()
+	result, err := work(ctx, runnable)
+	if ctx.Err() != nil {
+		return nil, jsonrpc2.NewError(protocol.CodeRequestCancelled, "The run was stopped.")
+	}
+	return result, err
+}
+
+// showProgress begins a report of progress, if the client shows them. Its result ends the report.
+func (c *invocation) showProgress(token protocol.ProgressToken, title, message string) (end func()) {
+	if c.progressToken == nil {
+		create := &protocol.WorkDoneProgressCreateParams{Token: token}
+		if !c.client.progress || c.call(protocol.MethodWindowWorkDoneProgressCreate, create) != nil {
+			return func() {}
+		}
+	}
+	send := func(value any) {
+		c.notify(protocol.MethodProgress, &protocol.ProgressParams{Token: token, Value: raw(value)})
+	}
+	send(protocol.WorkDoneProgressBegin{Kind: "begin", Title: title, Message: &message, Cancellable: new(true)})
+	return func() { send(protocol.WorkDoneProgressEnd{Kind: "end"}) }
+}

@@ -1,0 +1,176 @@
+package lsp
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/internal/workspace"
+)
+
+// state is all that the server knows at one moment. It is not changed once it is current.
+type state struct {
+	snapshot  *workspace.Snapshot
+	documents map[uri.URI]*document
+	settings  settings
+	// focus is the document that was opened or changed last.
+	focus uri.URI
+	// views has the *view of each document that has been asked about, by URI.
+	views sync.Map
+}
+
+// document is one version of an open document. It is not changed once it is in a current state.
+type document struct {
+	uri     uri.URI
+	version int32
+	buffer  *workspace.Buffer
+	// host is the one that the user has chosen, or "".
+	host syntax.Host
+	// results are what the last trace left in this document, or nil.
+	results *results
+}
+
+// update makes the next state from a copy of the current one.
+func (s *server) update(change func(next *state)) *state {
+	s.updating.Lock()
+	defer s.updating.Unlock()
+	current := s.state.Load()
+	next := &state{snapshot: current.snapshot, documents: maps.Clone(current.documents), settings: current.settings, focus: current.focus}
+	change(next)
+	s.state.Store(next)
+	select {
+	case s.changed <- struct{}{}:
+	default:
+	}
+	return next
+}
+
+// amend changes a copy of an open document, in a state that is being made.
+func (st *state) amend(id uri.URI, change func(*document)) {
+	if current := st.documents[id]; current != nil {
+		next := *current
+		change(&next)
+		st.documents[id] = &next
+	}
+}
+
+// uriOf gives the URI of a file as reports name it.
+func (st *state) uriOf(name string) uri.URI {
+	for _, doc := range st.documents {
+		if doc.buffer.Name == name {
+			return doc.uri
+		}
+	}
+	return uri.File(workspace.Absolute(st.snapshot.Dir, name))
+}
+
+func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) error {
+	item := params.TextDocument
+	s.update(func(next *state) {
+		path, isUntitled := pathOf(item, next.snapshot.Dir)
+		file := workspace.NewFile(next.snapshot.Dir, path, item.Text)
+		file.Untitled = isUntitled
+		doc := &document{uri: item.URI, version: item.Version, buffer: workspace.NewBuffer(file)}
+		next.documents[doc.uri], next.focus = doc, doc.uri
+		next.snapshot = next.snapshot.Rescanned().WithBuffer(doc.buffer)
+	})
+	return nil
+}
+
+// extensions gives the language of a document whose name does not. The default is JavaScript.
+var extensions = map[protocol.LanguageKind]string{
+	"javascriptreact": ".jsx", "jsx": ".jsx", "typescript": ".ts", "typescriptreact": ".tsx", "tsx": ".tsx",
+	"html": ".html", "vue": ".vue", "svelte": ".svelte",
+}
+
+// pathOf gives a document its path. One that is no file gets a made-up path in dir.
+func pathOf(item protocol.TextDocumentItem, dir string) (path string, isUntitled bool) {
+	isUntitled = !item.URI.IsFile() || strings.Trim(item.URI.Path(), "/") == ""
+	if isUntitled {
+		name := strings.TrimPrefix(string(item.URI), "untitled:")
+		path = filepath.Join(dir, url.QueryEscape(name))
+	} else {
+		path = workspace.RealPath(item.URI.FsPath())
+	}
+	if !syntax.HoldsCode(path) && !syntax.DialectOf(path).TypeScript {
+		path += extensions[item.LanguageID]
+	}
+	return path, isUntitled
+}
+
+func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) error {
+	id := params.TextDocument.URI
+	if s.state.Load().documents[id] == nil {
+		return fmt.Errorf("%s is not open", id)
+	}
+	hadResults := false
+	s.update(func(next *state) {
+		hadResults = next.clearResults(id)
+		next.amend(id, func(doc *document) {
+			doc.version = params.TextDocument.Version
+			for _, change := range params.ContentChanges {
+				doc.buffer = s.applyChange(doc.buffer, change)
+			}
+			next.snapshot, next.focus = next.snapshot.WithBuffer(doc.buffer), id
+		})
+	})
+	if hadResults {
+		s.refreshHints()
+	}
+	return nil
+}
+
+func (s *server) applyChange(buffer *workspace.Buffer, change protocol.TextDocumentContentChangeEvent) *workspace.Buffer {
+	switch change := change.(type) {
+	case *protocol.TextDocumentContentChangePartial:
+		return buffer.Replace(s.client.spanOf(buffer.Lines, change.Range), change.Text)
+	case *protocol.TextDocumentContentChangeWholeDocument:
+		return buffer.Replace(syntax.Span{End: int32(len(buffer.Text))}, change.Text)
+	default:
+		return buffer
+	}
+}
+
+func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) error {
+	id := params.TextDocument.URI
+	s.runs.stop(func(r *run) bool { return r.document == id })
+	s.update(func(next *state) {
+		if doc := next.documents[id]; doc != nil {
+			next.clearResults(id)
+			delete(next.documents, id)
+			next.snapshot = next.snapshot.WithoutBuffer(doc.buffer.Path)
+		}
+	})
+	return nil
+}
+
+// diskChanged handles any news of files. Which ones changed does not matter, as each is checked when it is next needed.
+func (s *server) diskChanged(*struct{}) error {
+	s.update(func(next *state) { next.snapshot = next.snapshot.Rescanned() })
+	return nil
+}
+
+func (c client) offsetOf(lines *syntax.Lines, position protocol.Position) int32 {
+	return lines.Offset(int(position.Line), int(position.Character), c.unit)
+}
+
+func (c client) spanOf(lines *syntax.Lines, r protocol.Range) syntax.Span {
+	start, end := c.offsetOf(lines, r.Start), c.offsetOf(lines, r.End)
+	return syntax.Span{Start: min(start, end), End: max(start, end)}
+}
+
+func (c client) positionOf(lines *syntax.Lines, offset int32) protocol.Position {
+	line, column := lines.LineColumn(offset, c.unit)
+	return protocol.Position{Line: uint32(line), Character: uint32(column)}
+}
+
+func (c client) rangeOf(lines *syntax.Lines, span syntax.Span) protocol.Range {
+	return protocol.Range{Start: c.positionOf(lines, span.Start), End: c.positionOf(lines, span.End)}
+}

@@ -1,0 +1,102 @@
+package lsp
+
+import (
+	"path/filepath"
+	"sync"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/internal/lint"
+	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/internal/workspace"
+)
+
+// view is what is known of one document in one state. Each part is worked out when it is first needed.
+// It describes the last version that parses, and its spans are in that version's text.
+type view struct {
+	*document
+	state  *state
+	client client
+
+	file *workspace.File
+	// code is nil where no version has parsed.
+	code *ir.File
+	// since leads from file's text to the document's.
+	since workspace.Changes
+	// configError is the mistake in the configuration, if it has one.
+	configError error
+
+	checker     *lint.Checker
+	findings    func() []rules.Finding
+	environment func() workspace.Environment
+}
+
+// view gives the view of a document, or nil if it is not open.
+func (s *server) view(st *state, id uri.URI) *view {
+	doc := st.documents[id]
+	if doc == nil {
+		return nil
+	}
+	once, _ := st.views.LoadOrStore(id, sync.OnceValue(func() *view { return newView(st, doc, s.client) }))
+	return once.(func() *view)()
+}
+
+// parsedView is like view, but is also nil where there is no code to tell about.
+func (s *server) parsedView(st *state, id uri.URI) *view {
+	if v := s.view(st, id); v != nil && v.code != nil {
+		return v
+	}
+	return nil
+}
+
+func newView(st *state, doc *document, c client) *view {
+	v := &view{document: doc, state: st, client: c}
+	v.file, v.since = doc.buffer.LastGood()
+	v.code, _ = v.file.Code()
+	settings, err := st.snapshot.Config(filepath.Dir(v.file.Path))
+	v.configError, v.checker = err, lint.NewChecker(st.snapshot, settings)
+	v.findings = sync.OnceValue(func() []rules.Finding {
+		if v.code == nil || settings.Ignores(v.file.Path, false) || v.file.IsInstalled() || v.file.IsMinified() {
+			return nil
+		}
+		return v.checker.Check(v.code)
+	})
+	v.environment = sync.OnceValue(func() workspace.Environment { return st.snapshot.Environment(v.file, doc.host) })
+	return v
+}
+
+// offsetAt gives the offset of a position in the document. It is false in text that is newer than the view.
+func (v *view) offsetAt(position protocol.Position) (int32, bool) {
+	return v.since.Back(v.client.offsetOf(v.buffer.Lines, position))
+}
+
+// rangeOf gives the range that a span now has in the document. It is false where that text is gone.
+func (v *view) rangeOf(span syntax.Span) (protocol.Range, bool) {
+	span, ok := v.since.Forward(span)
+	return v.client.rangeOf(v.buffer.Lines, span), ok
+}
+
+// locate is like rangeOf, for a span in any file that analysis has read.
+func (v *view) locate(name string, span syntax.Span) (protocol.Location, bool) {
+	path := workspace.Absolute(v.state.snapshot.Dir, name)
+	location, ok := protocol.Location{URI: v.state.uriOf(name)}, true
+	if buffer := v.state.snapshot.Buffer(path); buffer != nil {
+		_, since := buffer.LastGood()
+		span, ok = since.Forward(span)
+		location.Range = v.client.rangeOf(buffer.Lines, span)
+	} else {
+		location.Range = v.client.rangeOf(v.state.snapshot.File(path).Lines, span)
+	}
+	return location, ok
+}
+
+// overlaps says whether two ranges share a position, their ends included.
+func overlaps(a, b protocol.Range) bool {
+	isBefore := func(p, q protocol.Position) bool {
+		return p.Line < q.Line || p.Line == q.Line && p.Character < q.Character
+	}
+	return !isBefore(a.End, b.Start) && !isBefore(b.End, a.Start)
+}
