@@ -1,0 +1,51 @@
+package runtime
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/runswhen/runswhen/internal/eventloop"
+)
+
+var clicksOfRecording = regexp.MustCompile(`^<!-- click: (.*?) -->`)
+
+// recording is what a program printed in real runs of Node or Chromium.
+type recording struct {
+	Outputs [][]string
+	Exit    int
+	Race    bool
+}
+
+// forEachRecording runs test, in parallel, on each program of testdata/order.
+func forEachRecording(t *testing.T, test func(t *testing.T, request Request, want recording)) {
+	t.Helper()
+	const suffix = ".expected.json"
+	paths, err := filepath.Glob("../testdata/order/*/*" + suffix)
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no cases: %v", err)
+	}
+	for _, path := range paths {
+		t.Run(strings.TrimSuffix(filepath.Base(path), suffix), func(t *testing.T) {
+			t.Parallel()
+			var want recording
+			raw, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if err := json.Unmarshal(raw, &want); err != nil {
+				t.Fatal(err)
+			}
+			request := fileRequest(t, strings.TrimSuffix(path, suffix))
+			if clicks := clicksOfRecording.FindStringSubmatch(request.Text); clicks != nil {
+				for selector := range strings.FieldsSeq(clicks[1]) {
+					request.Inputs = append(request.Inputs, eventloop.Input{Kind: eventloop.Click, Selector: selector})
+				}
+			}
+			test(t, request, want)
+		})
+	}
+}

@@ -1,0 +1,3 @@
+setTimeout(() => console.log('timer'), 60);
+console.log('start');
+setImmediate(() => setImmediate(() => console.log('second turn')));

@@ -1,0 +1,2 @@
+require('node:fs').readFile(__filename, () => console.log('read'));
+setImmediate(() => console.log('immediate'));

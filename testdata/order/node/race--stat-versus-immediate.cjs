@@ -1,0 +1,2 @@
+require('node:fs').stat(__filename, () => console.log('stat'));
+setImmediate(() => console.log('immediate'));
