@@ -101,6 +101,9 @@ func (q *query) handlerOf(fn *ir.Func) Handler {
 		if kind == NoHandler && q.setsItself(fn, run) {
 			kind = RepeatingTimer
 		}
+		if kind == NoHandler && run.When != catalog.Now && run.Site.Op() == ir.Call {
+			kind, run = q.wrappedHandler(run)
+		}
 		if kind != NoHandler {
 			return Handler{Kind: kind, Func: fn, Site: run.Site, Event: run.Event}
 		}
@@ -114,6 +117,25 @@ func (q *query) handlerOf(fn *ir.Func) Handler {
 		return Handler{Kind: RequestHandler, Func: fn}
 	}
 	return Handler{}
+}
+
+// wrappedHandler sees through `app.get('/', guarded(handler))`, where run is that of the call of guarded.
+func (q *query) wrappedHandler(run Run) (HandlerKind, Run) {
+	wrapper, outer := q.callAt(run.Site), q.callAt(run.Site.User())
+	if outer == nil || wrapper.API != nil {
+		return NoHandler, run
+	}
+	for index := range outer.ArgCount() {
+		if outer.Arg(index) != run.Site || !outer.Takes(index) {
+			continue
+		}
+		// A wrapper from a package may be `once` or `memoize`, but not on a route.
+		registered := q.argumentRuns(outer, index)[0]
+		if kind := q.kindOfRun(registered); kind == RequestHandler || wrapper.Func != nil {
+			return kind, registered
+		}
+	}
+	return NoHandler, run
 }
 
 func isDirect(run Run) bool { return run.Direct }

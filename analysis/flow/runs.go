@@ -180,3 +180,18 @@ func (q *query) appendRelative(runs []Run, fn *ir.Func, use Run) []Run {
 func usesArguments(fn *ir.Func) bool {
 	return slices.ContainsFunc(fn.Code, func(in ir.Instr) bool { return in.Op == ir.Arguments })
 }
+
+// TakerOf is the call that is given a function at a run's Site, as an argument or as an option, or the zero Node.
+func TakerOf(site ir.Node) ir.Node {
+	if site.Op().IsCall() {
+		return site
+	}
+	if site.Op() == ir.Define && site.A().Op() == ir.Object {
+		for user := range site.A().Users() {
+			if user.Op().IsCall() {
+				return user
+			}
+		}
+	}
+	return ir.Node{}
+}

@@ -72,6 +72,13 @@ func (p *Program) ValueOf(n ir.Node) Value {
 	return q.value(n)
 }
 
+// ValueOfVar says what a variable of a file holds.
+func (p *Program) ValueOfVar(v *ir.Var, file *ir.File) Value {
+	q := p.ask()
+	defer q.done()
+	return q.variable(v, file)
+}
+
 // Returns says what a function's return statements give, before an async function wraps it in a promise.
 func (p *Program) Returns(fn *ir.Func) Value {
 	q := p.ask()

@@ -56,7 +56,7 @@ func (l labeller) nonBlocking(call *flow.Call) *Label {
 func (l labeller) position(n ir.Node) *Label {
 	runs := l.Since(nil, n)
 	root := n.Fn
-	isCalledElsewhere := func(run flow.Run) bool { return run.When == catalog.Unknown && !takerOf(run.Site).Valid() }
+	isCalledElsewhere := func(run flow.Run) bool { return run.When == catalog.Unknown && !flow.TakerOf(run.Site).Valid() }
 	if len(runs) > 0 && !slices.ContainsFunc(runs, isCalledElsewhere) {
 		root = nil
 	} else {

@@ -30,22 +30,7 @@ func (l labeller) function(fn *ir.Func) *Label {
 
 // isHandOver reports whether a run makes its function a callback.
 func (l labeller) isHandOver(run flow.Run) bool {
-	return !run.Direct && (run.When != catalog.Unknown || takerOf(run.Site).Valid())
-}
-
-// takerOf is the call that is given a function at site, as an argument or as an option.
-func takerOf(site ir.Node) ir.Node {
-	if site.Op().IsCall() {
-		return site
-	}
-	if site.Op() == ir.Define && site.A().Op() == ir.Object {
-		for user := range site.A().Users() {
-			if user.Op().IsCall() {
-				return user
-			}
-		}
-	}
-	return ir.Node{}
+	return !run.Direct && (run.When != catalog.Unknown || flow.TakerOf(run.Site).Valid())
 }
 
 // reference labels a name where it is handed over, for that one place.
@@ -242,7 +227,7 @@ func (l labeller) whyNow(run flow.Run) string {
 
 func (l labeller) whyUnknown(run flow.Run) string {
 	const anyTime = "now, later or never"
-	taker := takerOf(run.Site)
+	taker := flow.TakerOf(run.Site)
 	if !taker.Valid() {
 		return "other code can get hold of it, and may call it " + anyTime
 	}

@@ -30,7 +30,10 @@ func (l labeller) whenQueued(run flow.Run) (reason string, runs bool) {
 	case api.Role == catalog.Then || api.Role == catalog.Catch || api.Role == catalog.Finally:
 		return l.reaction(run)
 	case run.When == catalog.IO:
-		return fmt.Sprintf("I/O, %s %s %s", onceOrEach(api), l.calleeText(run.Origin), outcomeOf(api)), true
+		if api.OrTick {
+			name = "I/O or next tick"
+		}
+		return fmt.Sprintf("%s, %s %s %s", name, onceOrEach(api), l.calleeText(run.Origin), outcomeOf(api)), true
 	case api.Subject != "":
 		return name + ", " + api.Subject, true
 	}

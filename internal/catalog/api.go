@@ -23,6 +23,7 @@ type API struct {
 	When      When
 	Callbacks Args
 	Repeats   bool // the callback may run many times
+	OrTick    bool // where there turns out to be no I/O to wait for, it calls back in the next tick
 	Delay     Args // the argument that is a delay in milliseconds
 	// Params names the instances that the callback receives, in order.
 	Params []string
@@ -38,9 +39,10 @@ type API struct {
 	Cost   time.Duration // the modelled time of that work
 	Twin   string        // the API that does the same work without blocking
 
-	Writes  bool // its work changes the outside world, so is lost if the process exits first
-	Pure    bool // it changes nothing that the program can read, and keeps no argument
-	Mutates bool // it changes its receiver
+	Writes    bool // its work changes the outside world, so is lost if the process exits first
+	Pure      bool // it changes nothing that the program can read, and keeps no argument
+	Mutates   bool // it changes its receiver
+	Remembers bool // it adds a key to its receiver
 
 	// Returns names the instance that a call, or `new`, gives. "this" is the receiver.
 	Returns string
@@ -48,6 +50,7 @@ type API struct {
 	Subject string
 
 	module  string
+	builtin bool // of a module: Node has it
 	members map[string]*API
 	base    *API
 	result  *API
@@ -185,6 +188,14 @@ func (a *API) ShortName() string {
 
 // Module is the module that exports the API, without "node:". It is empty for globals and methods.
 func (a *API) Module() string { return a.module }
+
+// Specifier is how to import the API's module: "node:fs/promises", "bcrypt".
+func (a *API) Specifier() string {
+	if Module(a.module).builtin {
+		return "node:" + a.module
+	}
+	return a.module
+}
 
 // Member gives the row of a property, or nil.
 func (a *API) Member(name string) *API {

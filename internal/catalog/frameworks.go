@@ -20,7 +20,9 @@ func (t *table) addServers() {
 	t.add(appInstance, "addHook", API{Role: Listen, When: Listener, Callbacks: Last, Repeats: true, Returns: receiver})
 	t.add(appInstance, "register", API{Callbacks: First, Params: []string{appInstance}, Returns: receiver})
 	t.add(appInstance, "basePath withTypeProvider", API{Returns: receiver})
-	t.add(appInstance, "listen", API{When: IO, Callbacks: Last, Returns: serverInstance, Subject: "has bound its port"})
+	listen := listening
+	listen.Returns = serverInstance
+	t.add(appInstance, "listen", listen)
 	// On an unknown receiver, these are routes only where its name says so: see IsRouterName.
 	t.add("#", httpVerbs+" use route", API{Role: Route, When: Request, Callbacks: Every, Repeats: true})
 
@@ -29,22 +31,22 @@ func (t *table) addServers() {
 		"express": "Router", "fastify": "fastify Fastify", "koa": "Koa", "@koa/router": "Router",
 		"koa-router": "Router", "hono": "Hono", "connect": "", "polka": "", "restify": "createServer",
 	} {
-		t.addModule(module, app)
+		t.addPackage(module, app)
 		t.add(module, constructors, app)
 	}
 	for _, module := range []string{"fastify-plugin", "express-async-handler"} {
-		t.addModule(module, API{Role: Identity})
+		t.addPackage(module, API{Role: Identity})
 	}
-	t.addModule("@nestjs/common", API{})
+	t.addPackage("@nestjs/common", API{})
 	t.add("@nestjs/common", "Get Post Put Patch Delete Head Options All Sse", API{Role: RouteDecorator})
-	t.addModule("@nestjs/websockets", API{})
+	t.addPackage("@nestjs/websockets", API{})
 	t.add("@nestjs/websockets", "SubscribeMessage", API{Role: RouteDecorator})
 
 	t.instance(webSocketServer, EmitterInstance)
-	t.addModule("ws", API{Returns: EmitterInstance})
+	t.addPackage("ws", API{Returns: EmitterInstance})
 	t.alias("ws", "WebSocket", "ws")
 	t.add("ws", "WebSocketServer Server", API{Returns: webSocketServer})
-	t.addModule("socket.io", API{Returns: webSocketServer})
+	t.addPackage("socket.io", API{Returns: webSocketServer})
 	t.add("socket.io", "Server", API{Returns: webSocketServer})
 }
 
@@ -54,7 +56,7 @@ func (t *table) addUserInterfaces() {
 	framework := func(subject string) API {
 		return API{When: Framework, Callbacks: First, Repeats: true, Subject: subject}
 	}
-	t.addModule("react", API{})
+	t.addPackage("react", API{})
 	t.alias("globalThis", "React", "react")
 	t.add("react", "useEffect", framework("runs after render · effect, once React has committed this render, usually after the paint"))
 	t.add("react", "useLayoutEffect", framework("runs after render · layout effect, once React has changed the DOM and before the paint, which it holds up"))
@@ -69,10 +71,10 @@ func (t *table) addUserInterfaces() {
 	t.add("react", "useReducer", API{Returns: "react.State#"})
 	t.add("react", "Component PureComponent", API{Returns: componentInstance})
 	t.add(componentInstance, "setState", setState)
-	t.addModule("react-dom", API{})
+	t.addPackage("react-dom", API{})
 	t.add("react-dom", "flushSync", API{When: Now, Callbacks: First})
 
-	t.addModule("vue", API{})
+	t.addPackage("vue", API{})
 	t.alias("globalThis", "Vue", "vue")
 	nextTick := API{When: Microtask, Callbacks: First, Promise: true, Subject: "once Vue has applied its pending updates to the DOM"}
 	t.add("vue", "nextTick", nextTick)

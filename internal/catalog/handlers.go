@@ -86,15 +86,6 @@ func EventOfAttribute(attribute string) (event string, ok bool) {
 	return strings.ToLower(event), true
 }
 
-// IsRouterName reports whether a variable or property is named as a server's application or router is.
-func IsRouterName(name string) bool {
-	switch name {
-	case "app", "router", "routes", "server", "fastify":
-		return true
-	}
-	return strings.HasSuffix(name, "Router") || strings.HasSuffix(name, "App")
-}
-
 // IsRouteOption reports whether a property of a route's options holds a handler.
 func IsRouteOption(property string) bool {
 	return property == "handler" || slices.Contains(serverEvents, property)
@@ -130,12 +121,3 @@ func IsHandlerSignature(params []string) bool {
 
 // IsMiddlewareNext reports whether a parameter is named as the way on to the next middleware.
 func IsMiddlewareNext(param string) bool { return strings.TrimPrefix(param, "_") == "next" }
-
-// IsCallbackName reports whether a variable is named as a completion callback usually is.
-func IsCallbackName(name string) bool {
-	switch name = strings.ToLower(name); name {
-	case "cb", "done", "next", "resolve", "reject":
-		return true
-	}
-	return strings.HasSuffix(name, "callback")
-}

@@ -101,6 +101,8 @@ func (t *table) addCollections() {
 		t.add(owner, "has keys values entries", API{Pure: true})
 	}
 	t.add("Map#", "get", API{Pure: true})
-	t.add("Map#", "set delete clear", API{Mutates: true})
-	t.add("Set#", "add delete clear", API{Mutates: true})
+	t.add("Map#", "set", API{Mutates: true, Remembers: true})
+	t.add("Set#", "add", API{Mutates: true, Remembers: true})
+	t.add("Map#", "delete clear", API{Mutates: true})
+	t.add("Set#", "delete clear", API{Mutates: true})
 }

@@ -82,8 +82,14 @@ func (t *table) add(owner, names string, row API) {
 	}
 }
 
-// addModule makes the row of a module. Calling the module itself does what row says.
+// addModule makes the row of one of Node's modules. Calling the module itself does what row says.
 func (t *table) addModule(name string, row API) {
+	row.builtin = true
+	t.addPackage(name, row)
+}
+
+// addPackage is addModule for a package from npm.
+func (t *table) addPackage(name string, row API) {
 	row.Name, row.Host, row.module = name, t.host, name
 	t.rows[name] = &row
 	t.modules[name] = &row

@@ -18,6 +18,9 @@ const (
 // finishing is an API that calls its last argument back once its work is done.
 var finishing = API{When: IO, Callbacks: Last}
 
+// listening is a server's listen, which needs I/O only to look up a host name.
+var listening = API{When: IO, Callbacks: Last, Returns: receiver, OrTick: true, Subject: "has bound its port"}
+
 func (t *table) addNode() {
 	t.host = syntax.Node
 	t.addEmitters()
@@ -62,7 +65,7 @@ func (t *table) addEmitters() {
 	}
 	t.add(EmitterInstance, "setMaxListeners", API{Pure: true, Returns: receiver})
 	for _, module := range []string{"eventemitter3", "eventemitter2"} {
-		t.addModule(module, API{Role: Emitter, Returns: EmitterInstance})
+		t.addPackage(module, API{Role: Emitter, Returns: EmitterInstance})
 		t.alias(module, "EventEmitter EventEmitter2", module)
 	}
 	t.host = syntax.Node
@@ -105,8 +108,9 @@ func (t *table) addStreams() {
 	t.instance(streamInstance, EmitterInstance)
 	t.addModule("stream", API{Role: Emitter, Returns: streamInstance})
 	t.add("stream", "Stream Readable Writable Duplex Transform PassThrough", API{Role: Emitter, Returns: streamInstance})
-	t.add("stream", "pipeline", API{When: IO, Callbacks: Last, Writes: true})
-	t.add("stream", "finished", finishing)
+	t.add("stream", "pipeline", API{When: IO, OrTick: true, Callbacks: Last, Writes: true})
+	t.add(streamInstance, "pipe", API{Writes: true})
+	t.add("stream", "finished", API{When: IO, Callbacks: Last, OrTick: true, Subject: "sees the stream end"})
 	t.addModule("stream/promises", API{})
 	t.alias("stream", "promises", "stream/promises")
 	t.add("stream/promises", "pipeline", API{Promise: true, Writes: true})
@@ -148,11 +152,11 @@ func (t *table) addFiles() {
 	t.add("fs", "createReadStream", API{Returns: streamInstance})
 	t.instance("fs.WriteStream#", streamInstance)
 	t.add("fs", "createWriteStream", API{Returns: "fs.WriteStream#"})
-	t.add("fs.WriteStream#", "write end", API{When: IO, Callbacks: Last, Writes: true})
+	t.add("fs.WriteStream#", "write end", API{When: IO, Callbacks: Last, OrTick: true, Writes: true})
 
 	// These packages export all of fs under its own names.
 	for _, module := range []string{"graceful-fs", "fs-extra"} {
-		t.addModule(module, API{base: t.rows["fs"]})
+		t.addPackage(module, API{base: t.rows["fs"]})
 	}
 	t.add("fs-extra", "copySync moveSync removeSync emptyDirSync ensureDirSync ensureFileSync outputFileSync "+
 		"pathExistsSync readJsonSync writeJsonSync outputJsonSync", API{Blocks: true, Cost: time.Millisecond})
@@ -177,7 +181,7 @@ func (t *table) addComputation() {
 	t.addBlocking("zlib", codecs, 5*time.Millisecond)
 
 	for _, module := range []string{"bcrypt", "bcryptjs"} {
-		t.addModule(module, API{})
+		t.addPackage(module, API{})
 		t.addBlocking(module, "hash compare", 100*time.Millisecond)
 		t.add(module, "hash compare genSalt", finishing)
 	}
@@ -195,8 +199,8 @@ func (t *table) addNetwork() {
 	t.instance(requestInstance, streamInstance)
 	t.instance(responseInstance, streamInstance)
 	t.instance(serverInstance, EmitterInstance)
-	t.add(serverInstance, "listen", API{When: IO, Callbacks: Last, Returns: receiver, Subject: "has bound its port"})
-	t.add(serverInstance, "close", API{When: IO, Callbacks: Last, Returns: receiver, Subject: "has seen the last connection end"})
+	t.add(serverInstance, "listen", listening)
+	t.add(serverInstance, "close", API{When: IO, Callbacks: Last, Returns: receiver, OrTick: true, Subject: "has seen the last connection end"})
 	server := API{Role: Route, When: Request, Callbacks: Last, Repeats: true, Returns: serverInstance}
 	server.Params = []string{requestInstance, responseInstance}
 	t.addModule("http2", API{})
@@ -215,7 +219,7 @@ func (t *table) addNetwork() {
 	t.alias("net", "createConnection", "net.connect")
 	const queries = "lookup lookupService resolve resolve4 resolve6 resolveCname resolveMx resolveNs resolveSrv resolveTxt reverse"
 	t.addModule("dns", API{})
-	t.add("dns", queries, finishing)
+	t.add("dns", queries, API{When: IO, Callbacks: Last, OrTick: true})
 	t.addModule("dns/promises", API{})
 	t.add("dns/promises", queries, API{Promise: true, Settles: IO})
 	t.alias("dns", "promises", "dns/promises")

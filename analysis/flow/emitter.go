@@ -1,0 +1,221 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// maxMethodDepth bounds how far a new emitter is followed into its own methods.
+const maxMethodDepth = 4
+
+// EarlyEmit is an emit on an emitter that is so new that nothing can be listening for the event.
+type EarlyEmit struct {
+	Emit  *Call
+	Event string  // empty where it is not a constant
+	Via   []*Call // the method calls that lead from where the emitter is made to Emit
+	// Listener is a call further on in the same function that listens for the event, if there is one.
+	Listener *Call
+}
+
+// IsEmitter reports whether a value is an emitter or event target: the host's, or a class with such methods.
+func (p *Program) IsEmitter(v Value) bool {
+	if host := p.HostOf(v); host != nil {
+		return host.Is(catalog.Lookup(catalog.EmitterInstance)) || host.Is(catalog.Lookup(catalog.TargetInstance))
+	}
+	return v.Kind == Instance && !slices.ContainsFunc(catalog.EmitterMethods, func(name string) bool {
+		return p.Member(v, name).Kind != Function
+	})
+}
+
+// Listeners lists the calls in a file that listen for an event, on any emitter.
+func (p *Program) Listeners(file *ir.File, event string) []ir.Node {
+	var listeners []ir.Node
+	for _, fn := range file.Funcs {
+		for _, call := range p.Calls(fn) {
+			if roleByName(call.Node) == catalog.Listen && p.EventOf(&call) == event {
+				listeners = append(listeners, call.Node)
+			}
+		}
+	}
+	return listeners
+}
+
+// EmitsInConstructor lists what a constructor emits on this before anything can listen.
+func (p *Program) EmitsInConstructor(constructor *ir.Func) []EarlyEmit {
+	w := emitterWalk{Program: p}
+	w.enter(constructor, isThis, nil)
+	return w.emits
+}
+
+// EmitsOnNew lists what is emitted on a variable before anything can listen. Store gives it a new emitter.
+// It also reports whether the emitter is handed to other code afterwards.
+func (p *Program) EmitsOnNew(store ir.Node) (emits []EarlyEmit, handedOut bool) {
+	w := emitterWalk{Program: p}
+	if constructor := p.CallAt(store.A()).Func; constructor != nil {
+		w.enter(constructor, isThis, nil)
+		w.emits = nil // those are the constructor's own fault
+	}
+	isSelf := func(n ir.Node) bool { return n.Op() == ir.Load && n.Var() == store.Var() }
+	w.ownsThread = true
+	w.walk(store.Fn, store.V, isSelf, nil)
+	for _, load := range store.Var().Loads {
+		handedOut = handedOut || w.escapes(load)
+		call := p.CallAt(methodCallOn(load))
+		if call == nil || load.Fn != store.Fn || roleByName(call.Node) != catalog.Listen {
+			continue
+		}
+		for i := range w.emits {
+			if emit := &w.emits[i]; emit.Listener == nil && emit.Event != "" && emit.Event == p.EventOf(call) {
+				emit.Listener = call
+			}
+		}
+	}
+	q := p.ask()
+	defer q.done()
+	return w.emits, handedOut || len(q.facts(store.Fn.File).names().exported[store.Var()]) > 0
+}
+
+// emitterWalk reads code in order, from where an emitter is made until others can get at it.
+type emitterWalk struct {
+	*Program
+	heard      []string // the events that have a listener
+	exposed    bool     // any event may have a listener
+	ownsThread bool     // the outermost function may await, since nobody else has the emitter meanwhile
+	emits      []EarlyEmit
+}
+
+func isThis(n ir.Node) bool {
+	if v := n.Var(); n.Op() == ir.Load && len(v.Stores) == 1 {
+		n = v.Stores[0].A()
+	}
+	return n.Op() == ir.This
+}
+
+func methodCallOn(receiver ir.Node) ir.Node {
+	for user := range receiver.Users() {
+		if user.Op() == ir.Call && user.B() == receiver {
+			return user
+		}
+	}
+	return ir.Node{}
+}
+
+func (w *emitterWalk) enter(fn *ir.Func, isSelf func(ir.Node) bool, via []*Call) {
+	if len(via) > maxMethodDepth {
+		w.exposed = true
+		return
+	}
+	if fn.Kind == ir.Constructor && fn.Class.Fields != nil {
+		w.inherited(fn.Class.Fields, via)
+	}
+	w.walk(fn, 0, isSelf, via)
+}
+
+// inherited reads a base constructor or the fields for their listeners alone.
+func (w *emitterWalk) inherited(fn *ir.Func, via []*Call) {
+	emits := w.emits
+	w.enter(fn, isThis, append(slices.Clip(via), nil))
+	w.emits = emits
+}
+
+func (w *emitterWalk) walk(fn *ir.Func, start ir.Value, isSelf func(ir.Node) bool, via []*Call) {
+	w.exposed = w.exposed || w.closuresMayListen(fn, isSelf)
+	for n := range fn.Nodes(ir.Range{Start: start, End: ir.Value(len(fn.Code))}) {
+		switch {
+		case w.exposed, n.Op().Suspends() && (!w.ownsThread || len(via) > 0):
+			return
+		case n.Op().IsCall():
+			w.call(w.CallAt(n), isSelf, via)
+		case isSelf(n) && n.User().Op() != ir.Return && w.escapes(n):
+			w.expose(n)
+		}
+	}
+}
+
+// expose also takes back the emits that can come after n by going round a loop.
+func (w *emitterWalk) expose(n ir.Node) {
+	w.exposed = true
+	w.emits = slices.DeleteFunc(w.emits, func(emit EarlyEmit) bool { return n.Reaches(emit.Emit.Node, nil) })
+}
+
+func (w *emitterWalk) call(call *Call, isSelf func(ir.Node) bool, via []*Call) {
+	n, deeper := call.Node, append(slices.Clip(via), call)
+	onSelf := isSelf(call.Receiver())
+	switch role := roleByName(n); {
+	case n.Op() == ir.SuperCall || onSelf && call.skipped > 0 && n.A().A().Op() == ir.Load: // Base.call(this)
+		if call.Func != nil {
+			w.inherited(call.Func, via)
+		}
+		w.exposed = w.exposed || call.Func == nil && call.API == nil && call.Callee != Class
+	case !onSelf:
+		for _, callback := range w.Entered(call) {
+			if callback.Parent == n.Fn && callback != call.Func && len(via) <= maxMethodDepth {
+				w.walk(callback, 0, isSelf, deeper)
+			}
+		}
+	case role == catalog.Listen:
+		if event := w.EventOf(call); event != "" && n.Fn.LoopOf(n.V) == nil {
+			w.heard = append(w.heard, event)
+		} else {
+			w.expose(n)
+		}
+		if !n.Has(ir.Unused) { // the result is the emitter, which a chain goes on to use
+			w.expose(n)
+		}
+	case role == catalog.Emit:
+		event := w.EventOf(call)
+		overridden := call.Func != nil && w.HostOf(w.ValueOf(call.Receiver())) != nil
+		isUnheard := len(w.heard) == 0 || event != "" && !slices.Contains(w.heard, event)
+		// Code that looks at emit's result knows that nobody may be listening.
+		if isUnheard && !overridden && (n.Has(ir.Unused) || n.Fn.Concise) {
+			w.emits = append(w.emits, EarlyEmit{Emit: call, Event: event, Via: via})
+		}
+	case call.Func != nil && !call.Func.Generator:
+		w.enter(call.Func, isThis, deeper)
+		if w.Returns(call.Func).Kind == Instance && !n.Has(ir.Unused) {
+			w.expose(n)
+		}
+	case call.API == nil || call.API.ByName():
+		w.expose(n)
+	}
+}
+
+// escapes reports whether this use of the emitter lets other code get hold of it.
+func (w *emitterWalk) escapes(self ir.Node) bool {
+	for user := range self.Users() {
+		switch call := w.CallAt(user); {
+		case user.Op() == ir.Get, user.Op() == ir.Binary, user.Op() == ir.Branch:
+		case user.Op() == ir.Set || user.Op() == ir.Define:
+			if user.B() == self {
+				return true
+			}
+		case user.Op() == ir.Init && self.Op() == ir.This && len(user.Var().Stores) == 1: // const self = this
+		case call != nil && (call.Receiver() == self || call.Role() == catalog.Bind || roleByName(user) == catalog.Emit && isThis(call.Receiver())):
+		default:
+			return true
+		}
+	}
+	return false
+}
+
+// closuresMayListen reports whether a function inside fn could add a listener before fn is done.
+func (w *emitterWalk) closuresMayListen(fn *ir.Func, isSelf func(ir.Node) bool) bool {
+	for _, inner := range fn.File.Funcs[fn.Index+1:] {
+		if !inner.Within(fn) {
+			break
+		}
+		for n := range inner.All() {
+			if !isSelf(n) || n.Op() == ir.This && inner.ThisOwner() != fn.ThisOwner() {
+				continue
+			}
+			method := methodCallOn(n)
+			mayListen := w.escapes(n) || method.Valid() && roleByName(method) != catalog.Emit
+			if mayListen && (fn.Async || !AllLater(w.Since(fn, n))) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,107 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// maxHelpers bounds how many calls deep an exit, or the start of some work, still counts as the caller's own act.
+const maxHelpers = 4
+
+// ExitsAtOnce reports whether a call certainly ends the process, with no await on the way.
+func (p *Program) ExitsAtOnce(call *Call) bool { return p.exitsAtOnce(call, maxHelpers) }
+
+func (p *Program) exitsAtOnce(call *Call, depth int) bool {
+	fn := call.Func
+	if fn == nil || fn.Generator || depth == 0 || !p.Effects(fn).Has(ExitsProcess) {
+		return call.Role() == catalog.Exit
+	}
+	return slices.ContainsFunc(p.Calls(fn), func(inner Call) bool {
+		if !p.CallEffects(&inner).Has(ExitsProcess) {
+			return false
+		}
+		awaits, _ := LastAwaits(inner.Node)
+		return len(awaits) == 0 && Unavoidable(inner.Node) && p.exitsAtOnce(&inner, depth-1)
+	})
+}
+
+// LeavesPending gives the call, this one or one inside it, whose work is not done when this one returns, or nil.
+// It counts writes, and work that has a callback or an await waiting for it; not listeners, intervals or watchdogs.
+func (p *Program) LeavesPending(call *Call) *Call { return p.leavesPending(call, maxHelpers) }
+
+func (p *Program) leavesPending(call *Call, depth int) *Call {
+	if call.API != nil && p.startsWork(call) {
+		return call
+	}
+	if depth == 0 {
+		return nil
+	}
+	for _, fn := range p.Entered(call) {
+		// An async function that is given to forEach is a fault of its own.
+		if fn.Async && call.API != nil && call.API.Results == catalog.Ignored {
+			continue
+		}
+		if work := p.pendingIn(fn, depth); work != nil {
+			return work
+		}
+		if fn.Async && alwaysAwaits(fn) {
+			return call
+		}
+	}
+	return nil
+}
+
+// pendingIn finds a write that fn may start, or other work that it always starts.
+func (p *Program) pendingIn(fn *ir.Func, depth int) *Call {
+	if !p.Effects(fn).Has(Schedules | StartsWrite) {
+		return nil
+	}
+	calls := p.Calls(fn)
+	for i := range calls {
+		inner := &calls[i]
+		effects := p.CallEffects(inner)
+		if !effects.Has(StartsWrite) && (!effects.Has(Schedules) || !Unavoidable(inner.Node)) {
+			continue
+		}
+		work := p.leavesPending(inner, depth-1)
+		if work != nil && (work.API != nil && work.API.Writes || Unavoidable(inner.Node) && !isHousekeeping(work)) {
+			return work
+		}
+	}
+	return nil
+}
+
+// isHousekeeping is true of a timer or tick inside a helper, which its caller need not know of.
+func isHousekeeping(work *Call) bool {
+	return work.API != nil && work.API.When != catalog.IO && work.API.When != catalog.Unknown && !work.API.Promise
+}
+
+func alwaysAwaits(fn *ir.Func) bool {
+	for n := range fn.All() {
+		if n.Op() != ir.Await {
+			continue
+		}
+		if loop := fn.LoopOf(n.V); Unavoidable(n) || loop != nil && len(Deciders(n)) == 0 || Caught(n) && len(Deciders(n)) == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Program) startsWork(call *Call) bool {
+	api := call.API
+	switch {
+	case api.Writes, api.Settles == catalog.IO, call.Promisified && api.When == catalog.IO:
+		return true
+	case !api.When.Queued() || api.Repeats || api.Role == catalog.Catch:
+		return false
+	}
+	callback := p.ValueOf(call.Arg(api.Callbacks.Index(call.ArgCount())))
+	if api.When == catalog.Timer {
+		// A timer that is kept may be cleared, and one that exits is a watchdog.
+		return call.Node.Has(ir.Unused) && callback.Func() != nil && !p.Effects(callback.Func()).Has(ExitsProcess)
+	}
+	return callback.Kind == Function || api.Role == catalog.Then
+}

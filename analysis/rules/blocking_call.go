@@ -1,0 +1,144 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+func init() {
+	register(Rule{
+		Name:     "blocking-call",
+		Severity: Warning,
+		Summary:  "a synchronous call is reached from a request handler, an event handler or a repeating timer",
+		function: checkBlockingCalls,
+		call:     checkImportedHandlers,
+	})
+}
+
+// checkBlockingCalls reports each call in a handler's own code that leads to a blocking API.
+func checkBlockingCalls(p *pass, fn *ir.Func) {
+	if fn.Parent == nil || !p.Effects(fn).Has(flow.Blocks) {
+		return
+	}
+	handler, path := p.ReachedFrom(fn)
+	if handler.Kind == flow.NoHandler || !isHandlersOwnCode(p, fn, path) {
+		return
+	}
+	isExempt := func(call *flow.Call) bool { return isHarmlessBlock(p, call) }
+	if slices.ContainsFunc(path, func(site ir.Node) bool { return isExempt(p.CallAt(site)) }) {
+		return
+	}
+	calls := p.Calls(fn)
+	for i := range calls {
+		chain := p.Chain(&calls[i], flow.Blocks, isExempt)
+		// A callback that is written in place has its own finding.
+		if chain == nil || len(chain) > 1 && chain[1].Node.Fn.Site.User() == chain[0].Node || p.RunsInWorker(p.file) {
+			continue
+		}
+		finding := reportBlocking(p, chain[0].Node, handler, chain)
+		if len(chain) == 1 && (fn.Async || fn == handler.Func) {
+			offerAsyncTwin(p, finding, chain[0])
+		}
+	}
+}
+
+// isHandlersOwnCode is false for a helper that the handler calls, since that call has the finding. It is true
+// for the handler, for what it defers, and for the callbacks that are written inside these.
+func isHandlersOwnCode(p *pass, fn *ir.Func, path []ir.Node) bool {
+	for _, site := range slices.Backward(path) {
+		switch {
+		case slices.ContainsFunc(p.Runs(fn), func(run flow.Run) bool { return run.Site == site && run.When.Later() }):
+			return true
+		case fn.Site.User() != site || !slices.Contains(p.Entered(p.CallAt(site)), fn):
+			return false
+		}
+		fn = site.Fn
+	}
+	return true
+}
+
+// isHarmlessBlock is true of a call that is made only once, or as the last act of the program or of its interval.
+func isHarmlessBlock(p *pass, call *flow.Call) bool {
+	for _, other := range p.Calls(call.Node.Fn) {
+		switch other.Role() {
+		case catalog.Exit:
+			if call.Node.Dominates(other.Node) && len(flow.Deciders(other.Node)) <= len(flow.Deciders(call.Node)) {
+				return true
+			}
+		case catalog.Cancel:
+			if other.Node.Block() == call.Node.Block() && p.HandlerOf(call.Node.Fn).Kind == flow.RepeatingTimer {
+				return true
+			}
+		}
+	}
+	return p.DoneOnce(call)
+}
+
+// checkImportedHandlers covers a function that nothing in its own file shows to be a handler.
+func checkImportedHandlers(p *pass, n ir.Node) {
+	call := p.CallAt(n)
+	if call.API == nil || !call.API.Repeats || !call.API.When.Later() {
+		return
+	}
+	for index := range call.ArgCount() {
+		fn := p.ValueOf(call.Arg(index)).Func()
+		if wrapper := p.CallAt(call.Arg(index)); wrapper != nil && call.Role() == catalog.Route && wrapper.ArgCount() == 1 {
+			if wrapped := p.ValueOf(wrapper.Arg(0)).Func(); wrapped != nil && !flow.AllNow(p.ArgumentRuns(wrapper, 0)) {
+				fn = wrapped
+			}
+		}
+		if fn == nil || fn.File == p.file || !p.Effects(fn).Has(flow.Blocks) || p.HandlerOf(fn).Kind != flow.NoHandler {
+			continue
+		}
+		run := p.ArgumentRuns(call, index)[0]
+		handler := flow.Handler{Kind: p.KindOfRun(run), Func: fn, Site: n, Event: run.Event}
+		if handler.Kind == flow.NoHandler || p.RunsInWorker(p.file) {
+			continue
+		}
+		calls := p.Calls(fn)
+		for i := range calls {
+			if chain := p.Chain(&calls[i], flow.Blocks, func(call *flow.Call) bool { return isHarmlessBlock(p, call) }); chain != nil {
+				reportBlocking(p, call.Arg(index), handler, chain)
+				break
+			}
+		}
+	}
+}
+
+func reportBlocking(p *pass, at ir.Node, handler flow.Handler, chain []*flow.Call) *Finding {
+	last := chain[len(chain)-1]
+	subject, advice := "`"+last.API.ShortName()+"`", "Move the work off the main thread, or do it once at start-up."
+	if last.API.Twin != "" {
+		advice = "Use `" + last.API.Twin + "` instead."
+	}
+	if last.Role() == catalog.Open {
+		subject, advice = "A synchronous `XMLHttpRequest`", "Use `fetch` instead."
+	}
+	if at != last.Node {
+		subject += ", which " + quote(at) + " reaches,"
+	}
+	harm := map[flow.HandlerKind]string{
+		flow.RequestHandler: "in a request handler: every other client waits",
+		flow.EventHandler:   "in an event handler: the page is frozen",
+		flow.RepeatingTimer: "in a repeating timer: each time, all other work waits",
+	}[handler.Kind]
+	finding := p.report(at.Span(), "%s blocks the event loop %s until it returns. %s", subject, harm, advice)
+	if handler.Site.Valid() {
+		finding.relate(handler.Site, "the handler is registered here")
+	} else {
+		finding.relate(handler.Func.Site, "the handler")
+	}
+	for _, link := range chain {
+		switch {
+		case link.Node == at:
+		case link == last:
+			finding.relate(link.Node, "%s blocks here", quote(link.Node))
+		default:
+			finding.relate(link.Node, "through %s", quote(link.Node))
+		}
+	}
+	return finding
+}

@@ -1,0 +1,139 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+func init() {
+	register(Rule{
+		Name:     "emit-before-listen",
+		Severity: Error,
+		Summary:  "an event is emitted before anyone could listen",
+		function: checkConstructorEmits,
+		call:     checkNewEmitter,
+	})
+}
+
+func checkConstructorEmits(p *pass, fn *ir.Func) {
+	self := flow.Value{Kind: flow.Instance, Node: fn.Site}
+	switch {
+	case fn.Kind == ir.Constructor:
+		self.Node = fn.Class.Node
+	case fn.Kind != ir.Ordinary || fn.Name == "" || fn.Name[0] < 'A' || fn.Name[0] > 'Z':
+		return
+	}
+	if !p.IsEmitter(self) {
+		return
+	}
+	for _, emit := range p.EmitsInConstructor(fn) {
+		if emit.Emit.Node.Fn.File == p.file && !isSharedMethod(p, emit) {
+			finding := reportEarlyEmit(p, emit.Emit.Node, emit, "while the constructor is still running")
+			offerDeferredEmit(p, finding, emit, self)
+		}
+	}
+}
+
+// isSharedMethod is true where the emit is in a method that is also of use later, such as a setter. Then it is
+// no fault that the first event goes unheard.
+func isSharedMethod(p *pass, emit flow.EarlyEmit) bool {
+	for _, call := range emit.Via {
+		if call.Func == nil || call.Func.Parent == call.Node.Fn {
+			continue
+		}
+		if len(p.Callers(call.Func)) > 1 {
+			return true
+		}
+		isListened := emit.Event != "" && len(p.Listeners(p.file, emit.Event)) > 0
+		if !isListened && !isPrivate(call.Func) && !catalog.IsStartUpName(call.Func.Name) {
+			return true
+		}
+	}
+	return false
+}
+
+func isPrivate(method *ir.Func) bool {
+	start := method.Span.Start
+	firstWord := method.File.Text[start:syntax.Code(method.File.Text).WordEnd(start)]
+	return firstWord == "private" || method.Name != "" && (method.Name[0] == '_' || method.Name[0] == '#')
+}
+
+func checkNewEmitter(p *pass, n ir.Node) {
+	if n.Op() != ir.New {
+		return
+	}
+	store := n.Fn.Node(n.V + 1)
+	if store.Var() == nil || store.A() != n || len(store.Var().Stores) != 1 {
+		return
+	}
+	call, self := p.CallAt(n), p.ValueOf(n)
+	if call.API != nil && call.Role() != catalog.Emitter || !p.IsEmitter(self) {
+		return
+	}
+	emits, handedOut := p.EmitsOnNew(store)
+	for _, emit := range emits {
+		method := slices.IndexFunc(emit.Via, func(call *flow.Call) bool { return call.Func != nil })
+		switch {
+		case method >= 0:
+			if isMissedByListener(p, emit, handedOut) {
+				reportEarlyEmit(p, emit.Via[method].Node, emit, "by this call, before any listener is added").
+					relate(emit.Emit.Node, "it is emitted here")
+			}
+		case emit.Listener != nil:
+			offerDeferredEmit(p, reportEarlyEmit(p, emit.Emit.Node, emit, "before its listener is added"), emit, self)
+		case handedOut:
+			offerDeferredEmit(p, reportEarlyEmit(p, emit.Emit.Node, emit, "before any other code has the emitter"), emit, self)
+		}
+	}
+}
+
+// isMissedByListener judges an emit inside a method. Filling an object before anyone subscribes is common, so there
+// must be a listener that can never hear the event, since nothing else leads to an emit of it.
+func isMissedByListener(p *pass, emit flow.EarlyEmit, handedOut bool) bool {
+	if emit.Listener == nil && (!handedOut || emit.Event == "" || len(p.Listeners(p.file, emit.Event)) == 0) {
+		return false
+	}
+	first := emit.Via[0]
+	for _, fn := range p.file.Funcs {
+		for _, other := range p.Calls(fn) {
+			if other.Func == first.Func && other.Node != first.Node {
+				return false
+			}
+		}
+	}
+	return first.ArgCount() == 0 || catalog.IsStartUpName(flow.CalleeName(first.Node))
+}
+
+func reportEarlyEmit(p *pass, at ir.Node, emit flow.EarlyEmit, when string) *Finding {
+	event := "This event"
+	if emit.Event != "" {
+		event = "The event " + quote(emit.Emit.Arg(0))
+	}
+	finding := p.report(at.Span(), "%s is emitted %s, so nobody hears it: emit runs only the listeners that are there already. "+
+		"Emit it in a later tick, or add the listener first.", event, when)
+	if emit.Listener != nil {
+		finding.relate(emit.Listener.Node, "the listener is added here, too late")
+	}
+	return finding
+}
+
+func offerDeferredEmit(p *pass, finding *Finding, emit flow.EarlyEmit, emitter flow.Value) {
+	n := emit.Emit.Node
+	if n.Fn.Async {
+		return // a tick may come before the caller has awaited the emitter
+	}
+	scheduler := "queueMicrotask"
+	if p.HostOf(emitter).Is(catalog.Lookup(catalog.EmitterInstance)) && p.file.Kind == syntax.Plain {
+		scheduler = "process.nextTick"
+	}
+	// The arguments are then worked out later too, which is the same only where they cannot change.
+	safe := !slices.ContainsFunc(flow.Ingredients(n), func(part ir.Node) bool {
+		isInside := n.Span().Covers(part.Span()) && part != n && part != n.A()
+		return isInside && (part.Op() == ir.Call || part.Op() == ir.Get || part.Op() == ir.Load && len(part.Var().Stores) > 1)
+	})
+	finding.fix("Emit it with "+scheduler, safe, insert(n.Span().Start, scheduler+"(() => "), insert(n.Span().End, ")"))
+}

@@ -1,0 +1,64 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+)
+
+func init() {
+	register(Rule{
+		Name:     "exit-before-done",
+		Severity: Warning,
+		Summary:  "process.exit cuts off work that was just started",
+		call:     checkExitBeforeDone,
+	})
+}
+
+func checkExitBeforeDone(p *pass, exit ir.Node) {
+	if !p.ExitsAtOnce(p.CallAt(exit)) {
+		return
+	}
+	calls := p.Calls(exit.Fn)
+	for i := len(calls) - 1; i >= 0; i-- {
+		start := &calls[i]
+		if start.Node.V >= exit.V {
+			continue
+		}
+		work := p.LeavesPending(start)
+		if work == nil || !cutsOff(start.Node, exit, work.API != nil && work.API.Writes) {
+			continue
+		}
+		finding := p.report(exit.Span(), "The process exits here before the work of %s is done, so that work is lost. "+
+			"Wait for it first, or set `process.exitCode` and let the process end by itself.", quote(start.Node)).
+			relate(start.Node, "the work starts here")
+		if work != start {
+			finding.relate(work.Node, "%s is still pending", quote(work.Node))
+		}
+		return
+	}
+}
+
+// cutsOff reports whether exit follows start with no wait between them. An exit on only some paths is a way to give
+// up, which is a fault only where it loses a write.
+func cutsOff(start, exit ir.Node, isWrite bool) bool {
+	reached, avoidable := false, false
+	var waits []ir.Node
+	start.Walk(func(n ir.Node) bool {
+		switch {
+		case n == exit:
+			reached = true
+		case n.Op().Suspends():
+			waits = append(waits, n)
+		case n.Op() == ir.Return, n.Op() == ir.Throw && !n.Has(ir.Implicit):
+			avoidable = true
+		default:
+			return true
+		}
+		return false
+	})
+	if !reached || slices.ContainsFunc(waits, func(wait ir.Node) bool { return wait.Reaches(exit, nil) }) {
+		return false
+	}
+	return !avoidable && len(waits) == 0 || isWrite && start.Dominates(exit)
+}

@@ -1,0 +1,114 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+func init() {
+	register(Rule{
+		Name:     "sometimes-sync",
+		Severity: Hint,
+		Summary:  "a callback is called at once on one path and later on another",
+		call:     checkSometimesSync,
+	})
+}
+
+func checkSometimesSync(p *pass, n ir.Node) {
+	callee, fn := n.A(), n.Fn
+	if callee.Op() == ir.Get { // callback.call(this, …)
+		callee = callee.A()
+	}
+	callback := callee.Var()
+	if callback == nil || callback.Kind != ir.Parameter || callback.Owner != fn || len(callback.Loads) < 2 && !fn.Async {
+		return
+	}
+	index := slices.IndexFunc(fn.Params, func(param ir.Param) bool { return param.Var == callback })
+	if index < 0 || callee != n.A() && p.CallAt(n).Receiver() == callee || catalog.IsContinuationName(callback.Name) {
+		return
+	}
+	runs := p.ParamRuns(fn, index)
+	if !slices.ContainsFunc(runs, func(run flow.Run) bool { return run.Site == n && run.When == catalog.Now }) {
+		return
+	}
+	for _, run := range runs {
+		if start := deferredAt(p, fn, callback, run); start.Valid() && isAlternative(n, start) {
+			if servesFramework(p, fn) || isChosenByCaller(n) {
+				return
+			}
+			p.report(n.Span(), "`%s` is called at once here, but later on another path, so a caller cannot know whether the code "+
+				"after its call has run yet. Defer this call too, with `queueMicrotask` or `process.nextTick`.", callback.Name).
+				relate(run.Origin, "on this path it is called later")
+			return
+		}
+	}
+}
+
+// deferredAt gives the instruction of fn that puts a run off, or the zero Node where the run may not be later.
+func deferredAt(p *pass, fn *ir.Func, callback *ir.Var, run flow.Run) ir.Node {
+	isCompletion := catalog.IsCallbackName(callback.Name)
+	origin := p.CallAt(run.Origin)
+	isWaiting := run.When == catalog.Unknown && origin != nil && origin.API != nil && origin.API.Mutates // waiters.push(callback)
+	switch {
+	case !run.When.Later() && !(isWaiting && isCompletion):
+		return ir.Node{}
+	case run.When == catalog.Microtask && !isCompletion && (fn.Async || p.Returns(fn).Kind != flow.Constant && returnsResultOf(fn, run.Origin)):
+		return ir.Node{} // `return lock.then(task)` passes the task's result on, so the caller waits either way
+	}
+	start := run.Site
+	if start.Fn != fn && run.Origin.Fn.Within(fn) {
+		start = run.Origin
+	}
+	// Up through the callbacks that have it inside, to where the outermost is handed over.
+	for start.Fn != fn {
+		runs := p.Runs(start.Fn)
+		if len(runs) == 0 || !runs[0].Site.Valid() || runs[0].Site.Fn.Within(start.Fn) || !runs[0].Site.Fn.Within(start.Fn.Parent) {
+			return ir.Node{}
+		}
+		if runs[0].Site.Fn == start.Fn.Parent {
+			start = runs[0].Site
+		} else {
+			start = start.Fn.Site
+		}
+	}
+	return start
+}
+
+func returnsResultOf(fn *ir.Func, call ir.Node) bool {
+	for exit := range flow.Exits(fn) {
+		if slices.Contains(flow.Ingredients(exit.A()), call) {
+			return true
+		}
+	}
+	return false
+}
+
+// isAlternative is false where one run does both, as when a subscriber gets the current value and then each new one.
+func isAlternative(now, later ir.Node) bool {
+	return now == later || !now.Reaches(later, nil) && !later.Reaches(now, nil)
+}
+
+// servesFramework is true where the callback comes from a library that fn is given to, which copes with both.
+func servesFramework(p *pass, fn *ir.Func) bool {
+	return catalog.IsStreamHook(methodName(fn)) || p.HandlerOf(fn).Kind != flow.NoHandler ||
+		slices.ContainsFunc(p.Runs(fn), func(run flow.Run) bool { return !run.Direct && flow.TakerOf(run.Site).Valid() })
+}
+
+// isChosenByCaller is true of `if (immediately) task()`, where a parameter exists only to choose the timing.
+func isChosenByCaller(call ir.Node) bool {
+	return slices.ContainsFunc(flow.Deciders(call), func(branch ir.Node) bool {
+		v := branch.A().Var()
+		return v != nil && v.Kind == ir.Parameter && len(v.Loads) == 1 || catalog.IsTimingOption(flow.NameOf(branch.A()))
+	})
+}
+
+// methodName also names the function of `Parser.prototype._write = function () {}`.
+func methodName(fn *ir.Func) string {
+	if user := fn.Site.User(); user.Op() == ir.Set {
+		return user.Name()
+	}
+	return fn.Name
+}
