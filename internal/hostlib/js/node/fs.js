@@ -12,6 +12,8 @@ const promisify = require('node/promisify');
 const { validateFunction } = require('node/validate');
 
 const DEFAULT_READ_SIZE = 16384;
+// What a call takes when the file is in the system's cache.
+const SYNC_CALL_MS = 0.05;
 // The operations that call back with their buffer as well, and the names that promisify gives the two results.
 const TRANSFERS = {
   read: ['bytesRead', 'buffer'],
@@ -23,7 +25,7 @@ const TRANSFERS = {
 function addForms(name, operation) {
   exports[`${name}Sync`] = (...args) => {
     const work = operation(...args);
-    binding.blockingCall(`fs.${name}Sync`);
+    binding.block(`fs.${name}Sync`, SYNC_CALL_MS);
     return work();
   };
   exports[name] = (...args) => {
@@ -58,7 +60,7 @@ function isPresent(path) {
 }
 
 function existsSync(path) {
-  binding.blockingCall('fs.existsSync');
+  binding.block('fs.existsSync', SYNC_CALL_MS);
   return isPresent(path);
 }
 

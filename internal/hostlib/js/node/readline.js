@@ -112,7 +112,8 @@ class Interface extends EventEmitter {
   }
 
   [Symbol.asyncIterator]() {
-    this.#lines ??= require('node/events-await').iterate(this, 'line', { close: ['close'] }, (line) => line);
+    const { on, firstArgumentOnly } = require('node/events-await');
+    this.#lines ??= on(this, 'line', { close: ['close'], highWaterMark: 1024, [firstArgumentOnly]: true });
     return this.#lines;
   }
 

@@ -17,10 +17,10 @@ function withUsualHeaders(headers, port, body) {
 }
 
 function reporter(input) {
-  const title = `${input.method} ${input.path}`;
+  const title = `${input.method} ${input.path}, sent at ${Math.round(input.atMs)} ms,`;
   const chunks = [];
   let status;
-  const elapsed = () => `${Math.round(binding.now() - input.atMs)} ms`;
+  const now = () => `${Math.round(binding.now())} ms`;
   return {
     head(code, message) {
       status = `${code} ${message}`;
@@ -29,9 +29,9 @@ function reporter(input) {
     end() {
       const body = Buffer.concat(chunks).toString();
       const shown = body.length > LONGEST_BODY_SHOWN ? `${body.slice(0, LONGEST_BODY_SHOWN)}…` : body;
-      binding.note(`${title} was answered after ${elapsed()}: ${status}${shown === '' ? '' : `, ${shown}`}`);
+      binding.note(`${title} was answered at ${now()}: ${status}${shown === '' ? '' : `, ${shown}`}`);
     },
-    reset: () => binding.note(`${title} was cut off after ${elapsed()}, without a whole answer`),
+    reset: () => binding.note(`${title} was cut off at ${now()}, without a whole answer`),
   };
 }
 

@@ -18,8 +18,10 @@ module.exports = function send(label, sent, receiver) {
       accept(server, sent, client);
       return;
     }
-    const reply = require('web/network').simulateReply(sent.method, sent.url);
-    binding.io(label, () => receiver.head(reply.status, reply.statusText, reply.headers), reply.ms, 1, source);
+    const { replyTo, USUAL_LATENCY_MS } = require('web/fetch/network');
+    const reply = replyTo(sent.method, sent.url);
+    const arrive = () => receiver.head(reply.status, reply.statusText, [['Content-Type', reply.type]]);
+    binding.io(label, arrive, USUAL_LATENCY_MS, 1, source);
     client.data(Buffer.from(reply.body));
     client.end();
   });
