@@ -271,16 +271,12 @@ func (l *Loop[V]) addAt(site Site, work Work) *Job {
 	return job
 }
 
-// AwaitMain says that the main module's evaluation ends when promise settles. In Node a rejection is an uncaught
-// exception, and a promise that never settles is exit code 13.
+// AwaitMain takes the promise of the main module's Evaluate(), which settles one tick after a body that awaits. In Node
+// a rejection is an uncaught exception, and a promise that never settles is exit code 13.
 func (l *Loop[V]) AwaitMain(promise *Promise[V]) {
 	l.main = promise
-	ticks := loaderTicks + 1
-	if promise.State != Pending {
-		ticks--
-	}
 	promise.handled = true
-	promise.onRejected = func() { l.failMain(promise.RejectedAt, promise.Value, ticks) }
+	promise.onRejected = func() { l.failMain(promise.RejectedAt, promise.Value, loaderTicks) }
 	if promise.State == Rejected {
 		promise.onRejected()
 	}
