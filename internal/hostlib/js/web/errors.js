@@ -23,8 +23,8 @@ function summaryOf(error) {
 function fireErrorEvent(error) {
   const { ErrorEvent } = require('web/host-events');
   const event = new ErrorEvent('error', { cancelable: true, message: `Uncaught ${summaryOf(error)}` });
-  const frame = binding.topFrame(error instanceof Error ? `${error.stack}` : '');
-  Object.assign(event[slots], { error, filename: frame.file, lineno: frame.line, colno: frame.column });
+  const origin = binding.originOf(error);
+  Object.assign(event[slots], { error, filename: origin.file, lineno: origin.line, colno: origin.column });
   isReporting = true;
   fire(globalThis, event);
   isReporting = false;

@@ -10,6 +10,8 @@ const POINTER_TYPES = ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointeru
   ['over', 'enter', 'move'].flatMap((ending) => [`mouse${ending}`, `pointer${ending}`]),
 );
 
+const LONGEST_TEXT = 40;
+
 function typeOf(record) {
   return record.name === 'input' || record.name === 'button' ? record.node.type : undefined;
 }
@@ -38,7 +40,19 @@ function selectorOfCause(record, type) {
 function describeElementListener(record, type) {
   const id = attributeOf(record, 'id');
   const target = record.standsInFor ?? (id === null ? record.name : `${record.name}#${id}`);
-  return { target, click: POINTER_TYPES.includes(type) ? selectorFor(record) : selectorOfCause(record, type) };
+  const click = POINTER_TYPES.includes(type) ? selectorFor(record) : selectorOfCause(record, type);
+  record.hasUnplacedListeners ||= !tree.isConnected(record);
+  return { target, click, text: tree.textOf(record).trim().slice(0, LONGEST_TEXT) };
+}
+
+// An element often gets its listeners before it enters the page, and so before it has a selector.
+function redescribeListeners(record) {
+  const { typesOf, listenersOf } = require('web/listeners');
+  record.hasUnplacedListeners = false;
+  for (const type of typesOf(record.node)) {
+    const description = describeElementListener(record, type);
+    for (const listener of listenersOf(record.node, type)) binding.relisten(listener.traceId, description);
+  }
 }
 
 function describePageListener(target, type) {
@@ -46,4 +60,4 @@ function describePageListener(target, type) {
   return { target, click: POINTER_TYPES.includes(type) ? 'body' : selectorOfCause(document[slots], type) };
 }
 
-module.exports = { describeElementListener, describePageListener };
+module.exports = { describeElementListener, redescribeListeners, describePageListener };

@@ -70,6 +70,7 @@ class Element extends Node {
   [tree.onConnected]() {
     const id = attributeOf(this[slots], 'id');
     if (id !== null) require('web/window').exposeElementId(id);
+    if (this[slots].hasUnplacedListeners) require('web/waiting').redescribeListeners(this[slots]);
   }
 
   [onAttributeChanged](name, value) {

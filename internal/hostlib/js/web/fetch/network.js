@@ -1,7 +1,7 @@
 'use strict';
 // The network that fetch and XMLHttpRequest see. Nothing is sent: the engine makes up each reply, and says so.
 
-const { slots, isBrowser } = require('web/idl');
+const { slots } = require('web/idl');
 const { Headers } = require('web/fetch/headers');
 
 const USUAL_LATENCY_MS = 50;
@@ -12,7 +12,7 @@ function isDataURL(url) {
 
 // Gives { failed, status, statusText, type, body }. A page's own address may name a file of the project.
 function replyTo(method, url) {
-  return binding.simulateReply(method, url, isBrowser ? binding.page().path : '');
+  return binding.simulateReply(method, url);
 }
 
 function headersOf(reply) {

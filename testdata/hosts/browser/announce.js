@@ -1,0 +1,2 @@
+console.log(document.currentScript.id, document.readyState, document.querySelectorAll('p').length);
+queueMicrotask(() => console.log('microtask', document.currentScript?.id));
