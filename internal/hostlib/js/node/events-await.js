@@ -3,6 +3,9 @@
 
 const { validateAbortSignal, validateFunction, validateInteger, validateObject } = require('node/validate');
 
+// An option of on(), with which it yields each event's first argument and not the array of them all.
+const firstArgumentOnly = Symbol('firstArgumentOnly');
+
 function invalid(name, expected, value) {
   return require('node/errors').invalidArgType(name, expected, value);
 }
@@ -93,11 +96,12 @@ function on(emitter, name, options = {}) {
   let isFinished = false;
 
   function deliver(...args) {
+    const value = options[firstArgumentOnly] ? args[0] : args;
     if (readers.length > 0) {
-      readers.shift().resolve({ value: args, done: false });
+      readers.shift().resolve({ value, done: false });
       return;
     }
-    backlog.push(args);
+    backlog.push(value);
     if (!isPaused && backlog.length > high) {
       isPaused = true;
       emitter.pause();
@@ -162,4 +166,4 @@ function addAbortListener(signal, listener) {
   return { [Symbol.dispose]() {} };
 }
 
-module.exports = { once, on, addAbortListener };
+module.exports = { once, on, addAbortListener, firstArgumentOnly };

@@ -10,6 +10,8 @@ const POINTER_TYPES = ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointeru
   ['over', 'enter', 'move'].flatMap((ending) => [`mouse${ending}`, `pointer${ending}`]),
 );
 
+// These are sure to come, so their listeners are left waiting only if they are added too late.
+const LOADING_TYPES = ['readystatechange', 'DOMContentLoaded', 'load', 'pageshow'];
 const LONGEST_TEXT = 40;
 
 function typeOf(record) {
@@ -57,6 +59,7 @@ function redescribeListeners(record) {
 
 function describePageListener(target, type) {
   const { document } = require('web/dom/document');
+  if (LOADING_TYPES.includes(type) && document.readyState !== 'complete') return undefined;
   return { target, click: POINTER_TYPES.includes(type) ? 'body' : selectorOfCause(document[slots], type) };
 }
 
