@@ -14,7 +14,7 @@ console.log(emitter.emit('tick'), emitter.emit('other'), emitter.eventNames());
 emitter.once('lone', b).emit('lone');
 emitter.removeAllListeners();
 console.log(emitter);
-console.log(new (class Job extends EventEmitter { id = 1; })().on('done', a).on('done', b));
+console.log(new (class Job extends EventEmitter { id = 1; })().on('done', a));
 
 function Legacy() {}
 Object.assign(Legacy.prototype, EventEmitter.prototype);

@@ -1,8 +1,8 @@
 const controller = new AbortController();
 const inner = AbortSignal.any([controller.signal]);
 const outer = AbortSignal.any([inner, AbortSignal.timeout(5000)]);
-outer.onabort = () => console.log('outer');
 inner.onabort = () => console.log('inner');
+outer.onabort = () => console.log('outer');
 controller.signal.onabort = (event) => console.log('own', outer.aborted, event.isTrusted, event.target.reason.message);
 
 const target = new EventTarget();

@@ -5,7 +5,7 @@ const limits = new WeakMap();
 const warnedTargets = new WeakSet();
 
 function warn(kind, owner, name, count, limit, advice) {
-  const shown = require('node/inspect')(owner, { depth: -1 });
+  const shown = kind === 'EventEmitter' ? require('node/inspect')(owner, { depth: -1 }) : owner.constructor.name;
   const warning = new Error(
     `Possible ${kind} memory leak detected. ${count} ${String(name)} listeners added to ${shown}. ` +
       `MaxListeners is ${limit}. Use ${advice}.setMaxListeners() to increase limit`,

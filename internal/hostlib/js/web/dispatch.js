@@ -28,6 +28,7 @@ function beginTurn(target, listener, state) {
   return true;
 }
 
+// Calls the listeners whose `capture` is `isCapturing`, or with undefined all of them.
 function visit(target, event, phase, isCapturing) {
   const state = event[slots];
   const listeners = listenersOf(target, state.type);
@@ -35,7 +36,8 @@ function visit(target, event, phase, isCapturing) {
   state.currentTarget = target;
   state.eventPhase = phase;
   for (const listener of listeners) {
-    if (listener.capture !== isCapturing || !beginTurn(target, listener, state)) continue;
+    const isInPhase = isCapturing === undefined || listener.capture === isCapturing;
+    if (!isInPhase || !beginTurn(target, listener, state)) continue;
     const outerEvent = exports.currentEvent;
     exports.currentEvent = event;
     require('web/callbacks').runCallback(() => callListener(target, listener, event));
@@ -67,8 +69,8 @@ function dispatchInPage(target, event) {
   const activation = activationOf(event, path);
 
   for (let index = path.length - 1; index > 0; index--) visit(path[index], event, CAPTURING_PHASE, true);
-  visit(target, event, AT_TARGET, true);
-  visit(target, event, AT_TARGET, false);
+  // Only at a node does Chromium call the capturing listeners first.
+  for (const isCapturing of parentForEvent in target ? [true, false] : [undefined]) visit(target, event, AT_TARGET, isCapturing);
   for (let index = 1; state.bubbles && index < path.length; index++) visit(path[index], event, BUBBLING_PHASE, false);
 
   leave(state);

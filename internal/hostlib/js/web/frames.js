@@ -1,7 +1,7 @@
 'use strict';
 // Animation frames and idle callbacks. Each kind counts its IDs from 1.
 
-const { slots, wrongType, exposeSlots, describeClass } = require('web/idl');
+const { slots, requireArguments, wrongType, exposeSlots, describeClass } = require('web/idl');
 
 const LONGEST_IDLE_PERIOD = 50;
 
@@ -12,6 +12,7 @@ const idleHandles = [[]];
 let nextFrame = { time: undefined, hasBegun: false };
 
 function requestAnimationFrame(callback) {
+  requireArguments('Window.requestAnimationFrame', arguments.length, 'callback');
   if (typeof callback !== 'function') throw wrongType('Window.requestAnimationFrame', 1, 'Function');
   if (nextFrame.hasBegun) nextFrame = { time: undefined, hasBegun: false };
   const frame = nextFrame;

@@ -68,9 +68,9 @@ function describeClass(Class, shown = []) {
   if (isBrowser) return;
   Class.prototype[Symbol.for('nodejs.util.inspect.custom')] = function inspectFields(depth, options, inspect) {
     const name = this.constructor.name;
-    if (depth < 0) return name;
+    if (depth < 0) return `[${name}]`;
     const entries = typeof shown === 'function' ? shown(this) : shown.map((key) => [key, this[key]]);
-    return `${name} ${inspect(Object.fromEntries(entries), { ...options, depth: depth - 1 })}`;
+    return `${name} ${inspect(Object.fromEntries(entries), { ...options, depth })}`;
   };
 }
 

@@ -49,6 +49,7 @@ const LACKING = [
 function setUp() {
   Object.setPrototypeOf(Window.prototype, elementsById);
   Object.setPrototypeOf(globalThis, Window.prototype);
+  delete globalThis[Symbol.toStringTag];
   for (const name of ['window', 'self', 'top', 'parent', 'frames']) globalThis[name] = globalThis;
   globalThis.name = '';
   handlers.addCommonHandlers(globalThis);

@@ -205,7 +205,7 @@ class HTMLLabelElement extends HTMLElement {
     if (control === null || owner !== this[slots]) return undefined;
     return {
       finish() {
-        if (event.isTrusted) control.focus();
+        control.focus();
         interaction().clickByScript(control[slots], event);
       },
     };
