@@ -14,8 +14,10 @@ func (p *Program) DoneOnce(call *Call) bool {
 	var tested []Place
 	for _, branch := range Deciders(call.Node) {
 		for _, part := range Ingredients(branch.A()) {
-			if place := PlaceOf(part); place.Valid() && outlives(place, fn) {
-				tested = append(tested, place)
+			for _, place := range []Place{PlaceOf(part), objectOf(part, maxAliases)} {
+				if place.Valid() && p.outlives(place, fn) {
+					tested = append(tested, place)
+				}
 			}
 		}
 	}
@@ -49,11 +51,18 @@ func (p *Program) DoneOnce(call *Call) bool {
 }
 
 // outlives reports whether a place is still there for the next call of fn.
-func outlives(place Place, fn *ir.Func) bool {
-	if place.variable != nil {
-		return place.variable.Owner != fn || place.Path != "" && place.variable.Kind == ir.Parameter
+func (p *Program) outlives(place Place, fn *ir.Func) bool {
+	switch v := place.variable; {
+	case v == nil:
+		return place.node.Fn != fn
+	case v.Owner != fn:
+		return true
+	case v.Kind != ir.Parameter || place.Path == "":
+		return false
+	default:
+		// A request is new each time, though `req.app.locals` is not.
+		return strings.Contains(place.Path, ".") || p.HandlerOf(fn).Kind == NoHandler
 	}
-	return place.node.Fn != fn
 }
 
 func isEntryOf(owner, entry Place) bool {

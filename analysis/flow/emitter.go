@@ -20,13 +20,14 @@ type EarlyEmit struct {
 }
 
 // IsEmitter reports whether a value is an emitter or event target: the host's, or a class with such methods.
+// It is false where a class overrides the host's methods, since it may then keep events for late listeners.
 func (p *Program) IsEmitter(v Value) bool {
+	isOwn := func(name string) bool { return p.Member(v, name).Kind == Function }
 	if host := p.HostOf(v); host != nil {
-		return host.Is(catalog.Lookup(catalog.EmitterInstance)) || host.Is(catalog.Lookup(catalog.TargetInstance))
+		isHosts := host.Is(catalog.Lookup(catalog.EmitterInstance)) || host.Is(catalog.Lookup(catalog.TargetInstance))
+		return isHosts && !slices.ContainsFunc(catalog.EmitterMethods, isOwn)
 	}
-	return v.Kind == Instance && !slices.ContainsFunc(catalog.EmitterMethods, func(name string) bool {
-		return p.Member(v, name).Kind != Function
-	})
+	return v.Kind == Instance && !slices.ContainsFunc(catalog.EmitterMethods, func(name string) bool { return !isOwn(name) })
 }
 
 // Listeners lists the calls in a file that listen for an event, on any emitter.
@@ -166,10 +167,9 @@ func (w *emitterWalk) call(call *Call, isSelf func(ir.Node) bool, via []*Call) {
 		}
 	case role == catalog.Emit:
 		event := w.EventOf(call)
-		overridden := call.Func != nil && w.HostOf(w.ValueOf(call.Receiver())) != nil
 		isUnheard := len(w.heard) == 0 || event != "" && !slices.Contains(w.heard, event)
 		// Code that looks at emit's result knows that nobody may be listening.
-		if isUnheard && !overridden && (n.Has(ir.Unused) || n.Fn.Concise) {
+		if isUnheard && (n.Has(ir.Unused) || n.Fn.Concise) {
 			w.emits = append(w.emits, EarlyEmit{Emit: call, Event: event, Via: via})
 		}
 	case call.Func != nil && !call.Func.Generator:

@@ -75,6 +75,11 @@ func (q *query) kindOfRun(run Run) HandlerKind {
 	switch run.When {
 	case catalog.Request:
 		return RequestHandler
+	case catalog.Unknown:
+		// A component could call its onClick at any time, but it is there for the clicks.
+		if _, ok := catalog.EventOfAttribute(run.Site.Name()); ok && run.Site.Op() == ir.Define && isProps(run.Site.A()) {
+			return EventHandler
+		}
 	case catalog.Timer:
 		if run.API != nil && run.API.Repeats {
 			return RepeatingTimer
@@ -136,6 +141,15 @@ func (q *query) wrappedHandler(run Run) (HandlerKind, Run) {
 		}
 	}
 	return NoHandler, run
+}
+
+func isProps(object ir.Node) bool {
+	for user := range object.Users() {
+		if user.Op() == ir.JSX {
+			return true
+		}
+	}
+	return false
 }
 
 func isDirect(run Run) bool { return run.Direct }

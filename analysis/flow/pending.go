@@ -43,10 +43,10 @@ func (p *Program) leavesPending(call *Call, depth int) *Call {
 		if fn.Async && call.API != nil && call.API.Results == catalog.Ignored {
 			continue
 		}
-		if work := p.pendingIn(fn, depth); work != nil {
+		if work := p.pendingIn(fn, call, depth); work != nil {
 			return work
 		}
-		if fn.Async && alwaysAwaits(fn) {
+		if fn.Async && slices.ContainsFunc(fn.Code, isAwait) {
 			return call
 		}
 	}
@@ -54,7 +54,7 @@ func (p *Program) leavesPending(call *Call, depth int) *Call {
 }
 
 // pendingIn finds a write that fn may start, or other work that it always starts.
-func (p *Program) pendingIn(fn *ir.Func, depth int) *Call {
+func (p *Program) pendingIn(fn *ir.Func, via *Call, depth int) *Call {
 	if !p.Effects(fn).Has(Schedules | StartsWrite) {
 		return nil
 	}
@@ -66,7 +66,7 @@ func (p *Program) pendingIn(fn *ir.Func, depth int) *Call {
 			continue
 		}
 		work := p.leavesPending(inner, depth-1)
-		if work != nil && (work.API != nil && work.API.Writes || Unavoidable(inner.Node) && !isHousekeeping(work)) {
+		if work != nil && (work.API != nil && work.API.Writes && !p.isSwitchedBy(via, inner.Node) || Unavoidable(inner.Node) && !isHousekeeping(work)) {
 			return work
 		}
 	}
@@ -78,16 +78,18 @@ func isHousekeeping(work *Call) bool {
 	return work.API != nil && work.API.When != catalog.IO && work.API.When != catalog.Unknown && !work.API.Promise
 }
 
-func alwaysAwaits(fn *ir.Func) bool {
-	for n := range fn.All() {
-		if n.Op() != ir.Await {
-			continue
+func isAwait(in ir.Instr) bool { return in.Op == ir.Await }
+
+// isSwitchedBy reports whether a constant flag in the call via decides whether n runs: `log(line, true)`.
+func (p *Program) isSwitchedBy(via *Call, n ir.Node) bool {
+	return slices.ContainsFunc(Deciders(n), func(branch ir.Node) bool {
+		test := branch.A()
+		if test.Op() == ir.Get { // options.sync
+			return p.Member(p.ValueVia(test.A(), via), test.Name()).Kind == Constant
 		}
-		if loop := fn.LoopOf(n.V); Unavoidable(n) || loop != nil && len(Deciders(n)) == 0 || Caught(n) && len(Deciders(n)) == 0 {
-			return true
-		}
-	}
-	return false
+		flag := p.ValueVia(test, via).Node.Op()
+		return flag == ir.True || flag == ir.False
+	})
 }
 
 func (p *Program) startsWork(call *Call) bool {

@@ -51,6 +51,12 @@ func (t *tracker) follow(n ir.Node) {
 			if user.B() == n {
 				t.follow(user)
 			}
+		case ir.Array:
+			if call := t.callAt(user.User()); call != nil && call.Role() == catalog.Route { // a list of middleware
+				t.follow(user)
+			} else {
+				t.lose(user)
+			}
 		case ir.Return:
 			t.followReturn(user)
 		default:

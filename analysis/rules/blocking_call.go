@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"time"
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
@@ -28,14 +29,17 @@ func checkBlockingCalls(p *pass, fn *ir.Func) {
 		return
 	}
 	isExempt := func(call *flow.Call) bool { return isHarmlessBlock(p, call) }
-	if slices.ContainsFunc(path, func(site ir.Node) bool { return isExempt(p.CallAt(site)) }) {
+	if isInTest(fn) || slices.ContainsFunc(path, func(site ir.Node) bool { return isExempt(p.CallAt(site)) }) {
 		return
 	}
 	calls := p.Calls(fn)
 	for i := range calls {
 		chain := p.Chain(&calls[i], flow.Blocks, isExempt)
 		// A callback that is written in place has its own finding.
-		if chain == nil || len(chain) > 1 && chain[1].Node.Fn.Site.User() == chain[0].Node || p.RunsInWorker(p.file) {
+		if chain == nil || len(chain) > 1 && chain[1].Node.Fn.Site.User() == chain[0].Node {
+			continue
+		}
+		if isBriefChore(p, handler, chain[len(chain)-1].API) || p.RunsInWorker(p.file) && handler.Kind != flow.RequestHandler {
 			continue
 		}
 		finding := reportBlocking(p, chain[0].Node, handler, chain)
@@ -75,6 +79,28 @@ func isHarmlessBlock(p *pass, call *flow.Call) bool {
 		}
 	}
 	return p.DoneOnce(call)
+}
+
+// isBriefChore is true of a quick file operation in an interval that fires at most twice a day, or that only polls
+// until it clears itself.
+func isBriefChore(p *pass, handler flow.Handler, api *catalog.API) bool {
+	timer := p.CallAt(handler.Site)
+	if handler.Kind != flow.RepeatingTimer || api.Cost > time.Millisecond || timer.API == nil {
+		return false
+	}
+	ms, _ := p.Number(timer.Arg(timer.API.Delay.Index(timer.ArgCount())), nil)
+	return ms >= float64((12*time.Hour).Milliseconds()) ||
+		slices.ContainsFunc(p.Calls(handler.Func), func(call flow.Call) bool { return call.Role() == catalog.Cancel })
+}
+
+// isInTest is true inside `test('…', () => …)` and its like, whose servers have no other client.
+func isInTest(fn *ir.Func) bool {
+	for ; fn.Parent != nil; fn = fn.Parent {
+		if call := fn.Site.User(); call.Op() == ir.Call && catalog.IsTestFunctionName(flow.CalleeName(call)) {
+			return true
+		}
+	}
+	return false
 }
 
 // checkImportedHandlers covers a function that nothing in its own file shows to be a handler.

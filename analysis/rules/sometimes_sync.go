@@ -18,20 +18,40 @@ func init() {
 }
 
 func checkSometimesSync(p *pass, n ir.Node) {
-	callee, fn := n.A(), n.Fn
-	if callee.Op() == ir.Get { // callback.call(this, …)
+	callee := n.A()
+	if callee.Op() == ir.Get && p.CallAt(n).Receiver() != callee.A() { // callback.call(this, …)
 		callee = callee.A()
 	}
-	callback := callee.Var()
-	if callback == nil || callback.Kind != ir.Parameter || callback.Owner != fn || len(callback.Loads) < 2 && !fn.Async {
+	v := callee.Var()
+	if v == nil || v.Owner != n.Fn {
 		return
 	}
-	index := slices.IndexFunc(fn.Params, func(param ir.Param) bool { return param.Var == callback })
-	if index < 0 || callee != n.A() && p.CallAt(n).Receiver() == callee || catalog.IsContinuationName(callback.Name) {
+	helper := p.CallAt(n).Func // a function inside this one, which may call the callback
+	for index, param := range n.Fn.Params {
+		callback := param.Var
+		if callback == nil || catalog.IsContinuationName(callback.Name) {
+			continue
+		}
+		if callback == v && (len(v.Loads) > 1 || n.Fn.Async) || helper != nil && isCalledIn(helper, callback) {
+			checkCallback(p, n, index, helper)
+		}
+	}
+}
+
+func isCalledIn(fn *ir.Func, v *ir.Var) bool {
+	return v.Captured && slices.ContainsFunc(v.Loads, func(load ir.Node) bool {
+		return load.Fn == fn && load.User().Op() == ir.Call && load.User().A() == load && flow.Unavoidable(load)
+	})
+}
+
+// checkCallback judges a call n that runs the parameter at index, itself or through helper.
+func checkCallback(p *pass, n ir.Node, index int, helper *ir.Func) {
+	fn, callback := n.Fn, n.Fn.Params[index].Var
+	if _, atOnce := flow.LastAwaits(n); !atOnce || isConsulted(n) {
 		return
 	}
 	runs := p.ParamRuns(fn, index)
-	if !slices.ContainsFunc(runs, func(run flow.Run) bool { return run.Site == n && run.When == catalog.Now }) {
+	if !slices.ContainsFunc(runs, func(run flow.Run) bool { return run.When == catalog.Now && (run.Site == n || run.Site.Fn == helper) }) {
 		return
 	}
 	for _, run := range runs {
@@ -45,6 +65,15 @@ func checkSometimesSync(p *pass, n ir.Node) {
 			return
 		}
 	}
+}
+
+// isConsulted is true where the function is asked for a value, as a predicate is, and so is no completion callback.
+func isConsulted(call ir.Node) bool {
+	user := call.User()
+	for user.Op() == ir.Phi && !user.Has(ir.Unused) {
+		user = user.User()
+	}
+	return user.Valid() && user.Op() != ir.Return && user.Op() != ir.Phi && !call.Has(ir.Unused|ir.Voided)
 }
 
 // deferredAt gives the instruction of fn that puts a run off, or the zero Node where the run may not be later.
@@ -93,7 +122,7 @@ func isAlternative(now, later ir.Node) bool {
 
 // servesFramework is true where the callback comes from a library that fn is given to, which copes with both.
 func servesFramework(p *pass, fn *ir.Func) bool {
-	return catalog.IsStreamHook(methodName(fn)) || p.HandlerOf(fn).Kind != flow.NoHandler ||
+	return catalog.IsHostHook(methodName(fn)) || p.HandlerOf(fn).Kind != flow.NoHandler ||
 		slices.ContainsFunc(p.Runs(fn), func(run flow.Run) bool { return !run.Direct && flow.TakerOf(run.Site).Valid() })
 }
 

@@ -14,6 +14,7 @@ var (
 	routerNames   = strings.Fields("app router routes server fastify")
 	streamHooks   = strings.Fields("transform flush write writev final destroy construct")
 	timingOptions = strings.Fields("sync async immediate immediately defer deferred leading")
+	testFunctions = strings.Fields("test it describe suite before beforeAll beforeEach")
 	startUpVerbs  = strings.Fields("init setup start connect open load boot run begin")
 	endings       = strings.Fields("done complete completed finish finished ready load loaded success result")
 )
@@ -35,10 +36,10 @@ func IsContinuationName(name string) bool {
 	return IsMiddlewareNext(name) || name == "resolve" || name == "reject"
 }
 
-// IsStreamHook reports whether a method is one that Node's streams call, such as _write.
-func IsStreamHook(name string) bool {
+// IsHostHook reports whether a method is one that the host calls with a callback: a stream's _write, a thenable's then.
+func IsHostHook(name string) bool {
 	hook, ok := strings.CutPrefix(name, "_")
-	return ok && slices.Contains(streamHooks, hook)
+	return name == "then" || ok && slices.Contains(streamHooks, hook)
 }
 
 // IsTimingOption reports whether a flag is named as one that chooses between now and later.
@@ -50,3 +51,6 @@ func IsTimingOption(name string) bool {
 func IsStartUpName(name string) bool {
 	return slices.ContainsFunc(startUpVerbs, func(verb string) bool { return strings.HasPrefix(strings.ToLower(name), verb) })
 }
+
+// IsTestFunctionName reports whether a function is named as those of test runners are.
+func IsTestFunctionName(name string) bool { return slices.Contains(testFunctions, name) }

@@ -208,7 +208,10 @@ func (t *table) addNetwork() {
 	for _, module := range []string{"http", "https"} {
 		t.addModule(module, API{})
 		t.add(module, "createServer Server", server)
-		t.add(module, "get request", API{When: IO, Callbacks: Last, Params: []string{streamInstance}, Returns: streamInstance, Subject: "has its reply"})
+		client := API{When: IO, Callbacks: Last, Params: []string{streamInstance}, Returns: streamInstance, Subject: "has its reply"}
+		t.add(module, "get", client)
+		client.Writes = true
+		t.add(module, "request", client)
 	}
 	for _, module := range []string{"net", "tls"} {
 		t.addModule(module, API{})
