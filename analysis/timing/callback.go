@@ -199,7 +199,7 @@ func (l labeller) whyNow(run flow.Run) string {
 	switch {
 	case run.Direct:
 		return "it is called " + l.onLine(run.Site)
-	case run.Origin != run.Site:
+	case l.CallAt(run.Site).Func != nil:
 		reason := fmt.Sprintf("%s calls it before returning, %s", callee, l.onLine(run.Origin))
 		if api != nil && api.ByName() {
 			reason += l.assuming(run.Origin, "an array or the like")
