@@ -137,13 +137,22 @@ func (q *query) ownEffects(call *Call) Effects {
 	if api.Writes {
 		effects |= StartsWrite
 	}
-	if api.When.Queued() || api.Settles.Queued() {
+	if api.Settles.Queued() || api.When.Queued() && (api.Writes || call.Promisified || q.hasCallback(call)) {
 		effects |= Schedules
 	}
 	if api.When == catalog.Now && q.takesUnknownCallback(call) {
 		effects |= CallsUnknown
 	}
 	return effects
+}
+
+// hasCallback tells `randomBytes(size, done)` from `randomBytes(size)`, which does its work at once.
+func (q *query) hasCallback(call *Call) bool {
+	if call.API.Callbacks != catalog.Last {
+		return true
+	}
+	last := call.Arg(call.ArgCount() - 1)
+	return q.value(last).Kind == Function || catalog.IsCallbackName(NameOf(last))
 }
 
 func (q *query) takesUnknownCallback(call *Call) bool {

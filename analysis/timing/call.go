@@ -3,7 +3,6 @@ package timing
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
@@ -54,6 +53,9 @@ func (l labeller) nonBlocking(call *flow.Call) *Label {
 // position says when an instruction runs: within the whole program where every way to it is visible, and
 // otherwise within a call of the function around it.
 func (l labeller) position(n ir.Node) *Label {
+	if n.Fn.Generator {
+		return &Label{Answer: "runs on demand", Reason: "a generator goes on only when it is asked for its next value"}
+	}
 	runs := l.Since(nil, n)
 	root := n.Fn
 	isCalledElsewhere := func(run flow.Run) bool { return run.When == catalog.Unknown && !flow.TakerOf(run.Site).Valid() }
@@ -155,7 +157,11 @@ func (l labeller) asyncCall(call *flow.Call) *Label {
 		}
 	}
 	if len(first) == 0 {
-		return &Label{Answer: runsNow, Reason: "it is async but has no await, so all its body runs before it returns its promise"}
+		reason := "it is async but has no await, so all its body runs before it returns its promise"
+		if call.Receiver().Op() == ir.This && call.Node.A().A().Op() == ir.This && !call.Node.A().Has(ir.Private) {
+			reason += " (unless a subclass overrides it)"
+		}
+		return &Label{Answer: runsNow, Reason: reason}
 	}
 	answer := "yields"
 	for exit := range flow.Exits(fn) {
@@ -212,12 +218,4 @@ func (l labeller) route(chain []*flow.Call) string {
 		text += ", which it reaches through " + joinWords(through, "and")
 	}
 	return text
-}
-
-func joinWords(words []string, conjunction string) string {
-	last := len(words) - 1
-	if last == 0 {
-		return words[0]
-	}
-	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 }

@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -81,6 +82,8 @@ func (l labeller) runs(runs []flow.Run) *Label {
 	if len(labels) == 1 {
 		return labels[0]
 	}
+	// Earliest first, and Unknown, which is 0, last.
+	slices.SortFunc(moments, func(a, b catalog.When) int { return cmp.Compare(a-1, b-1) })
 	for _, moment := range moments {
 		ways = append(ways, l.way(slices.DeleteFunc(slices.Clone(runs), func(run flow.Run) bool { return run.When != moment })))
 	}
@@ -125,6 +128,8 @@ func momentName(when catalog.When) string {
 		return "next tick"
 	case catalog.Request:
 		return "handler"
+	case catalog.Event:
+		return "event listener"
 	case catalog.Frame:
 		return "animation frame"
 	default:
@@ -229,7 +234,7 @@ func (l labeller) whyUnknown(run flow.Run) string {
 	const anyTime = "now, later or never"
 	taker := flow.TakerOf(run.Site)
 	if !taker.Valid() {
-		return "other code can get hold of it, and may call it " + anyTime
+		return "code that is not followed here may run it " + anyTime
 	}
 	switch call, name := l.CallAt(taker), l.calleeText(taker); {
 	case call.Func != nil || call.Callee == flow.Class:

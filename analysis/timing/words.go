@@ -20,36 +20,58 @@ func shorten(text string) string {
 	return text
 }
 
-// onLine says where an instruction is. A method call is on the line of its name, however long the chain before it.
-func (l labeller) onLine(n ir.Node) string { return "on line " + l.lineOf(n) }
+// onLine says where an instruction is.
+func (l labeller) onLine(n ir.Node) string { return l.onLines([]ir.Node{n}) }
 
-func (l labeller) lineOf(n ir.Node) string {
-	offset := n.Span().Start
-	if n.Op().IsCall() && n.A().Op() == ir.Get {
-		offset = n.A().Span().End - 1
+// onLines names the first few lines that nodes are on: "on line 4 or 9, or on line 2 of store.js".
+func (l labeller) onLines(nodes []ir.Node) string {
+	files := []*ir.File{l.file}
+	lines := map[*ir.File][]int{}
+	for _, n := range nodes {
+		if file := n.Fn.File; !slices.Contains(files, file) {
+			files = append(files, file)
+		}
+		lines[n.Fn.File] = append(lines[n.Fn.File], lineOf(n))
 	}
-	line := strconv.Itoa(n.Fn.File.Line(offset))
-	if n.Fn.File != l.file {
-		line += " of " + path.Base(n.Fn.File.Path)
+	var places []string
+	room := maxWays
+	for _, file := range files {
+		slices.Sort(lines[file])
+		var numbers []string
+		for _, line := range slices.Compact(lines[file]) {
+			if room--; room >= 0 {
+				numbers = append(numbers, strconv.Itoa(line))
+			}
+		}
+		if len(numbers) == 0 {
+			continue
+		}
+		place := "on line " + joinWords(numbers, "or")
+		if file != l.file {
+			place += " of " + path.Base(file.Path)
+		}
+		places = append(places, place)
 	}
-	return line
+	if room < 0 {
+		places = append(places, "elsewhere")
+	}
+	return strings.Join(places, ", or ")
 }
 
-// onLines lists the first few lines that nodes are on.
-func (l labeller) onLines(nodes []ir.Node) string {
-	nodes = slices.Clone(nodes)
-	slices.SortStableFunc(nodes, func(a, b ir.Node) int { return int(a.Span().Start - b.Span().Start) })
-	var lines []string
-	for _, n := range nodes {
-		if line := l.lineOf(n); !slices.Contains(lines, line) {
-			if len(lines) == maxWays {
-				lines = append(lines, "elsewhere")
-				break
-			}
-			lines = append(lines, line)
-		}
+// lineOf puts a method call on the line of its name, however long the chain before it.
+func lineOf(n ir.Node) int {
+	if n.Op().IsCall() && n.A().Op() == ir.Get {
+		return n.Fn.File.Line(n.A().Span().End - 1)
 	}
-	return "on line " + joinWords(lines, "or")
+	return n.Line()
+}
+
+func joinWords(words []string, conjunction string) string {
+	last := len(words) - 1
+	if last == 0 {
+		return words[0]
+	}
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 }
 
 // nameFor quotes a plain name such as `this.jobs`, and gives otherwise for any other expression.

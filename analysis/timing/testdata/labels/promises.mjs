@@ -37,6 +37,6 @@ export async function steps(given, stream) {
 
 export async function sometimes(cached) {
   if (!cached) await readFile('a'); //» await ⇒ runs after sync code · microtask, once the readFile on line 39 has finished //» readFile ⇒ schedules · it returns a promise at once, which settles when the readFile on line 39 has finished
-  console.log('either'); //» console.log ⇒ runs in more than one way · microtask, set up on line 39; or at once, on line 40
+  console.log('either'); //» console.log ⇒ runs in more than one way · at once, on line 40; or microtask, set up on line 39
 }
 sometimes(); //» sometimes ⇒ may yield · it runs now as far as the await on line 39, and returns a promise; the rest runs after sync code
