@@ -121,6 +121,9 @@ func (r *realm) run() (result eventloop.Result) {
 		main = eventloop.Main{Run: r.runNodeEntry, Module: r.program.entry.Kind == compile.Module}
 	}
 	result = r.loop.Run(main)
+	if exception, threw := eventloop.Caught[goja.Value](result.Err); threw {
+		result.Err = errors.New(r.headline(exception)) // the library failed while it reported another error
+	}
 	if _, isLimit := errors.AsType[*limitCause](result.Err); result.Err != nil && !isLimit {
 		result.Err = engineFault(result.Err)
 	}

@@ -47,7 +47,7 @@ func TestRecordedRuns(t *testing.T) {
 			got := strings.TrimSuffix(written(result, trace.Stdout), "\n")
 			isSeen := slices.ContainsFunc(want.Outputs, func(lines []string) bool { return strings.Join(lines, "\n") == got })
 			if !isSeen || result.ExitCode != want.Exit {
-				t.Errorf("exit %d with\n%s\n%s%+v\nwant exit %d with\n%s", result.ExitCode, got, written(result, trace.Stderr),
+				t.Errorf("exit %d with\n%s\n%s%#v\nwant exit %d with\n%s", result.ExitCode, got, written(result, trace.Stderr),
 					result.Limit, want.Exit, strings.Join(want.Outputs[0], "\n"))
 			}
 		})

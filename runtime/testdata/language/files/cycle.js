@@ -1,0 +1,2 @@
+exports.early = true;
+exports.seen = Object.keys(require('../commonjs.cjs')).join();

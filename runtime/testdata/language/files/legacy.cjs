@@ -1,0 +1,2 @@
+exports.named = () => {};
+exports.isMain = require.main === module;

@@ -1,0 +1,2 @@
+export interface Unused {}
+export const double = (n: number): number => n * 2;
