@@ -6,7 +6,6 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
-	"github.com/runswhen/runswhen/internal/resolve"
 )
 
 type moduleStatus uint8
@@ -186,43 +185,5 @@ func uncatchable(errs ...error) error {
 			return err
 		}
 	}
-	return nil
-}
-
-// importDynamically is import().
-func (r *realm) importDynamically(call goja.FunctionCall) goja.Value {
-	importer, specifier := call.Argument(0).String(), call.Argument(1).String()
-	result, err := r.loop.NewPromise()
-	r.check(err)
-	id, resolveErr := r.resolve(importer, specifier, resolve.Import)
-	r.loop.Add(eventloop.Work{Kind: eventloop.IO, Label: "import", Run: func() error {
-		err := resolveErr
-		if err == nil {
-			err = r.importInto(result, id)
-		}
-		if err != nil {
-			return r.loop.Complete(result, goja.Undefined(), err)
-		}
-		return nil
-	}})
-	return result.Object
-}
-
-func (r *realm) importInto(result *promise, id string) error {
-	m, err := r.link(id, nil)
-	if err != nil {
-		return err
-	}
-	done, err := r.evaluate(m)
-	if err != nil {
-		return err
-	}
-	r.loop.React(done, "import", func(reason goja.Value, rejected bool) error {
-		if rejected {
-			r.loop.Reject(result, reason)
-			return nil
-		}
-		return r.loop.Resolve(result, m.namespace)
-	})
 	return nil
 }

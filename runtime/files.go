@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -62,4 +64,20 @@ func (r *realm) unsavedText(path string) (string, bool) {
 	}
 	text, ok := r.request.Overlays[path]
 	return text, ok
+}
+
+func fileURL(path string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+}
+
+// pathOf turns a file: URL into a path, and leaves anything else as it is.
+func pathOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "file" {
+		return address
+	}
+	if withDrive := strings.TrimPrefix(parsed.Path, "/"); filepath.VolumeName(withDrive) != "" {
+		return filepath.FromSlash(withDrive)
+	}
+	return filepath.FromSlash(parsed.Path)
 }

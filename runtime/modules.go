@@ -20,6 +20,8 @@ type module struct {
 	unit *unit
 	// imports has a module for each of the unit's.
 	imports []*module
+	// newLevels is the length of the longest chain of imports that were loaded for it.
+	newLevels int
 
 	namespace *goja.Object
 	// getters are those of the namespace, by name.
@@ -77,9 +79,13 @@ func (r *realm) instantiate(id string, u *unit, added *[]*module) (m *module, er
 		if err != nil {
 			return nil, err
 		}
+		isNew := r.modules[importedID] == nil
 		imported, err := r.instantiate(importedID, nil, added)
 		if err != nil {
 			return nil, err
+		}
+		if isNew {
+			m.newLevels = max(m.newLevels, imported.newLevels+1)
 		}
 		m.imports, args = append(m.imports, imported), append(args, imported.namespace)
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/dop251/goja/parser"
 	"github.com/ije/esbuild-internal/config"
 
+	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/hostlib"
 	"github.com/runswhen/runswhen/internal/resolve"
 	"github.com/runswhen/runswhen/internal/syntax"
@@ -46,6 +46,8 @@ type unit struct {
 	lines      *syntax.Lines
 	// firstSite is 0 in a package's code, which is not traced.
 	firstSite int32
+	// lowered is made on first use by functionText.
+	lowered *ir.File
 }
 
 // moduleID tells a page's inline modules apart.
@@ -219,7 +221,15 @@ func (u *unit) refusal(err error) *syntax.Error {
 //go:embed js
 var engineModules embed.FS
 
-var asyncSyntax = regexp.MustCompile(`(?m)^[^/\n]*\basync( function| \(| \*| [\w#\[.\]]+ ?(\(|=>))`)
+// mayHaveAsync reports whether the word async starts anywhere but in a line of comment.
+func mayHaveAsync(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); strings.Contains(line, "async ") && line[0] != '/' && line[0] != '*' {
+			return true
+		}
+	}
+	return false
+}
 
 // libraryModule gives the code that evaluates to the function whose body is a module of the library.
 func (p *program) libraryModule(name string) (*goja.Program, error) {
@@ -236,7 +246,7 @@ func (p *program) libraryModule(name string) (*goja.Program, error) {
 	}
 	code := "(function (" + hostlib.Parameters + ") {" + text + "\n})"
 	// Most modules have no async function, and are spared the rewriting.
-	if strings.Contains(text, "async ") && asyncSyntax.MatchString(text) {
+	if mayHaveAsync(text) {
 		rewritten, err := compile.Compile(compile.Input{Path: name, Text: code, Span: syntax.Span{End: int32(len(code))}, Kind: compile.Script})
 		if err != nil {
 			return nil, err

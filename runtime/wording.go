@@ -18,18 +18,20 @@ func (r *realm) polish(exception goja.Value) goja.Value {
 		return exception
 	}
 	r.errors.last = object
-	frames, isGojas := r.gojaFrames(object)
-	if !isGojas {
+	// An error that the program made has an accessor, which must not be read yet.
+	descriptor, _ := r.must(r.Call(r.errors.describeProperty, nil, object, r.vm.ToValue("stack"))).(*goja.Object)
+	if descriptor == nil || !strings.Contains(textField(descriptor, "value"), gojaFramePrefix) {
 		return exception
 	}
+	stack := textField(descriptor, "value")
 	failure := failure{nullish: r.errors.nullish.String()}
 	r.errors.nullish = goja.Undefined()
-	if len(frames) > 0 {
+	if frames := r.gojaFrames(stack, 1); len(frames) > 0 {
 		failure.stackFrame = frames[0]
 	}
 	// A frozen error keeps its message.
 	_ = object.Set("message", failure.reword(textField(object, "message")))
-	r.setStack(object, frames)
+	r.setStack(object, stack, nil)
 	return exception
 }
 

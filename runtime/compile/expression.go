@@ -82,7 +82,7 @@ func (r *rewriter) operands(node js_ast.E) {
 			r.expression(&e.Parts[i].Value)
 		}
 	case *js_ast.ESpread:
-		r.noteSubject(Iterated, e.Value.Loc, r.describe(e.Value))
+		r.noteOperand(Iterated, e.Value, r.describe(e.Value))
 		r.expression(&e.Value)
 	case *js_ast.EUnary:
 		r.expression(&e.Value)
@@ -144,17 +144,9 @@ func (r *rewriter) memberTarget(target *expr, chain js_ast.OptionalChain) {
 
 func (r *rewriter) callNode(at loc, call *js_ast.ECall) {
 	site := Site{Kind: SiteCall, Offset: at.Start, Name: r.describe(call.Target)}
-	calleeEnd := at
-	switch callee := call.Target.Data.(type) {
-	case *js_ast.EDot:
-		calleeEnd = callee.NameLoc
-		if !isDottedName(callee.Target) {
-			site.Offset = callee.NameLoc.Start // each link of a chain has a place of its own
-		}
-	case *js_ast.EIndex:
-		calleeEnd = callee.CloseBracketLoc
-	case *js_ast.ECall:
-		calleeEnd = callee.CloseParenLoc
+	calleeEnd := lastToken(call.Target)
+	if dot, ok := call.Target.Data.(*js_ast.EDot); ok && !isDottedName(dot.Target) {
+		site.Offset = calleeEnd.Start // each link of a chain has a place of its own
 	}
 	r.noteSubject(Called, calleeEnd, site.Name)
 	r.expression(&call.Target)

@@ -64,6 +64,7 @@ func (r *rewriter) functionBody(state *function, fn *js_ast.Fn, at loc, called n
 	r.furthest = at.Start
 
 	for i := range fn.Args {
+		r.notePattern(fn.Args[i].Binding, expr{Loc: at, Data: js_ast.EUndefinedShared})
 		r.binding(fn.Args[i].Binding)
 		r.value(&fn.Args[i].DefaultOrNil, r.namingOf(fn.Args[i].Binding))
 		r.show(fn.Args[i].Binding)
@@ -96,7 +97,6 @@ func (r *rewriter) traceBody(block *js_ast.SBlock, at loc, name string) {
 	directives, body := splitDirectives(block.Stmts)
 	body = r.hoistFunctions(r.statements(body))
 	if block.CloseBraceLoc.Start > 0 {
-		r.site(state.site).End = block.CloseBraceLoc.Start + 1
 		body = append(body, r.evaluate(r.hook(HookAt, block.CloseBraceLoc, r.undefined())))
 	}
 	r.loc = at

@@ -62,8 +62,6 @@ type Site struct {
 	Variables []string
 	// Outer are the variables of enclosing functions that a function uses.
 	Outer []string
-	// End is where a function's text ends, or 0 where that is not known.
-	End int32
 	// Last is the ID of the last site inside a loop.
 	Last int32
 }

@@ -79,7 +79,11 @@ func (r *rewriter) local(local *js_ast.SLocal) {
 		declaration := &local.Decls[i]
 		isData := r.isData(declaration.ValueOrNil)
 		r.notePattern(declaration.Binding, declaration.ValueOrNil)
-		r.value(&declaration.ValueOrNil, r.namingOf(declaration.Binding))
+		if is[*js_ast.BObject](declaration.Binding.Data) {
+			r.memberTarget(&declaration.ValueOrNil, js_ast.OptionalChainNone)
+		} else {
+			r.value(&declaration.ValueOrNil, r.namingOf(declaration.Binding))
+		}
 		r.binding(declaration.Binding)
 		if isData {
 			r.show(declaration.Binding)

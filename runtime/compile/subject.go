@@ -36,16 +36,38 @@ func (r *rewriter) noteSubject(use Use, at loc, subject string) {
 	}
 }
 
+// noteOperand notes a value under each of the places that goja may blame.
+func (r *rewriter) noteOperand(use Use, operand expr, subject string) {
+	r.noteSubject(use, operand.Loc, subject)
+	r.noteSubject(use, lastToken(operand), subject)
+}
+
+// lastToken is the last place in a name or a chain to which the source map leads.
+func lastToken(node expr) loc {
+	switch e := node.Data.(type) {
+	case *js_ast.EDot:
+		return e.NameLoc
+	case *js_ast.EIndex:
+		return e.CloseBracketLoc
+	case *js_ast.ECall:
+		return e.CloseParenLoc
+	}
+	return node.Loc
+}
+
 func (r *rewriter) notePattern(binding js_ast.Binding, value expr) {
 	switch pattern := binding.Data.(type) {
 	case *js_ast.BArray:
-		r.noteSubject(Iterated, value.Loc, r.describe(value))
+		r.noteOperand(Iterated, value, r.describe(value))
+		r.noteSubject(Iterated, binding.Loc, r.describe(value))
 	case *js_ast.BObject:
 		if len(pattern.Properties) == 0 {
 			return
 		}
 		if key, ok := pattern.Properties[0].Key.Data.(*js_ast.EString); ok {
-			r.noteSubject(Destructured, value.Loc, "'"+helpers.UTF16ToString(key.Value)+"' of '"+r.describe(value)+"'")
+			subject := "'" + helpers.UTF16ToString(key.Value) + "' of '" + r.describe(value) + "'"
+			r.noteOperand(Destructured, value, subject)
+			r.noteSubject(Destructured, binding.Loc, subject)
 		}
 	}
 }

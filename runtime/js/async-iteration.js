@@ -130,13 +130,13 @@ class Iteration {
 }
 
 /** Yields, and gives the request that resumes the generator. The value of a return is awaited first. */
-function* suspend(value) {
+function* suspend(value, methodOnRejection) {
   const request = yield new Yielded(value);
   if (request.method !== 'return') return request;
   try {
     return { method: 'return', value: yield request.value };
   } catch (error) {
-    return { method: 'throw', value: error };
+    return { method: methodOnRejection, value: error };
   }
 }
 
@@ -144,7 +144,7 @@ function* suspend(value) {
 class Returning extends Yielded {}
 
 function* yieldValue(operand) {
-  const { method, value } = yield* suspend(yield operand);
+  const { method, value } = yield* suspend(yield operand, 'throw');
   if (method === 'throw') throw value;
   return method === 'return' ? yield new Returning(value) : value;
 }
@@ -162,7 +162,8 @@ function* yieldAll(iterable) {
     }
     const result = checkResult(yield method.call(iterator, request.value));
     if (result.done) return request.method === 'return' ? yield new Returning(result.value) : result.value;
-    request = yield* suspend(result.value);
+    // Where the value of a return is rejected, V8 passes the reason to next, not to throw.
+    request = yield* suspend(result.value, 'next');
   }
 }
 

@@ -38,6 +38,7 @@ function formatMagnitude(magnitude, options) {
   const { maximumSignificantDigits: significant } = options;
   if (significant) return formatDecimal(Number(Number(magnitude).toPrecision(significant)), { ...options, maximumFractionDigits: 20 });
   if (options.notation !== 'compact') return formatDecimal(magnitude, options);
+  if (magnitude < 1) return formatMagnitude(magnitude, { ...options, maximumSignificantDigits: 2 });
   let [short, group] = [Number(magnitude), 0];
   for (; short >= 999.5 && group < COMPACT_SUFFIXES.length - 1; group++) short /= 1000;
   return formatDecimal(short, { maximumFractionDigits: short < 10 ? 1 : 0, ...options }) + COMPACT_SUFFIXES[group];

@@ -59,8 +59,3 @@ await measure('yield* without return', () => {
 });
 await measure('fromAsync', async () => String(await Array.fromAsync(letters())));
 await measure('fromAsync of an array', async () => String(await Array.fromAsync([1, Promise.resolve(2)], (n) => n * 2)));
-await measure('await using', async () => {
-  using first = { [Symbol.dispose]: () => log('first') };
-  await using second = { [Symbol.asyncDispose]: async () => log('second') };
-  log('body');
-});

@@ -4,7 +4,15 @@ function race(name, specifier) {
   queueMicrotask(count);
   process.nextTick(() => console.log('tick'));
   setImmediate(() => console.log('immediate'));
-  return import(specifier).then(() => console.log(name, ticks));
+  return import(specifier).then(() => console.log(name, ticks), () => console.log(name, 'fails', ticks));
 }
-const cases = [['built-in', 'node:events'], ['module', './graph/even.mjs'], ['again', './graph/even.mjs'], ['CommonJS', './files/legacy.cjs'],['json', './graph/slow.mjs']];
+const cases = [
+  ['built-in', 'node:events'],
+  ['module', './graph/even.mjs'],
+  ['again', './graph/even.mjs'],
+  ['CommonJS', './files/legacy.cjs'],
+  ['top-level await', './graph/slow.mjs'],
+  ['throwing', './graph/throws.mjs'],
+  ['absent', './graph/absent.mjs'],
+];
 cases.forEach(([name, specifier], index) => setTimeout(race, 100 * index, name, specifier));

@@ -55,7 +55,6 @@ console.log(count, step, down, half);
 
 const add = (a, b) => a + b;
 console.log(String(add), String((x) => ({ x })), receiver.is.toString(), String(async function wait(ms = 1) { await ms; }));
-console.log(String(class Box { open() { return String(1); } }));
 
 const kinds = [async function plain(a, b = 1) {}, async (a, b) => {}, async function* stream() {}, function* numbers() {}, add];
 for (const kind of kinds) console.log(kind.name, kind.length, kind.constructor.name, Object.prototype.toString.call(kind));

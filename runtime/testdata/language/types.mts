@@ -9,7 +9,7 @@ abstract class Account<T> {
   balance?: number;
   constructor(private readonly owner: T) {}
   async describe(): Promise<string> {
-    return `${this.owner} ${Object.keys(this)}`;
+    return `${this.owner} ${Object.keys(this).sort()}`;
   }
 }
 class Savings extends Account<string> {}

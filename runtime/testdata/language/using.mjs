@@ -1,0 +1,7 @@
+async function work() {
+  using first = { [Symbol.dispose]: () => console.log('first') };
+  await using second = { [Symbol.asyncDispose]: async () => console.log('second') };
+  console.log('body');
+}
+work().then(() => console.log('done'));
+console.log('sync');
