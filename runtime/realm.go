@@ -116,6 +116,14 @@ func (r *realm) defineLazily(owner *goja.Object, name string, export hostlib.Exp
 
 // run runs the program to its end. If something else stopped it, the result's Err is a *limitCause.
 func (r *realm) run() (result eventloop.Result) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			result.Err = engineFault(fault)
+			if cause, isLimit := errors.AsType[*limitCause](r.fatal); isLimit {
+				result.Err = cause
+			}
+		}
+	}()
 	main := eventloop.Main{Run: r.runPage}
 	if r.request.Host == syntax.Node {
 		main = eventloop.Main{Run: r.runNodeEntry, Module: r.program.entry.Kind == compile.Module}

@@ -38,6 +38,14 @@ type runningJob struct {
 	phase string
 }
 
+// runningJob is the innermost job that is running, or the zero one.
+func (j *jobs) runningJob() runningJob {
+	if len(j.running) == 0 {
+		return runningJob{}
+	}
+	return j.running[len(j.running)-1]
+}
+
 func siteOf(job *eventloop.Job) int32 {
 	site, _ := job.Site.(int32)
 	return site
@@ -168,9 +176,7 @@ func (r *Recorder) Blocked(label string, ms float64) {
 		return
 	}
 	block := trace.Block{Kind: trace.BlockCall, Site: r.siteID(r.place()), StartMs: max(since, r.nowMs-ms), EndMs: r.nowMs}
-	if len(r.running) > 0 {
-		block.Job = r.running[len(r.running)-1].id
-	}
+	block.Job = r.runningJob().id
 	if label == BusyWait || label == HeavyLoop {
 		block.Kind = trace.BlockKind(label)
 		last := r.trace.Block(trace.BlockID(len(r.trace.Blocks)))

@@ -2,6 +2,7 @@
 package record
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
@@ -107,10 +108,7 @@ func (r *Recorder) position(site int32) syntax.Position {
 
 // place is where the user's code is or, while only the host runs, where it scheduled the running job.
 func (r *Recorder) place() int32 {
-	if site := r.CurrentSite(); site != 0 || len(r.running) == 0 {
-		return site
-	}
-	return r.running[len(r.running)-1].site
+	return cmp.Or(r.CurrentSite(), r.runningJob().site)
 }
 
 // event adds a step for something that the host does, inside the call that asked for it.
@@ -137,12 +135,10 @@ func (r *Recorder) Output(stream, text string, partial bool) trace.Output {
 	defer r.mutex.Unlock()
 	r.outputs++
 	step := r.event(trace.StepOutput, r.outputs)
-	output := trace.Output{Position: r.position(r.place()), Stream: stream, Text: text, Partial: partial, AtMs: r.nowMs, Step: step}
-	if len(r.running) > 0 {
-		job := r.running[len(r.running)-1]
-		output.Phase, output.Job = job.phase, job.id
+	return trace.Output{
+		Position: r.position(r.place()), Stream: stream, Text: text, Partial: partial,
+		Phase: r.runningJob().phase, AtMs: r.nowMs, Job: r.runningJob().id, Step: step,
 	}
-	return output
 }
 
 // Note adds a remark about the current place, once.
@@ -150,10 +146,13 @@ func (r *Recorder) Note(message string) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	note := trace.Note{Position: r.position(r.place()), Message: message}
-	if !r.notes[note] && len(r.trace.Notes) < maxEntries {
-		r.notes[note] = true
-		r.trace.Notes = append(r.trace.Notes, note)
+	if r.notes[note] || len(r.trace.Notes) == maxEntries {
+		return
 	}
+	r.notes[note] = true
+	note.Step = r.event(trace.StepNote, int32(len(r.trace.Notes)+1))
+	note.AtMs, note.Job = r.nowMs, r.runningJob().id
+	r.trace.Notes = append(r.trace.Notes, note)
 }
 
 // Uncaught records an error that nothing caught. Without a position, it is placed at the last throw.

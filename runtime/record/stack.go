@@ -224,10 +224,9 @@ func (r *Recorder) push(f *frame, kind trace.StepKind) {
 	if !f.shown {
 		return
 	}
-	if r.step(kind, f.function, 0) != 0 && len(r.running) > 0 {
-		if job := r.trace.Job(r.running[len(r.running)-1].id); job != nil && job.Callback == 0 {
-			job.Callback = r.siteID(f.function)
-		}
+	r.step(kind, f.function, 0)
+	if job := r.trace.Job(r.runningJob().id); job != nil && job.Callback == 0 {
+		job.Callback = r.siteID(f.function)
 	}
 }
 

@@ -24,6 +24,7 @@ const (
 	StepRace     StepKind = "race"     // Ref is an entry of Races
 	StepListen   StepKind = "listen"   // Ref is an entry of Listeners, which is added
 	StepUnlisten StepKind = "unlisten" // Ref is an entry of Listeners, which is removed
+	StepNote     StepKind = "note"     // Ref is an entry of Notes
 	StepError    StepKind = "error"    // Ref is an entry of Errors
 )
 

@@ -125,7 +125,10 @@ type Error struct {
 // Note is a sentence about a place where the run differs from a real one.
 type Note struct {
 	syntax.Position
-	Message string `json:"message"`
+	Message string  `json:"message"`
+	AtMs    float64 `json:"atMs"`
+	Job     JobID   `json:"job,omitempty"`
+	Step    StepID  `json:"step,omitempty"`
 }
 
 // LimitKind names a limit.
