@@ -13,45 +13,34 @@ import (
 	"github.com/runswhen/runswhen/runtime/compile"
 )
 
-// disguiseFunctions hides the rewriting from a program that looks at its own functions: they show their
-// original text, and lowered ones still have the prototype of an async function.
+// disguiseFunctions makes a function show its original text, and not what it was compiled to.
 func (r *realm) disguiseFunctions() {
-	prototype, class := r.builtin("Function", "prototype"), r.builtin("Function")
-	toString := prototype.Get("toString")
-	textOf := func(function goja.Value) string { return r.must(r.Call(toString, function)).String() }
-	inherited := func(name goja.Value, fallback goja.Value) goja.Value {
-		return r.vm.ToValue(func(call goja.FunctionCall) goja.Value {
-			if r.IsFunction(call.This) {
-				if real := r.loweredPrototype(textOf(call.This)); real != nil {
-					return r.must(r.Call(r.reflectGet, nil, real, name))
-				}
-			}
-			return fallback
-		})
-	}
-	shadow := r.vm.ToValue(func(call goja.FunctionCall) goja.Value {
-		r.check(call.This.ToObject(r.vm).DefineDataProperty("constructor", call.Argument(0), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
-		return goja.Undefined()
+	r.wrap(r.builtin("Function", "prototype"), "toString", func(original goja.Value, call goja.FunctionCall) goja.Value {
+		return r.vm.ToValue(r.program.originalText(r.must(r.Call(original, call.This)).String()))
 	})
-	shadowTag := r.vm.ToValue(func(call goja.FunctionCall) goja.Value {
-		r.check(call.This.ToObject(r.vm).DefineDataPropertySymbol(goja.SymToStringTag, call.Argument(0), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
-		return goja.Undefined()
-	})
-	r.check(prototype.DefineAccessorProperty("constructor", inherited(r.vm.ToValue("constructor"), class), shadow, goja.FLAG_TRUE, goja.FLAG_FALSE))
-	r.check(prototype.DefineAccessorPropertySymbol(goja.SymToStringTag, inherited(goja.SymToStringTag, goja.Undefined()), shadowTag, goja.FLAG_TRUE, goja.FLAG_FALSE))
+}
 
-	r.wrap(r.builtin("Object"), "getPrototypeOf", func(original goja.Value, call goja.FunctionCall) goja.Value {
-		found := r.must(r.Call(original, nil, call.Argument(0)))
-		if found == prototype && r.IsFunction(call.Argument(0)) {
-			if real := r.loweredPrototype(textOf(call.Argument(0))); real != nil {
-				return real
-			}
-		}
-		return found
-	})
-	r.wrap(prototype, "toString", func(_ goja.Value, call goja.FunctionCall) goja.Value {
-		return r.vm.ToValue(r.program.originalText(textOf(call.This)))
-	})
+func (r *realm) markLowered(call goja.FunctionCall) goja.Value {
+	object := call.Argument(0).ToObject(r.vm)
+	if name := call.Argument(1); !goja.IsUndefined(name) {
+		r.check(object.DefineDataProperty("name", name, goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	}
+	if r.restorePrototype(object) {
+		return object
+	}
+	for _, key := range r.Elements(r.must(r.Call(r.ownKeys, nil, object))) {
+		r.restorePrototype(r.ownValue(object, key))
+	}
+	return object
+}
+
+// restorePrototype reports whether value is a lowered function.
+func (r *realm) restorePrototype(value goja.Value) bool {
+	if !r.IsFunction(value) {
+		return false
+	}
+	prototype := r.loweredPrototype(r.must(r.Call(r.functionText, value)).String())
+	return prototype != nil && value.ToObject(r.vm).SetPrototype(prototype.ToObject(r.vm)) == nil
 }
 
 var asyncFunctionPrototype = goja.MustCompile(libraryCode, "(async function () {}).__proto__", false)

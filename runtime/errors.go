@@ -21,8 +21,6 @@ type errorState struct {
 	// constructors are goja's own, and class is the Error that programs see.
 	constructors map[string]goja.Constructor
 	class        *goja.Object
-	// describeProperty is Object.getOwnPropertyDescriptor.
-	describeProperty goja.Value
 	// nullish is the value of which the program last tried to use a member.
 	nullish goja.Value
 	// last is the exception that polish saw last, which it sees again in every frame that it unwinds.
@@ -33,7 +31,6 @@ type errorState struct {
 // installErrors wraps the error classes, so that their stacks are V8's and refer to the original text.
 func (r *realm) installErrors() {
 	r.errors = errorState{constructors: map[string]goja.Constructor{}, nullish: goja.Undefined()}
-	r.errors.describeProperty = r.builtin("Object", "getOwnPropertyDescriptor")
 	for _, name := range errorClasses {
 		original := r.builtin(name)
 		r.errors.constructors[name], _ = goja.AssertConstructor(original)

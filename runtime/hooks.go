@@ -29,6 +29,7 @@ func hooks() map[string]native {
 		compile.HookCaught:         func(r *realm, call goja.FunctionCall) goja.Value { return r.polish(call.Argument(0)) },
 		compile.HookNullish:        (*realm).noteNullish,
 		compile.HookAsync:          (*realm).startAsync,
+		compile.HookLowered:        (*realm).markLowered,
 		compile.HookSuper:          (*realm).forwardSuper,
 		compile.HookImport:         (*realm).importDynamically,
 		compile.HookAsyncIteration: func(r *realm, _ goja.FunctionCall) goja.Value { return r.must(r.library.Require(asyncIteration)) },

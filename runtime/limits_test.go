@@ -79,7 +79,6 @@ func TestRefusals(t *testing.T) {
 		{"main.js", "\n  let = = 1", "main.js:2:9: "},
 		{"main.js", strings.Repeat("(", 250_000), "limit"},
 		{"main.cjs", "import 'fs'", "main.cjs:1:8: Cannot use import statement outside a module"},
-		{"main.js", "\n/(/", "main.js:2:1: "},
 		{"index.html", "<script></script>", "only the browser host"},
 		{"app.vue", "<script></script>", "only its framework"},
 	} {

@@ -88,12 +88,7 @@ func supervise(ctx context.Context, job errand, receive func(message)) error {
 	if timedOut {
 		cause = timeLimit(job.Request)
 	}
-	crashed := &trace.Trace{Version: trace.Version, EndMs: stream.where.AtMs}
-	cause.endTrace(crashed, stream.where)
-	for i := range stream.output {
-		stream.output[i].Job, stream.output[i].Step = 0, 0 // the tables died with the child
-	}
-	receive(message{Trace: stream.complete(crashed), Last: true})
+	receive(message{Trace: stream.salvage(cause), Last: true})
 	return nil
 }
 
@@ -105,23 +100,42 @@ type messageStream struct {
 	where   record.Whereabouts
 }
 
+// next fails once the child is gone.
+func (s *messageStream) next() (m message, ok bool) {
+	if s.decoder.Decode(&m) != nil {
+		return message{}, false
+	}
+	s.output = append(s.output, m.Output...)
+	if m.Whereabouts != nil {
+		s.where = *m.Whereabouts
+	}
+	if m.Trace != nil {
+		s.complete(m.Trace)
+	}
+	return m, true
+}
+
+// salvage makes a trace of what a child had sent when it died.
+func (s *messageStream) salvage(cause *limitCause) *trace.Trace {
+	salvaged := &trace.Trace{Version: trace.Version, EndMs: s.where.AtMs}
+	cause.endTrace(salvaged, s.where)
+	for i := range s.output {
+		s.output[i].Job, s.output[i].Step = 0, 0 // the tables died with the child
+	}
+	return s.complete(salvaged)
+}
+
 // read reports whether the child ended its errand, and if so whether it could start.
 func (s *messageStream) read(receive func(message)) (ended bool, err error) {
 	for {
-		var m message
-		if s.decoder.Decode(&m) != nil {
-			return false, nil
-		}
-		s.output = append(s.output, m.Output...)
+		m, ok := s.next()
 		switch {
+		case !ok:
+			return false, nil
 		case m.SyntaxError != nil:
 			return true, m.SyntaxError
 		case m.Failure != "":
 			return true, errors.New(m.Failure)
-		case m.Whereabouts != nil:
-			s.where = *m.Whereabouts
-		case m.Trace != nil:
-			s.complete(m.Trace)
 		}
 		if m.Trace != nil || m.Departure != nil || m.Last {
 			receive(m)

@@ -30,10 +30,9 @@ type realm struct {
 	recorder *record.Recorder
 	print    func(trace.Output)
 
+	originals
 	binding *goja.Object
-	// reflectGet is Reflect.get, taken before the program can replace it.
-	reflectGet goja.Value
-	states     map[reflect.Type]any
+	states  map[reflect.Type]any
 	// fatal is what ends the run. Once it is set, no more JavaScript runs.
 	fatal   error
 	printed int
@@ -45,6 +44,11 @@ type realm struct {
 	modules map[string]*module
 	// awaitingModules counts the modules that have had to wait for a top-level await.
 	awaitingModules int
+}
+
+// originals are built-ins, taken before the program can replace them.
+type originals struct {
+	reflectGet, ownKeys, describeProperty, functionText goja.Value
 }
 
 func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
@@ -72,7 +76,12 @@ func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
 	r.vm.SetTimeSource(r.wallClock)
 	r.vm.SetRandSource(rand.New(rand.NewPCG(1, 2)).Float64)
 	r.binding = r.vm.NewDynamicObject(&nativeTable{realm: r, made: map[string]goja.Value{}})
-	r.reflectGet = r.builtin("Reflect", "get")
+	r.originals = originals{
+		reflectGet:       r.builtin("Reflect", "get"),
+		ownKeys:          r.builtin("Reflect", "ownKeys"),
+		describeProperty: r.builtin("Reflect", "getOwnPropertyDescriptor"),
+		functionText:     r.builtin("Function", "prototype", "toString"),
+	}
 	r.installHooks()
 	r.installErrors()
 	r.installGaps()
@@ -206,4 +215,12 @@ func (r *realm) builtin(path ...string) *goja.Object {
 // define adds a property as the built-ins have them: writable and configurable, but not enumerable.
 func (r *realm) define(owner *goja.Object, name string, value goja.Value) {
 	r.check(owner.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+}
+
+// ownValue gives the value of an own data property, or nil. It calls no getter.
+func (r *realm) ownValue(object *goja.Object, key goja.Value) goja.Value {
+	if descriptor, ok := r.must(r.Call(r.describeProperty, nil, object, key)).(*goja.Object); ok {
+		return descriptor.Get("value")
+	}
+	return nil
 }

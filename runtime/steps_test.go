@@ -35,7 +35,7 @@ func listSteps(t *trace.Trace) string {
 			depth--
 		}
 		site := t.Site(step.Site)
-		line := fmt.Sprintf("%6g %3d:%-3d %s%s %s", step.AtMs, site.Line, site.Column, strings.Repeat("  ", depth), step.Kind, subjectOf(t, step))
+		line := fmt.Sprintf("%5.0f %3d:%-3d %s%s %s", step.AtMs, site.Line, site.Column, strings.Repeat("  ", depth), step.Kind, subjectOf(t, step))
 		if step.Scope != 0 && listVariables(t, t.Scopes[step.Scope-1]) != variables {
 			variables = listVariables(t, t.Scopes[step.Scope-1])
 			line += "  | " + variables
@@ -54,7 +54,7 @@ func subjectOf(t *trace.Trace, step trace.Step) string {
 		job := t.Job(trace.JobID(step.Ref))
 		subject := strings.TrimSpace(fmt.Sprintf("#%d %s %s", step.Ref, job.Label, job.Name))
 		if step.Kind == trace.StepRun {
-			subject += fmt.Sprintf(" (%s, from #%d, waited %g, held by %d)", job.Phase, job.Parent, job.WaitedMs, job.HeldBy)
+			subject += fmt.Sprintf(" (%s, from #%d, waited %.0f, held by %d)", job.Phase, job.Parent, job.WaitedMs, job.HeldBy)
 		}
 		return subject
 	case trace.StepOutput:

@@ -19,11 +19,11 @@ func (r *realm) polish(exception goja.Value) goja.Value {
 	}
 	r.errors.last = object
 	// An error that the program made has an accessor, which must not be read yet.
-	descriptor, _ := r.must(r.Call(r.errors.describeProperty, nil, object, r.vm.ToValue("stack"))).(*goja.Object)
-	if descriptor == nil || !strings.Contains(textField(descriptor, "value"), gojaFramePrefix) {
+	raw, ok := r.ownValue(object, r.vm.ToValue("stack")).(goja.String)
+	if !ok || !strings.Contains(raw.String(), gojaFramePrefix) {
 		return exception
 	}
-	stack := textField(descriptor, "value")
+	stack := raw.String()
 	failure := failure{nullish: r.errors.nullish.String()}
 	r.errors.nullish = goja.Undefined()
 	if frames := r.gojaFrames(stack, 1); len(frames) > 0 {

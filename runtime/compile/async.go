@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/ije/esbuild-internal/js_ast"
@@ -44,6 +45,38 @@ func (r *rewriter) lowerAsync(state *function, fn *js_ast.Fn) {
 	fn.IsAsync, fn.IsGenerator = false, false
 }
 
+// markLowered lets the engine give a lowered function, or an object's lowered methods, an async function's prototype.
+// A function inside a call gets no name from its place, so the hook names it.
+func (r *rewriter) markLowered(value expr, called naming) expr {
+	if called.name == "" || called.inStackOnly {
+		return r.call(HookLowered, value)
+	}
+	return r.call(HookLowered, value, r.string(called.name))
+}
+
+func isAsyncMethod(property js_ast.Property) bool {
+	method, ok := property.ValueOrNil.Data.(*js_ast.EFunction)
+	return ok && property.Kind == js_ast.PropertyMethod && method.Fn.IsAsync
+}
+
+func (r *rewriter) markLoweredMethods(class *js_ast.Class) {
+	this := r.expr(js_ast.EThisShared)
+	marks := r.body(r.evaluate(r.markLowered(this, naming{})), r.evaluate(r.markLowered(r.member(this, "prototype"), naming{})))
+	class.Properties = slices.Insert(class.Properties, 0, js_ast.Property{
+		Loc: r.loc, Kind: js_ast.PropertyClassStaticBlock, ClassStaticBlock: &js_ast.ClassStaticBlock{Loc: r.loc, Block: marks.Block},
+	})
+}
+
+// markDeclarations gives a statement for each async function that a list declares.
+func (r *rewriter) markDeclarations(stmts []stmt) (marks []stmt) {
+	for _, node := range stmts {
+		if s, ok := node.Data.(*js_ast.SFunction); ok && s.Fn.IsAsync {
+			marks = append(marks, r.evaluate(r.markLowered(r.read(s.Fn.Name.Ref), naming{})))
+		}
+	}
+	return marks
+}
+
 // placeholders names as many parameters as count towards the function's length.
 func placeholders(fn *js_ast.Fn) []string {
 	var names []string
@@ -69,7 +102,9 @@ func (r *rewriter) withSuper(generator expr) expr {
 
 // suspension wraps a yield in the hooks that pop the frame and push it again.
 func (r *rewriter) suspension(at loc, value expr, yield func(expr) expr) expr {
-	return r.hook(HookResume, at, yield(r.hook(HookSuspend, at, value)))
+	r.loc = at
+	site := Site{Offset: at.Start, Name: r.current.name}
+	return r.hookAt(HookResume, site, yield(r.hookAt(HookSuspend, site, value)))
 }
 
 func (r *rewriter) await(at loc, value expr) expr {

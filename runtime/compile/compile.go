@@ -72,27 +72,23 @@ const lowered = compat.Decorators | compat.Using | compat.RegexpMatchIndices | c
 func HelperSource() string { return runtime.Source(lowered).Contents }
 
 // Compile rewrites a piece of code. The error is a *syntax.Error.
-func Compile(input Input) (*Unit, error) {
-	tree, err := syntax.ParseSpan(input.Path, input.Text, input.Span, input.Dialect, parseOptions(input))
+func Compile(input Input) (*Unit, error) { return compileLowering(input, lowered) }
+
+func compileLowering(input Input, features compat.JSFeature) (*Unit, error) {
+	tree, err := syntax.ParseSpan(input.Path, input.Text, input.Span, input.Dialect, parseOptions(input, features))
 	if err != nil {
 		return nil, err
 	}
-	unit := &Unit{Kind: input.Kind, subjects: map[subjectKey]string{}}
-	if keyword, found := moduleSyntax(&tree); found && input.Kind != BySyntax && input.Kind != Module {
-		return nil, &syntax.Error{
-			Span:     syntax.Span{Start: keyword.offset, End: keyword.offset},
-			Position: syntax.NewLines(input.Text).Position(input.Path, keyword.offset),
-			Message:  keyword.complaint,
-		}
-	} else if input.Kind == BySyntax {
-		unit.Kind = Function
-		if found {
-			unit.Kind = Module
-		}
+	unit := &Unit{subjects: map[subjectKey]string{}}
+	if unit.Kind, err = kindOf(input, &tree); err != nil {
+		return nil, err
 	}
-
 	rewrite := newRewriter(input, unit, &tree)
 	rewrite.program()
+	if rewrite.spreadsInChain && !features.Has(compat.OptionalChain) {
+		// goja corrupts its stack when `f?.(...args)` short-circuits. Other chains stay, for the names of their calls.
+		return compileLowering(input, features|compat.OptionalChain)
+	}
 	printed := js_printer.Print(tree, rewrite.symbolMap(), rewrite, js_printer.Options{
 		ASCIIOnly:         true, // goja counts columns in bytes, and the source map in UTF-16 units
 		SourceMap:         config.SourceMapExternalWithoutComment,
@@ -104,9 +100,26 @@ func Compile(input Input) (*Unit, error) {
 	return unit, nil
 }
 
-func parseOptions(input Input) config.Options {
+func kindOf(input Input, tree *js_ast.AST) (Kind, error) {
+	keyword, isModule := moduleSyntax(tree)
+	switch {
+	case input.Kind == BySyntax && !isModule:
+		return Function, nil
+	case input.Kind == BySyntax:
+		return Module, nil
+	case input.Kind == Module || !isModule:
+		return input.Kind, nil
+	}
+	return 0, &syntax.Error{
+		Span:     syntax.Span{Start: keyword.offset, End: keyword.offset},
+		Position: syntax.NewLines(input.Text).Position(input.Path, keyword.offset),
+		Message:  keyword.complaint,
+	}
+}
+
+func parseOptions(input Input, features compat.JSFeature) config.Options {
 	options := syntax.Options(input.Dialect)
-	options.UnsupportedJSFeatures = lowered
+	options.UnsupportedJSFeatures = features
 	options.OmitRuntimeForTests = false
 	options.JSX.Preserve = false
 	options.TS.Config.VerbatimModuleSyntax = config.Unspecified

@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"slices"
+
 	"github.com/ije/esbuild-internal/ast"
 	"github.com/ije/esbuild-internal/js_ast"
 )
@@ -9,9 +11,16 @@ import (
 func (r *rewriter) value(node *expr, called naming) {
 	switch e := node.Data.(type) {
 	case *js_ast.EFunction:
-		r.functionNode(&e.Fn, node.Loc, called)
+		isAsync := e.Fn.IsAsync
+		if r.functionNode(&e.Fn, node.Loc, called); isAsync {
+			called.inStackOnly = called.inStackOnly || e.Fn.Name != nil
+			*node = r.markLowered(*node, called)
+		}
 	case *js_ast.EArrow:
-		r.arrowNode(e, node.Loc, called)
+		isAsync := e.IsAsync
+		if r.arrowNode(e, node.Loc, called); isAsync {
+			*node = r.markLowered(*node, called)
+		}
 	case *js_ast.EClass:
 		r.class(&e.Class, called)
 	default:
@@ -49,6 +58,8 @@ func (r *rewriter) expression(node *expr) {
 		r.callNode(node.Loc, e)
 	case *js_ast.ENew:
 		r.newNode(node.Loc, e)
+	case *js_ast.EObject:
+		r.objectNode(node, e)
 	case *js_ast.EBinary:
 		r.binaryNode(e)
 	case *js_ast.EAwait:
@@ -68,14 +79,6 @@ func (r *rewriter) operands(node js_ast.E) {
 	switch e := node.(type) {
 	case *js_ast.EArray:
 		r.expressions(e.Items)
-	case *js_ast.EObject:
-		for i := range e.Properties {
-			property := &e.Properties[i]
-			called := r.namingOfProperty(property, "Object")
-			r.expression(&property.Key)
-			r.propertyValue(property, called)
-			r.value(&property.InitializerOrNil, called)
-		}
 	case *js_ast.ETemplate:
 		r.expression(&e.TagOrNil)
 		for i := range e.Parts {
@@ -92,6 +95,20 @@ func (r *rewriter) operands(node js_ast.E) {
 		r.expression(&e.No)
 	case *js_ast.EAnnotation:
 		r.expression(&e.Value)
+	}
+}
+
+func (r *rewriter) objectNode(node *expr, object *js_ast.EObject) {
+	hasAsync := slices.ContainsFunc(object.Properties, isAsyncMethod)
+	for i := range object.Properties {
+		property := &object.Properties[i]
+		called := r.namingOfProperty(property, "Object")
+		r.expression(&property.Key)
+		r.propertyValue(property, called)
+		r.value(&property.InitializerOrNil, called)
+	}
+	if hasAsync {
+		*node = r.markLowered(*node, naming{})
 	}
 }
 
@@ -117,7 +134,7 @@ func (r *rewriter) binaryNode(e *js_ast.EBinary) {
 		case *js_ast.EIdentifier:
 			called.name = r.originalName(target.Ref)
 		case *js_ast.EDot:
-			called.name = r.describe(e.Left)
+			called = naming{name: r.describe(e.Left), inStackOnly: true}
 			r.noteSubject(Assigned, target.NameLoc, target.Name)
 		}
 	}
@@ -152,14 +169,18 @@ func (r *rewriter) callNode(at loc, call *js_ast.ECall) {
 	r.expression(&call.Target)
 	r.expressions(call.Args)
 	r.furthest = max(r.furthest, call.CloseParenLoc.Start)
-	if !r.input.Traced {
-		return
+	isInChain := call.OptionalChain != js_ast.OptionalChainNone
+	if isInChain && slices.ContainsFunc(call.Args, func(arg expr) bool { return is[*js_ast.ESpread](arg.Data) }) {
+		r.spreadsInChain = true
+	}
+	if !r.input.Traced || isInChain && len(call.Args) == 0 {
+		return // such a call has no place for a hook but a spread
 	}
 
 	// The hook must come last, just before the call itself, and leave `this` as it is.
 	r.loc = calleeEnd
 	dot, isDot := call.Target.Data.(*js_ast.EDot)
-	switch isPlain := len(call.Args) == 0 && call.OptionalChain == js_ast.OptionalChainNone; {
+	switch isPlain := len(call.Args) == 0; {
 	case isPlain && is[*js_ast.EIdentifier](call.Target.Data):
 		call.Target = r.hookAt(HookCall, site, call.Target)
 	case isPlain && isDot && dot.OptionalChain == js_ast.OptionalChainNone && !is[*js_ast.ESuper](dot.Target.Data):

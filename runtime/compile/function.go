@@ -18,6 +18,7 @@ type function struct {
 	usesThis, usesSuper, usesArguments bool
 
 	site int32
+	name string
 	// visible is never changed in place, so that a scope can keep the old one.
 	visible     []ast.Ref
 	uses        []ast.Ref
@@ -32,7 +33,11 @@ func (f *function) inherited(mark func(*function)) {
 }
 
 // naming is how a function is called: name alone in the trace, and with its owner in a stack.
-type naming struct{ owner, name string }
+type naming struct {
+	owner, name string
+	// inStackOnly says that the function's name property stays empty, as in `a.b = () => {}`.
+	inStackOnly bool
+}
 
 func (r *rewriter) functionNode(fn *js_ast.Fn, at loc, called naming) {
 	if fn.Name != nil {
@@ -56,7 +61,7 @@ func (r *rewriter) arrowNode(arrow *js_ast.EArrow, at loc, called naming) {
 }
 
 func (r *rewriter) functionBody(state *function, fn *js_ast.Fn, at loc, called naming) {
-	state.parent, r.current = r.current, state
+	state.parent, state.name, r.current = r.current, called.name, state
 	defer func() { r.current = state.parent }()
 	index := len(r.unit.functions)
 	r.unit.functions = append(r.unit.functions, functionRange{start: at.Start, naming: called})
@@ -147,6 +152,9 @@ func (r *rewriter) class(class *js_ast.Class, called naming) {
 		r.hideName(class.Name.Ref)
 	}
 	r.expression(&class.ExtendsOrNil)
+	if slices.ContainsFunc(class.Properties, isAsyncMethod) {
+		defer r.markLoweredMethods(class)
+	}
 	for i := range class.Properties {
 		property := &class.Properties[i]
 		r.expression(&property.Key)
@@ -190,7 +198,7 @@ func (r *rewriter) namingOfProperty(property *js_ast.Property, owner string) nam
 	case js_ast.PropertySetter:
 		return naming{name: "set " + name}
 	}
-	return naming{owner, name}
+	return naming{owner: owner, name: name}
 }
 
 func (r *rewriter) namingOf(binding js_ast.Binding) naming {

@@ -20,6 +20,7 @@ const (
 	HookNullish   = Prefix + "nullish"   // (value) gives it back, just before a member of it fails
 
 	HookAsync          = Prefix + "async"          // (generator function, this, arguments, marker) starts an async function
+	HookLowered        = Prefix + "lowered"        // (value, name) gives value, with the right prototypes on it and its methods
 	HookSuper          = Prefix + "super"          // (get, set) gives an object that stands for super's
 	HookImport         = Prefix + "import"         // (importer's path, specifier) is import()
 	HookAsyncIteration = Prefix + "asyncIteration" // () gives the exports of js/async-iteration.js

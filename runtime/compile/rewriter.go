@@ -7,6 +7,8 @@ import (
 	"github.com/ije/esbuild-internal/ast"
 	"github.com/ije/esbuild-internal/helpers"
 	"github.com/ije/esbuild-internal/js_ast"
+
+	"github.com/runswhen/runswhen/runtime/trace"
 )
 
 // rewriter changes esbuild's tree in place, in one walk.
@@ -25,6 +27,8 @@ type rewriter struct {
 	// imported maps each imported name to its place in another module.
 	imported map[ast.Ref]importedName
 	getters  []expr
+	// spreadsInChain notes a call such as `f?.(...args)`.
+	spreadsInChain bool
 }
 
 func newRewriter(input Input, unit *Unit, tree *js_ast.AST) *rewriter {
@@ -45,8 +49,8 @@ func (r *rewriter) blanked() string { return strings.Repeat(" ", len(r.input.Tex
 
 func (r *rewriter) program() {
 	start := loc{Start: r.input.Span.Start}
-	r.current = &function{hasFrame: true, isAsync: r.unit.Kind == Module}
-	r.addSite(Site{Kind: SiteFunction, Offset: start.Start})
+	r.current = &function{name: trace.TopLevel, hasFrame: true, isAsync: r.unit.Kind == Module}
+	r.addSite(Site{Kind: SiteFunction, Offset: start.Start, Name: trace.TopLevel})
 
 	var body []stmt
 	for _, part := range r.tree.Parts {

@@ -9,7 +9,8 @@ import (
 func (r *rewriter) statements(stmts []stmt) []stmt {
 	r.nameBlockFunctions(stmts)
 	r.hideShadowed(stmts...)
-	rewritten := make([]stmt, 0, len(stmts))
+	rewritten, stmts := splitDirectives(stmts)
+	rewritten = append(rewritten, r.markDeclarations(stmts)...)
 	for _, node := range stmts {
 		if r.input.Traced && r.current.hasFrame && isLine(node) {
 			hook := r.hook(HookLine, node.Loc, r.undefined())

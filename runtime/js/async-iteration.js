@@ -74,7 +74,7 @@ function fromSync(iterator) {
       continuation(() => {
         if (iterator.throw != null) return checkResult(iterator.throw(error));
         iterator.return?.();
-        throw new TypeError("The iterator does not provide a 'throw' method");
+        throw new TypeError("The iterator does not provide a 'throw' method.");
       }, true),
   };
 }
@@ -158,7 +158,7 @@ function* yieldAll(iterable) {
     if (method == null && request.method === 'return') return yield new Returning(yield request.value);
     if (method == null && request.method === 'throw') {
       if (iterator.return != null) checkResult(yield iterator.return());
-      throw new TypeError("The iterator does not provide a 'throw' method");
+      throw new TypeError("The iterator does not provide a 'throw' method.");
     }
     const result = checkResult(yield method.call(iterator, request.value));
     if (result.done) return request.method === 'return' ? yield new Returning(result.value) : result.value;

@@ -137,8 +137,11 @@ func (r *Recorder) Started(job *eventloop.Job) {
 	delete(r.waiting, job)
 	r.loose = 0
 	if entry := r.advance(job, trace.StepRun, trace.JobRan); entry != nil {
-		entry.StartMs, entry.WaitedMs = r.nowMs, max(0, r.nowMs-entry.ReadyMs)
-		entry.HeldBy = r.longestBlockSince(entry.ReadyMs)
+		entry.StartMs, entry.HeldBy = r.nowMs, r.longestBlockSince(entry.ReadyMs)
+		// The loop's own turns take fractions of a millisecond, which are no wait worth telling of.
+		if waited := r.nowMs - entry.ReadyMs; waited >= 1 || entry.HeldBy != 0 {
+			entry.WaitedMs = waited
+		}
 	}
 	r.running = append(r.running, runningJob{r.knownID(job.ID), siteOf(job), job.Kind.String()})
 }

@@ -9,6 +9,8 @@ import (
 // frame is one activation of a function of the user's, or a file's top level.
 type frame struct {
 	function, at int32
+	// enteredAt is the function, or the await or yield at which it was suspended.
+	enteredAt int32
 	// call is the site of the call that the frame is making, as long as that may be a host function's.
 	call int32
 	// shown and callShown say that the push of the frame, and of its call, is among the steps.
@@ -100,7 +102,7 @@ func (r *Recorder) Enter(site int32, outer goja.Value, values []goja.Value) int3
 	id := r.free[len(r.free)-1]
 	r.free = r.free[:len(r.free)-1]
 	f := r.frames[id]
-	*f = frame{function: site, outer: outer, values: f.values[:0]}
+	*f = frame{function: site, enteredAt: site, outer: outer, values: f.values[:0]}
 	r.moveTo(f, site, values)
 	r.push(f, trace.StepPush)
 	return id
@@ -110,7 +112,7 @@ func (r *Recorder) Enter(site int32, outer goja.Value, values []goja.Value) int3
 func (r *Recorder) EnterTopLevel(site int32) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.topLevels[site] = &frame{function: site}
+	r.topLevels[site] = &frame{function: site, enteredAt: site}
 	r.moveTo(r.topLevels[site], site, nil)
 	r.push(r.topLevels[site], trace.StepPush)
 }
@@ -161,7 +163,7 @@ func (r *Recorder) Suspend(id, site int32, values []goja.Value) {
 	defer r.mutex.Unlock()
 	if f := r.at(id, site, values); f != nil {
 		r.pop(f, trace.StepSuspend)
-		r.loose = site
+		f.enteredAt, r.loose = site, site
 	}
 }
 
@@ -224,7 +226,7 @@ func (r *Recorder) push(f *frame, kind trace.StepKind) {
 	if !f.shown {
 		return
 	}
-	r.step(kind, f.function, 0)
+	r.step(kind, f.enteredAt, 0)
 	if job := r.trace.Job(r.runningJob().id); job != nil && job.Callback == 0 {
 		job.Callback = r.siteID(f.function)
 	}

@@ -11,7 +11,7 @@ const (
 	StepLine     StepKind = "line"     // a statement starts; only the first part of a run has these
 	StepPush     StepKind = "push"     // one of the user's functions starts; Site is the function
 	StepCall     StepKind = "call"     // a host or library function is pushed; Site is the call
-	StepResume   StepKind = "resume"   // a function is pushed again after an await or a yield; Site names it
+	StepResume   StepKind = "resume"   // a function is pushed again at its await or yield; Site has the function's name
 	StepPop      StepKind = "pop"      // the top frame returns or throws
 	StepSuspend  StepKind = "suspend"  // the top frame is popped at an await or a yield
 	StepRegister StepKind = "register" // the host now holds the job Ref

@@ -87,6 +87,9 @@ type Source struct {
 	Text string `json:"text"`
 }
 
+// TopLevel is the name of the site, and the frame, of a file's top level.
+const TopLevel = "(top level)"
+
 // SiteID refers to an entry of Trace.Sites.
 type SiteID int32
 

@@ -56,7 +56,11 @@ console.log(count, step, down, half);
 const add = (a, b) => a + b;
 console.log(String(add), String((x) => ({ x })), receiver.is.toString(), String(async function wait(ms = 1) { await ms; }));
 
-const kinds = [async function plain(a, b = 1) {}, async (a, b) => {}, async function* stream() {}, function* numbers() {}, add];
+const named = async () => {};
+const methods = { async [Symbol.asyncIterator]() {}, static: class { static async make() {} } };
+const kinds = [named, methods[Symbol.asyncIterator], methods.static.make, declared];
+async function declared() {}
+kinds.push(async function plain(a, b = 1) {}, async (a, b) => {}, async function* stream() {}, function* numbers() {}, add);
 for (const kind of kinds) console.log(kind.name, kind.length, kind.constructor.name, Object.prototype.toString.call(kind));
 
 class Base {
