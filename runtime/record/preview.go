@@ -198,7 +198,8 @@ func (p *Previewer) addProperties(state *trace.Object, object *goja.Object, dept
 		add("result", promise.Value)
 	}
 	switch kind := object.ExportType(); {
-	case object.ClassName() == "Array" && kind != proxyType:
+	case kind == proxyType:
+	case object.ClassName() == "Array":
 		length := int(object.Get("length").ToInteger())
 		for i := range min(length, maxProperties) {
 			add(strconv.Itoa(i), p.own(object, strconv.Itoa(i)))
@@ -208,7 +209,7 @@ func (p *Previewer) addProperties(state *trace.Object, object *goja.Object, dept
 		p.forEach(p.mapForEach, object, func(value, key goja.Value) { add(p.variable("", key, maxDepth).Value, value) })
 	case kind == listType:
 		p.forEach(p.setForEach, object, func(value, _ goja.Value) { add(strconv.Itoa(len(state.Properties)), value) })
-	case kind == proxyType || kind != nil && kind.Kind() == reflect.Slice || object.ClassName() == "String":
+	case kind != nil && kind.Kind() == reflect.Slice || object.ClassName() == "String":
 		// A typed array or a string object has a key for each element, too many to list.
 	default:
 		if message := p.own(object, "message"); message != nil && object.ClassName() == "Error" {

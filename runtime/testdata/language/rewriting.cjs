@@ -33,6 +33,9 @@ usesLater(false);
 const later = 1;
 function usesLater(really) { console.log(really && later); }
 
+const { proxy, revoke } = Proxy.revocable({}, {});
+revoke();
+
 const receiver = { is() { return this === receiver; }, none: null };
 console.log(receiver.is(), receiver?.is(), receiver['is'](), (0, receiver.is)(), receiver.none?.a.b(), receiver.is`tag`, receiver.no?.());
 console.log(((...rest) => rest.length)(), (function () { return arguments.length; })(...[]), new (function () { this.n = arguments.length; })().n);
