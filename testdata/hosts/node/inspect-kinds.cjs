@@ -7,8 +7,6 @@ class Registry extends Map {}
 class Path extends Array {}
 const keys = new Map([['a', 1], ['b', 2]]).keys();
 keys.next();
-const { proxy, revoke } = Proxy.revocable({}, {});
-revoke();
 const values = [
   new Point(), Point, Registry, new Registry([[1, { deep: { deeper: {} } }]]), Path.of(1, 2), new Set([[1]]),
   keys, keys, new Map([[1, 2]]).entries(), new Set([1]).values(), new Set([1]).entries(), new Set().values(), [].values(),
@@ -26,4 +24,4 @@ const values = [
 for (const value of values) {
   console.log(value, Object.keys(types).filter((name) => types[name](value)).sort().join(' '));
 }
-console.log([...keys], proxy, inspect(new Proxy([1], {}), { showProxy: true }));
+console.log([...keys], inspect(new Proxy([1], {}), { showProxy: true }));

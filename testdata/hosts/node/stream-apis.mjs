@@ -25,7 +25,7 @@ inherits(Old, Readable);
 Old.prototype._read = () => {};
 const old = new Old();
 old.push('bc');
-old.unshift(Buffer.from('a'));
+old.unshift('61', 'hex');
 console.log(old.readableLength, old.read(3), old.read(), old.read(), old.readableFlowing, old.readableHighWaterMark);
 
 const controller = new AbortController();

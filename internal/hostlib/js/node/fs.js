@@ -29,7 +29,7 @@ function addForms(name, operation) {
     return work();
   };
   exports[name] = (...args) => {
-    const callback = name === 'close' && args.length < 2 ? throwIfFailed : args.pop();
+    const callback = args.length > 1 ? args.pop() : name === 'close' ? throwIfFailed : undefined;
     validateFunction(callback, 'cb');
     if (name === 'read' && !ArrayBuffer.isView(args[1])) args.splice(1, 0, args[1]?.buffer ?? Buffer.alloc(DEFAULT_READ_SIZE));
     const report = (error, result) => {

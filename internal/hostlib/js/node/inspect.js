@@ -107,7 +107,9 @@ class Printer {
   }
 
   showProperty(object, key, depth, isRecord) {
-    const property = Object.getOwnPropertyDescriptor(object, key) ?? { value: object[key], enumerable: true };
+    // The exports of a module are getters here, but plain values in Node.
+    const own = object[Symbol.toStringTag] === 'Module' ? undefined : Object.getOwnPropertyDescriptor(object, key);
+    const property = own ?? { value: object[key], enumerable: true };
     const name = showKey(this, key, property.enumerable);
     if (this.options.compact !== true || !isRecord) return `${name}: ${this.showSlot(object, property, depth)}`;
     const text = this.showSlot(object, property, depth, 3);

@@ -109,7 +109,9 @@ const methods = {
     if (pattern.length === 0) throw invalidArgValue('value', value);
     const target = range(this, start, end);
     target.set(range(pattern, 0, target.length));
-    for (let filled = pattern.length; filled < target.length; filled *= 2) target.copyWithin(filled, 0, filled);
+    for (let filled = pattern.length; filled < target.length; filled *= 2) {
+      target.copyWithin(filled, 0, Math.min(filled, target.length - filled));
+    }
     return this;
   },
   [Symbol.for('nodejs.util.inspect.custom')]() {

@@ -46,9 +46,11 @@ function formDataOf(state) {
   return data;
 }
 
-// Node reads a body that it already holds in two microtasks. One from the network arrives at any time.
+// Node reads a body that it already holds in two microtasks. One from the network arrives at any time, and
+// one that the program's own server is still sending has `readers`, which it calls at its end.
 function whenRead(state, label, steps) {
-  if (state.isFromNetwork) require('web/tasks').queueIO(label, 1, steps);
+  if (state.readers) state.readers.push(steps);
+  else if (state.isFromNetwork) require('web/tasks').queueIO(label, 1, steps);
   else if (state.content === null) steps();
   else if (isBrowser) require('web/tasks').queueTask('bodies', label, steps);
   else binding.queueMicrotask(label, () => binding.queueMicrotask(label, steps));
@@ -65,6 +67,7 @@ function consume(holder, method, convert) {
     whenRead(state, place, () => {
       try {
         if (state.isFromNetwork) state.signal.throwIfAborted();
+        if (state.failure) throw state.failure;
         resolve(convert(state));
       } catch (error) {
         reject(error);

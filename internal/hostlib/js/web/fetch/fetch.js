@@ -6,6 +6,8 @@ const { Request } = require('web/fetch/request');
 const { responseWith } = require('web/fetch/response');
 const network = require('web/fetch/network');
 
+const LOCAL_URL = /^https?:\/\/(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\])[:/]/;
+
 function responseOf(request, reply) {
   if (reply.failed) throw new TypeError(isBrowser ? 'Failed to fetch' : 'fetch failed');
   return responseWith({
@@ -24,6 +26,10 @@ function send(input, init) {
   return new Promise((resolve, reject) => {
     const request = new Request(input, init);
     request.signal.throwIfAborted();
+    if (!isBrowser && LOCAL_URL.test(request.url)) {
+      require('node/http/fetch')(request, resolve, reject);
+      return;
+    }
     const reply = network.replyTo(request.method, request.url);
     const arrive = () => {
       try {
