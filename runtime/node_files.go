@@ -49,6 +49,8 @@ func operateOnFiles(files *overlayfs.FS, operation string, a nativeArguments) (a
 	switch operation {
 	case "open":
 		return files.Open(a.text(0), a.integer(1), a.integer(2))
+	case "canOpen":
+		return files.CanOpen(a.text(0), a.integer(1)), nil
 	case "close":
 		return nil, files.Close(a.integer(0))
 	case "sync":

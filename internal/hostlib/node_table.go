@@ -31,6 +31,7 @@ var nodeTable = table{
 		"os":                  {Module: "node/os"},
 		"path":                {Module: "node/path"},
 		"path/posix":          {Module: "node/path"},
+		"path/win32":          {Module: "node/path-win32"},
 		"querystring":         {Module: "node/querystring"},
 		"readline":            {Module: "node/readline"},
 		"readline/promises":   {"node/readline", "promises"},

@@ -53,6 +53,15 @@ func (f *FS) Open(name string, flags, mode int) (int, error) {
 	return fd, nil
 }
 
+// CanOpen reports whether Open would find or make the file. It changes nothing.
+func (f *FS) CanOpen(name string, flags int) bool {
+	at, err := f.walk(name, true)
+	if err != nil || at.inode == nil {
+		return err == nil && flags&Create != 0
+	}
+	return flags&Exclusive == 0 && (flags&accessMask == ReadOnly || !at.inode.is(typeDirectory))
+}
+
 func (f *FS) openInode(name string, opened *file, mode int) (*inode, error) {
 	flags, resolve := opened.flags, f.find
 	if flags&Create != 0 {

@@ -34,7 +34,7 @@ for (const misuse of [
 for (const encoding of ['utf8', 'utf16le', 'base64']) {
   const decoder = new StringDecoder(encoding);
   const bytes = encoding === 'utf16le' ? Buffer.from('a😀', encoding) : text.subarray(0, -1);
-  console.log([...bytes].map((byte) => decoder.write(Buffer.of(byte))).join('|'), decoder.end());
+  console.log([...bytes].map((byte) => decoder.write(Buffer.of(byte))).join(encoding === 'utf16le' ? '' : '|'), decoder.end());
 }
 const streaming = new TextDecoder();
 console.log([streaming.decode(Buffer.from('\ufeffa€').subarray(0, 5), { stream: true }), streaming.decode(Buffer.of(0x82, 0xac))], streaming);

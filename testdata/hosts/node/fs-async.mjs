@@ -14,6 +14,8 @@ await new Promise((resolve) => {
   fs.readFile('files/lines.txt', () => resolve(console.log('read')));
   setImmediate(console.log, 'an immediate beats a whole read');
 });
+fs.readFile(file, { signal: AbortSignal.abort() }, (error) => console.log('called back at once with', error.name));
+console.log('returned');
 console.log(await callBack('writeFile', file, 'abc'), await callBack('readFile', file, 'utf8'), await callBack('exists', file));
 console.log((await callBack('readFile', 'missing.txt')).map((error) => ({ ...error })));
 const [, fd] = await callBack('open', file, 'r+');

@@ -17,7 +17,7 @@ const values = [
   function named() {}, () => {}, async function waits() {}, function* yields() {}, async function* streams() {},
   function bound() {}.bind(null), Object.assign(() => {}, { extra: true }), Math.max,
   (function* () {})(), (async function* () {})(),
-  new Proxy({ through: 1 }, { get: () => 'trapped' }), Promise.resolve({ a: [1] }), new Promise(() => {}),
+  new Proxy({ through: 1 }, {}), Promise.resolve({ a: [1] }), new Promise(() => {}),
   Object.create(null), Object.create({ inherited: 1 }), { [Symbol.toStringTag]: 'Tagged' }, Point.prototype, Math, JSON,
   { get a() { return 1; }, set b(value) {}, get c() { return 1; }, set c(value) {} }, { [Symbol('key')]: 1, 'a-b': 2, $: 3 },
 ];

@@ -37,7 +37,7 @@ function addForms(name, operation) {
       else if (result === undefined) callback(error);
       else callback(null, result);
     };
-    later(`fs.${name}`, operation(...args), report, { callback, isByDescriptor: typeof args[0] === 'number' });
+    later(`fs.${name}`, operation(...args), report, callback);
   };
   exports[name][promisify.resultNames] = TRANSFERS[name];
   for (const form of [name, `${name}Sync`]) Object.defineProperty(exports[form], 'name', { value: form });
@@ -66,7 +66,7 @@ function existsSync(path) {
 
 function exists(path, callback) {
   validateFunction(callback, 'cb');
-  later('fs.exists', () => isPresent(path), (error, found) => callback(found), { callback });
+  later('fs.exists', () => isPresent(path), (error, found) => callback(found), callback);
 }
 exists[promisify.custom] = (path) => new Promise((resolve) => exists(path, resolve));
 

@@ -2,7 +2,6 @@
 
 // POSIX paths. A traced program sees a POSIX system on every machine.
 
-const { lacking } = require('node/lacking');
 const { validateObject, validateString } = require('node/validate');
 
 // The names along a path, with "." and ".." worked out.
@@ -93,7 +92,7 @@ function matchesGlob(path, pattern) {
   return binding.matchesGlob(path, pattern);
 }
 
-const methods = {
+module.exports = {
   resolve,
   normalize,
   isAbsolute,
@@ -106,9 +105,8 @@ const methods = {
   format,
   parse,
   matchesGlob,
+  sep: '/',
+  delimiter: ':',
 };
-
-const win32 = { ...lacking('path.win32', Object.keys(methods).join(' ')), sep: '\\', delimiter: ';' };
-
-module.exports = { ...methods, sep: '/', delimiter: ':', win32 };
 module.exports.posix = module.exports;
+require('node/lazy')(module.exports, { win32: () => require('node/path-win32') });

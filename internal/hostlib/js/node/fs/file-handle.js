@@ -12,9 +12,9 @@ function run(handle, name, operation, args, wrap = (result) => result) {
   const prepare = () => {
     if (handle.fd === -1) throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall: name });
     const work = operation(handle.fd, ...args);
-    return () => wrap(work());
+    return Object.assign(() => wrap(work()), work);
   };
-  return promised(`filehandle.${name}`, prepare, true);
+  return promised(`filehandle.${name}`, prepare);
 }
 
 class FileHandle extends EventEmitter {

@@ -10,31 +10,35 @@ const { validateArray, validateInteger } = require('node/validate');
 
 const { toPath, toDescriptor, toOptions, toFlags, toMode, toBytes, fromName } = args;
 const FILE_MODE = 0o666;
+// Open, stat, read and close; and open, write and close.
+const READ_FILE_TURNS = 4;
+const WRITE_FILE_TURNS = 3;
 const trees = () => require('node/fs/trees');
 
-function checkSignal(signal) {
-  if (signal?.aborted) throw require('node/errors').abortError(signal.reason);
+// Where the file cannot be opened, the first request to the thread pool is also the last.
+function turnsWith(file, flags, turns) {
+  return () => (typeof file === 'string' && binding.fileSystem('canOpen', file, flags)[1] ? turns : 1);
 }
 
 function readFile(given, givenOptions) {
-  const [options, file] = [toOptions(givenOptions), args.toFile(given)];
-  const flags = toFlags(options.flag ?? 'r');
-  return () => {
-    checkSignal(options.signal);
+  const [{ encoding, flag, signal }, file] = [toOptions(givenOptions), args.toFile(given)];
+  const flags = toFlags(flag ?? 'r');
+  const work = () => {
     const contents = withFile(file, flags, FILE_MODE, (fd) => system(['read'], 'readRest', fd));
-    return args.fromBytes(new Uint8Array(contents), options.encoding);
+    return args.fromBytes(new Uint8Array(contents), encoding);
   };
+  return Object.assign(work, { signal, turns: turnsWith(file, flags, READ_FILE_TURNS) });
 }
 
 function writingFile(defaultFlag) {
   return (given, data, givenOptions) => {
-    const options = toOptions(givenOptions);
-    const bytes = toBytes(data, options.encoding, 'data');
-    const [file, flags, mode] = [args.toFile(given), toFlags(options.flag ?? defaultFlag), toMode(options.mode ?? FILE_MODE)];
-    return () => {
-      checkSignal(options.signal);
-      withFile(file, flags, mode, (fd) => writeBytes(fd, bytes, -1));
+    const { encoding, flag, mode, signal } = toOptions(givenOptions);
+    const bytes = toBytes(data, encoding, 'data');
+    const [file, flags, permissions] = [args.toFile(given), toFlags(flag ?? defaultFlag), toMode(mode ?? FILE_MODE)];
+    const work = () => {
+      withFile(file, flags, permissions, (fd) => writeBytes(fd, bytes, -1));
     };
+    return Object.assign(work, { signal, turns: turnsWith(file, flags, WRITE_FILE_TURNS) });
   };
 }
 

@@ -1,17 +1,16 @@
 'use strict';
 
-// Runs an operation's work when its I/O ends. `label` names the API in the trace.
-
-// How many requests to the thread pool an operation makes, one after another. Each takes a turn of the loop.
-const TURNS = { readFile: 4, writeFile: 3, appendFile: 3, truncate: 3, rm: 2, cp: 4 };
+// Runs an operation's work when its I/O ends. `label` names the API in the trace. Work that is several
+// requests to the thread pool, one after another, has a method `turns` that counts them. It may have
+// a `signal` that aborts it.
 
 // `done` gets an error and a result, as a Node callback does. `callback` is the
 // program's own function, after which the trace names the job.
-function later(label, work, done, { callback, isByDescriptor } = {}) {
-  const turns = isByDescriptor ? 1 : (TURNS[label.slice(label.lastIndexOf('.') + 1)] ?? 1);
+function later(label, work, done, callback) {
   const finish = () => {
     let result;
     try {
+      if (work.signal?.aborted) throw require('node/errors').abortError(work.signal.reason);
       result = work();
     } catch (error) {
       done(error);
@@ -19,13 +18,14 @@ function later(label, work, done, { callback, isByDescriptor } = {}) {
     }
     done(null, result);
   };
-  binding.io(label, finish, 1, turns, '', callback);
+  if (work.signal?.aborted) finish();
+  else binding.io(label, finish, 1, work.turns?.() ?? 1, '', callback);
 }
 
 // `prepare` returns the work. What it throws rejects the promise.
-function promised(label, prepare, isByDescriptor) {
+function promised(label, prepare) {
   return new Promise((resolve, reject) => {
-    later(label, prepare(), (error, result) => (error ? reject(error) : resolve(result)), { isByDescriptor });
+    later(label, prepare(), (error, result) => (error ? reject(error) : resolve(result)));
   });
 }
 

@@ -15,7 +15,8 @@ function classNameOf(object) {
   if (prototype === Object.prototype) return 'Object';
   if (prototype === null) return null;
   for (let holder = prototype; holder !== null; holder = Object.getPrototypeOf(holder)) {
-    const owner = Object.hasOwn(holder, 'constructor') ? holder.constructor : undefined;
+    if (holder === Function.prototype) return object[Symbol.toStringTag] ?? 'Function';
+    const owner = Object.getOwnPropertyDescriptor(holder, 'constructor')?.value;
     if (typeof owner !== 'function' || owner.name === '') continue;
     if (Object.prototype.isPrototypeOf.call(owner.prototype ?? object, object)) return String(owner.name);
   }
