@@ -22,6 +22,6 @@ const values = [
   { get a() { return 1; }, set b(value) {}, get c() { return 1; }, set c(value) {} }, { [Symbol('key')]: 1, 'a-b': 2, $: 3 },
 ];
 for (const value of values) {
-  console.log(value, Object.keys(types).filter((name) => types[name](value)).sort().join(' '));
+  console.log(value, Object.keys(types).filter((name) => name !== 'isCryptoKey' && types[name](value)).sort().join(' '));
 }
 console.log([...keys], inspect(new Proxy([1], {}), { showProxy: true }));

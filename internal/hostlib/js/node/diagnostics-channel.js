@@ -2,6 +2,7 @@
 
 const { lacking } = require('node/lacking');
 const { validateFunction } = require('node/validate');
+const nextTick = require('node/ticks')('diagnostics_channel');
 
 const TRACING_EVENTS = ['start', 'end', 'asyncStart', 'asyncEnd', 'error'];
 
@@ -34,7 +35,7 @@ class Channel {
       try {
         subscriber(message, this.name);
       } catch (error) {
-        process.nextTick(() => binding.reportError(error));
+        nextTick(() => binding.reportError(error));
       }
     }
   }

@@ -6,6 +6,7 @@ const { abortError, codedError } = require('node/errors');
 const EventEmitter = require('node/events');
 const { lacking } = require('node/lacking');
 const { StringDecoder } = require('node/string-decoder');
+const nextTick = require('node/ticks')('readline');
 
 class Interface extends EventEmitter {
   #decoder = new StringDecoder();
@@ -29,7 +30,7 @@ class Interface extends EventEmitter {
     this.once('close', () => {
       for (const [event, listener] of listeners) this.input.removeListener(event, listener);
     });
-    if (options.signal?.aborted) process.nextTick(() => this.close());
+    if (options.signal?.aborted) nextTick(() => this.close());
     else options.signal?.addEventListener('abort', () => this.close(), { once: true });
     this.input.resume();
   }
@@ -137,7 +138,8 @@ class PromisesInterface extends Interface {
 function escaping(sequence) {
   return (stream, ...args) => {
     const callback = args.find((argument) => typeof argument === 'function');
-    return stream?.write(sequence(...args.filter((argument) => argument !== callback)), callback) ?? true;
+    const text = sequence(...args.filter((argument) => argument !== callback));
+    return stream?.write(text, callback) ?? true;
   };
 }
 

@@ -6,6 +6,7 @@ const { format, formatList } = require('node/format');
 const { lacking } = require('node/lacking');
 const promisify = require('node/promisify');
 const { validateFunction, validateObject, validateString } = require('node/validate');
+const nextTick = require('node/ticks')('util.callbackify');
 
 const errors = () => require('node/errors');
 
@@ -14,7 +15,7 @@ function callbackify(original) {
   function callbackified(...args) {
     const callback = args.pop();
     validateFunction(callback, 'last argument');
-    const report = (...outcome) => process.nextTick(() => callback.apply(this, outcome));
+    const report = (...outcome) => nextTick(() => callback.apply(this, outcome));
     original.apply(this, args).then(
       (value) => report(null, value),
       (reason) => report(reason || falsyRejection(reason)),

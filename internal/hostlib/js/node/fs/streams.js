@@ -9,6 +9,7 @@ const finished = require('node/stream/finished');
 const Readable = require('node/stream/readable');
 const Writable = require('node/stream/writable');
 const { validateInteger } = require('node/validate');
+const nextTick = require('node/ticks')('a stream');
 
 // The functions that the stream calls, its FileHandle if it has one, and the I/O that it is waiting for.
 const source = Symbol('source');
@@ -112,7 +113,7 @@ Object.assign(WriteStream.prototype, fileMethods, {
     });
   },
   close(callback) {
-    if (callback && this.closed) process.nextTick(callback);
+    if (callback && this.closed) nextTick(callback);
     else if (callback) this.once('close', callback);
     this.once('finish', () => this.destroy());
     this.end();

@@ -10,6 +10,7 @@ const { OutgoingMessage, outgoing, sealHeaders, applyHeaders, emitClose } = requ
 const Socket = require('node/http/socket');
 const send = require('node/http/transport');
 const inherits = require('node/inherits');
+const nextTick = require('node/ticks')('http.request');
 
 const DEFAULT_PORTS = { 'http:': 80, 'https:': 443 };
 
@@ -35,7 +36,7 @@ function receiverFor(request) {
       if (request.destroyed) return;
       request.res = Object.assign(new IncomingMessage(request.socket), { statusCode, statusMessage, req: request });
       receiveHeaders(request.res, headers);
-      request.res.on('end', () => process.nextTick(emitClose, request));
+      request.res.on('end', () => nextTick(emitClose, request));
       if (!request.emit('response', request.res)) request.res.resume();
     },
     data: (bytes) => request.destroyed || request.res.push(bytes),
@@ -65,7 +66,7 @@ function ClientRequest(...args) {
   this.socket.on('close', () => {
     if (!this.res?.complete) binding.queueClose('socket close', () => fail(this, this.errored ?? connectionReset('socket hang up')));
   });
-  process.nextTick(() => this.emit('socket', this.socket));
+  nextTick(() => this.emit('socket', this.socket));
   if (options.timeout) this.setTimeout(options.timeout);
   const abort = () => this.destroy(abortError(options.signal.reason));
   if (options.signal?.aborted) abort();
@@ -88,7 +89,7 @@ Object.assign(ClientRequest.prototype, {
   },
   abort() {
     this.aborted = true;
-    process.nextTick(() => this.emit('abort'));
+    nextTick(() => this.emit('abort'));
     this.destroy();
   },
 });

@@ -6,6 +6,7 @@ const { IncomingMessage, receiveHeaders, receiveEnd, connectionReset } = require
 const { outgoing, emitClose } = require('node/http/outgoing');
 const ServerResponse = require('node/http/response');
 const Socket = require('node/http/socket');
+const nextTick = require('node/ticks')('an HTTP message');
 
 let nextClientPort = 50000;
 
@@ -27,8 +28,8 @@ module.exports = function exchange(server, options, sent, client) {
   };
   response.on('finish', () => {
     if (!request.readableDidRead && request.readableFlowing === null) request.resume();
-    process.nextTick(emitClose, response);
-    binding.queueClose('socket close', () => socket.destroy());
+    nextTick(emitClose, response);
+    socket.setTimeout(0).emit('idle');
   });
   socket.on('timeout', () => {
     const heard = [!request.complete && request.emit('timeout', socket), response.emit('timeout', socket), server.emit('timeout', socket)];

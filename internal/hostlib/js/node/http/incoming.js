@@ -2,6 +2,7 @@
 
 const inherits = require('node/inherits');
 const Readable = require('node/stream/readable');
+const nextTick = require('node/ticks')('an HTTP message');
 
 // Of these headers, a repeat is dropped.
 const SINGLE_HEADERS = `age authorization content-length content-type etag expires from host if-modified-since
@@ -40,7 +41,7 @@ Object.assign(IncomingMessage.prototype, {
       this.emit('aborted');
       this.socket?.destroy();
     }
-    process.nextTick(callback, this.listenerCount('error') > 0 ? error : null);
+    nextTick(callback, this.listenerCount('error') > 0 ? error : null);
   },
   setTimeout(ms, callback) {
     if (callback) this.on('timeout', callback);

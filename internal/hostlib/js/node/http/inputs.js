@@ -29,9 +29,9 @@ function reporter(input) {
     end() {
       const body = Buffer.concat(chunks).toString();
       const shown = body.length > LONGEST_BODY_SHOWN ? `${body.slice(0, LONGEST_BODY_SHOWN)}…` : body;
-      binding.note(`${title} was answered at ${now()}: ${status}${shown === '' ? '' : `, ${shown}`}`);
+      binding.note(`${title} was answered at ${now()}: ${status}${shown === '' ? '' : `, ${shown}`}`, true);
     },
-    reset: () => binding.note(`${title} was cut off at ${now()}, without a whole answer`),
+    reset: () => binding.note(`${title} was cut off at ${now()}, without a whole answer`, true),
   };
 }
 

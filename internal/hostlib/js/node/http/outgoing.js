@@ -9,6 +9,7 @@ const Stream = require('node/stream/base');
 const streamErrors = require('node/stream/errors');
 const { getDefaultHighWaterMark } = require('node/stream/side');
 const { validateString } = require('node/validate');
+const nextTick = require('node/ticks')('an HTTP message');
 
 // The message's private state. Its `wire` takes the message away, through head(headers), data(bytes) and end().
 const outgoing = Symbol('outgoing');
@@ -63,7 +64,7 @@ function toChunk(chunk, encoding) {
 
 function refuseWrite(message, callback) {
   const error = message.finished ? streamErrors.writeAfterEnd() : streamErrors.destroyed('write');
-  process.nextTick(() => {
+  nextTick(() => {
     callback?.(error);
     if (!message.destroyed) message.emit('error', error);
   });
@@ -154,7 +155,7 @@ Object.assign(OutgoingMessage.prototype, {
     if (callback) this.once('finish', callback);
     send(this, bytes);
     state.wire?.end();
-    process.nextTick(() => this.emit('finish'));
+    nextTick(() => this.emit('finish'));
     return this;
   },
   destroy(error) {
@@ -180,7 +181,7 @@ Object.assign(OutgoingMessage.prototype, {
 
 // Node hands a write to the socket on the next tick, and hears that it has gone on the one after.
 function afterFlush(callback) {
-  process.nextTick(() => process.nextTick(callback));
+  nextTick(() => nextTick(callback));
 }
 
 const reports = {

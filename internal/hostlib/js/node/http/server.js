@@ -4,6 +4,7 @@
 
 const EventEmitter = require('node/events');
 const inherits = require('node/inherits');
+const nextTick = require('node/ticks')('the server');
 
 const errors = () => require('node/errors');
 const serving = Symbol('serving');
@@ -34,6 +35,11 @@ function accept(server, sent, client) {
   const { options, sockets } = server[serving];
   const { socket, start } = require('node/http/exchange')(server, options, sent, client);
   sockets.add(socket);
+  // After its response a connection stays open, as one that is kept alive does, unless the server is closing.
+  socket.on('idle', () => {
+    if (server.listening) sockets.delete(socket);
+    else binding.io('server.close', () => socket.destroy());
+  });
   socket.on('close', () => {
     sockets.delete(socket);
     closeIfDrained(server);
@@ -55,7 +61,7 @@ function closeIfDrained(server) {
   const state = server[serving];
   if (!state.isClosing || state.sockets.size > 0) return;
   state.isClosing = false;
-  process.nextTick(() => server.emit('close'));
+  nextTick(() => server.emit('close'));
 }
 
 function toPort(given) {
@@ -70,7 +76,7 @@ function bind(server, address, port) {
   if (listening.has(port)) {
     const error = new Error(`listen EADDRINUSE: address already in use ${address}:${port}`);
     Object.assign(error, { code: 'EADDRINUSE', errno: -98, syscall: 'listen', address, port });
-    process.nextTick(() => server.emit('error', error));
+    nextTick(() => server.emit('error', error));
     return;
   }
   const state = server[serving];
@@ -78,7 +84,7 @@ function bind(server, address, port) {
   listening.set(port, server);
   updateHold(state);
   binding.onInput(deliverInput);
-  process.nextTick(() => server.listening && server.emit('listening'));
+  nextTick(() => server.listening && server.emit('listening'));
 }
 
 Object.assign(Server.prototype, {
@@ -94,7 +100,7 @@ Object.assign(Server.prototype, {
     state.listener = binding.listen({ event: 'request', target: `the server on port ${port}`, request: 'GET /' });
     // A host is looked up first: an address on the next tick, and a name in the thread pool.
     if (typeof options.host !== 'string' || options.host === '') bind(this, '::', port);
-    else if (/^[\d.]+$|:/.test(options.host)) process.nextTick(bind, this, options.host, port);
+    else if (/^[\d.]+$|:/.test(options.host)) nextTick(bind, this, options.host, port);
     else binding.io('server.listen', () => bind(this, '127.0.0.1', port));
     return this;
   },
@@ -115,10 +121,10 @@ Object.assign(Server.prototype, {
   closeAllConnections() {
     for (const socket of this[serving].sockets) socket.destroy();
   },
-  // A connection ends with its response, so none is ever idle.
+  // The server lets go of a connection as soon as it is idle.
   closeIdleConnections() {},
   getConnections(callback) {
-    process.nextTick(callback, null, this[serving].sockets.size);
+    nextTick(callback, null, this[serving].sockets.size);
     return this;
   },
   address() {

@@ -10,6 +10,7 @@ const { abandon } = require('node/stream/lifecycle');
 const { pipeline } = require('node/stream/pipeline');
 const { hasReadableSide, hasWritableSide, isIterable, isStream } = require('node/stream/status');
 const { PassThrough } = require('node/stream/transform');
+const nextTick = require('node/ticks')('a stream');
 
 // One stream that writes to `writable` and reads from `readable`. Either may be absent.
 function join(writable, readable) {
@@ -53,7 +54,7 @@ function duplexOfFunction(body, name) {
   const settled = Promise.resolve(result).catch((error) => duplex.destroy(error));
   duplex._final = (callback) => {
     input.end();
-    settled.then(() => process.nextTick(callback));
+    settled.then(() => nextTick(callback));
   };
   return duplex;
 }

@@ -7,6 +7,7 @@ const { validateAbortSignal, validateFunction, validateObject } = require('node/
 const errors = require('node/stream/errors');
 const { onAbort } = require('node/stream/lifecycle');
 const status = require('node/stream/status');
+const nextTick = require('node/ticks')('a stream');
 
 // Whether a side is through with its data, even if it has not said so yet. Null if the stream cannot tell.
 function hasReadAll(stream) {
@@ -108,7 +109,7 @@ module.exports = function finished(stream, options, callback) {
   watch.listen('finish', () => watch.onFinish());
   if (settings.error !== false) watch.listen('error', (error) => watch.report(error));
   watch.listen('close', () => watch.onClose());
-  if (watch.isOverAlready()) process.nextTick(() => watch.onClose());
+  if (watch.isOverAlready()) nextTick(() => watch.onClose());
 
   const { signal } = settings;
   if (signal && !stream.closed) {
@@ -116,7 +117,7 @@ module.exports = function finished(stream, options, callback) {
       watch.report(abortError(signal.reason));
       watch.stop();
     };
-    if (signal.aborted) process.nextTick(abort);
+    if (signal.aborted) nextTick(abort);
     else watch.stopSignal = onAbort(signal, abort);
   }
   return () => watch.stop();

@@ -7,6 +7,7 @@ const { invalidArgType } = require('node/errors');
 const errors = require('node/stream/errors');
 const finished = require('node/stream/finished');
 const { abandon } = require('node/stream/lifecycle');
+const nextTick = require('node/ticks')('a stream');
 
 async function* chunksOf(stream, options) {
   let wake = () => {};
@@ -87,8 +88,8 @@ function streamOf(Class, iterable, options) {
   };
   stream._destroy = (error, callback) => {
     closeIterator(iterator, error).then(
-      () => process.nextTick(callback, error),
-      (thrown) => process.nextTick(callback, thrown || error),
+      () => nextTick(callback, error),
+      (thrown) => nextTick(callback, thrown || error),
     );
   };
   return stream;

@@ -5,6 +5,7 @@
 const { abortError } = require('node/errors');
 const { validateAbortSignal } = require('node/validate');
 const errors = require('node/stream/errors');
+const nextTick = require('node/ticks')('a stream');
 
 // Where destroy() was called before _construct had finished: what is left to do.
 const pendingTeardown = Symbol('pendingTeardown');
@@ -39,7 +40,7 @@ function tearDown(stream, cause, callback) {
     recordError(stream, error);
     setOnSides(stream, 'closed', true);
     if (typeof callback === 'function') callback(error);
-    process.nextTick(emitErrorAndClose, stream, error);
+    nextTick(emitErrorAndClose, stream, error);
   };
   try {
     stream._destroy(cause || null, done);
@@ -70,7 +71,7 @@ function fail(stream, error, isSync) {
     return;
   }
   recordError(stream, error);
-  if (isSync) process.nextTick(emitError, stream, error);
+  if (isSync) nextTick(emitError, stream, error);
   else emitError(stream, error);
 }
 
@@ -82,9 +83,9 @@ function runConstruct(stream, onReady) {
     return error ? fail(stream, error, true) : onReady();
   };
   try {
-    stream._construct((error) => process.nextTick(done, error));
+    stream._construct((error) => nextTick(done, error));
   } catch (error) {
-    process.nextTick(done, error);
+    nextTick(done, error);
   }
 }
 
@@ -93,7 +94,7 @@ function begin(stream, options, onReady) {
   if (options.signal) addAbortSignal(options.signal, stream);
   if (typeof stream._construct !== 'function') return;
   setOnSides(stream, 'constructed', false);
-  process.nextTick(runConstruct, stream, onReady);
+  nextTick(runConstruct, stream, onReady);
 }
 
 // Calls the listener when the signal aborts. Returns a function that stops listening.

@@ -3,6 +3,7 @@
 // readable.pipe and readable.unpipe.
 
 const { fail } = require('node/stream/lifecycle');
+const nextTick = require('node/ticks')('a stream');
 
 function pipe(source, destination, options) {
   const side = source._readableState;
@@ -59,7 +60,7 @@ function pipe(source, destination, options) {
   side.pipes.push(destination);
   const endsDestination = options?.end !== false && !destination._isStdio;
   const onEnd = endsDestination ? () => destination.end() : detach;
-  if (side.endEmitted) process.nextTick(onEnd);
+  if (side.endEmitted) nextTick(onEnd);
   else listen(source, 'once', 'end', onEnd);
   listen(destination, 'on', 'unpipe', onUnpipe);
   listen(source, 'on', 'data', onData);

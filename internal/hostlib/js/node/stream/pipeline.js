@@ -9,6 +9,7 @@ const finished = require('node/stream/finished');
 const { abandon, onAbort } = require('node/stream/lifecycle');
 const { hasReadableSide, isIterable, isReadable, isStream } = require('node/stream/status');
 const { PassThrough } = require('node/stream/transform');
+const nextTick = require('node/ticks')('a stream');
 
 const isPrematureClose = (error) => error?.code === 'ERR_STREAM_PREMATURE_CLOSE';
 
@@ -70,7 +71,7 @@ class Pipeline {
     this.controller.abort();
     if (!isLast) return;
     if (!this.error) for (const release of this.releases) release();
-    process.nextTick(this.callback, this.error, this.value);
+    nextTick(this.callback, this.error, this.value);
   }
 
   destroyOnFailure(stream, sides) {
@@ -156,7 +157,7 @@ class Pipeline {
     destination.on('close', () => hasEnded || this.stop(errors.prematureClose()));
     source.pipe(destination, { end: false });
     if (!stage.ends) destinationDone();
-    else if (source.readableEnded) process.nextTick(end);
+    else if (source.readableEnded) nextTick(end);
     else source.once('end', end);
     finished(source, { readable: true, writable: false }, sourceDone);
     this.keepIfLast(destination, stage, finished(destination, { readable: false, writable: true }, destinationDone));
@@ -178,7 +179,7 @@ function run(given, callback, options) {
     else if (isStream(part)) output = line.intoStream(output, part, stage);
     else throw invalidArgType(`streams[${index}]`, ['function', 'Stream'], part);
   });
-  if (options?.signal?.aborted) process.nextTick(() => line.stop(abortError(options.signal.reason)));
+  if (options?.signal?.aborted) nextTick(() => line.stop(abortError(options.signal.reason)));
   return output;
 }
 

@@ -6,6 +6,7 @@ const { Buffer } = require('node/buffer');
 const errors = require('node/stream/errors');
 const { fail } = require('node/stream/lifecycle');
 const { Side, viewAsBuffer, invalidChunk } = require('node/stream/side');
+const nextTick = require('node/ticks')('a stream');
 
 class ReadSide extends Side {
   #stream;
@@ -119,7 +120,7 @@ class ReadSide extends Side {
     this.needReadable = false;
     if (this.readableScheduled) return;
     this.readableScheduled = true;
-    process.nextTick(() => this.emitReadable());
+    nextTick(() => this.emitReadable());
   }
 
   emitReadable() {
@@ -135,7 +136,7 @@ class ReadSide extends Side {
   scheduleFill() {
     if (this.fillScheduled || this.reading || !this.constructed) return;
     this.fillScheduled = true;
-    process.nextTick(() => {
+    nextTick(() => {
       while (!this.ended && !this.reading && (this.length < this.highWaterMark || (this.flowing && this.length === 0))) {
         const before = this.length;
         this.#stream.read(0);
@@ -152,7 +153,7 @@ class ReadSide extends Side {
   scheduleResume() {
     if (this.resumeScheduled) return;
     this.resumeScheduled = true;
-    process.nextTick(() => {
+    nextTick(() => {
       if (!this.reading) this.#stream.read(0);
       this.resumeScheduled = false;
       this.#stream.emit('resume');
@@ -228,7 +229,7 @@ class ReadSide extends Side {
   }
 
   scheduleEnd() {
-    if (!this.endEmitted) process.nextTick(() => this.emitEnd());
+    if (!this.endEmitted) nextTick(() => this.emitEnd());
   }
 
   emitEnd() {
@@ -238,7 +239,7 @@ class ReadSide extends Side {
     stream.emit('end');
     const other = stream._writableState;
     if (stream.writable && stream.allowHalfOpen === false) {
-      process.nextTick(() => stream.writable && stream.end());
+      nextTick(() => stream.writable && stream.end());
     } else if (this.autoDestroy && (!other || (other.autoDestroy && (other.finished || other.writable === false)))) {
       stream.destroy();
     }

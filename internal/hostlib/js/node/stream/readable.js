@@ -7,6 +7,7 @@ const errors = require('node/stream/errors');
 const { lifeMethods, begin } = require('node/stream/lifecycle');
 const ReadSide = require('node/stream/read-side');
 const { adoptMethods, exposeSide, lifeProperties } = require('node/stream/side');
+const nextTick = require('node/ticks')('a stream');
 
 function Readable(options) {
   if (!(this instanceof Readable)) return new Readable(options);
@@ -26,7 +27,7 @@ function startReadableListening(stream, side) {
   side.flowing = false;
   side.readableScheduled = false;
   if (side.length > 0) side.scheduleReadable();
-  else if (!side.reading) process.nextTick(() => stream.read(0));
+  else if (!side.reading) nextTick(() => stream.read(0));
 }
 
 function reviewListeners(stream) {
@@ -51,7 +52,7 @@ function on(event, listener) {
 
 function removeListener(event, listener) {
   Stream.prototype.removeListener.call(this, event, listener);
-  if (event === 'readable') process.nextTick(reviewListeners, this);
+  if (event === 'readable') nextTick(reviewListeners, this);
   return this;
 }
 
@@ -62,7 +63,7 @@ Object.assign(Readable.prototype, lifeMethods, {
   off: removeListener,
   removeAllListeners(...event) {
     Stream.prototype.removeAllListeners.apply(this, event);
-    if (event[0] === 'readable' || event[0] === undefined) process.nextTick(reviewListeners, this);
+    if (event[0] === 'readable' || event[0] === undefined) nextTick(reviewListeners, this);
     return this;
   },
   _read() {

@@ -4,6 +4,7 @@ const inherits = require('node/inherits');
 const Duplex = require('node/stream/duplex');
 const errors = require('node/stream/errors');
 const { adoptMethods } = require('node/stream/side');
+const nextTick = require('node/ticks')('a stream');
 
 // The callback of a write, held back until the readable side has room.
 const heldCallback = Symbol('heldCallback');
@@ -43,7 +44,7 @@ Object.assign(Transform.prototype, {
         return;
       }
       if (result != null) this.push(result);
-      if (output.ended) process.nextTick(callback);
+      if (output.ended) nextTick(callback);
       else if (this._writableState.ended || output.length === lengthBefore || output.length < output.highWaterMark) callback();
       else this[heldCallback] = callback;
     });

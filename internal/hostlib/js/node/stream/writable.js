@@ -8,6 +8,7 @@ const errors = require('node/stream/errors');
 const { lifeMethods, begin, fail } = require('node/stream/lifecycle');
 const { adoptMethods, exposeSide, lifeProperties } = require('node/stream/side');
 const WriteSide = require('node/stream/write-side');
+const nextTick = require('node/ticks')('a stream');
 
 function Writable(options) {
   if (!(this instanceof Writable)) return new Writable(options);
@@ -66,7 +67,7 @@ Object.assign(Writable.prototype, lifeMethods, {
   },
   destroy(error, callback) {
     const side = this._writableState;
-    if (!side.destroyed && side.queue.length + side.endCallbacks.length > 0) process.nextTick(() => side.rejectQueue());
+    if (!side.destroyed && side.queue.length + side.endCallbacks.length > 0) nextTick(() => side.rejectQueue());
     return lifeMethods.destroy.call(this, error, callback);
   },
   pipe() {

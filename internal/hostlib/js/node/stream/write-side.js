@@ -7,6 +7,7 @@ const { unknownEncoding } = require('node/errors');
 const errors = require('node/stream/errors');
 const { fail } = require('node/stream/lifecycle');
 const { Side, viewAsBuffer, invalidChunk } = require('node/stream/side');
+const nextTick = require('node/ticks')('a stream');
 
 function noCallback() {}
 
@@ -48,7 +49,7 @@ class WriteSide extends Side {
     const entry = this.toEntry(chunk, encoding, callback);
     if (this.ending || this.destroyed) {
       const error = this.ending ? errors.writeAfterEnd() : errors.destroyed('write');
-      process.nextTick(callback, error);
+      nextTick(callback, error);
       fail(this.#stream, error, true);
       return error;
     }
@@ -85,7 +86,7 @@ class WriteSide extends Side {
     if (error) {
       this.errored ||= error;
       if (this.#stream._readableState) this.#stream._readableState.errored ||= error;
-      if (sync) process.nextTick(() => this.afterFailure(error, callback));
+      if (sync) nextTick(() => this.afterFailure(error, callback));
       else this.afterFailure(error, callback);
       return;
     }
@@ -107,7 +108,7 @@ class WriteSide extends Side {
     }
     const batch = { callback, count: 1 };
     this.completedBatch = batch;
-    process.nextTick(() => {
+    nextTick(() => {
       this.completedBatch = null;
       this.afterSuccess(callback, batch.count);
     });
@@ -180,7 +181,7 @@ class WriteSide extends Side {
       error = errors.destroyed('end');
     }
     if (typeof callback !== 'function') return;
-    if (error || this.errored || this.finished) process.nextTick(callback, error ?? this.errored);
+    if (error || this.errored || this.finished) nextTick(callback, error ?? this.errored);
     else this.endCallbacks.push(callback);
   }
 
@@ -200,7 +201,7 @@ class WriteSide extends Side {
     if (this.pendingCallbacks > 0) return;
     if (isSync) {
       this.pendingCallbacks++;
-      process.nextTick(() => (this.canFinish() ? this.finish() : this.pendingCallbacks--));
+      nextTick(() => (this.canFinish() ? this.finish() : this.pendingCallbacks--));
     } else if (this.canFinish()) {
       this.pendingCallbacks++;
       this.finish();
@@ -225,7 +226,7 @@ class WriteSide extends Side {
       } else if (this.canFinish()) {
         this.prefinish();
         this.pendingCallbacks++;
-        process.nextTick(() => this.finish());
+        nextTick(() => this.finish());
       }
     };
     this.sync = true;
