@@ -1,0 +1,62 @@
+package interp
+
+import (
+	"math"
+	"time"
+)
+
+// addDate models a date as its time value. Whatever depends on the time zone is Unknown.
+func (t members) addDate() {
+	statics := members{}
+	statics.pure("now", KindNumber, func(m *Machine, _ Call) Value { return m.ReadClock() })
+	statics.unmodelled("parse UTC", KindNumber, harmless)
+	t.constructor("Date", datePrototype, dateConstructor, statics)
+	timeValue := func(m *Machine, c Call) Value { return m.collection(c.This, ClassDate).slots[0] }
+	t.pure("getTime", KindNumber, timeValue)
+	t.pure("valueOf", KindNumber, timeValue)
+	t.pure(keyToPrimitive, KindPrimitive, func(m *Machine, c Call) Value {
+		if c.Arg(0) == "number" {
+			return timeValue(m, c)
+		}
+		return NewUnknown(KindString)
+	})
+	for _, name := range []string{"toISOString", "toJSON"} {
+		t.pure(name, KindString, func(m *Machine, c Call) Value {
+			if ms, ok := timeValue(m, c).(float64); ok && ms >= 0 && ms < 1e14 {
+				return time.UnixMilli(int64(ms)).UTC().Format("2006-01-02T15:04:05.000Z")
+			}
+			return NewUnknown(KindString)
+		})
+	}
+	for _, field := range []string{"FullYear", "Month", "Date", "Day", "Hours", "Minutes", "Seconds", "Milliseconds"} {
+		t.unmodelled("get"+field+" getUTC"+field, KindNumber, harmless)
+		t.unmodelled("set"+field+" setUTC"+field, KindNumber, anyEffect)
+	}
+	t.unmodelled("getTimezoneOffset getYear", KindNumber, harmless)
+	t.unmodelled("setTime setYear", KindNumber, anyEffect)
+	for _, form := range []string{"", "Date", "Time", "UTC", "GMT", "Locale", "LocaleDate", "LocaleTime"} {
+		t.pure("to"+form+"String", KindString, func(*Machine, Call) Value { return NewUnknown(KindString) })
+	}
+}
+
+func dateConstructor(m *Machine, c Call) Value {
+	if c.NewTarget == nil {
+		return NewUnknown(KindString)
+	}
+	var value Value = NewUnknown(KindNumber)
+	if len(c.Args) == 0 {
+		value = m.ReadClock()
+	} else if len(c.Args) == 1 {
+		switch given := c.Args[0].(type) {
+		case float64:
+			if math.Abs(given) <= 8.64e15 {
+				value = math.Trunc(given)
+			}
+		case *Unknown:
+			if given.clock != nil {
+				value = given
+			}
+		}
+	}
+	return m.instanceFor(c.NewTarget, ClassDate, datePrototype, value)
+}

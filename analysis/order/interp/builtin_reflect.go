@@ -1,0 +1,134 @@
+package interp
+
+import "strings"
+
+func (t members) addReflect() {
+	target := func(m *Machine, c Call) *Object { return m.toObject(c.Arg(0)) }
+	receiver := func(c Call, index int) Value {
+		if index < len(c.Args) {
+			return c.Args[index]
+		}
+		return c.Arg(0)
+	}
+	t.method("apply", func(m *Machine, c Call) Value { return m.Apply(c.Arg(0), m.callWith(c.Arg(1), c.Arg(2))) })
+	t.method("construct", func(m *Machine, c Call) Value {
+		call := m.callWith(nil, c.Arg(1))
+		call.NewTarget = receiver(c, 2)
+		return m.Apply(c.Arg(0), call)
+	})
+	t.method("get", func(m *Machine, c Call) Value { return m.getFrom(target(m, c), m.key(c.Arg(1)), receiver(c, 2)) })
+	t.method("set", func(m *Machine, c Call) Value {
+		return m.setOn(target(m, c), m.key(c.Arg(1)), c.Arg(2), receiver(c, 3))
+	})
+	t.method("has", func(m *Machine, c Call) Value { return m.Has(target(m, c), m.key(c.Arg(1))) })
+	t.method("deleteProperty", func(m *Machine, c Call) Value { return m.remove(m.known(target(m, c)), m.key(c.Arg(1))) })
+	t.method("defineProperty", func(m *Machine, c Call) Value { return m.defineOwn(target(m, c), m.key(c.Arg(1)), c.Arg(2)) })
+	t.method("ownKeys", func(m *Machine, c Call) Value { return m.keyList(c.Arg(0), KindAny) })
+	t.method("getOwnPropertyDescriptor", getOwnPropertyDescriptor)
+	t.method("getPrototypeOf", func(m *Machine, c Call) Value { return m.prototypeValue(c.Arg(0)) })
+	t.method("setPrototypeOf", func(m *Machine, c Call) Value {
+		m.setPrototype(target(m, c).ProxyTarget(), c.Arg(1))
+		return true
+	})
+	t.unmodelled("isExtensible preventExtensions", KindBoolean, anyEffect)
+	t.tag("Reflect")
+}
+
+// The slots of a proxy.
+const (
+	proxyTarget = iota
+	proxyHandler
+)
+
+// proxyConstructor makes Proxy. A proxy of a function, or with a trap that is not modelled, is Unknown.
+func proxyConstructor(m *Machine) Value {
+	class := m.NewFunction("Proxy", func(m *Machine, c Call) Value {
+		target, handler := m.toObject(c.Arg(0)), m.known(m.toObject(c.Arg(1)))
+		if target.function != nil {
+			m.GiveUp()
+		}
+		for trap := range strings.FieldsSeq("getPrototypeOf setPrototypeOf isExtensible preventExtensions defineProperty") {
+			if m.Get(handler, trap) != nil && !m.top.library {
+				m.GiveUp()
+			}
+		}
+		return m.NewInstance(ClassProxy, nil, target, handler)
+	})
+	class.function.constructs, class.members = true, members{}
+	class.members.unmodelled("revocable", KindPlain, anyEffect)
+	return class
+}
+
+// ProxyTarget gives the object behind any proxies.
+func (o *Object) ProxyTarget() *Object {
+	for o.class == ClassProxy {
+		o = o.slots[proxyTarget].(*Object)
+	}
+	return o
+}
+
+// trap calls a proxy's trap, with the target before args. It is false if there is no such trap.
+func (m *Machine) trap(proxy *Object, name string, args ...Value) (result Value, target *Object, trapped bool) {
+	handler := proxy.slots[proxyHandler]
+	target = proxy.slots[proxyTarget].(*Object)
+	method := m.Get(handler, name)
+	if isNullish(method) {
+		return nil, target, false
+	}
+	return m.Call(method, handler, append([]Value{target}, args...)...), target, true
+}
+
+func (m *Machine) proxyGet(proxy *Object, key string, receiver Value) Value {
+	result, target, trapped := m.trap(proxy, "get", m.keyValue(key), receiver)
+	if !trapped {
+		return m.getFrom(target, key, receiver)
+	}
+	return result
+}
+
+func (m *Machine) proxySet(proxy *Object, key string, value, receiver Value) bool {
+	result, target, trapped := m.trap(proxy, "set", m.keyValue(key), value, receiver)
+	if !trapped {
+		return m.setOn(target, key, value, receiver)
+	}
+	return truthOf(result) != falsy
+}
+
+func (m *Machine) proxyHas(proxy *Object, key string) Value {
+	result, target, trapped := m.trap(proxy, "has", m.keyValue(key))
+	if !trapped {
+		return m.Has(target, key)
+	}
+	return toBoolean(result)
+}
+
+func (m *Machine) proxyDelete(proxy *Object, key string) bool {
+	result, target, trapped := m.trap(proxy, "deleteProperty", m.keyValue(key))
+	if !trapped {
+		return m.remove(target, key)
+	}
+	return truthOf(result) != falsy
+}
+
+func (m *Machine) proxyOwn(proxy *Object, key string) (property, bool) {
+	result, target, trapped := m.trap(proxy, "getOwnPropertyDescriptor", m.keyValue(key))
+	switch {
+	case !trapped:
+		return m.own(target, key)
+	case result == nil:
+		return property{}, false
+	}
+	return m.describe(property{key: key}, result), true
+}
+
+func (m *Machine) proxyKeys(proxy *Object) []string {
+	result, target, trapped := m.trap(proxy, "ownKeys")
+	if !trapped {
+		return m.ownKeys(target)
+	}
+	var keys []string
+	for _, key := range m.Elements(result) {
+		keys = append(keys, m.key(key))
+	}
+	return keys
+}

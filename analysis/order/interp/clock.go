@@ -1,0 +1,142 @@
+package interp
+
+import (
+	"math"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+)
+
+// Reading is one look at the clock.
+type Reading struct {
+	// Usual is the milliseconds since the start of a run in which nothing is late.
+	Usual float64
+	// Slack adds up how far each step so far may have been from its usual time.
+	Slack float64
+	// Blocked is the time for which the run has certainly been held up so far.
+	Blocked float64
+	serial  int
+}
+
+// clockTerm is the number offset + scale × (plus − minus). Either reading may be missing. Keeping
+// the readings apart is what lets `Date.now() - start` be known far better than either part.
+type clockTerm struct {
+	offset, scale float64
+	plus, minus   *Reading
+}
+
+// clockSlack is how much longer than the timing model says a stretch of code may seem to take.
+const clockSlack = 15
+
+// ReadClock gives the time in milliseconds, from an origin that is not known.
+func (m *Machine) ReadClock() Value {
+	reading := m.host.Clock()
+	m.readings++
+	reading.serial = m.readings
+	return clockTerm{scale: 1, plus: &reading}.value(KindNumber)
+}
+
+// elapsed bounds the time from one reading to a later one.
+func elapsed(from, to *Reading) Bounds {
+	usual, slack := to.Usual-from.Usual, to.Slack-from.Slack
+	if math.IsNaN(slack) || math.IsInf(slack, 0) {
+		return Bounds{to.Blocked - from.Blocked, math.MaxFloat32}
+	}
+	// If the first reading was late, what was already waiting then comes sooner after it.
+	return Bounds{max(to.Blocked-from.Blocked, usual-slack-min(from.Slack, usual)), usual + slack + clockSlack}
+}
+
+func (t clockTerm) value(kinds Kinds) Value {
+	if t.plus == t.minus {
+		return boundedResult(kinds, t.offset, t.offset)
+	}
+	number := &Unknown{facts: facts{kinds: kinds}, Name: "the clock", clock: &t}
+	if t.plus != nil && t.minus != nil {
+		t = t.forwards()
+		passed := elapsed(t.minus, t.plus)
+		a, b := t.offset+t.scale*passed.Min, t.offset+t.scale*passed.Max
+		number.bounds = &Bounds{min(a, b), max(a, b)}
+	} else {
+		number.truth = truthy
+	}
+	return number
+}
+
+// forwards rewrites a difference so that the later reading is plus.
+func (t clockTerm) forwards() clockTerm {
+	if t.plus.serial < t.minus.serial {
+		return clockTerm{t.offset, -t.scale, t.minus, t.plus}
+	}
+	return t
+}
+
+func termOf(value Value) (clockTerm, bool) {
+	if unknown, ok := value.(*Unknown); ok && unknown.clock != nil {
+		return *unknown.clock, true
+	}
+	bounds, ok := BoundsOf(value)
+	return clockTerm{offset: bounds.Min}, ok && bounds.Min == bounds.Max && !math.IsInf(bounds.Min, 0)
+}
+
+func (t clockTerm) isConstant() bool { return t.plus == nil && t.minus == nil }
+
+func (t clockTerm) negated() clockTerm { return clockTerm{-t.offset, t.scale, t.minus, t.plus} }
+
+func (t clockTerm) times(factor float64) clockTerm {
+	if factor < 0 {
+		t, factor = t.negated(), -factor
+	}
+	return clockTerm{t.offset * factor, t.scale * factor, t.plus, t.minus}
+}
+
+func (t clockTerm) add(u clockTerm) (clockTerm, bool) {
+	if t.isConstant() || t.plus == nil && !u.isConstant() {
+		t, u = u, t
+	}
+	t.offset += u.offset
+	if u.isConstant() {
+		return t, true
+	}
+	if t.scale != u.scale || t.minus != nil || u.plus != nil {
+		return t, false
+	}
+	t.minus = u.minus
+	return t, true
+}
+
+// clockArithmetic computes a sum, difference, product or quotient that involves the clock.
+func clockArithmetic(operator ir.Operator, a, b Value) (clockTerm, bool) {
+	x, okX := termOf(a)
+	y, okY := termOf(b)
+	switch {
+	case !okX || !okY || x.isConstant() && y.isConstant():
+		return x, false
+	case operator == ir.Add:
+		return x.add(y)
+	case operator == ir.Subtract:
+		return x.add(y.negated())
+	case operator == ir.Multiply && x.isConstant():
+		return y.times(x.offset), x.offset != 0
+	case operator == ir.Multiply && y.isConstant():
+		return x.times(y.offset), y.offset != 0
+	case operator == ir.Divide && y.isConstant():
+		return x.times(1 / y.offset), y.offset != 0
+	}
+	return x, false
+}
+
+// untilEqual gives the time that must pass before two numbers meet, where one follows the clock.
+func untilEqual(a, b Value) (float64, bool) {
+	gap, ok := clockArithmetic(ir.Subtract, a, b)
+	if !ok || gap.plus == nil || gap.minus == nil || gap.plus == gap.minus {
+		return 0, false
+	}
+	gap = gap.forwards()
+	passed := gap.plus.Usual - gap.minus.Usual
+	return max(0, -gap.offset/gap.scale-passed), true
+}
+
+// isWholeClock reports whether a value is a reading of the clock that rounding hardly changes.
+func isWholeClock(value Value) bool {
+	unknown, ok := value.(*Unknown)
+	return ok && unknown.clock != nil && unknown.bounds == nil && unknown.clock.scale >= 1
+}

@@ -1,0 +1,401 @@
+package interp
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+)
+
+// Class names the internal slots that an object has. The names are those that inspect uses.
+type Class string
+
+// The classes.
+const (
+	ClassObject      Class = "Object"
+	ClassArray       Class = "Array"
+	ClassArguments   Class = "Arguments"
+	ClassFunction    Class = "Function"
+	ClassError       Class = "Error"
+	ClassDate        Class = "Date"
+	ClassRegExp      Class = "RegExp"
+	ClassMap         Class = "Map"
+	ClassSet         Class = "Set"
+	ClassWeakMap     Class = "WeakMap"
+	ClassWeakSet     Class = "WeakSet"
+	ClassWeakRef     Class = "WeakRef"
+	ClassMapIterator Class = "Map Iterator"
+	ClassSetIterator Class = "Set Iterator"
+	ClassIterator    Class = "Array Iterator"
+	ClassPromise     Class = "Promise"
+	ClassGenerator   Class = "Generator"
+	ClassProxy       Class = "Proxy"
+	ClassNumber      Class = "Number"
+	ClassString      Class = "String"
+	ClassBoolean     Class = "Boolean"
+	ClassSymbol      Class = "Symbol"
+)
+
+// Object is a JavaScript object.
+type Object struct {
+	contents
+	class    Class
+	function *function
+	// Internal is state that belongs to a generator or to the host, and is never undone.
+	Internal any
+	// Missing supplies properties on first use. It reports false for one that does not exist.
+	Missing func(key string) (Value, bool)
+
+	members members              // built-in properties that have not been asked for yet
+	made    map[string]*property // and those that have
+	born    int                  // the speculation in which it was made
+	saved   int                  // the last speculation that saved its contents
+	shared  bool                 // part of the language or the host: unknown code leaves it alone
+	reached bool                 // unknown code can reach it
+	escaped bool                 // unknown code can change it, so its contents are not known
+}
+
+// contents is the part of an object that can change.
+type contents struct {
+	proto      *Object
+	properties []property
+	index      map[string]int // of properties, once there are many
+	// slots holds an array's elements, a map's keys and values, or any other internal slots.
+	slots     []Value
+	sealed    bool // no property can be added
+	frozen    bool // no element can be changed
+	openEnded bool // it inherits from something unknown, so any missing property may exist
+}
+
+type property struct {
+	key    string
+	value  Value // the getter, for an accessor
+	setter Value
+	flags  flags
+}
+
+type flags uint8
+
+const (
+	writable flags = 1 << iota
+	enumerable
+	configurable
+	accessor
+	deleted // hides a built-in property
+
+	ordinary = writable | enumerable | configurable
+	hidden   = writable | configurable
+)
+
+const (
+	indexedFrom = 12      // the number of properties from which a map beats a scan
+	maxElements = 1 << 17 // longer arrays are not modelled
+)
+
+func (c contents) clone() contents {
+	c.properties, c.slots, c.index = slices.Clone(c.properties), slices.Clone(c.slots), maps.Clone(c.index)
+	return c
+}
+
+// KindOf names an object's class, telling a class from other functions.
+func (m *Machine) KindOf(o *Object) string {
+	if m.known(o).function != nil && o.function.isClass {
+		return "Class"
+	}
+	return string(o.class)
+}
+
+// NewInstance makes an object of any class.
+func (m *Machine) NewInstance(class Class, proto *Object, slots ...Value) *Object {
+	return &Object{class: class, contents: contents{proto: proto, slots: slots}, born: m.level(), shared: m.sharing}
+}
+
+// NewObject makes a plain object from keys and values in turn.
+func (m *Machine) NewObject(pairs ...Value) *Object {
+	object := m.NewInstance(ClassObject, m.intrinsic(objectPrototype))
+	for i := 0; i < len(pairs); i += 2 {
+		object.add(property{key: pairs[i].(string), value: pairs[i+1], flags: ordinary})
+	}
+	return object
+}
+
+// NewArray makes an array that owns the elements.
+func (m *Machine) NewArray(elements ...Value) *Object {
+	m.Spend(len(elements) / 8)
+	return m.NewInstance(ClassArray, m.intrinsic(arrayPrototype), elements...)
+}
+
+func (o *Object) isList() bool { return o.class == ClassArray || o.class == ClassArguments }
+
+func (c *contents) find(key string) int {
+	if c.index != nil {
+		return c.index[key] - 1
+	}
+	for i := range c.properties {
+		if c.properties[i].key == key {
+			return i
+		}
+	}
+	return -1
+}
+
+func (c *contents) add(added property) {
+	c.properties = append(c.properties, added)
+	if c.index != nil {
+		c.index[added.key] = len(c.properties)
+	} else if len(c.properties) >= indexedFrom {
+		c.reindex()
+	}
+}
+
+func (c *contents) reindex() {
+	c.index = nil
+	if len(c.properties) >= indexedFrom {
+		c.index = make(map[string]int, 2*len(c.properties))
+		for i := range c.properties {
+			c.index[c.properties[i].key] = i + 1
+		}
+	}
+}
+
+// arrayIndex gives the index that a key spells, or -1.
+func arrayIndex(key string) int {
+	if key == "" || key[0] < '0' || key[0] > '9' || key[0] == '0' && len(key) > 1 {
+		return -1
+	}
+	index, err := strconv.Atoi(key)
+	if err != nil || uint64(index) >= math.MaxUint32 {
+		return -1
+	}
+	return index
+}
+
+// stored is OrdinaryGetOwnProperty, whether or not the object has escaped.
+func (m *Machine) stored(o *Object, key string) (property, bool) {
+	if o.isList() || o.class == ClassString {
+		if found, ok := o.element(key); ok {
+			return found, true
+		}
+	}
+	if o.function != nil && o.function.bare {
+		m.furnish(o)
+	}
+	if i := o.find(key); i >= 0 {
+		return o.properties[i], o.properties[i].flags&deleted == 0
+	}
+	if o.members != nil || o.Missing != nil {
+		if made := m.materialise(o, key); made != nil {
+			return *made, true
+		}
+	}
+	return property{}, false
+}
+
+func (o *Object) element(key string) (property, bool) {
+	index := arrayIndex(key)
+	if o.class == ClassString {
+		text := o.slots[0].(string)
+		if key == "length" {
+			return property{key: key, value: float64(stringLength(text))}, true
+		}
+		if index < 0 || index >= stringLength(text) {
+			return property{}, false
+		}
+		return property{key: key, value: substring(text, index, index+1), flags: enumerable}, true
+	}
+	allowed := ordinary
+	if o.frozen {
+		allowed = enumerable
+	}
+	if key == "length" {
+		return property{key: key, value: float64(len(o.slots)), flags: allowed & writable}, true
+	}
+	if index < 0 || index >= len(o.slots) || o.slots[index] == absent {
+		return property{}, false
+	}
+	return property{key: key, value: o.slots[index], flags: allowed}, true
+}
+
+// own is [[GetOwnProperty]].
+func (m *Machine) own(o *Object, key string) (property, bool) {
+	if o.class == ClassProxy {
+		return m.proxyOwn(o, key)
+	}
+	return m.stored(m.known(o), key)
+}
+
+// known gives up unless the contents of the object are known.
+func (m *Machine) known(o *Object) *Object {
+	if o.escaped {
+		m.GiveUp()
+	}
+	return o
+}
+
+// put makes or replaces an own property, with no checks.
+func (m *Machine) put(o *Object, added property) {
+	if o.reached || o == m.Global && m.reachedGlobals[added.key] {
+		m.Escape(added.value)
+		m.Escape(added.setter)
+	}
+	if o.function != nil && o.function.bare {
+		m.furnish(o)
+	}
+	m.touch(o)
+	if o.isList() && m.putElement(o, added) {
+		return
+	}
+	if i := o.find(added.key); i >= 0 {
+		o.properties[i] = added
+	} else {
+		o.add(added)
+	}
+}
+
+func (m *Machine) putElement(o *Object, added property) bool {
+	if added.key == "length" {
+		m.resize(o, m.arrayLength(added.value))
+		return true
+	}
+	index := arrayIndex(added.key)
+	if index < 0 {
+		return false
+	}
+	if added.flags != ordinary {
+		m.GiveUp()
+	}
+	if index >= len(o.slots) {
+		m.resize(o, index+1)
+	}
+	o.slots[index] = added.value
+	return true
+}
+
+func (m *Machine) arrayLength(value Value) int {
+	length := m.Number(value)
+	if length < 0 || length != math.Trunc(length) || length > math.MaxUint32 {
+		m.ThrowError("RangeError", "Invalid array length")
+	}
+	return int(min(length, maxElements+1))
+}
+
+func (m *Machine) resize(o *Object, length int) {
+	if length > maxElements {
+		m.GiveUp()
+	}
+	m.Spend(max(0, length-len(o.slots)) / 8)
+	for len(o.slots) < length {
+		o.slots = append(o.slots, absent)
+	}
+	o.slots = o.slots[:length]
+}
+
+// Define makes an ordinary own property.
+func (m *Machine) Define(o *Object, key string, value Value) {
+	m.put(o, property{key: key, value: value, flags: ordinary})
+}
+
+// DefineHidden makes an own property that is not enumerable.
+func (m *Machine) DefineHidden(o *Object, key string, value Value) {
+	m.put(o, property{key: key, value: value, flags: hidden})
+}
+
+// remove is [[Delete]].
+func (m *Machine) remove(o *Object, key string) bool {
+	if o.class == ClassProxy {
+		return m.proxyDelete(o, key)
+	}
+	found, ok := m.stored(o, key)
+	if !ok || o.escaped {
+		return true
+	}
+	if found.flags&configurable == 0 {
+		return false
+	}
+	m.touch(o)
+	switch index := arrayIndex(key); {
+	case o.isList() && index >= 0:
+		o.slots[index] = absent
+	case o.members != nil || o.Missing != nil:
+		m.put(o, property{key: key, flags: deleted})
+	default:
+		m.Spend(len(o.properties) / 4)
+		at := o.find(key)
+		o.properties = slices.Delete(o.properties, at, at+1)
+		o.reindex()
+	}
+	return true
+}
+
+// ownKeys is [[OwnPropertyKeys]]: indexes in order, then strings and symbols as they were added.
+// Built-in members are left out, so callers that want those that are not enumerable must check.
+func (m *Machine) ownKeys(o *Object) []string {
+	if o.class == ClassProxy {
+		return m.proxyKeys(o)
+	}
+	if m.known(o).Missing != nil {
+		m.GiveUp()
+	}
+	if o.function != nil && o.function.bare {
+		m.furnish(o)
+	}
+	keys := o.elementKeys()
+	listed := len(keys)
+	for _, each := range o.properties {
+		if each.flags&deleted == 0 && !isPrivateKey(each.key) {
+			keys = append(keys, each.key)
+		}
+	}
+	m.Spend(len(keys))
+	slices.SortStableFunc(keys[listed:], func(a, b string) int { return cmp.Compare(keyRank(a), keyRank(b)) })
+	return keys
+}
+
+func (o *Object) elementKeys() []string {
+	var keys []string
+	switch {
+	case o.isList():
+		for i, element := range o.slots {
+			if element != absent {
+				keys = append(keys, strconv.Itoa(i))
+			}
+		}
+	case o.class == ClassString:
+		for i := range stringLength(o.slots[0].(string)) {
+			keys = append(keys, strconv.Itoa(i))
+		}
+	default:
+		return nil
+	}
+	return append(keys, "length")
+}
+
+func keyRank(key string) int {
+	if index := arrayIndex(key); index >= 0 {
+		return index
+	}
+	if isSymbolKey(key) {
+		return math.MaxInt
+	}
+	return math.MaxInt - 1
+}
+
+// eachEnumerable visits the enumerable own keys. A key that goes away meanwhile is skipped.
+func (m *Machine) eachEnumerable(o *Object, symbols bool, visit func(key string)) {
+	for _, key := range m.ownKeys(o) {
+		if isSymbolKey(key) && !symbols {
+			continue
+		}
+		if found, ok := m.own(o, key); ok && found.flags&enumerable != 0 {
+			visit(key)
+		}
+	}
+}
+
+// Keys gives the enumerable own string keys.
+func (m *Machine) Keys(o *Object) []string {
+	var keys []string
+	m.eachEnumerable(o, false, func(key string) { keys = append(keys, key) })
+	return keys
+}

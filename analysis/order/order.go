@@ -1,0 +1,153 @@
+// Package order predicts the order in which a program runs, from its text alone.
+//
+// It runs the program in an abstract interpreter once for each way in which a race or an unknown
+// condition can go, and merges the runs. What every run does, in the same order, is certain.
+package order
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/order/interp"
+	"github.com/runswhen/runswhen/analysis/order/realm"
+	"github.com/runswhen/runswhen/internal/eventloop"
+	"github.com/runswhen/runswhen/internal/suggest"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+// Options say what to predict. The zero value is a CommonJS script in Node.
+type Options struct {
+	Host syntax.Host
+	// Module says that the file is an ES module even if it has no module syntax.
+	Module bool
+	// Page is the page that loads the file, if that is a script.
+	Page   *ir.File
+	Inputs []eventloop.Input
+	// Function, if set, asks for one call of it, with unknown arguments, in place of the whole program.
+	Function *ir.Func
+	// Budget is the work allowed, in steps of the interpreter. It is DefaultBudget if 0.
+	Budget int
+}
+
+// DefaultBudget suits a prediction that somebody has asked for. It takes well under a second.
+const DefaultBudget = 10_000_000
+
+const (
+	// runCost is what starting a run takes, in steps.
+	runCost = 300
+	// deepestHandOver is how many levels of functions in unknown hands are looked into.
+	deepestHandOver = 2
+)
+
+// Predict predicts a run of a file. The loader may be nil, and then no import is followed.
+func Predict(file *ir.File, loader ir.Loader, options Options) *Prediction {
+	p := &predictor{budget: cmp.Or(options.Budget, DefaultBudget)}
+	return p.predict(newProgram(file, loader, options), 0)
+}
+
+func newProgram(file *ir.File, loader ir.Loader, options Options) realm.Program {
+	program := realm.Program{
+		File: file, Loader: loader, Host: cmp.Or(options.Host, syntax.Node), Module: options.Module,
+		Page: options.Page, Inputs: options.Inputs, Function: options.Function, Analyses: &interp.Analyses{},
+	}
+	if program.Function != nil {
+		program.Inputs = nil
+	}
+	return program
+}
+
+// predictor spends one budget.
+type predictor struct {
+	budget int
+}
+
+// run is one record, with the choices that led to it.
+type run struct {
+	*realm.Record
+	// departures are its choices, up to the last that is not the usual one.
+	departures []int
+}
+
+func (p *predictor) predict(program realm.Program, depth int) *Prediction {
+	runs, coverage := p.search(&program)
+	prediction := &Prediction{Host: program.Host, Complete: coverage.Exhaustive, Stopped: !coverage.Exhaustive}
+	if program.Function != nil {
+		prediction.Function = cmp.Or(program.Function.Name, "(anonymous)")
+	}
+	entries := merge(runs, coverage)
+	prediction.addSteps(entries, program.File)
+	prediction.addRaces(runs, program.Function != nil)
+	prediction.addNotes(runs, program.File)
+	if !coverage.Exhaustive {
+		prediction.noteStop(runs, coverage, program.File)
+	}
+	for _, each := range entries {
+		if each.Kind == realm.HandsOver {
+			prediction.addHandedOver(each.Event, p.lookInto(program, each.Code, depth))
+		}
+	}
+	prediction.number()
+	return prediction
+}
+
+// search runs a program along every path, as far as the budget goes. It gives at least one run.
+func (p *predictor) search(program *realm.Program) ([]run, eventloop.Coverage) {
+	var runs []run
+	coverage := eventloop.Search(p.budget, func(path *eventloop.Path) bool {
+		record := program.Run(path, max(p.budget, runCost))
+		p.budget -= record.Steps + runCost
+		if !record.Excluded || len(runs) == 0 {
+			runs = append(runs, run{record, path.Choices[:min(path.Given(), len(path.Choices))]})
+		}
+		return p.budget > record.Steps+runCost
+	})
+	return runs, coverage
+}
+
+// lookInto predicts one call of a function that unknown code has, or gives nil where that is not worth the budget.
+func (p *predictor) lookInto(program realm.Program, code *ir.Func, depth int) *Prediction {
+	const share = 8
+	if depth >= deepestHandOver || p.budget < share*runCost || code == program.Function {
+		return nil
+	}
+	inner := &predictor{budget: p.budget / share}
+	p.budget -= inner.budget
+	program.Function, program.Inputs = code, nil
+	prediction := inner.predict(program, depth+1)
+	p.budget += inner.budget
+	return prediction
+}
+
+// FindFunction gives the function of a file that has a name, such as "load" or "Store.load", or that starts on a line.
+func FindFunction(file *ir.File, name string) (*ir.Func, error) {
+	var found []*ir.Func
+	var names, lines []string
+	for _, code := range file.Funcs {
+		if !isWritten(code) {
+			continue
+		}
+		line := strconv.Itoa(file.Line(code.Span.Start))
+		if code.Name != "" && !slices.Contains(names, code.Name) {
+			names = append(names, code.Name)
+		}
+		if code.Name == name || line == name && found == nil || code.Class != nil && code.Class.Name+"."+code.Name == name {
+			found, lines = append(found, code), append(lines, line)
+		}
+	}
+	switch {
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		return nil, fmt.Errorf("%s has several functions named %q, on lines %s; give the line instead", file.Path, name, strings.Join(lines, ", "))
+	case len(names) == 0:
+		return nil, fmt.Errorf("%s has no function named %q; give the line on which one starts", file.Path, name)
+	}
+	return nil, fmt.Errorf("%s has no function named %q; %s", file.Path, name, suggest.Instead(name, names))
+}
+
+// isWritten reports whether a function stands in the source as one.
+func isWritten(code *ir.Func) bool { return code.Kind != ir.TopLevel && code.Kind != ir.Initializer }

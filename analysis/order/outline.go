@@ -1,0 +1,231 @@
+package order
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/eventloop"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+// The budgets of an Outline, in steps. They keep a hover or a screen of hints within a few frames.
+const (
+	programBudget  = 250_000
+	functionBudget = 50_000
+	// requestBudget bounds the work of one request for hints.
+	requestBudget = 1_000_000
+)
+
+// Outline answers an editor's questions about one version of a file. It predicts the program, and
+// then each function that the program does not reach, on first use. It is safe for concurrent use.
+type Outline struct {
+	file    *ir.File
+	loader  ir.Loader
+	options Options
+
+	mutex sync.Mutex
+	// predictions has that of the whole program under nil.
+	predictions map[*ir.Func]*Prediction
+}
+
+// NewOutline makes an outline, and predicts nothing yet. The options' Function and Budget are ignored.
+func NewOutline(file *ir.File, loader ir.Loader, options Options) *Outline {
+	return &Outline{file: file, loader: loader, options: options, predictions: map[*ir.Func]*Prediction{}}
+}
+
+// predict gives the prediction of a function, or with nil of the program, and the work that it took.
+func (o *Outline) predict(code *ir.Func) (prediction *Prediction, spent int) {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	if o.predictions[code] == nil {
+		options, budget := o.options, functionBudget
+		if options.Function = code; code == nil {
+			budget = programBudget
+		}
+		p := &predictor{budget: budget}
+		o.predictions[code] = p.predict(newProgram(o.file, o.loader, options), deepestHandOver)
+		spent = budget - p.budget
+	}
+	return o.predictions[code], spent
+}
+
+// steps gives the steps of a prediction that stand in this file, in order.
+func (o *Outline) steps(prediction *Prediction) []*Step {
+	return slices.DeleteFunc(slices.Clone(prediction.Steps), func(step *Step) bool { return step.File != o.file.Path })
+}
+
+// Hints gives the hints in a span, in the order of the text. Numbers count within the program, or
+// within one call of a function that the program does not reach.
+func (o *Outline) Hints(span syntax.Span) []Hint {
+	program, spent := o.predict(nil)
+	hints, covered := o.hintsOf(program, ""), o.covered(program)
+	for _, code := range o.file.Funcs {
+		if !isWritten(code) || code.Span.End < span.Start || code.Span.Start > span.End || covered[code] || spent > requestBudget {
+			continue
+		}
+		prediction, work := o.predict(code)
+		spent += work
+		for _, hint := range o.hintsOf(prediction, prediction.Function) {
+			if owner := o.file.FuncAt(hint.Span.Start); code.Span.Covers(hint.Span) && !covered[owner] {
+				hints = append(hints, hint)
+			}
+		}
+		for inner := range o.covered(prediction) {
+			covered[inner] = covered[inner] || inner.Within(code)
+		}
+	}
+	hints = slices.DeleteFunc(hints, func(hint Hint) bool { return hint.Span.End < span.Start || hint.Span.Start > span.End })
+	slices.SortStableFunc(hints, func(a, b Hint) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	return hints
+}
+
+// covered gives the functions in which a prediction with something deferred has a step.
+func (o *Outline) covered(prediction *Prediction) map[*ir.Func]bool {
+	functions := map[*ir.Func]bool{}
+	if !defers(prediction) {
+		return functions
+	}
+	seen := map[int32]bool{}
+	for _, step := range o.steps(prediction) {
+		if !step.Unplaced && !seen[step.Span.Start] {
+			seen[step.Span.Start] = true
+			if code := o.file.FuncAt(step.Span.Start); code != nil {
+				functions[code] = true
+			}
+		}
+	}
+	return functions
+}
+
+func defers(prediction *Prediction) bool {
+	return slices.ContainsFunc(prediction.Steps, func(step *Step) bool { return !step.Unplaced && step.Phase != eventloop.Script.String() })
+}
+
+// isHinted reports whether a step gets a number: it prints, or begins a task that prints nothing.
+func isHinted(step *Step) bool {
+	if step.Kind == Prints || step.Unplaced {
+		return !step.Unplaced
+	}
+	silent := !slices.ContainsFunc(step.Task.Steps, func(other *Step) bool { return other.Kind == Prints })
+	return silent && (step.Kind == Starts || step.Kind == Resumes)
+}
+
+// hintsOf numbers the steps of a prediction. A place that runs several times gets one hint.
+func (o *Outline) hintsOf(prediction *Prediction, function string) []Hint {
+	if !defers(prediction) {
+		return nil
+	}
+	var places []Place
+	steps, numbers := map[Place][]*Step{}, map[Place][]string{}
+	number, sharing := 0, false
+	for _, step := range prediction.Steps {
+		if !isHinted(step) {
+			continue
+		}
+		if !sharing || !step.Racing {
+			number++
+		}
+		if sharing = step.Racing; steps[step.Place] == nil && step.File == o.file.Path {
+			places = append(places, step.Place)
+		}
+		steps[step.Place] = append(steps[step.Place], step)
+		numbers[step.Place] = slices.Compact(append(numbers[step.Place], strconv.Itoa(number)))
+	}
+	hints := make([]Hint, len(places))
+	for i, place := range places {
+		first := steps[place][0]
+		hints[i] = Hint{Place: place, Kind: first.Kind, Label: label(numbers[place], steps[place]), Tooltip: first.Note}
+		if function != "" {
+			hints[i].Tooltip = strings.TrimSpace(fmt.Sprintf("Counted within one call of %s. %s", function, first.Note))
+		}
+	}
+	return hints
+}
+
+func label(numbers []string, steps []*Step) string {
+	const mostNumbers = 3
+	text := strings.Join(numbers[:min(len(numbers), mostNumbers)], ", ")
+	if len(numbers) > mostNumbers {
+		text += ", …"
+	}
+	var phases, remarks []string
+	add := func(list *[]string, word string, applies bool) {
+		if applies && !slices.Contains(*list, word) {
+			*list = append(*list, word)
+		}
+	}
+	for _, step := range steps {
+		add(&phases, step.Phase, true)
+		add(&remarks, "either order", step.Racing)
+		add(&remarks, "may run", steps[0].MayRun)
+		add(&remarks, step.Repeats, step.Repeats != "")
+	}
+	return strings.Join(append([]string{text + " " + strings.Join(phases, "/")}, remarks...), " · ")
+}
+
+// At gives what runs around the innermost step that holds an offset, or nil. For a place that runs
+// several times, that is its first time.
+func (o *Outline) At(offset int32) *Neighbours {
+	program, _ := o.predict(nil)
+	code := o.file.FuncAt(offset)
+	if found := o.neighbours(program, offset, code); found != nil {
+		return found
+	}
+	// A callback is best seen from the function that schedules it.
+	var candidates []*ir.Func
+	for outer := code; outer != nil && len(candidates) < 2; outer = outer.Parent {
+		if isWritten(outer) {
+			candidates = append(candidates, outer)
+		}
+	}
+	for _, outer := range slices.Backward(candidates) {
+		prediction, _ := o.predict(outer)
+		if found := o.neighbours(prediction, offset, code); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func (o *Outline) neighbours(prediction *Prediction, offset int32, code *ir.Func) *Neighbours {
+	var step *Step
+	for _, each := range o.steps(prediction) {
+		isHere := each.Span.Contains(offset) && !each.Unplaced && each.Kind != Yields && o.file.FuncAt(each.Span.Start) == code
+		if isHere && (each.Kind != Starts || offset <= code.Body.Start) && (step == nil || each.Span.Len() < step.Span.Len()) {
+			step = each
+		}
+	}
+	if step == nil || !defers(prediction) {
+		return nil
+	}
+	found := &Neighbours{Step: step}
+	if at := slices.Index(prediction.Steps, step); !step.Racing && !prediction.Stopped {
+		earlier := slices.Clone(prediction.Steps[:at])
+		slices.Reverse(earlier)
+		found.Before, found.After = nearest(step, earlier), nearest(step, prediction.Steps[at+1:])
+	}
+	for _, race := range prediction.Races {
+		if queuedAt := step.Task.QueuedAt; queuedAt != nil && slices.Contains(race.Between[:], *queuedAt) {
+			found.Races = append(found.Races, race)
+		}
+	}
+	return found
+}
+
+// nearest gives the first of some steps that is numbered, if it is certain. A callback's neighbours lie outside it.
+func nearest(step *Step, steps []*Step) *Step {
+	for _, other := range steps {
+		if isHinted(other) && (step.Kind == Prints || step.Kind == Blocks || other.Task != step.Task) {
+			if other.Certain {
+				return other
+			}
+			break
+		}
+	}
+	return nil
+}

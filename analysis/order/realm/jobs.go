@@ -1,0 +1,255 @@
+package realm
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/order/interp"
+	"github.com/runswhen/runswhen/internal/eventloop"
+)
+
+// jobs is what a run keeps about the event loop's jobs. The realm is the loop's Observer.
+type jobs struct {
+	eventloop.Unobserved
+	infos []jobInfo // by ID
+	task  *Task
+
+	hasWritten bool
+	// slack is how much later than usual the present may be, and blocked the time certainly spent blocking.
+	slack, blocked float64
+	lastBlock      Site
+	// timersAreDoubtful says that unknown code may clear any of a page's timers.
+	timersAreDoubtful bool
+}
+
+type jobInfo struct {
+	job *eventloop.Job
+	// doubtful says that the job, or one that led to it, may be cancelled by unknown code.
+	doubtful bool
+	// tasks and microtasks count the jobs in the chain that led to it; the second, since the last task.
+	tasks, microtasks int
+	// lineage is a hash of the job's rank among the children of its parent, of theirs, and so on.
+	lineage, children int
+}
+
+// timerHandle is the internal state of Node's Timeout and Immediate objects.
+type timerHandle int
+
+// A chain of jobs is taken to be endless from these lengths on.
+const (
+	longestTaskChain      = 120
+	longestMicrotaskChain = 5000
+)
+
+func jobSite(job *eventloop.Job) Site {
+	site, _ := job.Site.(Site)
+	return site
+}
+
+func (r *realm) infoAt(id int) *jobInfo {
+	for len(r.infos) <= id {
+		r.infos = append(r.infos, jobInfo{})
+	}
+	return &r.infos[id]
+}
+
+func (r *realm) infoOf(job *eventloop.Job) *jobInfo {
+	if job == nil {
+		return r.infoAt(0)
+	}
+	return r.infoAt(job.ID)
+}
+
+func isMicrotask(job *eventloop.Job) bool {
+	return job.Kind == eventloop.Tick || job.Kind == eventloop.Microtask
+}
+
+// Added implements eventloop.Observer.
+func (r *realm) Added(job *eventloop.Job) {
+	r.m.Steps += 20
+	r.infoAt(job.Parent).children++
+	info := *r.infoAt(job.Parent)
+	info.job, info.lineage, info.children = job, info.lineage*1_000_003+info.children, 0
+	if info.microtasks++; !isMicrotask(job) {
+		info.tasks, info.microtasks = info.tasks+1, 0
+	}
+	*r.infoOf(job) = info
+	if r.timersAreDoubtful {
+		r.doubtTimer(job)
+	}
+}
+
+// doubtTimer lets unknown code cancel a job. Its callback escapes, which covers its effects either way.
+func (r *realm) doubtTimer(job *eventloop.Job) {
+	if job != nil && (job.Kind == eventloop.Timer || job.Kind == eventloop.Immediate || job.Kind == eventloop.Frame || job.Kind == eventloop.Idle) {
+		r.infoOf(job).doubtful = true
+		r.m.Escape(job.Callback)
+	}
+}
+
+func (r *realm) doubtTimers() {
+	if !r.timersAreDoubtful {
+		r.timersAreDoubtful = true
+		for _, job := range append(r.loop.Pending(), r.loop.Current()) {
+			r.doubtTimer(job)
+		}
+	}
+}
+
+// Started implements eventloop.Observer.
+func (r *realm) Started(job *eventloop.Job) {
+	r.task = nil
+	info := r.infoOf(job)
+	if !isMicrotask(job) {
+		_, _, tasks := r.loop.Queued()
+		r.m.Spend(100 + 4*tasks)
+		r.slack += lateness(job)
+	}
+	if info.microtasks > longestMicrotaskChain {
+		r.cutEndless(job, "repeats without letting any task run")
+	}
+	if info.tasks > longestTaskChain && !isMicrotask(job) && !slices.ContainsFunc(r.loop.Pending(), r.mayEndChain) {
+		how := "repeats"
+		if job.Kind == eventloop.Timer {
+			how = fmt.Sprintf("repeats every %v ms", job.Delay)
+		}
+		r.cutEndless(job, how)
+	}
+}
+
+// lateness is how much later than usual a task may start.
+func lateness(job *eventloop.Job) float64 {
+	const hop = 2
+	switch {
+	case job.Kind == eventloop.Script:
+		return 0
+	case job.Kind == eventloop.Immediate, job.Kind == eventloop.Timer && job.HasExactDelay():
+		return hop
+	}
+	return eventloop.Forever
+}
+
+// mayEndChain reports whether a job is a one-off that has waited for most of a long chain, and may stop it.
+func (r *realm) mayEndChain(job *eventloop.Job) bool {
+	return !job.Repeats && job.KeepsAlive() && r.infoOf(job).tasks <= 2
+}
+
+func (r *realm) cutEndless(job *eventloop.Job, how string) {
+	r.Repeats = how
+	r.gap(Gap{Site: jobSite(job), Cause: "repeats", Message: "this " + how + ", and was not followed further", Hides: true, Ends: true})
+	r.m.Stop(errCut)
+}
+
+// Ended implements eventloop.Observer.
+func (r *realm) Ended(*eventloop.Job) {
+	r.m.ReportReached()
+	r.offerSettlements()
+	r.task = nil
+}
+
+// Raced implements eventloop.Observer.
+func (r *realm) Raced(race eventloop.Race) {
+	if !r.departs() || race.Taken == 0 {
+		return
+	}
+	usual, other := race.Jobs[0], race.Jobs[race.Taken]
+	r.Race = &Race{
+		Usual: r.originOf(usual), Other: r.originOf(other), Reason: race.Reason(usual, other),
+		HasUsual: usual.Kind != eventloop.IO && other.Kind != eventloop.IO,
+	}
+}
+
+// originOf gives the place that scheduled a job, or else the start of the file.
+func (r *realm) originOf(job *eventloop.Job) Site { return cmp.Or(jobSite(job), Site{File: r.File}) }
+
+var titles = map[eventloop.Kind]string{eventloop.Script: "main script", eventloop.Immediate: "setImmediate callback"}
+
+func (r *realm) currentTask() *Task {
+	if job := r.loop.Current(); r.task == nil && job != nil {
+		r.task = &Task{Phase: job.Kind.String(), Title: cmp.Or(titles[job.Kind], job.Label), QueuedAt: jobSite(job), AtMs: r.loop.Now()}
+		r.task.Lineage = r.infoOf(job).lineage
+		switch {
+		case job.Kind == eventloop.Script && r.Function != nil:
+			r.task.Title = "the call"
+		case job.Kind == eventloop.Timer:
+			r.task.Title = job.Describe()
+		}
+	}
+	return r.task
+}
+
+// Entered implements interp.Host.
+func (r *realm) Entered(at ir.Node) {
+	job := r.loop.Current()
+	switch code := at.Fn; {
+	case at.Op().Suspends() && at.V != 0:
+		r.task = nil
+		r.currentTask().Title = "after await"
+		r.emit(Event{Kind: Resumes, Site: siteOf(at), Note: r.surprise(job)})
+	case at.V != 0:
+	case code.Kind == ir.TopLevel && job.Kind != eventloop.UserInput:
+		if job.Kind != eventloop.Script {
+			r.task = &Task{Phase: eventloop.Script.String(), Title: "script", AtMs: r.loop.Now()}
+		}
+	case job.Kind != eventloop.Script && code.Kind != ir.Initializer:
+		r.emit(Event{Kind: Starts, Site: Site{code.File, code.Span}, Note: r.surprise(job)})
+	}
+}
+
+// surprise explains why a job runs later, or sooner, than people expect.
+func (r *realm) surprise(job *eventloop.Job) string {
+	const noticeable = 5
+	parent := r.infoAt(job.Parent)
+	ticks, microtasks, _ := r.loop.Queued()
+	if late := r.loop.Now() - job.ReadyAt; job.Kind == eventloop.Timer && late >= noticeable && r.lastBlock.File != nil {
+		return fmt.Sprintf("It is due at %.0f ms, but line %d holds the thread until about %.0f ms.", job.ReadyAt, r.lastBlock.Line(), r.loop.Now())
+	}
+	if parent.job != nil && job.Kind == eventloop.Microtask {
+		if adoption := r.infoAt(parent.job.Parent).job; adoption != nil && adoption.Label == "resolve with a promise" {
+			return "It runs two microtasks later than it would for a plain value: a promise that is resolved with " +
+				"another promise takes one to call its then, and one to hear back."
+		}
+	}
+	switch {
+	case job.Kind == eventloop.Microtask && ticks > 0 && parent.job == nil && r.isModule(r.File):
+		return "It runs before process.nextTick callbacks: a module is itself evaluated in a microtask, so that queue is emptied first."
+	case job.Kind == eventloop.Microtask && ticks > 0:
+		return "It runs before the waiting process.nextTick callbacks: once microtasks are running, Node empties their queue first."
+	case job.Kind == eventloop.Tick && microtasks > 0:
+		return "It runs before the waiting promise callbacks: after a script or a task, Node empties the next-tick queue first."
+	}
+	return ""
+}
+
+// Clock implements interp.Host.
+func (r *realm) Clock() interp.Reading {
+	now := r.loop.Now()
+	return interp.Reading{Usual: now, Slack: r.slack, Blocked: r.blocked}
+}
+
+// Summarised implements interp.Host.
+func (r *realm) Summarised(summary interp.Summary) {
+	site := Site{summary.Code.File, summary.Loop.Head}
+	if !summary.Ends {
+		r.Assume("Loops whose end cannot be worked out do end.")
+	}
+	r.block(site, "loop", eventloop.Range{Min: summary.Least, Usual: summary.Usual, Max: summary.Most})
+}
+
+// block lets time pass in synchronous code.
+func (r *realm) block(site Site, what string, cost eventloop.Range) {
+	if cost.Usual >= 1 {
+		r.lastBlock = site
+		r.emit(Event{Kind: Blocks, Site: site, Note: fmt.Sprintf("This %s holds the thread for about %.0f ms.", what, cost.Usual)})
+	}
+	if speculating, repeating := r.m.Speculating(); speculating {
+		if cost.Min, cost.Usual = 0, 0; repeating && cost.Max > 0 {
+			cost.Max = eventloop.Forever
+		}
+	}
+	r.blocked += cost.Min
+	r.slack += cost.Max - cost.Min
+	r.loop.Block(what, cost)
+}

@@ -1,0 +1,274 @@
+package realm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/order/interp"
+	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/hostlib"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+// Of the library's modules, those are interpreted that start with a followed name and with no
+// simulated one. The rest stand in for a machine, a network or a user, so they are Unknown here,
+// and the catalog says what they schedule.
+var (
+	followed = strings.Fields(`core/ web/ node/assert node/async node/console node/errors node/events node/format
+		node/inherits node/inspect node/lacking node/lazy node/perf-hooks node/placeholders node/promisify node/stream
+		node/table node/util node/validate node/worker-threads`)
+	simulated = strings.Fields("core/process-facts core/signals web/fetch/ web/location web/navigator web/storage")
+)
+
+func isFollowed(module string) bool {
+	starts := func(prefix string) bool { return strings.HasPrefix(module, prefix) }
+	return slices.ContainsFunc(followed, starts) && !slices.ContainsFunc(simulated, starts)
+}
+
+// lowered holds a function that gives each library module's code. Every prediction shares it.
+var lowered sync.Map
+
+func lowerLibrary(module string) (*ir.File, error) {
+	lower, ok := lowered.Load(module)
+	if !ok {
+		lower, _ = lowered.LoadOrStore(module, sync.OnceValues(func() (*ir.File, error) {
+			text, _ := hostlib.Source(module)
+			parsed, err := syntax.Parse(module+".cjs", text)
+			if err != nil {
+				return nil, fmt.Errorf("the library module %s: %w", module, err)
+			}
+			return ir.Lower(parsed), nil
+		}))
+	}
+	return lower.(func() (*ir.File, error))()
+}
+
+var libraryParameters = strings.Split(hostlib.Parameters, ", ")
+
+func (e engine) Evaluate(module string) (value, error) {
+	if !isFollowed(module) {
+		return e.m.NewFunction(module, func(m *interp.Machine, c interp.Call) value {
+			m.Shared(func() { m.Set(c.Arg(0), "exports", hostValue("", nil)) })
+			return nil
+		}), nil
+	}
+	file, err := lowerLibrary(module)
+	if err != nil {
+		return nil, err
+	}
+	return e.m.NewFunction(module, func(m *interp.Machine, c interp.Call) value {
+		m.Shared(func() {
+			m.SetShared(c.Arg(0).(*interp.Object), true)
+			m.SetShared(c.Arg(1).(*interp.Object), true)
+			for i, name := range libraryParameters {
+				m.Provide(file, name, c.Arg(i))
+			}
+			m.Evaluate(m.Load(file.Scripts[0].Body, c.This, true))
+			e.adapt(module, m.Get(c.Arg(0), "exports"))
+		})
+		return nil
+	}), nil
+}
+
+// adapt changes what a module that has just loaded does only for a real run.
+func (r *realm) adapt(module string, exports value) {
+	switch module {
+	case "node/console", "web/console":
+		for _, name := range strings.Fields("log info debug dir dirxml table") {
+			r.wrap(exports, name, r.printer(false))
+		}
+		for _, name := range strings.Fields("warn error trace") {
+			r.wrap(exports, name, r.printer(true))
+		}
+	case "node/errors":
+		r.wrap(exports, "unsupported", func(_ value, c interp.Call) value {
+			name, _ := c.Arg(0).(string)
+			r.gap(Gap{Site: r.here(), Cause: string(interp.NotModelled), Message: name + " is not modelled"})
+			r.m.GiveUpCall()
+			return nil
+		})
+	case "core/lifecycle", "web/errors":
+		r.wrap(exports, "reportException", r.watchForFailure)
+		r.wrap(exports, "unhandledRejection", r.watchForFailure)
+	case "core/process":
+		r.forgetMachine(exports.(*interp.Object))
+	case "core/standard-streams":
+		for _, stream := range []string{"stdout", "stderr"} {
+			r.forget(r.m.Get(exports, stream).(*interp.Object), "isTTY columns rows")
+		}
+	}
+}
+
+func (r *realm) wrap(exports value, name string, wrapper func(original value, c interp.Call) value) {
+	original := r.m.Get(exports, name)
+	r.m.Set(exports, name, r.m.NewVariadic(name, func(_ *interp.Machine, c interp.Call) value { return wrapper(original, c) }))
+}
+
+// printer makes a console method print an unknown text where formatting needs something unknown.
+func (r *realm) printer(stderr bool) func(value, interp.Call) value {
+	return func(original value, c interp.Call) value {
+		known := !c.Open && !slices.ContainsFunc(c.Args, func(v value) bool {
+			_, unknown := v.(*interp.Unknown)
+			return unknown
+		})
+		if known && r.m.Attempt(c.Args, func() { r.m.Apply(original, c) }) {
+			return nil
+		}
+		if !stderr && slices.ContainsFunc(c.Args, interp.SpansLines) {
+			r.hidesLines()
+		}
+		r.emit(Event{Kind: Prints, Site: r.here(), Stderr: stderr})
+		r.wrote()
+		return nil
+	}
+}
+
+// wrote lets an output take its time. One that may not happen must not use up the first output's.
+func (r *realm) wrote() {
+	if speculating, _ := r.m.Speculating(); speculating && !r.hasWritten {
+		r.loop.Slow()
+		return
+	}
+	r.hasWritten = true
+	r.loop.Wrote()
+}
+
+func (r *realm) forget(object *interp.Object, names string) {
+	for name := range strings.FieldsSeq(names) {
+		r.m.Define(object, name, hostValue(name, nil))
+	}
+}
+
+// forgetMachine makes unknown what process says of the machine and the command line.
+func (r *realm) forgetMachine(process *interp.Object) {
+	r.forget(process, "argv argv0 execArgv execPath title version platform arch pid ppid cwd chdir")
+	env := r.m.NewObject()
+	env.Missing = func(name string) (value, bool) {
+		variable := interp.NewUnknown(interp.KindString | interp.KindUndefined)
+		variable.Name = "process.env." + name
+		return variable, r.m.Has(r.m.NewObject(), name) == false
+	}
+	r.m.SetShared(env, false)
+	r.m.Define(process, "env", env)
+	emitter := r.m.Get(process, "__proto__").(*interp.Object)
+	process.Missing = func(name string) (value, bool) {
+		return hostValue("process."+name, nil), r.m.InUserCode() && r.m.Has(emitter, name) == false
+	}
+}
+
+// global supplies the host's globals.
+func (r *realm) global(name string) (value, bool) {
+	api, host := catalog.Global(name), catalog.HostOfGlobal(name)
+	if api == catalog.GlobalObject() && (host == r.Host || host == "" && r.Host == syntax.Browser) {
+		return r.m.Global, true
+	}
+	export, ok := hostlib.Globals(r.Host)[name]
+	switch {
+	case !ok:
+		return nil, false
+	case !isFollowed(export.Module), strings.HasPrefix(export.Module, "web/dom/") && !r.knowsPage():
+		return r.apiValue(name, api), true
+	}
+	return r.must(r.library.Load(export)), true
+}
+
+// Undeclared implements interp.Host.
+func (r *realm) Undeclared(name string) (value, bool) {
+	if host := catalog.HostOfGlobal(name); host != "" && host != r.Host && r.Function == nil {
+		return nil, false
+	}
+	if api := catalog.Global(name); api != nil {
+		return r.apiValue(name, api), true
+	}
+	if name != "" && name[0] < 0x80 {
+		r.Assume(name + " is defined elsewhere.")
+	}
+	return interp.NewForeign(name), true
+}
+
+func (e engine) Binding() value {
+	if e.binding == nil {
+		e.m.Shared(func() { e.binding = e.m.NewObject() })
+		e.binding.Missing = func(name string) (value, bool) { return e.m.NewFunction(name, e.native(name)), true }
+	}
+	return e.binding
+}
+
+// native gives binding.NAME. One that only a real run has gives something unknown.
+func (r *realm) native(name string) interp.Native {
+	if own := r.ownNative(name); own != nil {
+		return own
+	}
+	shared := r.library.Native(name)
+	if shared == nil {
+		return func(*interp.Machine, interp.Call) value { return hostValue(name, nil) }
+	}
+	onlyReads := slices.Contains(readingNatives, name)
+	return func(m *interp.Machine, c interp.Call) value {
+		if result, done := r.beforeNative(name, c); done {
+			return result
+		}
+		if !onlyReads {
+			m.Commit()
+		}
+		result := r.must(shared(c.Args))
+		r.afterNative(name, c, result)
+		return result
+	}
+}
+
+// readingNatives change nothing, so a speculation may call them.
+var readingNatives = strings.Fields(`now slow isBrowser mainPath getContext isPending isPromise promiseState timerDelay
+	parseHTML parseSelector matchSelector`)
+
+// beforeNative answers for a shared native whose first argument is not known.
+func (r *realm) beforeNative(name string, c interp.Call) (result value, done bool) {
+	if _, unknown := c.Arg(0).(*interp.Unknown); !unknown {
+		return nil, false
+	}
+	switch name {
+	case "cancel", "setRef":
+		// In Node the timer is an object, whose escape has been noticed already.
+		if r.Host == syntax.Browser {
+			r.doubtTimers()
+		}
+		return nil, true
+	case "isPending", "isPromise":
+		return interp.NewUnknown(interp.KindBoolean), true
+	}
+	return nil, false
+}
+
+// afterNative ties a timer object to its job.
+func (r *realm) afterNative(name string, c interp.Call, handle value) {
+	if timer, ok := c.Arg(3).(*interp.Object); ok && timer != r.m.Global && (name == "setTimer" || name == "queueImmediate") {
+		timer.Internal = timerHandle(handle.(float64))
+	}
+}
+
+func (r *realm) ownNative(name string) interp.Native {
+	object := func(c interp.Call) *interp.Object { return r.m.Known(c.Arg(0)).(*interp.Object) }
+	switch name {
+	case "write":
+		return func(_ *interp.Machine, c interp.Call) value {
+			fd, _ := c.Arg(0).(float64)
+			r.check(engine{r}.Write(int(fd), c.Arg(1)))
+			r.wrote()
+			return nil
+		}
+	case "kindOf":
+		return func(_ *interp.Machine, c interp.Call) value { return r.m.KindOf(object(c)) }
+	case "peekIterator":
+		return func(m *interp.Machine, c interp.Call) value { return m.Remaining(object(c)) }
+	case "note", "listen", "unlisten":
+		return func(*interp.Machine, interp.Call) value { return nil }
+	case "page":
+		return r.describePage
+	case "runScript":
+		return r.runScript
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+package realm
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/order/interp"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+// page gives the page that is run, or nil.
+func (r *realm) page() *ir.File {
+	if r.File.Kind == syntax.Page {
+		return r.File
+	}
+	return r.Page
+}
+
+// knowsPage reports whether the document is followed. Without a page, only clicks need one.
+func (r *realm) knowsPage() bool { return r.Function == nil && (r.page() != nil || len(r.Inputs) > 0) }
+
+func (r *realm) describePage(m *interp.Machine, _ interp.Call) value {
+	if page := r.page(); page != nil {
+		m.Spend(len(page.Text) / 4)
+		return m.NewObject("path", page.Path, "text", page.Text)
+	}
+	if r.knowsPage() {
+		r.Assume("The elements that the script asks for exist, and are empty.")
+	}
+	return m.NewObject("path", r.File.Path, "text", interp.Null)
+}
+
+// runScript runs a script element or the script that has no page, or compiles a handler attribute.
+func (r *realm) runScript(m *interp.Machine, c interp.Call) value {
+	m.Commit()
+	field := func(name string) value {
+		found := m.Get(c.Arg(0), name)
+		if _, unknown := found.(*interp.Unknown); unknown {
+			m.Halt(interp.NotModelled)
+		}
+		return found
+	}
+	kind, src, tag := field("kind"), field("src").(string), int32(field("tag").(float64))
+	switch {
+	case kind == "entry":
+		return r.runEntry()
+	case src != "":
+		return r.runExternal(src, kind == "module", tag)
+	case kind == "handler":
+		return r.handler(r.lowerSnippet(field("text").(string), int(field("offset").(float64))))
+	}
+	for _, script := range cmp.Or(r.page(), r.File).Scripts {
+		if tag >= 0 && script.Element.Start == tag {
+			return r.runInPage(script, kind == "module")
+		}
+	}
+	m.Halt(interp.NotModelled)
+	return nil
+}
+
+func (r *realm) runEntry() (result value) {
+	for _, script := range r.File.Scripts {
+		result = r.runInPage(script, r.File.Kind == syntax.Component || r.isModule(r.File))
+	}
+	return result
+}
+
+func (r *realm) runExternal(src string, isModule bool, tag int32) value {
+	page := cmp.Or(r.page(), r.File)
+	if file := r.projectFile(page, src); file != nil {
+		return r.runInPage(file.Scripts[0], isModule)
+	}
+	site := Site{page, syntax.Span{Start: max(tag, 0), End: max(tag, 0)}}
+	r.gap(Gap{Site: site, Cause: "unknown module", Message: src + " is not visible here, so it may print or schedule", Hides: true})
+	r.Assume("The script " + src + " loads, and leaves the page as it is.")
+	return nil
+}
+
+func (r *realm) runInPage(script *ir.Script, isModule bool) value {
+	if isModule {
+		if done := r.evaluate(r.moduleOf(script, true)); done != nil {
+			return done.Object
+		}
+		return nil
+	}
+	classic := r.m.Load(script.Body, r.m.Global, false)
+	if script.Body.File.Kind == syntax.Plain {
+		r.m.Publish(classic)
+	}
+	r.m.Evaluate(classic)
+	return nil
+}
+
+// snippet is the code of a handler attribute, and where it stands in the page.
+type snippet struct {
+	text   string
+	offset int
+}
+
+// lowerSnippet lowers a handler attribute so that its offsets are those of the page.
+func (r *realm) lowerSnippet(text string, offset int) *ir.File {
+	key := snippet{text, offset}
+	if r.snippets[key] != nil {
+		return r.snippets[key]
+	}
+	parsed, err := syntax.Parse("handler.cjs", strings.Repeat(" ", max(offset, 0))+text)
+	if err != nil {
+		r.m.Throw(r.m.NewError("SyntaxError", interp.NewUnknown(interp.KindString)))
+	}
+	file := ir.Lower(parsed)
+	if file.Path = r.File.Path; offset >= 0 {
+		file.Path, file.Lines = r.page().Path, r.page().Lines
+	}
+	if r.snippets == nil {
+		r.snippets = map[snippet]*ir.File{}
+	}
+	r.snippets[key] = file
+	return file
+}
+
+func (r *realm) handler(file *ir.File) value {
+	return r.m.NewFunction("handler", func(m *interp.Machine, c interp.Call) value {
+		m.Provide(file, "event", c.Arg(0))
+		return m.Evaluate(m.Load(file.Scripts[0].Body, c.This, false))
+	})
+}

@@ -1,0 +1,216 @@
+// Package realm runs a program once in the abstract interpreter, on the shared event loop and
+// library, and records what it does. Wherever a real run could go several ways it asks a Path.
+package realm
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/order/interp"
+	"github.com/runswhen/runswhen/internal/eventloop"
+	"github.com/runswhen/runswhen/internal/hostlib"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+type value = interp.Value
+
+// Program is what to run. Its runs must take turns.
+type Program struct {
+	File   *ir.File
+	Loader ir.Loader
+	Host   syntax.Host
+	Module bool
+	// Page is the page that loads File, if that is a script.
+	Page   *ir.File
+	Inputs []eventloop.Input
+	// Function, if set, is called once with unknown arguments, in place of running the file.
+	Function *ir.Func
+	// Analyses may be shared with other programs that run in turn.
+	Analyses *interp.Analyses
+
+	snippets map[snippet]*ir.File
+}
+
+// realm is one run.
+type realm struct {
+	*Program
+	Record
+	m       *interp.Machine
+	library *hostlib.Realm[value]
+	loop    *eventloop.Loop[value]
+	path    *eventloop.Path
+	binding *interp.Object
+	modules map[*ir.Script]*module
+
+	jobs
+	unknowns
+	// lost says that the run no longer stands for every real run that has made its choices.
+	lost bool
+}
+
+// errExcluded and errCut end a run whose record already says why.
+var (
+	errExcluded = errors.New("the run breaks an assumption")
+	errCut      = errors.New("the run was cut off")
+)
+
+// Run runs the program along a path, for at most stepLimit steps.
+func (p *Program) Run(path *eventloop.Path, stepLimit int) *Record {
+	r := &realm{Program: p, path: path, modules: map[*ir.Script]*module{}}
+	r.m = interp.New(r, p.Analyses, stepLimit)
+	r.m.Global.Missing = r.global
+	r.library = hostlib.NewRealm[value](engine{r}, hostlib.Config{
+		Host: p.Host, Chooser: path, Observer: r, Inputs: p.Inputs, Path: p.File.Path,
+	})
+	r.loop = r.library.Loop
+	var result eventloop.Result
+	err := r.m.Run(func() {
+		result = r.loop.Run(eventloop.Main{Module: r.Function == nil && r.isModule(r.File), Run: func() error { return r.try(r.main) }})
+	})
+	r.finish(errors.Join(err, result.Err))
+	return &r.Record
+}
+
+func (r *realm) main() {
+	switch {
+	case r.Function != nil:
+		r.callFunction()
+	case r.Host == syntax.Browser:
+		r.Assume("Nothing happens to the page but the clicks that were named.")
+		r.must(r.library.Invoke(hostlib.Export{Module: "web/page", Name: "start"}))
+	case r.File.Kind != syntax.Plain:
+		for _, script := range r.File.Scripts {
+			r.evaluate(r.moduleOf(script, true))
+		}
+	case r.isModule(r.File):
+		if promise := r.evaluate(r.moduleOf(r.File.Scripts[0], true)); promise != nil {
+			r.loop.AwaitMain(promise)
+		}
+	default:
+		r.evaluate(r.moduleOf(r.File.Scripts[0], false))
+	}
+}
+
+// callFunction makes one call, with unknown arguments. Its caller is taken to deal with what it throws.
+func (r *realm) callFunction() {
+	r.Assume("The function is called once, from ordinary synchronous code, with nothing else waiting to run.")
+	callee, this := r.m.Detach(r.Function)
+	var result value
+	exception, threw := r.m.Try(func() {
+		if result = r.m.Apply(callee, interp.Call{This: this, Open: true}); r.Function.Generator {
+			r.HandedOver("the caller", result.(*interp.Object))
+			r.m.ReportReached()
+		}
+	})
+	ends := func(outcome value, failed bool) error {
+		if failed && isFailure(outcome) {
+			r.m.Stop(errExcluded)
+		}
+		return nil
+	}
+	if promise := promiseOf(result); promise != nil {
+		r.loop.React(promise, "caller", ends)
+	}
+	_ = ends(exception, threw)
+}
+
+func (r *realm) finish(err error) {
+	limit, isLimit := errors.AsType[*interp.Limit](err)
+	switch {
+	case errors.Is(err, errExcluded):
+		r.Excluded = true
+	case isLimit && limit.Cause == interp.EndlessLoop && !r.lost:
+		r.Ending = fmt.Sprintf("never ends: the loop on line %d goes on for ever", siteOf(limit.At).Line())
+		r.Repeats = "repeats for ever"
+	case isLimit:
+		r.gap(Gap{Site: siteOf(limit.At), Cause: string(limit.Cause), Message: limitMessages[limit.Cause], Hides: true, Ends: true})
+	case err != nil && !errors.Is(err, errCut) && !errors.Is(err, eventloop.ErrExit):
+		r.gap(Gap{Cause: string(interp.NotModelled), Message: err.Error(), Hides: true, Ends: true})
+	}
+	r.Events, r.Steps = joinLines(foldDoubtful(r.Events)), r.m.Steps
+}
+
+var limitMessages = map[interp.Cause]string{
+	interp.OutOfSteps:  "the budget ended here, so what follows is not predicted",
+	interp.TooDeep:     "calls nest too deeply here, so what follows is not predicted",
+	interp.EndlessLoop: "this loop may never end, so what follows is not predicted",
+	interp.NotModelled: "this is not modelled, so what follows is not predicted",
+}
+
+func (r *realm) here() Site {
+	if site := siteOf(r.m.Site()); site.File != nil || r.loop.Current() == nil {
+		return site
+	}
+	return jobSite(r.loop.Current())
+}
+
+func (r *realm) gap(gap Gap) {
+	const mostGaps = 40
+	known := slices.ContainsFunc(r.Gaps, func(other Gap) bool { return other.Site == gap.Site && other.Cause == gap.Cause })
+	if !known && (len(r.Gaps) < mostGaps || gap.Ends || gap.Hides && !r.Gaps[len(r.Gaps)-1].Hides) {
+		r.Gaps = append(r.Gaps, gap)
+	}
+}
+
+// Assume notes a sentence that the record rests on.
+func (r *realm) Assume(sentence string) {
+	if !slices.Contains(r.Assumptions, sentence) {
+		r.Assumptions = append(r.Assumptions, sentence)
+	}
+}
+
+// emit records an event of the running task.
+func (r *realm) emit(event Event) {
+	r.m.Spend(10)
+	speculating, repeating := r.m.Speculating()
+	event.Task, event.Choices = r.currentTask(), len(r.path.Choices)
+	event.Doubtful = event.Doubtful || speculating || r.lost || r.infoOf(r.loop.Current()).doubtful
+	event.Repeats = event.Repeats || repeating
+	r.Events = append(r.Events, event)
+}
+
+// Mark implements interp.Host.
+func (r *realm) Mark() func() {
+	events := len(r.Events)
+	return func() { r.Events = r.Events[:events] }
+}
+
+// choose gives a number below options. Option 0 is the usual one.
+func (r *realm) choose(options int) int {
+	r.m.Commit()
+	return r.path.Choose(options)
+}
+
+// departs reports whether the choice just made is the last in which this run departs from the usual.
+func (r *realm) departs() bool { return len(r.path.Choices) == r.path.Given() }
+
+// try turns what body throws into an error, as the loop wants it.
+func (r *realm) try(body func()) error {
+	if exception, threw := r.m.Try(body); threw {
+		return &eventloop.Thrown[value]{Value: exception}
+	}
+	return nil
+}
+
+// check is the reverse of try.
+func (r *realm) check(err error) {
+	if exception, thrown := eventloop.Caught[value](err); thrown {
+		r.m.Throw(exception)
+	}
+	if errors.Is(err, hostlib.ErrUnknownArgument) {
+		r.m.GiveUpCall()
+	}
+	if errors.Is(err, eventloop.ErrExit) && r.Ending == "" && r.m.Site().Valid() {
+		r.Ending = fmt.Sprintf("exits on line %d", r.here().Line())
+	}
+	if err != nil {
+		r.m.Stop(err)
+	}
+}
+
+func (r *realm) must(result value, err error) value {
+	r.check(err)
+	return result
+}

@@ -1,0 +1,34 @@
+package catalog
+
+import "strings"
+
+// CanFail reports whether the API's work can fail although its arguments are valid. OnOwn is what
+// its first argument is known to name: "file" or "folder" for the running script's own, or "".
+func (a *API) CanFail(onOwn string) bool {
+	switch name := strings.TrimSuffix(a.ShortName(), "Sync"); {
+	case a.module == "crypto", name == "exists":
+		return false
+	case name == "stat", name == "lstat", name == "access", name == "realpath":
+		return onOwn == ""
+	case name == "readFile", name == "open":
+		return onOwn != "file"
+	case name == "readdir":
+		return onOwn != "folder"
+	}
+	return true
+}
+
+// ErrorFirst reports whether the API's callback takes an error, or null, before the result.
+func (a *API) ErrorFirst() bool { return a.ShortName() != "exists" }
+
+// Turns is the least number of turns of Node's loop that the API's I/O takes.
+func (a *API) Turns() int {
+	const openStatReadClose = 4
+	if a.ShortName() == "readFile" && a.module != "" {
+		return openStatReadClose
+	}
+	return 1
+}
+
+// KeepsPath reports whether the named function gives another form of the path that it is given.
+func KeepsPath(name string) bool { return name == "URL" || strings.HasSuffix(name, ".fileURLToPath") }

@@ -1,0 +1,7 @@
+package eventloop
+
+// HasExactDelay reports whether a timer's delay is one known number.
+func (j *Job) HasExactDelay() bool { return j.schedule.requested.Min == j.schedule.requested.Max }
+
+// Given returns the number of choices that the path replays. In a search, the last of them is not the usual one.
+func (p *Path) Given() int { return len(p.given) }
