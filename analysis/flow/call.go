@@ -108,7 +108,11 @@ func (q *query) callAt(n ir.Node) *Call {
 		return nil
 	}
 	calls := q.calls(n.Fn)
-	return &calls[sort.Search(len(calls), func(i int) bool { return calls[i].Node.V >= n.V })]
+	return &calls[indexOfCall(calls, n)]
+}
+
+func indexOfCall(calls []Call, n ir.Node) int {
+	return sort.Search(len(calls), func(i int) bool { return calls[i].Node.V >= n.V })
 }
 
 // calls is never needed to find a value, so it cannot be on a cycle.

@@ -46,7 +46,7 @@ func (p *Program) Listeners(file *ir.File, event string) []ir.Node {
 // EmitsInConstructor lists what a constructor emits on this before anything can listen.
 func (p *Program) EmitsInConstructor(constructor *ir.Func) []EarlyEmit {
 	w := emitterWalk{Program: p}
-	w.enter(constructor, isThis, nil)
+	w.enter(constructor, selfName{}, nil)
 	return w.emits
 }
 
@@ -55,12 +55,12 @@ func (p *Program) EmitsInConstructor(constructor *ir.Func) []EarlyEmit {
 func (p *Program) EmitsOnNew(store ir.Node) (emits []EarlyEmit, handedOut bool) {
 	w := emitterWalk{Program: p}
 	if constructor := p.CallAt(store.A()).Func; constructor != nil {
-		w.enter(constructor, isThis, nil)
+		w.enter(constructor, selfName{}, nil)
 		w.emits = nil // those are the constructor's own fault
 	}
-	isSelf := func(n ir.Node) bool { return n.Op() == ir.Load && n.Var() == store.Var() }
+	self := selfName{store.Var()}
 	w.ownsThread = true
-	w.walk(store.Fn, store.V, isSelf, nil)
+	w.walk(store.Fn, store.V, self, nil)
 	for _, load := range store.Var().Loads {
 		handedOut = handedOut || w.escapes(load)
 		call := p.CallAt(methodCallOn(load))
@@ -87,6 +87,46 @@ type emitterWalk struct {
 	emits      []EarlyEmit
 }
 
+// selfName is how a function names the emitter: by a variable, or as this where that is nil.
+type selfName struct{ variable *ir.Var }
+
+func (s selfName) is(n ir.Node) bool {
+	if s.variable == nil {
+		return isThis(n)
+	}
+	return n.Op() == ir.Load && n.Var() == s.variable
+}
+
+// end is where fn has no more to do with the emitter.
+func (s selfName) end(fn *ir.Func) ir.Value {
+	if s.variable == nil || s.variable.Captured {
+		return ir.Value(len(fn.Code))
+	}
+	var end ir.Value
+	for _, load := range s.variable.Loads {
+		end = max(end, load.V+1, methodCallOn(load).V+1)
+	}
+	return end
+}
+
+// inClosures lists where the functions inside fn name the emitter.
+func (s selfName) inClosures(fn *ir.Func) (uses []ir.Node) {
+	if s.variable != nil {
+		return slices.DeleteFunc(slices.Clone(s.variable.Loads), func(load ir.Node) bool { return load.Fn == fn || !load.Fn.Within(fn) })
+	}
+	for _, inner := range fn.File.Funcs[fn.Index+1:] {
+		if !inner.Within(fn) {
+			break
+		}
+		for n := range inner.All() {
+			if isThis(n) && (n.Op() != ir.This || inner.ThisOwner() == fn.ThisOwner()) {
+				uses = append(uses, n)
+			}
+		}
+	}
+	return uses
+}
+
 func isThis(n ir.Node) bool {
 	if v := n.Var(); n.Op() == ir.Load && len(v.Stores) == 1 {
 		n = v.Stores[0].A()
@@ -103,7 +143,7 @@ func methodCallOn(receiver ir.Node) ir.Node {
 	return ir.Node{}
 }
 
-func (w *emitterWalk) enter(fn *ir.Func, isSelf func(ir.Node) bool, via []*Call) {
+func (w *emitterWalk) enter(fn *ir.Func, self selfName, via []*Call) {
 	if len(via) > maxMethodDepth {
 		w.exposed = true
 		return
@@ -111,25 +151,25 @@ func (w *emitterWalk) enter(fn *ir.Func, isSelf func(ir.Node) bool, via []*Call)
 	if fn.Kind == ir.Constructor && fn.Class.Fields != nil {
 		w.inherited(fn.Class.Fields, via)
 	}
-	w.walk(fn, 0, isSelf, via)
+	w.walk(fn, 0, self, via)
 }
 
 // inherited reads a base constructor or the fields for their listeners alone.
 func (w *emitterWalk) inherited(fn *ir.Func, via []*Call) {
 	emits := w.emits
-	w.enter(fn, isThis, append(slices.Clip(via), nil))
+	w.enter(fn, selfName{}, append(slices.Clip(via), nil))
 	w.emits = emits
 }
 
-func (w *emitterWalk) walk(fn *ir.Func, start ir.Value, isSelf func(ir.Node) bool, via []*Call) {
-	w.exposed = w.exposed || w.closuresMayListen(fn, isSelf)
-	for n := range fn.Nodes(ir.Range{Start: start, End: ir.Value(len(fn.Code))}) {
+func (w *emitterWalk) walk(fn *ir.Func, start ir.Value, self selfName, via []*Call) {
+	w.exposed = w.exposed || w.closuresMayListen(fn, self)
+	for n := range fn.Nodes(ir.Range{Start: start, End: self.end(fn)}) {
 		switch {
 		case w.exposed, n.Op().Suspends() && (!w.ownsThread || len(via) > 0):
 			return
 		case n.Op().IsCall():
-			w.call(w.CallAt(n), isSelf, via)
-		case isSelf(n) && n.User().Op() != ir.Return && w.escapes(n):
+			w.call(w.CallAt(n), self, via)
+		case self.is(n) && n.User().Op() != ir.Return && w.escapes(n):
 			w.expose(n)
 		}
 	}
@@ -141,9 +181,9 @@ func (w *emitterWalk) expose(n ir.Node) {
 	w.emits = slices.DeleteFunc(w.emits, func(emit EarlyEmit) bool { return n.Reaches(emit.Emit.Node, nil) })
 }
 
-func (w *emitterWalk) call(call *Call, isSelf func(ir.Node) bool, via []*Call) {
+func (w *emitterWalk) call(call *Call, self selfName, via []*Call) {
 	n, deeper := call.Node, append(slices.Clip(via), call)
-	onSelf := isSelf(call.Receiver())
+	onSelf := self.is(call.Receiver())
 	switch role := roleByName(n); {
 	case n.Op() == ir.SuperCall || onSelf && call.skipped > 0 && n.A().A().Op() == ir.Load: // Base.call(this)
 		if call.Func != nil {
@@ -153,7 +193,7 @@ func (w *emitterWalk) call(call *Call, isSelf func(ir.Node) bool, via []*Call) {
 	case !onSelf:
 		for _, callback := range w.Entered(call) {
 			if callback.Parent == n.Fn && callback != call.Func && len(via) <= maxMethodDepth {
-				w.walk(callback, 0, isSelf, deeper)
+				w.walk(callback, 0, self, deeper)
 			}
 		}
 	case role == catalog.Listen:
@@ -173,7 +213,7 @@ func (w *emitterWalk) call(call *Call, isSelf func(ir.Node) bool, via []*Call) {
 			w.emits = append(w.emits, EarlyEmit{Emit: call, Event: event, Via: via})
 		}
 	case call.Func != nil && !call.Func.Generator:
-		w.enter(call.Func, isThis, deeper)
+		w.enter(call.Func, selfName{}, deeper)
 		if w.Returns(call.Func).Kind == Instance && !n.Has(ir.Unused) {
 			w.expose(n)
 		}
@@ -201,21 +241,10 @@ func (w *emitterWalk) escapes(self ir.Node) bool {
 }
 
 // closuresMayListen reports whether a function inside fn could add a listener before fn is done.
-func (w *emitterWalk) closuresMayListen(fn *ir.Func, isSelf func(ir.Node) bool) bool {
-	for _, inner := range fn.File.Funcs[fn.Index+1:] {
-		if !inner.Within(fn) {
-			break
-		}
-		for n := range inner.All() {
-			if !isSelf(n) || n.Op() == ir.This && inner.ThisOwner() != fn.ThisOwner() {
-				continue
-			}
-			method := methodCallOn(n)
-			mayListen := w.escapes(n) || method.Valid() && roleByName(method) != catalog.Emit
-			if mayListen && (fn.Async || !AllLater(w.Since(fn, n))) {
-				return true
-			}
-		}
-	}
-	return false
+func (w *emitterWalk) closuresMayListen(fn *ir.Func, self selfName) bool {
+	return slices.ContainsFunc(self.inClosures(fn), func(use ir.Node) bool {
+		method := methodCallOn(use)
+		mayListen := w.escapes(use) || method.Valid() && roleByName(method) != catalog.Emit
+		return mayListen && (fn.Async || !AllLater(w.Since(fn, use)))
+	})
 }

@@ -101,6 +101,12 @@ func (q *query) handlerOf(fn *ir.Func) Handler {
 	if fn.Parent == nil {
 		return Handler{}
 	}
+	return remember(q, &q.factsOf(fn).handler, &noHandler, func() Handler { return q.findHandler(fn) })
+}
+
+var noHandler Handler
+
+func (q *query) findHandler(fn *ir.Func) Handler {
 	for _, run := range q.runs(fn) {
 		kind := q.kindOfRun(run)
 		if kind == NoHandler && q.setsItself(fn, run) {
@@ -190,6 +196,10 @@ func hasHandlerSignature(fn *ir.Func) bool {
 func (p *Program) RunsInWorker(file *ir.File) bool {
 	q := p.ask()
 	defer q.done()
+	return remember(q, &q.facts(file).isWorker, new(bool), func() bool { return q.namesWorkerAPI(file) })
+}
+
+func (q *query) namesWorkerAPI(file *ir.File) bool {
 	for _, fn := range file.Funcs {
 		for n := range fn.All() {
 			if n.Op() != ir.Load && n.Op() != ir.Get {

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
@@ -17,6 +18,7 @@ const (
 // nameIndex finds a file's outermost variables and its ES exports.
 type nameIndex struct {
 	topLevel map[string]*ir.Var
+	all      func() map[string][]*ir.Var
 	exports  map[string]ir.Export
 	stars    []string // the specifiers of `export * from`
 	exported map[*ir.Var][]string
@@ -24,6 +26,13 @@ type nameIndex struct {
 
 func indexNames(file *ir.File) *nameIndex {
 	index := &nameIndex{topLevel: map[string]*ir.Var{}, exports: map[string]ir.Export{}, exported: map[*ir.Var][]string{}}
+	index.all = sync.OnceValue(func() map[string][]*ir.Var {
+		all := map[string][]*ir.Var{}
+		for _, v := range file.Vars {
+			all[v.Name] = append(all[v.Name], v)
+		}
+		return all
+	})
 	for _, v := range file.Vars {
 		if v.TopLevel {
 			index.topLevel[v.Name] = v
@@ -40,6 +49,13 @@ func indexNames(file *ir.File) *nameIndex {
 		}
 	}
 	return index
+}
+
+// VarsNamed lists the variables of a file that have a name, in any scope.
+func (p *Program) VarsNamed(file *ir.File, name string) []*ir.Var {
+	q := p.ask()
+	defer q.done()
+	return q.facts(file).names().all()[name]
 }
 
 func moduleValue(file *ir.File) Value {

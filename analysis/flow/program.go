@@ -39,6 +39,7 @@ type fileFacts struct {
 	reads      func() map[Place][]ir.Node
 	names      func() *nameIndex
 	exports    atomic.Pointer[Value]
+	isWorker   atomic.Pointer[bool]
 	references atomic.Pointer[map[*ir.Func][]ir.Node]
 }
 
@@ -48,7 +49,10 @@ type funcFacts struct {
 	runs       atomic.Pointer[[]Run]
 	params     atomic.Pointer[[]atomic.Pointer[[]Run]]
 	settlement atomic.Pointer[Settlement]
+	handler    atomic.Pointer[Handler]
 	effects    atomic.Uint32
+	// settlements has a slot for each of calls, as params has for each parameter.
+	settlements atomic.Pointer[[]atomic.Pointer[Settlement]]
 }
 
 // query is the state of one question. It notices when an answer depends on itself.
@@ -102,6 +106,15 @@ func newFileFacts(file *ir.File) *fileFacts {
 }
 
 func (q *query) factsOf(fn *ir.Func) *funcFacts { return &q.facts(fn.File).funcs[fn.Index] }
+
+// slotsOf gives a list of count slots, making it on first use.
+func slotsOf[T any](list *atomic.Pointer[[]atomic.Pointer[T]], count int) []atomic.Pointer[T] {
+	if list.Load() == nil {
+		slots := make([]atomic.Pointer[T], count)
+		list.CompareAndSwap(nil, &slots)
+	}
+	return *list.Load()
+}
 
 // remember gives the answer in slot, computing it on first use. Every answer on a cycle is
 // unknown, so that it does not matter which of them was asked for first.

@@ -50,15 +50,16 @@ func (q *query) settlement(v Value) Settlement {
 	case v.Kind != Promise || !v.Node.Op().IsCall():
 		return unknownSettlement
 	}
-	found := guard(q, settlementKey(v.Node), unknownSettlement, func() Settlement { return q.callSettlement(q.callAt(v.Node)) })
+	calls := q.calls(v.Node.Fn)
+	index := indexOfCall(calls, v.Node)
+	slot := &slotsOf(&q.factsOf(v.Node.Fn).settlements, len(calls))[index]
+	found := remember(q, slot, &unknownSettlement, func() Settlement { return q.callSettlement(&calls[index]) })
 	// A property may be given another promise in another file.
 	if v.Nullable && !found.WithoutLoop() || v.Assumed && found.WithoutLoop() {
 		return unknownSettlement
 	}
 	return found
 }
-
-type settlementKey ir.Node
 
 // isPlainData reports whether an object literal is certainly not a thenable.
 func isPlainData(object ir.Node) bool {

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
@@ -135,12 +134,7 @@ func (q *query) paramRuns(fn *ir.Func, index int) []Run {
 	if index >= len(fn.Params) || fn.Params[index].Rest || fn.Params[index].Var == nil || usesArguments(fn) {
 		return unknownRuns
 	}
-	facts := q.factsOf(fn)
-	if facts.params.Load() == nil {
-		slots := make([]atomic.Pointer[[]Run], len(fn.Params))
-		facts.params.CompareAndSwap(nil, &slots)
-	}
-	return remember(q, &(*facts.params.Load())[index], &unknownRuns, func() []Run {
+	return remember(q, &slotsOf(&q.factsOf(fn).params, len(fn.Params))[index], &unknownRuns, func() []Run {
 		t := tracker{query: q, owner: fn, param: index}
 		t.followVar(fn.Params[index].Var, fn.File)
 		var runs []Run

@@ -66,19 +66,17 @@ func isHandlersOwnCode(p *pass, fn *ir.Func, path []ir.Node) bool {
 
 // isHarmlessBlock is true of a call that is made only once, or as the last act of the program or of its interval.
 func isHarmlessBlock(p *pass, call *flow.Call) bool {
-	for _, other := range p.Calls(call.Node.Fn) {
-		switch other.Role() {
-		case catalog.Exit:
-			if call.Node.Dominates(other.Node) && len(flow.Deciders(other.Node)) <= len(flow.Deciders(call.Node)) {
-				return true
-			}
-		case catalog.Cancel:
-			if other.Node.Block() == call.Node.Block() && p.HandlerOf(call.Node.Fn).Kind == flow.RepeatingTimer {
-				return true
-			}
-		}
+	fn := call.Node.Fn
+	endsProgram := func(other flow.Call) bool {
+		return other.Role() == catalog.Exit && call.Node.Dominates(other.Node) &&
+			len(flow.Deciders(other.Node)) <= len(flow.Deciders(call.Node))
 	}
-	return p.DoneOnce(call)
+	endsInterval := func(other flow.Call) bool {
+		return other.Role() == catalog.Cancel && other.Node.Block() == call.Node.Block()
+	}
+	return p.DoneOnce(call) ||
+		p.Effects(fn).Has(flow.ExitsProcess) && slices.ContainsFunc(p.Calls(fn), endsProgram) ||
+		p.HandlerOf(fn).Kind == flow.RepeatingTimer && slices.ContainsFunc(p.Calls(fn), endsInterval)
 }
 
 // isBriefChore is true of a quick file operation in an interval that fires at most twice a day, or that only polls

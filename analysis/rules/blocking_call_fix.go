@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"regexp"
-	"slices"
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
@@ -54,8 +53,7 @@ func importing(p *pass, api *catalog.API) ([]Edit, bool) {
 	if p.file.Kind != syntax.Plain {
 		return nil, false
 	}
-	named := slices.DeleteFunc(slices.Clone(p.file.Vars), func(v *ir.Var) bool { return v.Name != name })
-	if len(named) > 0 {
+	if named := p.VarsNamed(p.file, name); len(named) > 0 {
 		return nil, len(named) == 1 && named[0].TopLevel && p.ValueOfVar(named[0], p.file).API == api
 	}
 	script := p.file.Scripts[0]

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/runswhen/runswhen/analysis/ir"
 )
@@ -15,16 +16,17 @@ func init() {
 	})
 }
 
+// recentCalls is how far back work counts as just started.
+const recentCalls = 64
+
 func checkExitBeforeDone(p *pass, exit ir.Node) {
 	if !p.ExitsAtOnce(p.CallAt(exit)) {
 		return
 	}
 	calls := p.Calls(exit.Fn)
-	for i := len(calls) - 1; i >= 0; i-- {
+	end := sort.Search(len(calls), func(i int) bool { return calls[i].Node.V >= exit.V })
+	for i := end - 1; i >= max(0, end-recentCalls); i-- {
 		start := &calls[i]
-		if start.Node.V >= exit.V {
-			continue
-		}
 		work := p.LeavesPending(start)
 		if work == nil || !cutsOff(start.Node, exit, work.API != nil && work.API.Writes) {
 			continue
@@ -50,7 +52,7 @@ func cutsOff(start, exit ir.Node, isWrite bool) bool {
 			reached = true
 		case n.Op().Suspends():
 			waits = append(waits, n)
-		case n.Op() == ir.Return, n.Op() == ir.Throw && !n.Has(ir.Implicit):
+		case n.V > exit.V, n.Op() == ir.Return, n.Op() == ir.Throw && !n.Has(ir.Implicit):
 			avoidable = true
 		default:
 			return true
