@@ -6,6 +6,7 @@ import (
 
 	"go.lsp.dev/uri"
 
+	"github.com/runswhen/runswhen/analysis/order"
 	"github.com/runswhen/runswhen/editors/story"
 	"github.com/runswhen/runswhen/internal/program"
 	"github.com/runswhen/runswhen/internal/report"
@@ -131,4 +132,27 @@ func (c *invocation) replay() (any, error) {
 		}
 		return replayed{document, added}, nil
 	})
+}
+
+func (c *invocation) order() (any, error) {
+	c.release()
+	runnable, err := c.program()
+	if err != nil {
+		return nil, err
+	}
+	prediction, err := runnable.Predict(c.Function)
+	if err != nil {
+		return nil, err
+	}
+	var text strings.Builder
+	err = report.Order(&text, prediction, runnable.Subject(), report.Style{})
+	added := c.newExtras(runnable)
+	added.Report = text.String()
+	for _, step := range prediction.Steps {
+		c.addURI(added, step.File)
+	}
+	return struct {
+		*order.Prediction
+		extras
+	}{prediction, added}, err
 }

@@ -27,6 +27,7 @@ var commands = map[string]func(*invocation) (any, error){
 	commandTrace:       (*invocation).trace,
 	"runswhen.explore": (*invocation).explore,
 	"runswhen.replay":  (*invocation).replay,
+	"runswhen.order":   (*invocation).order,
 	"runswhen.stop":    (*invocation).stop,
 	"runswhen.clear":   (*invocation).clear,
 	"runswhen.host":    (*invocation).host,

@@ -4,7 +4,9 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/runswhen/runswhen/analysis/order"
 	"github.com/runswhen/runswhen/internal/report"
+	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/runtime/trace"
 )
 
@@ -71,6 +73,30 @@ func (s *server) inlayHints(st *state, params *protocol.InlayHintParams) (any, e
 		for _, result := range v.results.lines {
 			add(s.client.positionOf(v.buffer.Lines, v.buffer.Lines.Span(result.Line-1).End), result.Label, result.Detail)
 		}
+	case st.settings.OrderHints && v.outline() != nil:
+		for _, hint := range v.outline().Hints(v.visibleSpan(params.Range)) {
+			if at, ok := v.rangeOf(v.anchorOf(hint)); ok {
+				add(at.End, hint.Label, hint.Tooltip)
+			}
+		}
 	}
 	return hints, nil
+}
+
+// visibleSpan gives a span that holds all of a range of the document.
+func (v *view) visibleSpan(visible protocol.Range) syntax.Span {
+	if len(v.since) > 0 {
+		return syntax.Span{End: int32(len(v.file.Text))}
+	}
+	return v.client.spanOf(v.file.Lines, visible)
+}
+
+// anchorOf gives the text after which a hint stands: its statement, or the first line of something longer.
+func (v *view) anchorOf(hint order.Hint) syntax.Span {
+	line := v.file.Lines.Span(v.file.Lines.Line(hint.Span.Start))
+	end := min(hint.Span.End, line.End)
+	if end < line.End && v.file.Text[end] == ';' {
+		end++
+	}
+	return syntax.Span{Start: hint.Span.Start, End: end}
 }

@@ -8,8 +8,10 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/order"
 	"github.com/runswhen/runswhen/analysis/rules"
 	"github.com/runswhen/runswhen/internal/lint"
+	"github.com/runswhen/runswhen/internal/program"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/internal/workspace"
 )
@@ -32,6 +34,8 @@ type view struct {
 	checker     *lint.Checker
 	findings    func() []rules.Finding
 	environment func() workspace.Environment
+	// outline is nil where the document cannot run on its host.
+	outline func() *order.Outline
 }
 
 // view gives the view of a document, or nil if it is not open.
@@ -65,6 +69,13 @@ func newView(st *state, doc *document, c client) *view {
 		return v.checker.Check(v.code)
 	})
 	v.environment = sync.OnceValue(func() workspace.Environment { return st.snapshot.Environment(v.file, doc.host) })
+	v.outline = sync.OnceValue(func() *order.Outline {
+		runnable, err := program.New(st.snapshot, v.file, program.Options{Host: doc.host})
+		if err != nil {
+			return nil
+		}
+		return runnable.Outline()
+	})
 	return v
 }
 

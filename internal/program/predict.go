@@ -1,0 +1,32 @@
+package program
+
+import (
+	"github.com/runswhen/runswhen/analysis/order"
+)
+
+// Predict gives the order of the whole program, or of one call of the named function.
+func (p *Program) Predict(function string) (*order.Prediction, error) {
+	code, _ := p.file.Code()
+	options := p.orderOptions()
+	if function != "" {
+		var err error
+		if options.Function, err = order.FindFunction(code, function); err != nil {
+			return nil, err
+		}
+	}
+	return order.Predict(code, p.snapshot, options), nil
+}
+
+// Outline gives the predictions that an editor shows.
+func (p *Program) Outline() *order.Outline {
+	code, _ := p.file.Code()
+	return order.NewOutline(code, p.snapshot, p.orderOptions())
+}
+
+func (p *Program) orderOptions() order.Options {
+	options := order.Options{Host: p.Host, Module: p.Module, Inputs: p.options.Inputs}
+	if p.Page != nil {
+		options.Page, _ = p.Page.Code()
+	}
+	return options
+}

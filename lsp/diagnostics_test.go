@@ -1,0 +1,123 @@
+package lsp_test
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"go.lsp.dev/uri"
+)
+
+func TestDiagnosticsFollowEdits(t *testing.T) {
+	b := start(t).open("a.js", busyWait)
+	found := b.diagnostics()[0]
+	equal(t, "rule", found.Code, "busy-wait")
+	equal(t, "severity", found.Severity, 1)
+	page, err := os.ReadFile(uri.URI(found.CodeDescription.Href).FsPath())
+	equal(t, "reading the page", err, nil)
+	contains(t, string(page), "# busy-wait")
+
+	b.replace("while", "if")
+	equal(t, "findings once mended", len(b.diagnostics()), 0)
+	b.replace("if", "while")
+	equal(t, "findings once undone", len(b.diagnostics()), 1)
+
+	b.notify("textDocument/didClose", object{"textDocument": b.id()})
+	b.version = 0
+	equal(t, "findings once closed", len(b.diagnostics()), 0)
+}
+
+func TestLastGoodAnswersMoveThroughASyntaxError(t *testing.T) {
+	b := start(t).open("a.js", "setTimeout(() => {}, 5);\n"+busyWait)
+	flagged := b.source(b.diagnostics()[0].Range)
+	b.edit(0, 0, "function (\n\n")
+	b.replace("while", "/*😀*/ while")
+	found := b.diagnostics()
+	equal(t, "findings", len(found), 1)
+	equal(t, "flagged text", b.source(found[0].Range), flagged)
+	contains(t, b.hover("setTimeout"), "runs after sync code")
+	equal(t, "hover on new text", b.hover("function"), "")
+	contains(t, b.run("runswhen.trace", nil, nil).Error(), "a.js:1:")
+
+	b.replace("while (Date.now() < end);", "")
+	equal(t, "findings in deleted text", len(b.diagnostics()), 0)
+}
+
+const (
+	route = `import { createServer } from 'node:http';
+import { load } from './helper.mjs';
+createServer((request, response) => response.end(load(request.url)));
+`
+	quickHelper    = "import fs from 'node:fs';\nexport const load = (path) => path;\n"
+	blockingHelper = "import fs from 'node:fs';\nexport const load = (path) => fs.readFileSync(path);\n"
+)
+
+func TestChangeToAHelperUpdatesFilesThatReachIt(t *testing.T) {
+	e := start(t)
+	e.write("helper.mjs", quickHelper)
+	server := e.open("server.mjs", route)
+	equal(t, "findings at first", len(server.diagnostics()), 0)
+
+	helper := e.open("helper.mjs", quickHelper)
+	helper.replace("=> path", "=> fs.readFileSync(path)")
+	found := server.diagnostics()[0]
+	equal(t, "rule", found.Code, "blocking-call")
+	last := found.RelatedInformation[len(found.RelatedInformation)-1].Location
+	equal(t, "related file", last.URI, helper.uri)
+	contains(t, helper.source(last.Range), "readFileSync")
+
+	helper.notify("textDocument/didClose", object{"textDocument": helper.id()})
+	equal(t, "findings once the edit is dropped", len(server.diagnostics()), 0)
+
+	e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": e.write("helper.mjs", blockingHelper), "type": 2}}})
+	equal(t, "findings once the disk changes", len(server.diagnostics()), 1)
+}
+
+func TestConfigurationIsShared(t *testing.T) {
+	e := start(t)
+	configure := func(text string) string {
+		id := e.write("runswhen.json", text)
+		e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": id, "type": 2}}})
+		return id
+	}
+	configure(`{"rules": {"busy-wait": "warning"}}`)
+	b := e.open("a.js", busyWait)
+	equal(t, "severity", b.diagnostics()[0].Severity, 2)
+
+	settings := &buffer{editor: e, uri: configure("{\n\"rule\": {}}")}
+	mistake := settings.diagnostics()[0]
+	equal(t, "line", mistake.Range.Start.Line, 1)
+	contains(t, mistake.Message, `did you mean "rules"?`)
+
+	configure(`{"ignore": ["a.js"]}`)
+	equal(t, "findings in an ignored file", len(b.diagnostics()), 0)
+	equal(t, "mistakes once mended", len(settings.diagnostics()), 0)
+}
+
+func TestFixesKeepLineEnds(t *testing.T) {
+	b := start(t).open("a.js", "async function pause() {\r\n  const end = Date.now() + 500;\r\n  while (Date.now() < end);\r\n}\r\n")
+	actions := b.actions("quickfix")
+	change := actions[0].Edit.DocumentChanges[0]
+	equal(t, "version", change.TextDocument.Version, b.version)
+	for _, edit := range slices.Backward(change.Edits) {
+		b.edit(b.offset(edit.Range.Start), b.offset(edit.Range.End), edit.NewText)
+	}
+	contains(t, b.text, "await")
+	equal(t, "line ends", strings.Count(b.text, "\n"), strings.Count(b.text, "\r\n"))
+	equal(t, "findings once fixed", len(b.diagnostics()), 0)
+
+	explain := actions[len(actions)-1].Command
+	equal(t, "title", explain.Title, "Explain busy-wait")
+	b.mustRun(explain.Command, explain.Arguments[0], nil)
+	contains(t, await[struct{ URI string }](b.editor, "window/showDocument", nil).URI, "busy-wait.md")
+}
+
+func TestNoFixWhileTheTextDoesNotParse(t *testing.T) {
+	b := start(t).open("a.js", "for (var i = 0; i < 3; i++) setTimeout(() => console.log(i));\n")
+	equal(t, "fix-all actions", len(b.actions("source.fixAll")), 1)
+	b.edit(0, 0, "(")
+	for _, action := range b.actions() {
+		equal(t, action.Title, len(action.Edit.DocumentChanges), 0)
+	}
+}
