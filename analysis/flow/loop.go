@@ -1,12 +1,132 @@
 package flow
 
-import "github.com/runswhen/runswhen/analysis/ir"
+import (
+	"slices"
 
-// Loop is a loop statement, with what is known of how it ends.
+	"github.com/runswhen/runswhen/analysis/ir"
+)
+
+// Loop is a loop statement, with what is known of how it ends. One that lets the event loop turn MayEnd.
 type Loop struct {
 	*ir.Loop
 	Fn *ir.Func
+	Verdict
+	// Await is set where the loop awaits, but only what is settled or settles by microtasks alone.
+	Await ir.Node
 }
 
 // Loop examines a loop of fn.
-func (p *Program) Loop(fn *ir.Func, loop *ir.Loop) *Loop { return &Loop{Loop: loop, Fn: fn} }
+func (p *Program) Loop(fn *ir.Func, loop *ir.Loop) *Loop {
+	q := p.ask()
+	defer q.done()
+	result := &Loop{Loop: loop, Fn: fn}
+	if loop.Kind > ir.For { // an iterator may do anything
+		return result
+	}
+	r := iteration(fn, loop)
+	if len(r.parts[0].blocks) == 0 || endsByCatch(fn, loop, r) {
+		return result
+	}
+	if await, turns := q.awaitIn(r); !turns {
+		result.Await, result.Verdict = await, q.judge(r)
+		if result.Ending == MayEnd {
+			result.Verdict = q.judgeCounter(loop, r)
+		}
+	}
+	if result.Ending == MayEnd && loop.Kind == ir.While {
+		result.Await, result.Verdict = q.judgeContinues(fn, loop)
+	}
+	return result
+}
+
+func suspension(fn *ir.Func, r ir.Range) ir.Node {
+	for n := range fn.Nodes(r) {
+		if n.Op().Suspends() {
+			return n
+		}
+	}
+	return ir.Node{}
+}
+
+// awaitIn gives a round's first await, and reports whether any suspension in it may let the event loop turn.
+func (q *query) awaitIn(r *round) (first ir.Node, turns bool) {
+	if !slices.ContainsFunc(r.parts, func(p part) bool { return p.fn.Async || p.fn.Generator }) {
+		return first, false
+	}
+	for n := range r.nodes() {
+		if !n.Op().Suspends() {
+			continue
+		}
+		if n.Op() != ir.Await || !q.settlementOf(n.A()).WithoutLoop() {
+			return n, true
+		}
+		if !first.Valid() {
+			first = n
+		}
+	}
+	return first, false
+}
+
+// endsByCatch reports whether an exception may be the loop's way out: a try is around a loop with no other, or the
+// catch of a try inside it leaves.
+func endsByCatch(fn *ir.Func, loop *ir.Loop, r *round) bool {
+	return slices.ContainsFunc(fn.Tries, func(try ir.Try) bool {
+		if try.Catch.End == try.Catch.Start {
+			return false
+		}
+		if try.Body.Contains(loop.Start) {
+			return !r.escapes
+		}
+		if !loop.Contains(try.Catch.Start) {
+			return false
+		}
+		_, _, leaves := survey(fn, fn.BlockOf(try.Catch.Start), endBlock(fn, loop), fn.BlockOf(loop.End-1), false)
+		return leaves
+	})
+}
+
+func (q *query) judgeCounter(loop *ir.Loop, r *round) Verdict {
+	if c, ok := q.counterOf(loop, r, nil); ok && q.diverges(c, r) {
+		return Verdict{Ending: Diverges, Subject: c.store}
+	}
+	return Verdict{}
+}
+
+// judgeContinues looks for a continue that comes round with nothing changed, so that it is taken for ever.
+func (q *query) judgeContinues(fn *ir.Func, loop *ir.Loop) (await ir.Node, verdict Verdict) {
+	for jump := range fn.Nodes(loop.Body) {
+		if jump.Op() != ir.Jump || jump.Has(ir.Implicit) || fn.LoopOf(jump.V) != loop {
+			continue
+		}
+		b := jump.Block()
+		if to := fn.Blocks[fn.Blocks[b].Next[0]].Start; to < loop.Body.End || to >= loop.End {
+			continue
+		}
+		way, tests, _ := survey(fn, loop.Header, b+1, b, false)
+		r := &round{parts: []part{{fn, way}}, tests: tests, escapes: true}
+		await, turns := q.awaitIn(r)
+		if len(way) == 0 || turns || fn.Blocks[b].Handler != fn.Blocks[loop.Header].Handler {
+			continue
+		}
+		switch verdict := q.judge(r); verdict.Ending {
+		case Unchanged:
+			return await, Verdict{Ending: SkipsStep, Subject: jump}
+		case OnCallback:
+			return await, verdict
+		default:
+		}
+	}
+	return ir.Node{}, Verdict{}
+}
+
+// BlockingLoop finds a loop in fn's own body that is seen to hold the thread: a busy-wait, a heavy loop, or one that
+// never ends. via is a call of fn, or nil.
+func (p *Program) BlockingLoop(fn *ir.Func, via *Call) *Loop {
+	for i := range fn.Loops {
+		loop := p.Loop(fn, &fn.Loops[i])
+		if loop.Ending != MayEnd && !loop.Await.Valid() || p.Iterations(loop, via) >= HeavyIterations {
+			return loop
+		}
+	}
+	return nil
+}

@@ -1,0 +1,228 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// Ending is what it takes for repeating code to end.
+type Ending uint8
+
+// The endings, each with what the Subject of its Verdict is.
+const (
+	MayEnd     Ending = iota // it makes progress, or that is not known
+	OnClock                  // it does nothing until the time comes; the call that reads the clock
+	OnCallback               // it waits for what only later code changes; the read
+	NoWayOut                 // no path leaves it
+	Unchanged                // nothing changes its tests; a read in one of them, if there is one
+	Diverges                 // its counter never meets its bound; the Store of the counter
+	SkipsStep                // a continue comes round with nothing changed; the Jump
+)
+
+// Verdict says how repeating code ends.
+type Verdict struct {
+	Ending  Ending
+	Subject ir.Node
+	// Writer is what changes the Subject of OnCallback. It is the zero Node where the host does.
+	Writer ir.Node
+	// NeedsLoop is set where Writer cannot run until the event loop turns, so that no microtask can end the wait.
+	NeedsLoop bool
+}
+
+// Endless reports whether the code would not end even if other code got to run.
+func (v Verdict) Endless() bool { return v.Ending >= NoWayOut }
+
+func (q *query) judge(r *round) Verdict {
+	in := q.inputsOf(r, r.tests...)
+	if in.varies {
+		return q.judgeSpin(r, in)
+	}
+	c := q.changesOf(r.nodes())
+	switch {
+	case len(r.tests) == 0:
+		if r.escapes || c.leaves || c.hidden || slices.ContainsFunc(c.unseen, q.entersPackage) {
+			return Verdict{}
+		}
+		return Verdict{Ending: NoWayOut}
+	case in.changedBy(c):
+		return Verdict{}
+	}
+	if wait := q.judgeWait(in, c); wait.Ending != MayEnd {
+		return wait
+	}
+	if len(in.clocks) > 0 {
+		return q.judgeSpin(r, in)
+	}
+	if in.lags || c.leaves || in.exposedTo(c) || slices.ContainsFunc(in.reads, func(read ir.Node) bool { return q.mayMoveItself(read, c) }) {
+		return Verdict{}
+	}
+	at := slices.IndexFunc(in.reads, func(read ir.Node) bool { return read.Var() != nil && read.Var().Kind != ir.Const })
+	if at < 0 {
+		return Verdict{Ending: Unchanged}
+	}
+	return Verdict{Ending: Unchanged, Subject: in.reads[at]}
+}
+
+// entersPackage reports whether a call goes into an installed package, which may throw, exit or run the event loop.
+func (q *query) entersPackage(call *Call) bool {
+	root := RootOf(call.Node.A())
+	if root.Op() == ir.Call { // require('name').run()
+		return q.callAt(root).Role() == catalog.Require
+	}
+	return call.Callee == External && (root.Var() == nil || root.Var().Kind != ir.Global)
+}
+
+// mayMoveItself reports whether a read may give a new value although no code here writes it: from a getter that
+// is not visible, from memory shared with a thread, or because a subclass overrides a method that was entered.
+func (q *query) mayMoveItself(read ir.Node, c *changes) bool {
+	if read.Op() != ir.Get {
+		return false
+	}
+	if RootOf(read).Op() == ir.This && slices.ContainsFunc(c.entered, func(fn *ir.Func) bool { return fn.Kind == ir.Method && isStub(fn) }) {
+		return true
+	}
+	isIdle := len(c.stores) == 0 && len(c.sets) == 0 && len(c.mutated) == 0
+	return !q.isOwnData(read.A()) && (read.C().Op() == ir.Number && q.value(read.A()).Kind != Host || isIdle && read.Name() != catalog.Length && !read.C().Valid())
+}
+
+func isStub(fn *ir.Func) bool {
+	return !slices.ContainsFunc(fn.Code, func(in ir.Instr) bool { return in.Op.IsCall() || in.Op == ir.Set || in.Op == ir.Store })
+}
+
+// judgeWait looks for an input that only later code changes.
+func (q *query) judgeWait(in *inputs, c *changes) Verdict {
+	if in.lags && len(in.clocks) == 0 && !in.onlyCopies() || c.hidden || slices.ContainsFunc(c.unseen, q.entersPackage) {
+		return Verdict{}
+	}
+	var wait Verdict
+	for _, read := range in.reads {
+		if isIndex(read, in.round) {
+			return Verdict{}
+		}
+		writers := q.laterWriters(read, in)
+		if len(writers) == 0 && read.Op() == ir.Get && !q.isOwnData(read.A()) && catalog.IsHostState(read.Name()) {
+			if !slices.ContainsFunc(c.unseen, func(call *Call) bool {
+				return call.Role() != catalog.Plain || !call.Node.Has(ir.Unused) || call.Receiver().Valid()
+			}) {
+				wait = Verdict{Ending: OnCallback, Subject: read, NeedsLoop: true}
+			}
+		}
+		for _, writer := range writers {
+			timing := q.timingOf(writer)
+			// An unseen call can emit an event, or call a method, but it cannot empty a queue.
+			if len(c.unseen) > 0 && !timing.queued {
+				return Verdict{}
+			}
+			if timing.later && wait.Ending == MayEnd {
+				wait = Verdict{Ending: OnCallback, Subject: read, Writer: writer, NeedsLoop: true}
+			}
+			wait.NeedsLoop = wait.NeedsLoop && !timing.byMicrotask
+		}
+	}
+	if wait.Writer.Valid() && len(c.unseen) > 0 && in.exposesOthers(c, wait.Subject) {
+		return Verdict{}
+	}
+	return wait
+}
+
+// onlyCopies reports whether the tests lag because the round copies one value: `status = job.status`.
+func (in *inputs) onlyCopies() bool {
+	copies := 0
+	for n := range in.round.nodes() {
+		if n.Op() == ir.Store {
+			if copies++; n.A().Op() != ir.Get && n.A().Op() != ir.Load && n.A().Op() != ir.Call {
+				return false
+			}
+		}
+	}
+	return copies == 1
+}
+
+// exposesOthers reports whether an unseen call may change the awaited object, or some other input.
+func (in *inputs) exposesOthers(c *changes, awaited ir.Node) bool {
+	root := RootOf(awaited)
+	if root != awaited && !in.isOwnData(awaited.A()) || root.Var() != nil && !in.value(root).isPrimitive() &&
+		slices.ContainsFunc(c.unseen, func(call *Call) bool { return gets(call, root.Var()) }) {
+		return true
+	}
+	others := *in
+	others.contents = nil
+	others.reads = slices.DeleteFunc(slices.Clone(in.reads), func(read ir.Node) bool {
+		return PlaceOf(read) == PlaceOf(awaited) || read == root || read.A() == awaited
+	})
+	return others.exposedTo(c)
+}
+
+// isIndex reports whether the round uses a variable as a key, so that it was meant to advance it, not wait for it.
+func isIndex(read ir.Node, r *round) bool {
+	for n := range r.nodes() {
+		if v := read.Var(); v != nil && v.Kind != ir.Const && v.Kind != ir.Parameter && n.Op() == ir.Get && n.C().Var() == v {
+			return true
+		}
+	}
+	return false
+}
+
+// laterWriters lists what changes a read's place, or the collection in it, from outside the functions of the round.
+func (q *query) laterWriters(read ir.Node, in *inputs) []ir.Node {
+	writers := slices.Clone(q.Writes(read))
+	if read.Op() == ir.Get && read.Name() != "" && !q.isOwnData(read.A()) {
+		writers = append(writers, q.Assignments(read.Fn.File, read.Name())...)
+	}
+	if slices.Contains(in.contents, read) || read.User().Op() == ir.Get && q.value(read).Kind == Host {
+		writers = append(writers, q.Mutations(read)...)
+	}
+	return slices.DeleteFunc(writers, func(writer ir.Node) bool {
+		return writer.Op() == ir.Init || writer.Op() == ir.Define || writer.Fn.Kind == ir.Constructor || writer.Fn.Parent == nil ||
+			slices.ContainsFunc(in.round.parts, func(part part) bool { return part.fn == writer.Fn })
+	})
+}
+
+// Mutations lists the calls, such as push, and the Sets of elements that change the collection in the place that n reads.
+func (p *Program) Mutations(n ir.Node) []ir.Node {
+	var found []ir.Node
+	for _, read := range p.Reads(n) {
+		for user := range read.Users() {
+			call := p.CallAt(user)
+			if call != nil && call.Receiver() == read && call.API != nil && call.API.Mutates || user.Op() == ir.Set && user.A() == read && user.C().Valid() {
+				found = append(found, user)
+			}
+		}
+	}
+	return found
+}
+
+// writerTiming sums up the ways in which a write comes to run.
+type writerTiming struct {
+	later       bool // some way is a callback, or a call from outside the file
+	queued      bool // no way can run inside another call
+	byMicrotask bool // some way may need no turn of the event loop
+}
+
+func (q *query) timingOf(writer ir.Node) writerTiming {
+	timing := writerTiming{queued: true}
+	runs := q.since(nil, writer)
+	timing.later = len(runs) == 0
+	for _, run := range runs {
+		when := q.waitOf(run).When
+		timing.later = timing.later || run.When != catalog.Now
+		timing.queued = timing.queued && (run.When.Queued() || run.When == catalog.Now)
+		timing.byMicrotask = timing.byMicrotask || run.When != catalog.Now && (when <= catalog.Microtask || when == catalog.Framework)
+	}
+	return timing
+}
+
+// waitOf says what a run waits for. For an await or a promise's callback, that is what settles the promise.
+func (q *query) waitOf(run Run) Settlement {
+	if run.When == catalog.Microtask {
+		if run.Origin.Op() == ir.Await {
+			return q.settlementOf(run.Origin.A())
+		}
+		if run.API != nil && run.API.Promise && run.API.Role != catalog.Plain {
+			return q.settlementOf(q.callAt(run.Origin).Receiver())
+		}
+	}
+	return Settlement{When: run.When, Cause: run.Origin, API: run.API, Exact: true}
+}

@@ -1,0 +1,80 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// maxHops bounds the calls between a queued function and the call that queues it again.
+const maxHops = 4
+
+// Requeues says how it ends where a call queues a tick or microtask that leads back to the same call, or where an async
+// function calls itself after awaiting only what is settled. For any other call it MayEnd.
+func (p *Program) Requeues(call *Call) Verdict {
+	q := p.ask()
+	defer q.done()
+	var hops []ir.Node
+	if fn := call.Node.Fn; call.Func == fn && fn.Async {
+		if _, atOnce := LastAwaits(call.Node); !atOnce {
+			hops = []ir.Node{call.Node}
+		}
+	} else if queued := q.queuedAtOnce(call); queued != nil {
+		if way, found := q.wayTo(queued, fn, maxHops); found {
+			hops = append(way, call.Node)
+		}
+	}
+	if hops == nil {
+		return Verdict{}
+	}
+	r := &round{reentered: true}
+	for _, hop := range hops {
+		way, tests, misses := survey(hop.Fn, 0, hop.Block()+1, hop.Block(), false)
+		if len(way) == 0 {
+			return Verdict{}
+		}
+		hop.Walk(func(after ir.Node) bool { way = append(way, after.Block()); return true })
+		slices.Sort(way)
+		r.parts, r.tests, r.escapes = append(r.parts, part{hop.Fn, slices.Compact(way)}), append(r.tests, tests...), r.escapes || misses
+	}
+	if _, turns := q.awaitIn(r); turns {
+		return Verdict{}
+	}
+	return q.judge(r)
+}
+
+// queuedAtOnce is the function that a call puts in the next-tick or microtask queue, directly or through a wrapper.
+func (q *query) queuedAtOnce(call *Call) *ir.Func {
+	if call.Func == nil && (call.API == nil || call.API.When != catalog.Tick && call.API.When != catalog.Microtask) {
+		return nil
+	}
+	if call.ArgCount() != 1 && call.Func != nil || call.Role() == catalog.Catch {
+		return nil
+	}
+	callback := q.value(call.Arg(0)).Func()
+	if callback == nil {
+		return nil
+	}
+	runs := q.argumentRuns(call, 0)
+	if len(runs) != 1 || runs[0].When == catalog.Now || runs[0].Repeats || !q.waitOf(runs[0]).WithoutLoop() ||
+		call.Func != nil && (runs[0].Origin.Fn != call.Func || !Unavoidable(runs[0].Origin)) {
+		return nil
+	}
+	return callback
+}
+
+// wayTo lists the direct calls that lead from one function into another.
+func (q *query) wayTo(from, to *ir.Func, hops int) (way []ir.Node, found bool) {
+	if from == to || hops == 0 {
+		return nil, from == to
+	}
+	for _, run := range q.runs(to) {
+		if run.Direct && run.Site.Fn != to {
+			if way, found := q.wayTo(from, run.Site.Fn, hops-1); found {
+				return append(way, run.Site), true
+			}
+		}
+	}
+	return nil, false
+}

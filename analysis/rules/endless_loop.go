@@ -1,0 +1,38 @@
+package rules
+
+import "github.com/runswhen/runswhen/analysis/flow"
+
+func init() {
+	register(Rule{
+		Name: "endless-loop", Severity: Error, loop: checkEndlessLoop,
+		Summary: "a loop can neither end nor yield",
+	})
+}
+
+func checkEndlessLoop(p *pass, loop *flow.Loop) {
+	if !loop.Endless() || loop.Await.Valid() {
+		return
+	}
+	const consequence = "so it never ends, and nothing else runs again."
+	var finding *Finding
+	switch subject := loop.Subject; {
+	case loop.Ending == flow.NoWayOut:
+		// A worker has its thread to itself.
+		if p.MayRunOffMainThread(loop.Fn.Node(loop.Start)) {
+			return
+		}
+		finding = p.report(loop.Head, "Nothing leaves this loop, %s Add a way out, or repeat with a timer.", consequence)
+	case loop.Ending == flow.Diverges:
+		finding = p.report(loop.Head, "%s never brings `%s` to this loop's bound, %s Correct the step or the condition.",
+			quote(subject), subject.Var().Name, consequence)
+	case loop.Ending == flow.SkipsStep:
+		finding = p.report(loop.Head, "The `continue` on line %d comes round with nothing changed, %s Advance before it.",
+			subject.Line(), consequence)
+		finding.relate(subject, "once taken, this is taken every time")
+	case subject.Valid():
+		finding = p.report(loop.Head, "Nothing in this loop changes %s, %s Advance it, or add a way out.", quote(subject), consequence)
+	default:
+		finding = p.report(loop.Head, "Nothing in this loop changes its condition, %s Change it, or add a way out.", consequence)
+	}
+	p.relateHandler(finding, loop.Fn)
+}

@@ -1,0 +1,38 @@
+package rules
+
+import (
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+func wordHandler(handler flow.Handler) string {
+	switch {
+	case handler.Kind == flow.RepeatingTimer:
+		return "repeating timer"
+	case handler.Event != "":
+		return handler.Event + " handler"
+	case handler.Kind == flow.RequestHandler:
+		return "request handler"
+	default:
+		return "event handler"
+	}
+}
+
+// headOf is a function up to its body.
+func headOf(fn *ir.Func) syntax.Span {
+	return syntax.Span{Start: fn.Span.Start, End: max(fn.Span.Start, syntax.Code(fn.File.Text).SkipTriviaBack(fn.Body.Start))}
+}
+
+// relateHandler adds the way from a handler to fn, where there is one.
+func (p *pass) relateHandler(finding *Finding, fn *ir.Func) {
+	handler, chain := p.ReachedFrom(fn)
+	if handler.Kind == flow.NoHandler {
+		return
+	}
+	finding.Related = append(finding.Related,
+		Related{File: fn.File, Span: headOf(handler.Func), Message: "reached from this " + wordHandler(handler)})
+	for _, site := range chain {
+		finding.relate(site, "through %s", quote(site))
+	}
+}

@@ -1,0 +1,77 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+)
+
+func init() {
+	register(Rule{
+		Name: "heavy-loop", Severity: Warning, loop: checkHeavyLoop,
+		Summary: "provably 1e8 iterations or more without yielding, on the main thread",
+	})
+}
+
+func checkHeavyLoop(p *pass, loop *flow.Loop) {
+	if loop.Ending != flow.MayEnd || loop.Kind > ir.For {
+		return
+	}
+	count, via := p.mostIterations(loop)
+	if count < flow.HeavyIterations || p.MayRunOffMainThread(loop.Fn.Node(loop.Start)) {
+		return
+	}
+	// The loop around this one has the finding.
+	if slices.ContainsFunc(p.findings, func(f Finding) bool {
+		outer := loop.Fn.LoopOf(loop.Start - 1)
+		return f.Rule == p.rule.Name && outer != nil && outer.Head == f.Span
+	}) {
+		return
+	}
+	finding := p.report(loop.Head, "This loop runs %s times without yielding: no click, timer or I/O runs meanwhile. "+
+		"Move it to a worker, or yield every so often.", wordCount(count))
+	if via != nil {
+		finding.relate(via.Node, "called with that size here")
+	}
+	p.relateHandler(finding, loop.Fn)
+	if edits, ok := p.yieldEverySoOften(loop, count); ok {
+		finding.fixByAwaiting("Yield every so often", loop.Fn, edits...)
+	}
+}
+
+// mostIterations also gives the call whose arguments make the count, where it takes one.
+func (p *pass) mostIterations(loop *flow.Loop) (most float64, via *flow.Call) {
+	if most = p.Iterations(loop, nil); most >= flow.HeavyIterations || !p.DependsOnArguments(loop) {
+		return most, nil
+	}
+	for _, caller := range p.Callers(loop.Fn) {
+		if count := p.Iterations(loop, p.CallAt(caller)); count > most {
+			most, via = count, p.CallAt(caller)
+		}
+	}
+	return most, via
+}
+
+func wordCount(count float64) string {
+	if count < 1e9 {
+		return strconv.FormatFloat(count/1e6, 'f', 0, 64) + " million"
+	}
+	return strconv.FormatFloat(float64(int64(min(count, 1e18)/1e8))/10, 'f', -1, 64) + " billion"
+}
+
+// yieldEverySoOften awaits a timer about once in five million iterations of the innermost loop.
+func (p *pass) yieldEverySoOften(loop *flow.Loop, count float64) ([]Edit, bool) {
+	counter, step, inner := p.Counter(loop)
+	if counter == nil || step != 1 && step != -1 {
+		return nil, false
+	}
+	const batch = 5e6
+	statement := awaitTimer("")
+	if every := int(batch / min(inner, count)); every > 1 {
+		statement = fmt.Sprintf("if (%s %% %d === 0) %s", counter.Name, every, statement)
+	}
+	return prependToBody(loop, statement), inner < flow.HeavyIterations
+}

@@ -1,0 +1,22 @@
+package rules
+
+import "github.com/runswhen/runswhen/analysis/flow"
+
+func init() {
+	register(Rule{
+		Name: "spin-on-flag", Severity: Error, loop: checkSpinOnFlag,
+		Summary: "a loop waits, without yielding, for something that only a callback can change",
+	})
+}
+
+func checkSpinOnFlag(p *pass, loop *flow.Loop) {
+	if loop.Ending != flow.OnCallback || loop.Await.Valid() {
+		return
+	}
+	finding := p.report(loop.Head, "This loop waits for %s, which cannot change while the loop holds the thread. "+
+		"Await a promise, or go on in the callback that changes it.", quote(loop.Subject))
+	if loop.Writer.Valid() {
+		finding.relate(loop.Writer, "this cannot run until the loop has ended")
+	}
+	p.relateHandler(finding, loop.Fn)
+}
