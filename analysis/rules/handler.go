@@ -24,14 +24,18 @@ func headOf(fn *ir.Func) syntax.Span {
 	return syntax.Span{Start: fn.Span.Start, End: max(fn.Span.Start, syntax.Code(fn.File.Text).SkipTriviaBack(fn.Body.Start))}
 }
 
+func (f *Finding) relateHandler(handler flow.Handler) {
+	message := "reached from this " + wordHandler(handler)
+	f.Related = append(f.Related, Related{File: handler.Func.File, Span: headOf(handler.Func), Message: message})
+}
+
 // relateHandler adds the way from a handler to fn, where there is one.
 func (p *pass) relateHandler(finding *Finding, fn *ir.Func) {
 	handler, chain := p.ReachedFrom(fn)
 	if handler.Kind == flow.NoHandler {
 		return
 	}
-	finding.Related = append(finding.Related,
-		Related{File: fn.File, Span: headOf(handler.Func), Message: "reached from this " + wordHandler(handler)})
+	finding.relateHandler(handler)
 	for _, site := range chain {
 		finding.relate(site, "through %s", quote(site))
 	}

@@ -22,6 +22,7 @@ type Rule struct {
 	Page     string // its help, in Markdown
 
 	// A rule has one or more of these. Each is called once for everything of its kind in the file.
+	filled   func(*pass, *flow.Filled)
 	function func(*pass, *ir.Func)
 	loop     func(*pass, *flow.Loop)
 	call     func(*pass, ir.Node) // Call, New and SuperCall
@@ -55,6 +56,10 @@ type pass struct {
 // Check runs every rule on a file, and gives the findings in the order of the text.
 func Check(program *flow.Program, file *ir.File) []Finding {
 	p := &pass{Program: program, file: file}
+	places := program.FilledPlaces(file)
+	for _, p.rule = range All {
+		apply(p, p.rule.filled, places...)
+	}
 	var calls []ir.Node
 	var loops []*flow.Loop
 	for _, fn := range file.Funcs {

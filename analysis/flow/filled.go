@@ -1,0 +1,250 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// Filled is a variable, property or collection that is given a first value, and that other functions fill in.
+type Filled struct {
+	// Owner makes the place anew in each call. It is nil for a property of an instance.
+	Owner *ir.Func
+	// First is the first value. It is the zero Node where that is undefined by default.
+	First ir.Node
+	// Collection is set where the Writers add to the value rather than replace it.
+	Collection bool
+	Writers    []Writer
+	Reads      []ir.Node // without those that a Writer makes to do its work
+}
+
+// Writer is an instruction that fills a Filled, with the ways to it.
+type Writer struct {
+	ir.Node
+	Routes []Route
+}
+
+// StartsNullish reports whether the first value is null or undefined.
+func (s *Filled) StartsNullish() bool { return !s.First.Valid() || isNullish(s.First) }
+
+// StartsEmpty reports whether the first value only stands in for one to come: nullish, 0, ”, [] and the like.
+func (s *Filled) StartsEmpty() bool { return s.StartsNullish() || isEmpty(s.First) }
+
+func isNullish(n ir.Node) bool { return n.Op() == ir.Null || n.Op() == ir.Undefined }
+
+func isEmpty(n ir.Node) bool {
+	switch n.Op() {
+	case ir.Number:
+		return n.Number() == 0
+	case ir.String:
+		return n.Name() == ""
+	case ir.Array, ir.Object, ir.New:
+		return len(n.List()) == 0
+	default:
+		return false
+	}
+}
+
+// FilledPlaces lists the places of a file that some callback, or code after an await, fills in.
+func (p *Program) FilledPlaces(file *ir.File) []*Filled {
+	var found []*Filled
+	add := func(filled *Filled, writers []ir.Node) bool {
+		isDeferred := false
+		for _, writer := range writers {
+			routes, known := p.Routes(filled.Owner, writer)
+			if !known {
+				return false
+			}
+			isDeferred = isDeferred || slices.ContainsFunc(routes, Route.Deferred)
+			filled.Writers = append(filled.Writers, Writer{writer, routes})
+		}
+		if isDeferred {
+			found = append(found, filled)
+		}
+		return isDeferred
+	}
+	for _, v := range file.Vars {
+		if !v.Captured || v.Kind == ir.Parameter || v.Kind == ir.Function || v.Owner == nil {
+			continue
+		}
+		if filled, writers := p.filledVariable(v); len(writers) > 0 && add(filled, writers) {
+			filled.Reads = withoutWriters(v.Loads, writers)
+		}
+	}
+	var gets map[string][]ir.Node
+	for _, writes := range p.assignedProperties(file) {
+		filled, writers := filledProperty(writes)
+		if len(writers) == 0 || !add(filled, writers) {
+			continue
+		}
+		if gets == nil {
+			gets = getsByName(file)
+		}
+		for _, get := range withoutWriters(gets[writers[0].Name()], writers) {
+			if slices.Contains(p.Writes(get), writers[0]) {
+				filled.Reads = append(filled.Reads, get)
+			}
+		}
+	}
+	return found
+}
+
+// maxWriters bounds the writes of a place that is worth following.
+const maxWriters = 6
+
+func (p *Program) filledVariable(v *ir.Var) (filled *Filled, writers []ir.Node) {
+	var first ir.Node
+	for _, store := range v.Stores {
+		switch {
+		case store.Fn == v.Owner && (first.Valid() || store.Op() != ir.Init):
+			return nil, nil
+		case store.Fn == v.Owner:
+			first = store.A()
+		case !isNullish(store.A()): // that only resets it
+			writers = append(writers, store)
+		}
+	}
+	isCollection := len(v.Stores) == 1 && first.Valid() && first.Op() >= ir.Array && isEmpty(first) && len(v.Loads) > 1
+	if isCollection {
+		writers = p.Mutations(v.Stores[0])
+	}
+	if len(writers) == 0 || len(writers) > maxWriters || slices.ContainsFunc(writers, func(n ir.Node) bool { return n.Fn == v.Owner }) {
+		return nil, nil
+	}
+	return &Filled{Owner: v.Owner, First: first, Collection: isCollection}, writers
+}
+
+// assignedProperties gives the writes of each property of the file's own objects that a callback may set, in a stable order.
+func (p *Program) assignedProperties(file *ir.File) (all [][]ir.Node) {
+	q := p.ask()
+	defer q.done()
+	mayBeDeferred := func(write ir.Node) bool {
+		return write.Op() == ir.Set && write.Fn.Parent != nil && (write.Fn.Async || write.Fn.Parent.Parent != nil || enclosingCall(write.Fn).Valid())
+	}
+	for place, property := range q.facts(file).writes().places {
+		if (place.kind == Object || place.kind == Instance) && len(property.writes) <= maxWriters &&
+			property.writes[0].Name() == place.Path && slices.ContainsFunc(property.writes, mayBeDeferred) {
+			all = append(all, property.writes)
+		}
+	}
+	slices.SortFunc(all, func(a, b []ir.Node) int { return int(a[0].Span().Start - b[0].Span().Start) })
+	return all
+}
+
+func filledProperty(writes []ir.Node) (filled *Filled, writers []ir.Node) {
+	filled = &Filled{}
+	if place := PlaceOf(writes[0]); place.kind == Object {
+		filled.Owner = place.node.Fn
+	}
+	for _, write := range writes {
+		switch isFirst := write.Op() == ir.Define || write.Fn == filled.Owner || write.Fn.Kind == ir.Constructor; {
+		case isNullish(write.B()):
+		case isFirst && filled.First.Valid(), write.Op() == ir.Define && write.Operator() != ir.DefineField:
+			return nil, nil
+		case isFirst:
+			filled.First = write.B()
+		default:
+			writers = append(writers, write)
+		}
+	}
+	return filled, writers
+}
+
+func getsByName(file *ir.File) map[string][]ir.Node {
+	gets := map[string][]ir.Node{}
+	for _, fn := range file.Funcs {
+		for n := range fn.All() {
+			if n.Op() == ir.Get {
+				gets[n.Name()] = append(gets[n.Name()], n)
+			}
+		}
+	}
+	return gets
+}
+
+func withoutWriters(reads, writers []ir.Node) []ir.Node {
+	return slices.DeleteFunc(slices.Clone(reads), func(read ir.Node) bool {
+		return read.Has(ir.Update) || slices.ContainsFunc(writers, func(writer ir.Node) bool {
+			return writer.Fn == read.Fn && (writer.Op() == ir.Call && writer.B() == read || writer.Op() == ir.Set && writer.A() == read)
+		})
+	})
+}
+
+// Use is what an expression does with a value, as far as it matters whether the value is there yet.
+type Use uint8
+
+// The uses.
+const (
+	Kept     Use = iota // stored, or put in an object or array
+	Tested              // in a condition, or compared for equality
+	Passed              // given to a function that may keep it
+	Returned            // by a return statement
+	Consumed            // printed, computed with, or given to a function that only reads it
+	Opened              // a property is read, or it is called or iterated: that throws where it is nullish
+	Released            // given to a function that cancels, which accepts nothing as well
+)
+
+// UseOf says what is done with the value of n.
+func (p *Program) UseOf(n ir.Node) Use {
+	user := n.User()
+	switch op := user.Op(); {
+	case op == ir.Branch, op == ir.Unary && (user.Operator() == ir.Not || user.Operator() == ir.TypeOf),
+		op == ir.Binary && user.Operator().IsEquality():
+		return Tested
+	case (op == ir.Get || op == ir.Set || op.IsCall()) && user.A() == n, op == ir.Iterate, op == ir.Spread:
+		return Opened
+	case op == ir.Return:
+		return Returned
+	case op == ir.Unary, op == ir.Binary, op == ir.Template, op == ir.Get:
+		return Consumed
+	case !op.IsCall():
+		return Kept
+	}
+	switch call := p.CallAt(user); {
+	case call.Role() == catalog.Cancel || call.Role() == catalog.Unlisten:
+		return Released
+	case call.API != nil && (call.API.Pure || call.API.Role == catalog.SetState || call.API.Blocks),
+		catalog.IsReply(NameOf(call.Receiver()), CalleeName(user)):
+		return Consumed
+	default:
+		return Passed
+	}
+}
+
+// IsGuarded reports whether n runs only after a test of something that other functions change.
+func (p *Program) IsGuarded(n ir.Node) bool {
+	return slices.ContainsFunc(Guards(n, nil), p.ReadsSharedState)
+}
+
+// ReadsSharedState reports whether an expression reads something that other functions may change.
+func (p *Program) ReadsSharedState(n ir.Node) bool { return p.readsSharedState(n, maxAliases) }
+
+func (p *Program) readsSharedState(n ir.Node, depth int) bool {
+	switch v := n.Var(); {
+	case depth == 0, n.Op() == ir.This:
+		return true
+	case v != nil && v.Owner == n.Fn && !v.Captured:
+		return v.Kind != ir.Parameter && slices.ContainsFunc(v.Stores, func(store ir.Node) bool { return p.readsSharedState(store.A(), depth-1) })
+	case v != nil:
+		kind := p.ValueOf(n).Kind
+		return kind != Constant && kind != Parameter && (v.Kind != ir.Global || kind != Host)
+	}
+	for operand := range n.Operands() {
+		if p.readsSharedState(operand, depth-1) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsExported reports whether n writes a variable that other modules can read.
+func (p *Program) IsExported(n ir.Node) bool {
+	q := p.ask()
+	defer q.done()
+	v := n.Var()
+	if v == nil {
+		v = RootOf(n.A()).Var()
+	}
+	return v != nil && len(q.facts(n.Fn.File).names().exported[v]) > 0
+}

@@ -1,0 +1,117 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// Overlap shows that a function can be called again while an earlier call of it still waits.
+type Overlap struct {
+	Handler Handler // where the host makes the calls
+	Site    ir.Node // otherwise, what makes them
+}
+
+// Overlaps looks for calls of n's function that overlap and share the object or variable at root, a Load or This.
+// It gives up on a way through a function that seems to keep a second call out.
+func (p *Program) Overlaps(n, root ir.Node) (Overlap, bool) {
+	q := p.ask()
+	defer q.done()
+	return q.overlaps(n, root, maxHops)
+}
+
+func (q *query) overlaps(n, root ir.Node, hops int) (Overlap, bool) {
+	fn := n.Fn
+	if v := root.Var(); v != nil && v.Owner == fn && len(v.Stores) == 1 && v.Kind != ir.Parameter {
+		root = RootOf(v.Stores[0].A()) // const account = accounts[id]
+	}
+	v := root.Var()
+	isGiven := v != nil && v.Owner == fn && v.Kind == ir.Parameter || root.Op() == ir.This && root.Fn.ThisOwner() == fn
+	if hops == 0 || fn.Parent == nil || v == nil && root.Op() != ir.This || v != nil && v.Owner == fn && !isGiven || q.excludesOthers(n) {
+		return Overlap{}, false
+	}
+	if handler := q.handlerOf(fn); handler.Kind != NoHandler && (!isGiven || v == nil) && q.mayOverlap(handler) {
+		return Overlap{Handler: handler}, true
+	}
+	runs := q.runs(fn)
+	for _, run := range runs {
+		shared := root
+		if isGiven {
+			shared = q.givenAt(run, root)
+		}
+		switch {
+		case !shared.Valid():
+		case run.Direct && q.startsAnother(run, runs, root, shared, isGiven),
+			run.When == catalog.Now && run.API != nil && run.API.Results != catalog.NotIterated && run.API.Results != catalog.Accumulated,
+			run.When == catalog.Listener && run.Repeats && catalog.IsStreamed(run.Event):
+			return Overlap{Site: run.Site}, true
+		case run.Direct && run.Site.Fn != fn:
+			if overlap, ok := q.overlaps(run.Site, shared, hops-1); ok {
+				return overlap, true
+			}
+		}
+	}
+	return Overlap{}, false
+}
+
+// mayOverlap is false for a timer that its own callback sets, and for a listener that is removed when it runs.
+func (q *query) mayOverlap(handler Handler) bool {
+	call := q.callAt(handler.Site)
+	if handler.Kind == RepeatingTimer {
+		return call != nil && call.API != nil && call.API.Repeats
+	}
+	return handler.Kind == RequestHandler || call == nil || call.Arg(2).Op() != ir.Object
+}
+
+// givenAt is where the receiver or argument comes from that a direct call gives for root.
+func (q *query) givenAt(run Run, root ir.Node) ir.Node {
+	if !run.Direct {
+		return ir.Node{}
+	}
+	call := q.callAt(run.Site)
+	if v := root.Var(); v != nil {
+		return RootOf(call.Arg(slices.IndexFunc(root.Var().Owner.Params, func(param ir.Param) bool { return param.Var == v })))
+	}
+	return RootOf(call.Receiver())
+}
+
+// startsAnother reports whether a direct call is followed by another, on the same state, with no await in between.
+func (q *query) startsAnother(run Run, runs []Run, root, shared ir.Node, isGiven bool) bool {
+	v := shared.Var()
+	return slices.ContainsFunc(runs, func(next Run) bool {
+		if !next.Direct || isGiven && PlaceOf(q.givenAt(next, root)) != PlaceOf(shared) {
+			return false
+		}
+		return run.Site.Reaches(next.Site, func(n ir.Node) bool {
+			return n.Op().Suspends() || v != nil && n.Var() == v && n.Op() != ir.Load && isGiven
+		})
+	})
+}
+
+// excludesOthers reports whether, before n, its function raises a flag, takes a lock or waits for its turn.
+func (q *query) excludesOthers(n ir.Node) bool {
+	isTested := q.IsGuarded(n)
+	for before := range n.Fn.Nodes(ir.Range{End: n.V}) {
+		var excludes bool
+		switch before.Op() {
+		case ir.Await:
+			awaited := before.A()
+			excludes = awaited.Op() == ir.Load || awaited.Op() == ir.Get || n.Fn.LoopOf(before.V) != nil && !n.Fn.LoopOf(before.V).Contains(n.V) ||
+				catalog.SuggestsLock(awaited.Source())
+		case ir.Set:
+			excludes = isTested || before.B().Op() == ir.True
+		case ir.Store:
+			excludes = isTested && before.Var().Owner != n.Fn
+		case ir.Call:
+			call := q.callAt(before)
+			excludes = call.API != nil && (isTested && call.API.Mutates || call.API.Role == catalog.Unlisten || call.API.Role == catalog.SetState)
+		default:
+		}
+		if excludes {
+			return true
+		}
+	}
+	// `running ??= load()` keeps the promise, so that a second caller shares it.
+	return isTested && n.Op().IsCall() && !n.Has(ir.Unused) && n.User().Op() != ir.Await
+}

@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+func init() {
+	register(Rule{
+		Name: "called-not-scheduled", Severity: Error, call: checkCalledNotScheduled,
+		Summary: "a function is called where it should be passed, as in setTimeout(f(), ms)",
+	})
+}
+
+func checkCalledNotScheduled(p *pass, n ir.Node) {
+	if n.Op() != ir.Call || n.Has(ir.Unused|ir.Implicit) || !mayBeCallback(n) {
+		return
+	}
+	taker := n.User()
+	if !p.wantsCallback(taker, n) || !p.givesNoFunction(p.CallAt(n), taker) {
+		return
+	}
+	finding := p.report(n.Span(), "%s runs at once, and what it returns is taken as the callback. Pass a function that calls it.", quote(n))
+	if !containsOp(n, ir.Await, ir.Yield, ir.YieldAll) {
+		finding.fix("Wrap the call in a function", !readsChangingVariable(n), insert(n.Span().Start, "() => "))
+	}
+}
+
+// mayBeCallback is false where the next instruction shows that a value is stored, tested, returned or looked into.
+// That spares most functions an index of users.
+func mayBeCallback(n ir.Node) bool {
+	next := n.Fn.Node(n.V + 1)
+	if next.Op() == ir.Set || next.Op() == ir.Define {
+		_, isProperty := catalog.EventOfProperty(next.Name())
+		_, isAttribute := catalog.EventOfAttribute(next.Name())
+		return next.B() == n && (isProperty || isAttribute)
+	}
+	return next.A() != n
+}
+
+// wantsCallback reports whether taker would run a function later, if that were what it got as given.
+func (p *pass) wantsCallback(taker, given ir.Node) bool {
+	call := p.CallAt(taker)
+	if call == nil {
+		return taker.B() == given && p.IsHandlerProperty(taker)
+	}
+	for index := range call.ArgCount() {
+		if call.Arg(index) != given {
+			continue
+		}
+		// Where the callback is optional and last, any other value is data. A route takes paths and routers too.
+		if api := call.API; api != nil && (api.Callbacks&catalog.Every != 0 || api.Callbacks&catalog.Last != 0 && (api.Role != catalog.Listen || index != 1)) {
+			return api.Role == catalog.Plain && p.returnsNothing(p.CallAt(given)) && call.Takes(index)
+		}
+		runs := p.ArgumentRuns(call, index)
+		return flow.AllLater(runs) && !slices.ContainsFunc(runs, func(run flow.Run) bool {
+			return call.Func != nil && run.API != nil && run.API.Callbacks&(catalog.Last|catalog.Every) != 0 && run.API.Role != catalog.Listen
+		})
+	}
+	return false
+}
+
+func (p *pass) returnsNothing(call *flow.Call) bool {
+	if call.Func != nil {
+		return !call.Func.Generator && !call.Func.Async && !call.Promisified && p.Returns(call.Func).IsNullish()
+	}
+	return call.Role() == catalog.Print || call.Role() == catalog.SetState || call.Role() == catalog.Exit || call.Role() == catalog.Cancel
+}
+
+func (p *pass) givesNoFunction(call *flow.Call, taker ir.Node) bool {
+	if p.returnsNothing(call) || p.isSettler(call.Node.A()) || catalog.ReturnsNothing(flow.CalleeName(call.Node)) && call.Func == nil {
+		return true
+	}
+	result := p.ValueOf(call.Node)
+	switch result.Kind {
+	case flow.Promise:
+		return true
+	case flow.Constant, flow.Primitive:
+		// A browser's timer takes a string as code.
+		_, isText := result.Text()
+		return !isText && !result.Nullable || p.CallAt(taker) == nil || p.CallAt(taker).Role() != catalog.Plain
+	default:
+		return false
+	}
+}
+
+// isSettler reports whether n is the resolve or reject of a new promise.
+func (p *pass) isSettler(n ir.Node) bool {
+	value := p.ValueOf(n)
+	return value.Kind == flow.Parameter && slices.ContainsFunc(p.Runs(value.Node.Fn), func(run flow.Run) bool {
+		return run.API != nil && run.API.Role == catalog.NewPromise
+	})
+}
+
+// parts lists the instructions that compute the expression n.
+func parts(n ir.Node) []ir.Node {
+	var found []ir.Node
+	for v := n.V; v >= 0 && (n.Span().Covers(n.Fn.Code[v].Span) || n.Fn.Code[v].Has(ir.Implicit)); v-- {
+		found = append(found, n.Fn.Node(v))
+	}
+	return found
+}
+
+func containsOp(n ir.Node, ops ...ir.Op) bool {
+	return slices.ContainsFunc(parts(n), func(part ir.Node) bool { return slices.Contains(ops, part.Op()) })
+}
+
+func readsChangingVariable(n ir.Node) bool {
+	return slices.ContainsFunc(parts(n), func(part ir.Node) bool { return part.Op() == ir.Load && len(part.Var().Stores) > 1 })
+}

@@ -1,0 +1,161 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+func init() {
+	register(Rule{
+		Name: "loop-var-capture", Severity: Error, loop: checkLoopVarCapture,
+		Summary: "a deferred callback reads a loop variable that has moved on",
+	})
+}
+
+func checkLoopVarCapture(p *pass, loop *flow.Loop) {
+	for closure := range loop.Fn.Nodes(loop.Body) {
+		if closure.Op() != ir.Closure {
+			continue
+		}
+		callback := closure.Func()
+		var first *Finding
+		for _, v := range callback.Slots[callback.Own:] {
+			store := movesOn(v, loop, closure)
+			if !store.Valid() {
+				continue
+			}
+			read := p.lateRead(v, callback, store)
+			if !read.Valid() {
+				continue
+			}
+			// Two variables of one callback are one fault, with one fix.
+			if first == nil {
+				first = p.report(read.Span(), "`%s` has moved on by the time this callback runs, so every one sees its last value. "+
+					"Declare it with `let` or `const` in the loop.", v.Name).relate(store, "each iteration changes the same variable")
+			}
+			if edit, ok := varToLet(v, loop); ok && len(first.Fixes) == 0 {
+				first.fix("Declare it with let", true, edit)
+			} else if ok && !slices.Contains(first.Fixes[0].Edits, edit) {
+				first.Fixes[0].Edits = append(first.Fixes[0].Edits, edit)
+			}
+		}
+	}
+}
+
+// movesOn gives the write by which the loop moves v on after it has made a closure, or the zero Node.
+func movesOn(v *ir.Var, loop *flow.Loop, closure ir.Node) ir.Node {
+	fn := loop.Fn
+	var moving ir.Node
+	for _, store := range v.Stores {
+		if store.Fn != fn && store.Op() == ir.Store { // callbacks share it on purpose
+			return ir.Node{}
+		}
+		if store.Fn != fn || !loop.Contains(store.V) {
+			continue
+		}
+		// A total or a best-so-far is meant to be read when the loop is done.
+		isTested := slices.ContainsFunc(v.Loads, func(load ir.Node) bool { return load.Fn == fn && loop.Test.Contains(load.V) })
+		if isTested || loop.Update.Contains(store.V) || !store.Has(ir.Update) && store.Dominates(closure) && !readsItself(store) {
+			moving = store
+		}
+	}
+	if !moving.Valid() || !closure.Reaches(moving, func(n ir.Node) bool {
+		isRenewed := n.Var() == v && (n.Op() == ir.Declare || n.Op() == ir.Renew)
+		return isRenewed || n.Op().Suspends() || !loop.Contains(n.V)
+	}) {
+		return ir.Node{}
+	}
+	return moving
+}
+
+// readsItself reports whether a store computes from the variable's own value, as `total = total + n` does.
+func readsItself(store ir.Node) bool {
+	return slices.ContainsFunc(store.Var().Loads, func(load ir.Node) bool {
+		return load.Fn == store.Fn && store.Op() == ir.Store && store.Span().Covers(load.Span())
+	})
+}
+
+// lateRead finds a read of v, in a callback made in the loop, that cannot come before the loop has gone on.
+func (p *pass) lateRead(v *ir.Var, callback *ir.Func, moving ir.Node) ir.Node {
+	for _, read := range v.Loads {
+		if !read.Fn.Within(callback) || comparesWithCount(read) {
+			continue
+		}
+		if flow.AllLater(p.Since(moving.Fn, read)) && !p.isFiredInLoop(callback, moving) || read.Fn == callback && p.isKeptForLater(callback, moving) {
+			return read
+		}
+	}
+	return ir.Node{}
+}
+
+// comparesWithCount recognises `++finished === i`, which wants the loop's final count.
+func comparesWithCount(read ir.Node) bool {
+	comparison := read.User()
+	return comparison.Op() == ir.Binary && (comparison.Operator().IsEquality() || comparison.Operator().IsComparison()) &&
+		slices.ContainsFunc([]ir.Node{comparison.A(), comparison.B()}, func(side ir.Node) bool {
+			v := side.Var()
+			return side.Op() == ir.Unary && side.Operator() >= ir.ToNumeric ||
+				v != nil && slices.ContainsFunc(v.Stores, func(store ir.Node) bool { return store.Fn == read.Fn && store.Has(ir.Update) })
+		})
+}
+
+// isFiredInLoop reports whether the callback is a listener, and the same iteration goes on to emit or remove it.
+func (p *pass) isFiredInLoop(callback *ir.Func, moving ir.Node) bool {
+	loop := moving.Fn.LoopOf(callback.Site.V)
+	if !slices.ContainsFunc(p.Runs(callback), func(run flow.Run) bool { return run.When == catalog.Listener || run.When == catalog.Event }) {
+		return false
+	}
+	return slices.ContainsFunc(p.Calls(moving.Fn), func(call flow.Call) bool {
+		return loop.Contains(call.Node.V) && call.Node.V > callback.Site.V && (call.Role() == catalog.Emit || call.Role() == catalog.Unlisten)
+	})
+}
+
+// isKeptForLater reports whether the callback is put in an array that the loop does nothing else with.
+func (p *pass) isKeptForLater(callback *ir.Func, moving ir.Node) bool {
+	user, list := callback.Site.User(), ir.Node{}
+	if call := p.CallAt(user); call != nil && call.API != nil && call.API.Mutates && call.API.Callbacks == 0 {
+		list = call.Receiver()
+	} else if user.Op() == ir.Set && user.C().Valid() {
+		list = user.A()
+	}
+	loop, v := moving.Fn.LoopOf(moving.V), list.Var()
+	return v != nil && !v.Captured && p.ValueOf(list).IsArray() &&
+		!slices.ContainsFunc(v.Loads, func(load ir.Node) bool { return load != list && loop.Contains(load.V) })
+}
+
+// varToLet is possible where each variable of the declaration is declared once, in the loop, and used only after that
+// and inside the block or loop that would become its scope.
+func varToLet(v *ir.Var, loop *flow.Loop) (Edit, bool) {
+	file := loop.Fn.File
+	code := syntax.Code(file.Text)
+	scope := loop.Span
+	if loop.Block.Contains(v.Span.Start) {
+		scope = loop.Block
+	}
+	keyword := code.SkipTriviaBack(v.Span.Start) - int32(len("var"))
+	if v.Kind != ir.Hoisted || !scope.Covers(v.Span) || keyword < 0 || file.Text[keyword:keyword+3] != "var" {
+		return Edit{}, false
+	}
+	if scope == loop.Block && (code.At(scope.Start) != '{' || len(v.Stores) == 0 || len(flow.Guards(v.Stores[0], loop.Loop)) > len(flow.Guards(loop.Fn.Node(loop.Body.Start), loop.Loop))) {
+		return Edit{}, false
+	}
+	for _, other := range loop.Fn.Slots[:loop.Fn.Own] {
+		isSibling := other.Kind == ir.Hoisted && other.Span.Start >= v.Span.Start && scope.Covers(other.Span) &&
+			(other == v || code.At(code.SkipTriviaBack(other.Span.Start)-1) == ',')
+		if isSibling && !fitsScope(other, scope) {
+			return Edit{}, false
+		}
+	}
+	return replace(keyword, keyword+3, "let"), true
+}
+
+func fitsScope(v *ir.Var, scope syntax.Span) bool {
+	scope.Start = v.Span.Start
+	return !slices.ContainsFunc(slices.Concat(v.Loads, v.Stores), func(use ir.Node) bool {
+		return !scope.Covers(use.Span()) || use.Op() == ir.Init && use.Span() != v.Span
+	})
+}

@@ -1,0 +1,159 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+func init() {
+	register(Rule{
+		Name: "missing-await", Severity: Error, call: checkMissingAwait,
+		Summary: "a promise is used as its value",
+	})
+}
+
+func checkMissingAwait(p *pass, n ir.Node) {
+	next := n.Fn.Node(n.V + 1)
+	if n.Has(ir.Unused) || next.A() == n && (next.Op() == ir.Await || next.Op() == ir.Return) || !p.isPlainPromise(p.CallAt(n)) {
+		return
+	}
+	uses := p.usesOf(n)
+	// Code that also treats it as a promise, and tests it, is making sure that it is one.
+	isHandled := slices.ContainsFunc(uses, func(use ir.Node) bool {
+		user := use.User()
+		return user.Op() == ir.Await || user.Op() == ir.Get && catalog.IsPromiseMember(user.Name()) ||
+			user.Op() == ir.Binary && user.Operator() == ir.InstanceOf || user.Op() == ir.Unary && user.Operator() == ir.TypeOf
+	})
+	if slices.ContainsFunc(uses, func(use ir.Node) bool { return use.User().Op() == ir.Set && use.User().A() == use }) {
+		return // it is given properties of its own
+	}
+	for _, use := range uses {
+		misuse := p.misuseOf(use)
+		if misuse == "" || isHandled && (misuse == alwaysTrue || misuse == neverEqual) || misuse == alwaysTrue && use.Fn != n.Fn {
+			continue
+		}
+		finding := p.report(use.Span(), "%s is a promise, not its value, %s. Add `await`.", quote(use), misuse)
+		if use != n {
+			finding.relate(n, "the promise is made here")
+		}
+		if !isHandled {
+			finding.fixByAwaiting("Add await", n.Fn, awaiting(n)...)
+		} else if use.Fn == n.Fn && !use.User().Has(ir.Pattern) {
+			finding.fixByAwaiting("Add await", n.Fn, awaiting(use)...)
+		}
+		return
+	}
+}
+
+// isPlainPromise reports whether a call certainly gives a promise, with no properties of its own.
+func (p *pass) isPlainPromise(call *flow.Call) bool {
+	switch {
+	case call.Promisified:
+		return true
+	case call.API != nil:
+		return call.API.Promise && (!call.API.ByName() || call.API.Role == catalog.Then)
+	case call.Func == nil || call.Func.Generator || call.Node.Op() != ir.Call:
+		return false
+	case call.Func.Async:
+		return true
+	}
+	if !p.ReturnsPromise(call.Func) {
+		return false
+	}
+	// A function that names its promise before it returns it may hang things on it.
+	for exit := range flow.Exits(call.Func) {
+		if result := exit.A(); !result.Op().IsCall() || p.CallAt(result).Role() == catalog.Identity ||
+			p.CallAt(result).Func != call.Func && !p.isPlainPromise(p.CallAt(result)) {
+			return false
+		}
+	}
+	return true
+}
+
+// usesOf lists the expressions that certainly give the value of n: itself, or the reads of the variable that it is put in.
+func (p *pass) usesOf(n ir.Node) []ir.Node {
+	store := n.User()
+	v := store.Var()
+	if v == nil {
+		return []ir.Node{n}
+	}
+	if len(v.Stores) == 1 && store.Op() == ir.Init && v.Kind != ir.Hoisted {
+		return v.Loads
+	}
+	// With other values in play, only the reads that this store alone reaches.
+	return slices.DeleteFunc(slices.Clone(v.Loads), func(load ir.Node) bool {
+		return !store.Dominates(load) || slices.ContainsFunc(v.Stores, func(other ir.Node) bool {
+			return other != store && (other.Fn != store.Fn && other.Op() == ir.Store || other.Reaches(load, func(on ir.Node) bool { return on == store }))
+		})
+	})
+}
+
+const (
+	alwaysTrue = "so it always counts as true"
+	neverEqual = "so it is never equal"
+)
+
+// misuseOf words what goes wrong where n gives a promise. It is empty where that is fine.
+func (p *pass) misuseOf(n ir.Node) string {
+	user := n.User()
+	other := user.A()
+	if other == n {
+		other = user.B()
+	}
+	switch op, operator := user.Op(), user.Operator(); {
+	case op == ir.Branch && operator == ir.IsTruthy && !n.Has(ir.Implicit), op == ir.Unary && operator == ir.Not:
+		return alwaysTrue
+	case op == ir.Branch && !user.Has(ir.Implicit):
+		return p.misuseAfterNullishTest(n)
+	case op == ir.Get && user.A() == n && !catalog.IsPromiseMember(user.Name()) && !p.isSymbol(user.C()):
+		return wordMissingProperty(user)
+	case op == ir.Template, op == ir.Binary && operator == ir.Add, op == ir.Get && user.C() == n:
+		return `so it becomes "[object Promise]"`
+	case op == ir.Binary && operator.IsEquality():
+		if value := p.ValueOf(other); value.Kind == flow.Constant || value.Kind == flow.Primitive {
+			return neverEqual
+		}
+	case op == ir.Binary && operator != ir.In && operator != ir.InstanceOf, op == ir.Unary && operator != ir.TypeOf:
+		return "so it is not a number"
+	case op == ir.Iterate && !user.Has(ir.Keys), op == ir.Spread:
+		return "so it cannot be iterated"
+	case op == ir.Iterate, op == ir.ObjectRest, op == ir.Define && operator == ir.DefineSpread && user.B() == n:
+		return "so it has no properties to copy"
+	case op.IsCall() && user.A() == n:
+		return "so it cannot be called"
+	case op == ir.Call && user.Arg(0) == n:
+		if catalog.Serializes(p.CallAt(user).API) || catalog.IsReply(flow.NameOf(user.B()), flow.CalleeName(user)) {
+			return "so none of the data is in it"
+		}
+	}
+	return ""
+}
+
+// misuseAfterNullishTest judges `promise?.name`, and `promise ?? fallback`.
+func (p *pass) misuseAfterNullishTest(n ir.Node) string {
+	for user := range n.Users() {
+		if user.Op() == ir.Get && user.A() == n {
+			if catalog.IsPromiseMember(user.Name()) {
+				return ""
+			}
+			return wordMissingProperty(user)
+		}
+	}
+	return alwaysTrue
+}
+
+func wordMissingProperty(get ir.Node) string {
+	if get.Name() == "" {
+		return "so that element is undefined"
+	}
+	return "so it has no `" + get.Name() + "`"
+}
+
+// isSymbol reports whether a computed key may be a symbol, under which libraries keep things on promises.
+func (p *pass) isSymbol(key ir.Node) bool {
+	kind := p.ValueOf(key).Kind
+	return key.Valid() && kind != flow.Constant && kind != flow.Primitive
+}

@@ -1,0 +1,177 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+func init() {
+	register(Rule{
+		Name: "read-before-ready", Severity: Error, filled: checkReadBeforeReady,
+		Summary: "sync code reads what only a pending callback will set",
+	})
+}
+
+// earlyRead is a read that comes after a writer was scheduled, and before it can run.
+type earlyRead struct {
+	read   ir.Node
+	writer ir.Node
+	route  flow.Route // from where the writer was scheduled
+}
+
+func checkReadBeforeReady(p *pass, place *flow.Filled) {
+	var early []earlyRead
+	isReadLater := p.IsExported(place.Writers[0].Node)
+	for _, read := range place.Reads {
+		if found, ok := p.readsEarly(place, read, read, maxSyncCallers); ok {
+			early = append(early, found)
+		} else if read.Fn != place.Owner || !p.precedesWriters(place, read) {
+			isReadLater = true
+		}
+	}
+	for _, found := range early {
+		if p.missesValue(place, found, isReadLater) {
+			p.report(found.read.Span(), "%s is read before the callback on line %d has set it, so this sees its first value. "+
+				"Use it inside the callback, or await the result.", quote(found.read), found.writer.Line()).
+				relate(found.writer, "this runs only after the code that reads it has ended")
+			return // one fault, however often the value is read
+		}
+	}
+}
+
+const maxSyncCallers = 3
+
+// readsEarly reports whether site, which is the read or a call that leads to it, always comes too early.
+func (p *pass) readsEarly(place *flow.Filled, read, site ir.Node, callers int) (found earlyRead, ok bool) {
+	fn := site.Fn
+	for _, writer := range place.Writers {
+		isStartedHere := false
+		for _, route := range writer.Routes {
+			if route = route.From(fn); route == nil {
+				continue
+			}
+			start := route[0].Site
+			if isStartedHere = true; !start.Reaches(site, nil) {
+				continue
+			}
+			if !route.Deferred() || flow.AwaitBetween(start, site).Valid() || p.mayTrigger(route, site) || p.hasOtherFinding(route) {
+				return found, false
+			}
+			found, ok = earlyRead{read, writer.Node, route}, true
+		}
+		if !isStartedHere && ok {
+			return found, false
+		}
+	}
+	if ok || callers == 0 || fn == place.Owner {
+		return found, ok && !p.spinsOn(site)
+	}
+	// A helper reads too early only if every call of it comes too early.
+	if _, atOnce := flow.LastAwaits(site); !atOnce || fn.Async {
+		return found, false
+	}
+	for _, run := range p.Runs(fn) {
+		if run.When == catalog.Unknown && (!run.Site.Valid() || run.Site.Op() == ir.Define) {
+			continue
+		}
+		if run.When != catalog.Now {
+			return found, false
+		}
+		if found, ok = p.readsEarly(place, read, run.Site, callers-1); !ok {
+			break
+		}
+	}
+	return found, ok
+}
+
+// spinsOn reports whether a loop that never yields has the read, and a finding of its own.
+func (p *pass) spinsOn(read ir.Node) bool {
+	loop := read.Fn.LoopOf(read.V)
+	return loop != nil && (loop.Kind <= ir.DoWhile || p.Loop(read.Fn, loop).Ending != flow.MayEnd)
+}
+
+// hasOtherFinding reports whether the writer is late because an async function was given to forEach or the like.
+func (p *pass) hasOtherFinding(route flow.Route) bool {
+	return slices.ContainsFunc(route, func(step flow.Step) bool {
+		call := p.CallAt(step.Site)
+		return call != nil && step.Enters != nil && step.Enters.Async && p.dropsPromises(call)
+	})
+}
+
+// mayTrigger reports whether a route waits for nothing but an event that some call before site could emit.
+func (p *pass) mayTrigger(route flow.Route, site ir.Node) (triggers bool) {
+	if slices.ContainsFunc(route, func(step flow.Step) bool {
+		return step.When.Queued() || step.When == catalog.Event && catalog.IsArrival(step.Event) && !p.Effects(step.Site.Fn).Has(flow.Blocks|flow.Emits)
+	}) {
+		return false
+	}
+	if len(route) > 1 && route[0].When == catalog.Now && p.Effects(route[0].Enters).Has(flow.Emits|flow.CallsUnknown) {
+		return true
+	}
+	route[0].Site.Walk(func(n ir.Node) bool {
+		if call := p.CallAt(n); call != nil && n != site {
+			triggers = triggers || p.CallEffects(call).Has(flow.Emits|flow.CallsUnknown) && n.Reaches(site, nil)
+		}
+		return n != site && !triggers
+	})
+	return triggers
+}
+
+func (p *pass) precedesWriters(place *flow.Filled, read ir.Node) bool {
+	return !slices.ContainsFunc(place.Writers, func(writer flow.Writer) bool {
+		return slices.ContainsFunc(writer.Routes, func(route flow.Route) bool {
+			route = route.From(read.Fn)
+			return route == nil || route[0].Site.Reaches(read, nil)
+		})
+	})
+}
+
+// missesValue reports whether an early read was meant to see the new value. A first value that is shown while the
+// real one loads, or a collection that is handed out to be filled, is no fault.
+func (p *pass) missesValue(place *flow.Filled, found earlyRead, isReadLater bool) bool {
+	use, start := p.UseOf(found.read), found.route[0].Site
+	isStreamed := slices.ContainsFunc(found.route, func(step flow.Step) bool { return catalog.IsStreamed(step.Event) })
+	goesOn := slices.ContainsFunc(found.route, func(step flow.Step) bool {
+		return step.Repeats && step.When.Later() && !catalog.IsArrival(step.Event)
+	})
+	isProperty := found.read.Op() == ir.Get
+	switch {
+	case use == flow.Released:
+		return false
+	case use == flow.Opened && place.StartsNullish():
+		return !p.IsGuarded(found.read) && (start.Fn == place.Owner || !p.IsGuarded(start))
+	case start.Fn != place.Owner && start.Fn.Kind != ir.Constructor && start.Fn.Parent != nil: // an earlier call may have set it
+		return false
+	case place.Collection && use != flow.Opened && use != flow.Consumed:
+		isAwaitable := start.Op().IsCall() && p.ValueOf(start).Kind == flow.Promise && !p.isDropped(start)
+		return !isReadLater && !isAwaitable && use != flow.Kept && (fillsOnce(found.route) || isStreamed && p.readsStream(found.route))
+	case goesOn && !isStreamed:
+		return false
+	case !isReadLater && !isProperty:
+		return true
+	default:
+		return place.StartsNullish() && (use == flow.Consumed || use == flow.Returned) && !p.IsGuarded(found.read) && !isReadLater
+	}
+}
+
+// fillsOnce reports whether each callback on a route is called back once, although a loop may start many.
+func fillsOnce(route flow.Route) bool {
+	return !slices.ContainsFunc(route, func(step flow.Step) bool { return step.Repeats && step.When.Later() })
+}
+
+// isDropped reports whether nothing keeps the promise of a call, or any promise chained to it.
+func (p *pass) isDropped(call ir.Node) bool {
+	end, _ := p.ChainEnd(call)
+	return end.Has(ir.Unused)
+}
+
+// readsStream reports whether a route ends in a listener on something that its function opened, and that only it can read.
+func (p *pass) readsStream(route flow.Route) bool {
+	return slices.ContainsFunc(route, func(step flow.Step) bool {
+		source := p.ValueOf(step.Origin.B())
+		return step.When == catalog.Listener && source.Kind == flow.Host && source.Node.Op() == ir.Call
+	})
+}

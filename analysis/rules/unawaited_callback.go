@@ -1,0 +1,172 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+func init() {
+	register(Rule{
+		Name: "unawaited-callback", Severity: Warning, call: checkUnawaitedCallback,
+		Summary: "an async function is given to forEach, filter, some, sort and the like",
+	})
+}
+
+var unawaitedMessages = map[catalog.Results]string{
+	catalog.Ignored: "`%s` does not wait for this async function: the code after it runs first, and a failure goes unhandled. " +
+		"Use `for…of`, or `Promise.all` with `map`.",
+	catalog.Tested: "`%s` gets a promise from this function, and a promise always counts as true. " +
+		"Await the answers first, with `Promise.all` and `map`.",
+	catalog.Compared:  "`%s` gets a promise from this function, not a number, so the order is arbitrary. Await the keys first.",
+	catalog.Converted: "`%s` turns this function's promise into \"[object Promise]\". Await the values first.",
+	catalog.Collected: "`%s` gives an array of promises, and nothing waits for them. Await `Promise.all` of it.",
+	catalog.Flattened: "`%s` gives an array of promises, and nothing waits for them. Await `Promise.all` of it.",
+	catalog.Accumulated: "`%s` passes this function's promise on as the next accumulator, which is used without `await`. " +
+		"Await it, or use `for…of`.",
+}
+
+func checkUnawaitedCallback(p *pass, n ir.Node) {
+	call := p.CallAt(n)
+	if !p.dropsPromises(call) {
+		return
+	}
+	callback := callbackOf(call)
+	span := callback.Span()
+	if fn := callback.Func(); fn != nil {
+		span = headOf(fn)
+	}
+	// The method's name starts the range, so that it is on the line of the call in a long chain.
+	span.Start = min(span.Start, n.A().Span().End-int32(len(call.API.ShortName())))
+	finding := p.report(span, unawaitedMessages[call.API.Results], call.API.ShortName())
+	switch whole := n.Span(); {
+	case call.API.Results == catalog.Ignored:
+		if edits, ok := p.forEachToForOf(call); ok {
+			finding.fixByAwaiting("Use for…of", n.Fn, edits...)
+		}
+	case call.API.Results != catalog.Collected:
+	case n.Has(ir.Unused):
+		finding.fixByAwaiting("Await Promise.all", n.Fn, insert(whole.Start, "await Promise.all("), insert(whole.End, ")"))
+	case n.User().Op() == ir.Await:
+		finding.fix("Await Promise.all", true, insert(whole.Start, "Promise.all("), insert(whole.End, ")"))
+	}
+}
+
+func callbackOf(call *flow.Call) ir.Node { return call.Arg(call.API.Callbacks.Index(call.ArgCount())) }
+
+// dropsPromises reports whether a call iterates with a function that returns promises, and none is waited for.
+func (p *pass) dropsPromises(call *flow.Call) bool {
+	if call.API == nil || call.API.Results == catalog.NotIterated || call.Node.Has(ir.Voided) {
+		return false
+	}
+	fn := p.ValueOf(callbackOf(call)).Func()
+	if fn == nil || !p.ReturnsPromise(fn) || p.mayWaitItself(call) {
+		return false
+	}
+	switch n := call.Node; call.API.Results {
+	case catalog.Ignored:
+		return waits(fn) && !isLeftOnPurpose(fn, n) && !p.isCollectedInside(fn)
+	case catalog.Collected, catalog.Flattened:
+		if n.Has(ir.Unused) {
+			return waits(fn) && !isLeftOnPurpose(fn, n)
+		}
+		return p.awaitsOnlyArray(n)
+	case catalog.Accumulated:
+		return len(fn.Params) > 0 && fn.Params[0].Var != nil && len(fn.Params[0].Var.Stores) == 1 &&
+			slices.ContainsFunc(fn.Params[0].Var.Loads, func(load ir.Node) bool { return p.misuseOf(load) != "" })
+	default:
+		return true
+	}
+}
+
+// mayWaitItself reports whether the receiver may be a stream, a cursor or a library, whose methods of these names wait.
+func (p *pass) mayWaitItself(call *flow.Call) bool {
+	if !call.API.ByName() {
+		return false
+	}
+	n, receiver := call.Node, call.Receiver()
+	switch value := p.ValueOf(receiver); value.Kind {
+	case flow.Host, flow.Instance, flow.Object, flow.Module, flow.Promise:
+		return true
+	case flow.External:
+		return receiver.Var() != nil && receiver.Var().Kind != ir.Global
+	default:
+	}
+	if end, _ := p.ChainEnd(n); end != n || catalog.SuggestsStream(flow.NameOf(receiver)) {
+		return true
+	}
+	if n.Has(ir.Unused) {
+		return false
+	}
+	// A method that follows, such as toArray, shows that this was no array.
+	if next := n.User(); next.Op() == ir.Get && next.User().Op() == ir.Call && catalog.Lookup(catalog.ArrayInstance).Member(next.Name()) == nil {
+		return true
+	}
+	for source := receiver; ; {
+		if v := source.Var(); v != nil && len(v.Stores) == 1 && v.Kind != ir.Parameter && v.Stores[0].A().Op() != ir.Load {
+			source = v.Stores[0].A()
+			continue
+		}
+		made := p.CallAt(source)
+		return made != nil && made.Func == nil && (made.API == nil || p.mayWaitItself(made) && made.API.Results != catalog.NotIterated) &&
+			(n.User().Op() == ir.Await || n.User().Op() == ir.Return)
+	}
+}
+
+// waits is false of an async function that runs to its end at once.
+func waits(fn *ir.Func) bool {
+	return slices.ContainsFunc(fn.Code, func(in ir.Instr) bool { return in.Op == ir.Await })
+}
+
+// isLeftOnPurpose reports whether each await in the callback has a catch, and nothing comes after the call.
+func isLeftOnPurpose(fn *ir.Func, call ir.Node) bool {
+	for n := range fn.All() {
+		if n.Op() == ir.Await && !flow.Caught(n) {
+			return false
+		}
+	}
+	isLast := call.Has(ir.Unused)
+	call.Walk(func(n ir.Node) bool {
+		isLast = isLast && (n.Has(ir.Implicit) || n.Op() == ir.Jump)
+		return isLast
+	})
+	return isLast && !call.Fn.Async
+}
+
+// isCollectedInside reports whether the callback reports its own end, by settling a promise.
+func (p *pass) isCollectedInside(fn *ir.Func) bool {
+	return slices.ContainsFunc(p.Calls(fn), func(call flow.Call) bool {
+		return call.Callee == flow.Parameter && p.isSettler(call.Node.A())
+	})
+}
+
+// awaitsOnlyArray reports whether an array of promises is awaited as it is, and never reaches anything that could wait for them.
+func (p *pass) awaitsOnlyArray(array ir.Node) bool {
+	user := array.User()
+	if user.Op() == ir.Init && len(user.Var().Loads) == 1 && len(user.Var().Stores) == 1 {
+		user = user.Var().Loads[0].User()
+	}
+	if user.Op() != ir.Await {
+		return false
+	}
+	uses := []ir.Node{user}
+	if store := user.User(); store.Op() == ir.Init {
+		uses = store.Var().Loads
+	}
+	return !slices.ContainsFunc(uses, func(use ir.Node) bool {
+		taker := use.User()
+		return taker.Op().IsCall() && p.CallAt(taker).Role() == catalog.Combine || taker.Op() == ir.Iterate && taker.Fn.Async &&
+			(taker.Has(ir.Async) || awaitsElement(taker))
+	})
+}
+
+func awaitsElement(iterate ir.Node) bool {
+	for user := range iterate.Users() {
+		if user.Op() == ir.Element && user.User().Var() != nil {
+			return slices.ContainsFunc(user.User().Var().Loads, func(load ir.Node) bool { return load.User().Op() == ir.Await })
+		}
+	}
+	return false
+}
