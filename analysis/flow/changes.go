@@ -10,6 +10,7 @@ import (
 
 // changes is what a stretch of code may change, with the functions that it enters.
 type changes struct {
+	round   *round
 	stores  []ir.Node // each Store
 	sets    []ir.Node // each Set and Delete
 	mutated []ir.Node // the receiver of each method, such as push, that changes it
@@ -24,9 +25,9 @@ type changes struct {
 // maxEntered bounds the functions that are read for one loop.
 const maxEntered = 32
 
-func (q *query) changesOf(nodes iter.Seq[ir.Node]) *changes {
-	c := &changes{}
-	q.addChanges(c, nodes)
+func (q *query) changesOf(r *round) *changes {
+	c := &changes{round: r}
+	q.addChanges(c, r.nodes())
 	for i := 0; i < len(c.entered); i++ {
 		q.addChanges(c, c.entered[i].All())
 	}
@@ -56,6 +57,7 @@ func (q *query) addChanges(c *changes, nodes iter.Seq[ir.Node]) {
 func (c *changes) enter(fn *ir.Func) {
 	switch {
 	case fn == nil || slices.Contains(c.entered, fn):
+	case c.round.reentered && c.round.runs(fn): // only the part that repeats counts
 	case len(c.entered) == maxEntered:
 		c.hidden = true
 	default:
@@ -70,6 +72,7 @@ func (q *query) addCall(c *changes, call *Call) {
 	effects, api := q.ownEffects(call), call.API
 	c.leaves = c.leaves || effects.Has(ExitsProcess|Blocks)
 	switch {
+	case call.Receiver().Op() == ir.RegExp:
 	case effects.Has(CallsUnknown), call.Func != nil && call.Func.Generator:
 		c.unseen = append(c.unseen, call)
 	case api == nil, api.Pure, api.Promise, api.When.Queued(), api.Role == catalog.Cancel:

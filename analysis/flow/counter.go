@@ -136,12 +136,12 @@ func (q *query) diverges(c counter, r *round) bool {
 		if isUpper == (c.step > 0) || known && (isUpper && start > bound || !isUpper && start < bound) {
 			return false
 		}
-		in, changes := q.inputsOf(r, c.bound), q.changesOf(r.nodes())
+		in, changes := q.inputsOf(r, c.bound), q.changesOf(r)
 		isPlainLength := c.bound.Name() == catalog.Length && c.bound.A().Var() != nil &&
 			!slices.ContainsFunc(changes.unseen, func(call *Call) bool { return gets(call, c.bound.A().Var()) })
 		return !in.varies && len(in.clocks) == 0 && !changes.leaves && !in.changedBy(changes) && (isPlainLength || !in.exposedTo(changes))
 	case ir.StrictNotEqual:
-		if !known || q.changesOf(r.nodes()).leaves {
+		if !known || q.changesOf(r).leaves {
 			return false
 		}
 		for range maxSimulated {

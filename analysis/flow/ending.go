@@ -39,7 +39,7 @@ func (q *query) judge(r *round) Verdict {
 	if in.varies {
 		return q.judgeSpin(r, in)
 	}
-	c := q.changesOf(r.nodes())
+	c := q.changesOf(r)
 	switch {
 	case len(r.tests) == 0:
 		if r.escapes || c.leaves || c.hidden || slices.ContainsFunc(c.unseen, q.entersPackage) {
@@ -121,7 +121,7 @@ func (q *query) judgeWait(in *inputs, c *changes) Verdict {
 			wait.NeedsLoop = wait.NeedsLoop && !timing.byMicrotask
 		}
 	}
-	if wait.Writer.Valid() && len(c.unseen) > 0 && in.exposesOthers(c, wait.Subject) {
+	if wait.Writer.Valid() && len(c.unseen)+len(c.sets) > 0 && in.exposesOthers(c, wait.Subject) {
 		return Verdict{}
 	}
 	return wait
@@ -143,7 +143,7 @@ func (in *inputs) onlyCopies() bool {
 // exposesOthers reports whether an unseen call may change the awaited object, or some other input.
 func (in *inputs) exposesOthers(c *changes, awaited ir.Node) bool {
 	root := RootOf(awaited)
-	if root != awaited && !in.isOwnData(awaited.A()) || root.Var() != nil && !in.value(root).isPrimitive() &&
+	if root != awaited && !in.isOwnData(awaited.A()) && len(c.unseen) > 0 || root.Var() != nil && !in.value(root).isPrimitive() &&
 		slices.ContainsFunc(c.unseen, func(call *Call) bool { return gets(call, root.Var()) }) {
 		return true
 	}
@@ -168,15 +168,20 @@ func isIndex(read ir.Node, r *round) bool {
 // laterWriters lists what changes a read's place, or the collection in it, from outside the functions of the round.
 func (q *query) laterWriters(read ir.Node, in *inputs) []ir.Node {
 	writers := slices.Clone(q.Writes(read))
-	if read.Op() == ir.Get && read.Name() != "" && !q.isOwnData(read.A()) {
-		writers = append(writers, q.Assignments(read.Fn.File, read.Name())...)
+	if read.Op() == ir.Get && read.Name() != "" && read.Name() != catalog.Length && !q.isOwnData(read.A()) {
+		// The object may go by another name in the callback.
+		for _, set := range q.Assignments(read.Fn.File, read.Name()) {
+			if AllLater(q.since(nil, set)) {
+				writers = append(writers, set)
+			}
+		}
 	}
 	if slices.Contains(in.contents, read) || read.User().Op() == ir.Get && q.value(read).Kind == Host {
 		writers = append(writers, q.Mutations(read)...)
 	}
 	return slices.DeleteFunc(writers, func(writer ir.Node) bool {
 		return writer.Op() == ir.Init || writer.Op() == ir.Define || writer.Fn.Kind == ir.Constructor || writer.Fn.Parent == nil ||
-			slices.ContainsFunc(in.round.parts, func(part part) bool { return part.fn == writer.Fn })
+			in.round.runs(writer.Fn)
 	})
 }
 

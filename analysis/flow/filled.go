@@ -228,7 +228,8 @@ func (p *Program) readsSharedState(n ir.Node, depth int) bool {
 		return v.Kind != ir.Parameter && slices.ContainsFunc(v.Stores, func(store ir.Node) bool { return p.readsSharedState(store.A(), depth-1) })
 	case v != nil:
 		kind := p.ValueOf(n).Kind
-		return kind != Constant && kind != Parameter && (v.Kind != ir.Global || kind != Host)
+		isFixed := len(v.Stores) == 1 && v.Stores[0].Op() == ir.Init && (kind == Constant || v.Kind == ir.Parameter)
+		return !isFixed && (v.Kind != ir.Global || kind != Host)
 	}
 	for operand := range n.Operands() {
 		if p.readsSharedState(operand, depth-1) {

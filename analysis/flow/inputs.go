@@ -87,7 +87,7 @@ func (in *inputs) operands(n ir.Node) {
 func (in *inputs) load(load ir.Node) {
 	v := load.Var()
 	isLocal := slices.Contains(in.inlined, v.Owner) ||
-		in.round.reentered && slices.ContainsFunc(in.round.parts, func(part part) bool { return part.fn == v.Owner })
+		in.round.reentered && in.round.runs(v.Owner)
 	var stores []ir.Node
 	for _, store := range v.Stores {
 		if isLocal || in.round.contains(store) {

@@ -43,7 +43,12 @@ func (p *Program) Overtakes(toReader, toWriter Route) (Overtaking, bool) {
 	}
 	found.Reader, found.Always = reader.turns[0], false
 	only := func(l leg, when catalog.When) bool { return len(l.turns) == 1 && l.turns[0].When == when }
-	switch isMain := !slices.ContainsFunc(toReader[:shared], func(step Step) bool { return step.When.Later() }); {
+	// A 0 ms timer and an immediate race only where they are set before the timers phase.
+	contexts := p.Since(nil, writer.Route[0].Site)
+	tied := len(contexts) == 0 || slices.ContainsFunc(contexts, func(run Run) bool {
+		return run.When <= catalog.Now || run.When == catalog.Immediate
+	})
+	switch {
 	case slices.ContainsFunc(writer.turns, isUnpredictable), p.isRandom(writer):
 		return found, true
 	case reader.timers >= 0 && writer.timers >= 0:
@@ -51,9 +56,9 @@ func (p *Program) Overtakes(toReader, toWriter Route) (Overtaking, bool) {
 		isTie := reader.timers == writer.timers && reader.Route[0].Site.V < writer.Route[0].Site.V
 		return found, reader.timers < writer.timers || isTie && len(reader.turns) == 1
 	case only(writer, catalog.Immediate):
-		return found, isMain && only(reader, catalog.Timer) && reader.timers >= 0 && reader.timers <= 1
+		return found, tied && only(reader, catalog.Timer) && reader.timers >= 0 && reader.timers <= 1
 	case writer.timers >= 0:
-		found.Always = only(reader, catalog.Immediate) && (!isMain && toReader[shared-1].Wait.When == catalog.IO || writer.timers > safeGap)
+		found.Always = only(reader, catalog.Immediate) && writer.timers > safeGap
 		return found, only(reader, catalog.Immediate) || len(reader.turns) == 1 && isUnpredictable(reader.turns[0])
 	default:
 		return found, only(writer, catalog.Frame) && reader.timers >= 0 && reader.timers <= safeGap

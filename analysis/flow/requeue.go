@@ -25,7 +25,10 @@ func (p *Program) Requeues(call *Call) Verdict {
 			hops = append(way, call.Node)
 		}
 	}
-	if hops == nil {
+	// Where two functions queue each other, the later call stands for both.
+	if hops == nil || slices.ContainsFunc(hops, func(hop ir.Node) bool {
+		return hop.Span().Start > call.Node.Span().Start && q.queuedAtOnce(q.callAt(hop)) != nil
+	}) {
 		return Verdict{}
 	}
 	r := &round{reentered: true}
@@ -64,13 +67,14 @@ func (q *query) queuedAtOnce(call *Call) *ir.Func {
 	return callback
 }
 
-// wayTo lists the direct calls that lead from one function into another.
+// wayTo lists the calls, direct or by a tick or microtask, that lead from one function into another.
 func (q *query) wayTo(from, to *ir.Func, hops int) (way []ir.Node, found bool) {
 	if from == to || hops == 0 {
 		return nil, from == to
 	}
 	for _, run := range q.runs(to) {
-		if run.Direct && run.Site.Fn != to {
+		isQueued := run.Site.Op().IsCall() && q.queuedAtOnce(q.callAt(run.Site)) == to
+		if (run.Direct || isQueued) && run.Site.Fn != to {
 			if way, found := q.wayTo(from, run.Site.Fn, hops-1); found {
 				return append(way, run.Site), true
 			}

@@ -38,6 +38,10 @@ func (r *round) nodes() iter.Seq[ir.Node] {
 	}
 }
 
+func (r *round) runs(fn *ir.Func) bool {
+	return slices.ContainsFunc(r.parts, func(part part) bool { return part.fn == fn })
+}
+
 func (r *round) contains(n ir.Node) bool {
 	return slices.ContainsFunc(r.parts, func(part part) bool {
 		if part.fn != n.Fn {

@@ -29,7 +29,7 @@ func (q *query) judgeSpin(r *round, known *inputs) Verdict {
 
 // doesWork reports whether a round leaves anything behind but the time and a count of its own turns.
 func (q *query) doesWork(r *round, hasOtherTests bool) bool {
-	c := q.changesOf(r.nodes())
+	c := q.changesOf(r)
 	if c.hidden || len(c.sets) > 0 || len(c.mutated) > 0 ||
 		slices.ContainsFunc(c.unseen, func(call *Call) bool { return !q.inputsOf(r).readsClock(call.Node) }) {
 		return true

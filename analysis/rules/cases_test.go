@@ -1,51 +1,35 @@
 package rules_test
 
 import (
-	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"golang.org/x/tools/txtar"
 
 	"github.com/runswhen/runswhen/analysis/flow"
-	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/flow/flowtest"
 	"github.com/runswhen/runswhen/analysis/rules"
-	"github.com/runswhen/runswhen/internal/syntax"
 )
 
-// project is a set of files in memory, by path.
-type project map[string]*ir.File
+// project is a set of files that import one another.
+type project struct{ *flowtest.Project }
 
-func (p project) Import(from *ir.File, specifier string) *ir.File {
-	if !strings.HasPrefix(specifier, ".") {
-		return nil
+func newProject(t *testing.T, texts map[string]string) project {
+	files := fstest.MapFS{}
+	for name, text := range texts {
+		files[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	stem := strings.TrimSuffix(path.Join(path.Dir(from.Path), specifier), ".js")
-	for _, extension := range []string{"", ".js", ".ts"} {
-		if file := p[stem+extension]; file != nil {
-			return file
-		}
-	}
-	return nil
-}
-
-func (p project) add(t *testing.T, name, text string) {
-	t.Helper()
-	parsed, err := syntax.Parse(name, text)
-	if err != nil {
-		t.Fatal(err)
-	}
-	p[name] = ir.Lower(parsed)
+	return project{flowtest.NewProject(t, files)}
 }
 
 func (p project) findings(name string) []rules.Finding {
-	return rules.Check(flow.NewProgram(p, nil), p[name])
+	return rules.Check(flow.NewProgram(p, nil), p.File(name))
 }
 
 // A line wants a finding with `// want RULE`, or `// want RULE "part of the message"`.
@@ -54,8 +38,12 @@ var wantMarker = regexp.MustCompile(`// want ([a-z-]+)(?: "(.*)")?`)
 // verify fails unless the findings of every file are just those that its markers want.
 func (p project) verify(t *testing.T) {
 	t.Helper()
-	for _, name := range slices.Sorted(maps.Keys(p)) {
-		file, findings := p[name], p.findings(name)
+	files := p.Files()
+	if len(files) == 0 {
+		t.Fatal("no cases")
+	}
+	for _, file := range files {
+		name, findings := file.Path, p.findings(file.Path)
 		for index, line := range strings.Split(file.Text, "\n") {
 			want := wantMarker.FindStringSubmatch(line)
 			if want == nil {
@@ -80,19 +68,7 @@ func (p project) verify(t *testing.T) {
 }
 
 func TestLabelledCases(t *testing.T) {
-	cases, all := os.DirFS("../../testdata/lint"), project{}
-	err := fs.WalkDir(cases, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !syntax.HoldsCode(name) {
-			return err
-		}
-		text, err := fs.ReadFile(cases, name)
-		all.add(t, name, string(text))
-		return err
-	})
-	if err != nil || len(all) == 0 {
-		t.Fatalf("read %d cases: %v", len(all), err)
-	}
-	all.verify(t)
+	project{flowtest.NewProject(t, os.DirFS("../../testdata/lint"))}.verify(t)
 }
 
 // Each archive in testdata holds small programs. A section NAME.fixed is what NAME becomes with its fixes applied.
@@ -104,38 +80,39 @@ func TestArchives(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			all := project{}
+			texts := map[string]string{}
 			for _, section := range archive.Files {
-				if source, isFixed := strings.CutSuffix(section.Name, ".fixed"); isFixed {
-					all.verifyFix(t, source, string(section.Data))
-				} else {
-					all.add(t, section.Name, string(section.Data))
+				texts[section.Name] = string(section.Data)
+			}
+			newProject(t, texts).verify(t)
+			for name := range texts {
+				if source, isFixed := strings.CutSuffix(name, ".fixed"); isFixed {
+					verifyFix(t, texts, source)
 				}
 			}
-			all.verify(t)
 		})
 	}
 }
 
-func (p project) verifyFix(t *testing.T, name, want string) {
+func verifyFix(t *testing.T, texts map[string]string, name string) {
 	t.Helper()
 	var edits []rules.Edit
-	for _, finding := range p.findings(name) {
+	for _, finding := range newProject(t, texts).findings(name) {
 		if len(finding.Fixes) > 0 {
 			edits = append(edits, finding.Fixes[0].Edits...)
 		}
 	}
 	slices.SortStableFunc(edits, func(a, b rules.Edit) int { return int(a.Span.Start - b.Span.Start) })
-	text := p[name].Text
+	text, want := texts[name], texts[name+".fixed"]
 	for _, edit := range slices.Backward(slices.Compact(edits)) {
 		text = text[:edit.Span.Start] + edit.Text + text[edit.Span.End:]
 	}
 	if text = regexp.MustCompile(` *// want .*`).ReplaceAllString(text, ""); text != want {
 		t.Errorf("%s is fixed as\n%s", name, text)
 	}
-	fixed := maps.Clone(p)
-	fixed.add(t, name, text)
-	for _, finding := range fixed.findings(name) {
+	fixed := maps.Clone(texts)
+	fixed[name] = text
+	for _, finding := range newProject(t, fixed).findings(name) {
 		t.Errorf("%s still has %s once fixed", name, finding.Rule)
 	}
 }
@@ -149,9 +126,7 @@ func TestPages(t *testing.T) {
 			t.Errorf("%s has %d examples", rule.Name, len(examples))
 			continue
 		}
-		page := project{}
-		page.add(t, "avoid.js", examples[0][1])
-		page.add(t, "prefer.js", examples[1][1])
+		page := newProject(t, map[string]string{"avoid.js": examples[0][1], "prefer.js": examples[1][1]})
 		if found := page.findings("avoid.js"); len(found) != 1 || found[0].Rule != rule.Name {
 			t.Errorf("%s: what to avoid gives %v", rule.Name, found)
 		}

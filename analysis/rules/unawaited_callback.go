@@ -110,9 +110,14 @@ func (p *pass) mayWaitItself(call *flow.Call) bool {
 			continue
 		}
 		made := p.CallAt(source)
-		return made != nil && made.Func == nil && (made.API == nil || p.mayWaitItself(made) && made.API.Results != catalog.NotIterated) &&
+		return made != nil && made.Func == nil && (made.API == nil || p.isMisnamed(made)) &&
 			(n.User().Op() == ir.Await || n.User().Op() == ir.Return)
 	}
+}
+
+// isMisnamed reports whether a method only shares its name with an array's, as a query's find does.
+func (p *pass) isMisnamed(call *flow.Call) bool {
+	return call.API.ByName() && call.API.Results != catalog.NotIterated && p.ValueOf(callbackOf(call)).Kind != flow.Function
 }
 
 // waits is false of an async function that runs to its end at once.
