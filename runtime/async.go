@@ -1,6 +1,8 @@
 package runtime
 
 import (
+	"slices"
+
 	"github.com/dop251/goja"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
@@ -28,7 +30,9 @@ func init() {
 
 // startAsync runs the call of an async function, whose body compile has turned into a generator.
 func (r *realm) startAsync(call goja.FunctionCall) goja.Value {
-	body, this, args, marker := call.Arguments[0], call.Arguments[1], r.Elements(call.Arguments[2]), call.Arguments[3]
+	last := len(call.Arguments) - 1
+	body, this, marker := call.Arguments[0], call.Arguments[1], call.Arguments[last]
+	args := slices.Concat(call.Arguments[2:last-1], r.Elements(call.Arguments[last-1]))
 	if marker.String() == compile.MarkerAsyncGenerator {
 		generator := r.must(r.Call(body, this, args...))
 		return r.must(r.library.Invoke(hostlib.Export{Module: asyncIteration, Name: "createAsyncGenerator"}, generator))

@@ -56,7 +56,7 @@ func hookDeclarations() *goja.Program {
 	declarationsOnce.Do(func() {
 		names := strings.Join(slices.Sorted(maps.Keys(hooks())), ", ")
 		declarations = goja.MustCompile(libraryCode, "const {"+names+"} = "+compile.Prefix+"; delete "+compile.Prefix+";"+
-			"let "+compile.Temporary+", "+compile.WantsLines+" = true;", false)
+			"let "+compile.Temporary+", "+compile.WantsLines+" = true, "+compile.WantsVariables+" = true;", false)
 	})
 	return declarations
 }
@@ -83,6 +83,9 @@ func (r *realm) line(call goja.FunctionCall) goja.Value {
 func (r *realm) enter(call goja.FunctionCall) goja.Value {
 	if r.recorder.Depth() >= maxCallDepth {
 		panic(r.newError("RangeError", "Maximum call stack size exceeded"))
+	}
+	if r.IsObject(call.Arguments[1]) && !r.recorder.WantsVariables() {
+		r.check(r.vm.Set(compile.WantsVariables, false))
 	}
 	r.claimDirectCall()
 	return r.vm.ToValue(r.recorder.Enter(integer(call, 0), call.Arguments[1], call.Arguments[2:]))

@@ -25,8 +25,9 @@ const (
 	endlessMs     = 60 * 60 * 1000
 
 	watchInterval = 5 * time.Millisecond
-	// gcPercent trades memory for speed, since most of what goja allocates dies young.
-	gcPercent = 200
+	// The collector runs after about this much allocation, within these percentages of the live heap.
+	gcHeadroom                 = 32 << 20
+	minGCPercent, maxGCPercent = 20, 400
 )
 
 // limitCause is why a run was stopped.
@@ -86,7 +87,7 @@ func (c *limitCause) endTrace(t *trace.Trace, where record.Whereabouts) {
 		}
 	}
 	if unlisted := where.Waiting - len(names); unlisted > 0 {
-		names = append(names, fmt.Sprintf("%d unlisted", unlisted))
+		names = append(names, fmt.Sprintf("%d more", unlisted))
 	}
 	if len(names) > 0 {
 		fmt.Fprintf(&text, " Never ran: %s.", strings.Join(names, ", "))
@@ -98,10 +99,13 @@ func (c *limitCause) endTrace(t *trace.Trace, where record.Whereabouts) {
 // watch enforces the limits on time and memory. It does not need the program's goroutine to answer,
 // which cannot be interrupted inside a regular expression or a large allocation.
 func (c *child) watch(request Request) {
-	debug.SetGCPercent(gcPercent)
+	gcPercent := uint64(maxGCPercent)
+	debug.SetGCPercent(maxGCPercent)
 	// Collecting harder near the limit keeps garbage from counting against it.
 	debug.SetMemoryLimit(int64(request.MemoryLimit / 4 * 3))
-	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	samples := []metrics.Sample{
+		{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}, {Name: "/gc/heap/live:bytes"},
+	}
 	deadline := time.Now().Add(request.Timeout)
 	for now := range time.Tick(watchInterval) {
 		metrics.Read(samples)
@@ -114,5 +118,9 @@ func (c *child) watch(request Request) {
 			c.stop(memoryLimit(request))
 		}
 		c.report()
+		if wanted := min(max(100*gcHeadroom/(samples[2].Value.Uint64()+1), minGCPercent), maxGCPercent); wanted != gcPercent {
+			gcPercent = wanted
+			debug.SetGCPercent(int(wanted))
+		}
 	}
 }

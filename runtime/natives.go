@@ -55,9 +55,9 @@ func (t *nativeTable) Delete(string) bool          { return false }
 
 func init() {
 	registerNatives(map[string]native{
-		// note(message) adds a remark about the current line to the trace.
+		// note(message, isAnswer) adds a remark about the current line to the trace.
 		"note": func(r *realm, call goja.FunctionCall) goja.Value {
-			r.recorder.Note(call.Argument(0).String())
+			r.recorder.Note(call.Argument(0).String(), call.Argument(1).ToBoolean())
 			return goja.Undefined()
 		},
 		// listen({event, target, text, click, request}) enters a listener in the trace, and gives what unlisten takes.

@@ -9,28 +9,31 @@ import (
 
 // lowerAsync moves a function's parameters and body into a generator, in which each await is a yield:
 //
-//	function f(p0) { return HookAsync(function* (a) { … }, this, arguments, marker) }
+//	function f(p0) { return HookAsync(function* (a) { … }, this, p0, undefined, marker) }
 //
 // The parameters move too, so that an error in one of them rejects the promise.
 func (r *rewriter) lowerAsync(state *function, fn *js_ast.Fn) {
 	inner := js_ast.Fn{Args: fn.Args, HasRestArg: fn.HasRestArg, Body: fn.Body, IsGenerator: true}
-	this, arguments := r.undefined(), r.name("arguments")
+	this, rest := r.undefined(), r.undefined()
 	if state.usesThis || state.usesSuper || !state.isArrow {
 		this = r.expr(js_ast.EThisShared)
 	}
-	switch {
-	case !state.isArrow:
-		fn.Args, fn.HasRestArg = r.params(placeholders(fn)...), false
+	// An array or an arguments object is costly, so plain parameters are passed one by one.
+	names := placeholders(fn)
+	var leading []expr
+	switch isPlain := len(names) == len(fn.Args); {
+	case state.usesArguments && state.isArrow:
+		inner.Args, inner.HasRestArg, rest = nil, false, r.name("arguments")
 	case state.usesArguments:
-		inner.Args, inner.HasRestArg = nil, false
+		fn.Args, fn.HasRestArg, rest = r.params(names...), false, r.name("arguments")
 	default:
-		names := append(placeholders(fn), Prefix+"rest")
-		items := make([]expr, len(names))
-		for i, name := range names {
-			items[i] = r.name(name)
+		for _, name := range names {
+			leading = append(leading, r.name(name))
 		}
-		items[len(items)-1] = r.spread(items[len(items)-1])
-		fn.Args, fn.HasRestArg, arguments = r.params(names...), true, r.array(items...)
+		if !isPlain {
+			names, rest = append(names, Prefix+"rest"), r.name(Prefix+"rest")
+		}
+		fn.Args, fn.HasRestArg = r.params(names...), !isPlain
 	}
 
 	generator, marker := r.function(inner), MarkerAsync
@@ -41,7 +44,8 @@ func (r *rewriter) lowerAsync(state *function, fn *js_ast.Fn) {
 		marker = MarkerAsyncGenerator
 	}
 	directives, _ := splitDirectives(fn.Body.Block.Stmts)
-	fn.Body = r.body(append(directives, r.returning(r.call(HookAsync, generator, this, arguments, r.string(marker))))...)
+	start := r.call(HookAsync, slices.Concat([]expr{generator, this}, leading, []expr{rest, r.string(marker)})...)
+	fn.Body = r.body(append(directives, r.returning(start))...)
 	fn.IsAsync, fn.IsGenerator = false, false
 }
 

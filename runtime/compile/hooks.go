@@ -19,7 +19,7 @@ const (
 	HookCaught    = Prefix + "caught"    // (exception) gives it back, worded as V8 would
 	HookNullish   = Prefix + "nullish"   // (value) gives it back, just before a member of it fails
 
-	HookAsync          = Prefix + "async"          // (generator function, this, arguments, marker) starts an async function
+	HookAsync          = Prefix + "async"          // (generator function, this, ...arguments, moreArguments, marker) starts an async function
 	HookLowered        = Prefix + "lowered"        // (value, name) gives value, with the right prototypes on it and its methods
 	HookSuper          = Prefix + "super"          // (get, set) gives an object that stands for super's
 	HookImport         = Prefix + "import"         // (importer's path, specifier) is import()
@@ -30,6 +30,8 @@ const (
 	Temporary = Prefix + "temporary"
 	// WantsLines is a global variable that turns HookLine on and off.
 	WantsLines = Prefix + "wantsLines"
+	// WantsVariables is another, which spares each call the function that gives its outer variables.
+	WantsVariables = Prefix + "wantsVariables"
 )
 
 // The markers, with which the text of a lowered function ends.

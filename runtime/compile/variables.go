@@ -102,7 +102,7 @@ func (r *rewriter) resolveOuterVariables() {
 			}
 		}
 		if len(values) > 0 {
-			*fn.outerGetter = r.arrow(r.array(values...))
+			*fn.outerGetter = r.binary(js_ast.BinOpLogicalAnd, r.name(WantsVariables), r.arrow(r.array(values...)))
 		}
 	}
 }

@@ -222,7 +222,7 @@ func (r *Recorder) Raced(race eventloop.Race) {
 type Whereabouts struct {
 	Position syntax.Position
 	AtMs     float64
-	// Waiting counts the callbacks that have not run, and NeverRan lists the first of them.
+	// Waiting counts the callbacks that have not run, and NeverRan lists the first of them, each place once.
 	Waiting  int
 	NeverRan []trace.Pending
 }
@@ -236,8 +236,11 @@ func (r *Recorder) Whereabouts(listUpTo int) Whereabouts {
 		return where
 	}
 	waiting := slices.SortedFunc(maps.Keys(r.waiting), func(a, b *eventloop.Job) int { return a.ID - b.ID })
-	for _, job := range waiting[:min(len(waiting), maxNeverRan)] {
-		where.NeverRan = append(where.NeverRan, trace.Pending{Position: r.position(r.waiting[job]), Label: job.Label})
+	for _, job := range waiting {
+		pending := trace.Pending{Position: r.position(r.waiting[job]), Label: job.Label}
+		if len(where.NeverRan) < maxNeverRan && !slices.Contains(where.NeverRan, pending) {
+			where.NeverRan = append(where.NeverRan, pending)
+		}
 	}
 	return where
 }

@@ -59,7 +59,7 @@ func NewPreviewer(vm *goja.Runtime, promiseOf func(goja.Value) *eventloop.Promis
 
 // scope gives previous again if nothing has changed since.
 func (p *Previewer) scope(names []string, values []goja.Value, outerNames []string, outer goja.Value, previous trace.ScopeID) trace.ScopeID {
-	if p.budget <= 0 || len(names)+len(outerNames) == 0 {
+	if len(names)+len(outerNames) == 0 {
 		return 0
 	}
 	scope := make(trace.Scope, 0, len(names)+len(outerNames))

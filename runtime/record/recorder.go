@@ -13,7 +13,7 @@ import (
 
 // The bounds of a trace. Past them a run goes on, and keeps only its output.
 const (
-	MaxSteps     = 200_000
+	MaxSteps     = 100_000
 	maxLineSteps = 2000
 	maxEntries   = 10_000 // of listeners, errors and notes each
 )
@@ -67,6 +67,11 @@ func New(options Options) *Recorder {
 
 // Recording reports whether steps are still being kept.
 func (r *Recorder) Recording() bool { return !r.options.OutputOnly && len(r.trace.Steps) < MaxSteps }
+
+// WantsVariables reports whether steps still get their variables.
+func (r *Recorder) WantsVariables() bool {
+	return r.Recording() && r.options.Previewer != nil && r.options.Previewer.budget > 0
+}
 
 // step adds a step at the current time, and gives its ID, or 0 if it was left out.
 func (r *Recorder) step(kind trace.StepKind, site, ref int32) trace.StepID {
@@ -141,12 +146,12 @@ func (r *Recorder) Output(stream, text string, partial bool) trace.Output {
 	}
 }
 
-// Note adds a remark about the current place, once.
-func (r *Recorder) Note(message string) {
+// Note adds a remark about the current place. Unless it is an answer, it is added only once.
+func (r *Recorder) Note(message string, isAnswer bool) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	note := trace.Note{Position: r.position(r.place()), Message: message}
-	if r.notes[note] || len(r.trace.Notes) == maxEntries {
+	note := trace.Note{Position: r.position(r.place()), Message: message, Answer: isAnswer}
+	if r.notes[note] && !isAnswer || len(r.trace.Notes) == maxEntries {
 		return
 	}
 	r.notes[note] = true

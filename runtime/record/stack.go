@@ -201,7 +201,7 @@ func (r *Recorder) at(id, site int32, values []goja.Value) *frame {
 
 func (r *Recorder) moveTo(f *frame, site int32, values []goja.Value) {
 	f.at, r.lastSite, r.loose = site, site, 0
-	if r.Recording() {
+	if r.WantsVariables() {
 		f.values, f.valuesAt, f.scopeIsFresh = append(f.values[:0], values...), site, false
 	}
 }
@@ -265,6 +265,12 @@ func (r *Recorder) endCall(f *frame) {
 func (r *Recorder) scope() trace.ScopeID {
 	f := r.top()
 	if f == nil || r.options.Previewer == nil {
+		return 0
+	}
+	if !r.WantsVariables() {
+		if r.trace.VariablesUntil == 0 {
+			r.trace.VariablesUntil = trace.StepID(len(r.trace.Steps))
+		}
 		return 0
 	}
 	if !f.scopeIsFresh {

@@ -50,6 +50,8 @@ type Trace struct {
 	Notes   []Note   `json:"notes"`
 	Limit   *Limit   `json:"limit,omitempty"`
 	Omitted *Omitted `json:"omitted,omitempty"`
+	// VariablesUntil is the last step with variables, in a run that had too many to keep.
+	VariablesUntil StepID `json:"variablesUntil,omitempty"`
 }
 
 // The streams that a program writes to.
@@ -128,10 +130,12 @@ type Error struct {
 // Note is a sentence about a place where the run differs from a real one.
 type Note struct {
 	syntax.Position
-	Message string  `json:"message"`
-	AtMs    float64 `json:"atMs"`
-	Job     JobID   `json:"job,omitempty"`
-	Step    StepID  `json:"step,omitempty"`
+	Message string `json:"message"`
+	// Answer marks a server's answer to a request, which is no difference from a real run.
+	Answer bool    `json:"answer,omitempty"`
+	AtMs   float64 `json:"atMs"`
+	Job    JobID   `json:"job,omitempty"`
+	Step   StepID  `json:"step,omitempty"`
 }
 
 // LimitKind names a limit.
