@@ -72,7 +72,7 @@ func (r *realm) resolve(importer, specifier string, kind resolve.Kind) (id strin
 		if _, ok := r.readablePath(path); ok {
 			return path, nil
 		}
-		r.recorder.Note(fmt.Sprintf("%s was not loaded: %v.", specifier, errOutsideProject), false)
+		r.recorder.Note(fmt.Sprintf("%s was not loaded: %v.", specifier, errOutsideProject))
 	}
 	if kind == resolve.Require {
 		return "", r.codedError("MODULE_NOT_FOUND", "Cannot find module '%s'\nRequire stack:\n- %s", specifier, importer)

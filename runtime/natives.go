@@ -57,7 +57,11 @@ func init() {
 	registerNatives(map[string]native{
 		// note(message, isAnswer) adds a remark about the current line to the trace.
 		"note": func(r *realm, call goja.FunctionCall) goja.Value {
-			r.recorder.Note(call.Argument(0).String(), call.Argument(1).ToBoolean())
+			if message := call.Argument(0).String(); call.Argument(1).ToBoolean() {
+				r.recorder.Answer(message)
+			} else {
+				r.recorder.Note(message)
+			}
 			return goja.Undefined()
 		},
 		// listen({event, target, text, click, request}) enters a listener in the trace, and gives what unlisten takes.

@@ -146,8 +146,13 @@ func (r *Recorder) Output(stream, text string, partial bool) trace.Output {
 	}
 }
 
-// Note adds a remark about the current place. Unless it is an answer, it is added only once.
-func (r *Recorder) Note(message string, isAnswer bool) {
+// Note adds a remark about the current place, once.
+func (r *Recorder) Note(message string) { r.note(message, false) }
+
+// Answer adds a server's answer to a request.
+func (r *Recorder) Answer(message string) { r.note(message, true) }
+
+func (r *Recorder) note(message string, isAnswer bool) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	note := trace.Note{Position: r.position(r.place()), Message: message, Answer: isAnswer}
