@@ -20,13 +20,17 @@ type recording struct {
 	Race    bool
 }
 
-// forEachRecording runs test, in parallel, on each program of testdata/order.
+// forEachRecording runs test, in parallel, on each recorded program.
 func forEachRecording(t *testing.T, test func(t *testing.T, request Request, want recording)) {
 	t.Helper()
 	const suffix = ".expected.json"
-	paths, err := filepath.Glob("../testdata/order/*/*" + suffix)
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no cases: %v", err)
+	var paths []string
+	for _, dir := range []string{"order/node", "order/browser", "hosts/browser", "hosts/events"} {
+		found, err := filepath.Glob("../testdata/" + dir + "/*" + suffix)
+		if err != nil || len(found) == 0 {
+			t.Fatalf("no cases in %s: %v", dir, err)
+		}
+		paths = append(paths, found...)
 	}
 	for _, path := range paths {
 		t.Run(strings.TrimSuffix(filepath.Base(path), suffix), func(t *testing.T) {

@@ -135,7 +135,7 @@ func (l *Loop[V]) startTurns() error {
 	}
 	l.Loaded()
 	if l.resumed == nil && l.alive() {
-		l.clock.advance(startUp)
+		l.startUp()
 	}
 	return nil
 }

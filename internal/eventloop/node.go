@@ -5,13 +5,32 @@ import (
 	"slices"
 )
 
-var (
-	// startUp passes between the main script and Node's first look at the timers. Usually a 1 ms timer is due by then.
-	startUp = Range{Usual: 1, Max: 2}
-	// turnCost is what a turn with immediates takes, so that a chain of them lets timers come due. It is a power of two,
-	// which adds up exactly.
-	turnCost = Range{Min: 1.0 / 1024, Usual: 1.0 / 64, Max: 2 * stepSlack}
+const (
+	// startUpSlack may pass between the main script and Node's first look at the timers.
+	startUpSlack = 2
+	// turnsPerMs is how many turns with immediates usually fit in a millisecond. So a chain of them lets timers come due.
+	turnsPerMs = 64
 )
+
+// startUp lets the time pass that precedes Node's first turn. Usually that makes a 1 ms timer due.
+func (s *scheduler) startUp() {
+	cost := Range{Max: startUpSlack}
+	if s.timers.Len() > 0 {
+		if first := s.timers.heap[0].first; first.Delay == 1 {
+			cost.Usual = max(0, first.ReadyAt-s.clock.usual)
+		}
+	}
+	s.clock.advance(cost)
+}
+
+func (s *scheduler) endTurn() {
+	cost := Range{Min: 0.001, Max: 2 * stepSlack}
+	if s.turn++; s.turn%turnsPerMs == 0 {
+		cost.Usual = 1
+	}
+	s.clock.advance(cost)
+	s.noteArrivals()
+}
 
 // phase is where in a turn of Node's loop the last task ran. A turn is timers, poll, check and close.
 type phase uint8
@@ -72,9 +91,7 @@ func (s *scheduler) nextInNode() *Job {
 	}
 	switch job.Kind {
 	case Immediate, Close:
-		s.turn++
-		s.clock.advance(turnCost)
-		s.noteArrivals()
+		s.endTurn()
 		if job.Kind == Close {
 			return s.startBatch(closePhase, &s.closing)
 		}
@@ -181,7 +198,7 @@ func (s *scheduler) mayWakeFor(job, alarm *Job) bool {
 
 // mustBePolled reports whether a message or a request is delivered before this turn's check phase.
 func (s *scheduler) mustBePolled(job *Job) bool {
-	if s.phase == pollPhase && job.ID > s.surelyOlder {
+	if s.phase == pollPhase && job.ID > s.surelyOlder && job.schedule.nextPoll {
 		return false
 	}
 	if job.Kind == Task {

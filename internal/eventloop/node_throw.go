@@ -30,7 +30,7 @@ func (s *scheduler) timerAfterThrow(timer, skipped *Job) *Job {
 	}
 	if !s.surelyDue(timer, s.timersSlot()) {
 		options := []*Job{timer, skipped}
-		if s.usualRank(timer) > dueTimerRank && (s.phase != beforeTurns || timer.Delay > startUp.Usual) {
+		if s.usualRank(timer) > dueTimerRank && (s.phase != beforeTurns || timer.Delay > 1) {
 			slices.Reverse(options)
 		}
 		if s.choose(options) == skipped {

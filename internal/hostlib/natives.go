@@ -11,7 +11,7 @@ var NativeNames = []string{
 	"setTimer", "nextTick", "queueMicrotask", "queueImmediate", "queueClose", "queueTask", "io", "requestFrame",
 	"requestIdle", "cancel", "setRef", "hold", "checkpoint", "onInput", "loaded", "getContext", "setContext",
 	"now", "block", "slow", "write", "exit", "reportError", "noteUncaught", "isBrowser", "mainPath", "cwd",
-	"newPromise", "executePromise", "promiseThen", "promiseResolve", "promiseState", "isPromise",
+	"newPromise", "promiseThen", "promiseResolve", "promiseState", "isPromise",
 	"parseHTML", "parseSelector", "matchSelector",
 }
 

@@ -25,7 +25,7 @@ func (r *Realm[V]) jobNative(name string) native[V] {
 			}
 			return args.value(0), nil
 		}
-	// These take (label, callback[, args[, this]]) and return a handle. A tick or microtask cannot be cancelled.
+	// These take (label, callback[, args[, this[, shown]]]) and return a handle. A tick or microtask cannot be cancelled.
 	case "nextTick":
 		return r.queueing(eventloop.Tick)
 	case "queueMicrotask":
@@ -49,9 +49,7 @@ func (r *Realm[V]) jobNative(name string) native[V] {
 		return func(args arguments[V]) (any, error) {
 			work := r.work(eventloop.IO, args.text(0), args.value(1), r.engine.Undefined(), nil)
 			work.Delay.Usual, work.Turns, work.Source = usualIOLatency, args.integer(3), args.text(4)
-			if shown := args.value(5); r.engine.IsFunction(shown) {
-				work.Callback = shown
-			}
+			r.showAs(&work, args.value(5))
 			if ms, given := args.data(2).(float64); given {
 				work.Delay.Usual = ms
 			}
@@ -102,7 +100,18 @@ func (r *Realm[V]) loopNative(name string) native[V] {
 }
 
 func (r *Realm[V]) queueing(kind eventloop.Kind) native[V] {
-	return func(args arguments[V]) (any, error) { return r.Loop.Add(r.call(kind, args)).Handle, nil }
+	return func(args arguments[V]) (any, error) {
+		work := r.call(kind, args)
+		r.showAs(&work, args.value(4))
+		return r.Loop.Add(work).Handle, nil
+	}
+}
+
+// showAs has a job named after the program's own function, where the library has wrapped that.
+func (r *Realm[V]) showAs(work *eventloop.Work, shown V) {
+	if r.engine.IsFunction(shown) {
+		work.Callback = shown
+	}
 }
 
 // call reads (label, callback, args, this).
@@ -121,24 +130,29 @@ func (r *Realm[V]) work(kind eventloop.Kind, label string, callback, this V, arg
 	}}
 }
 
-// timerDelay coerces a delay as the host does. One that the engine does not know can be any.
+// timerDelay coerces a delay as the host does. It is a number, a range of numbers, or unknown.
 func (r *Realm[V]) timerDelay(requested any) eventloop.Range {
 	shortest := 1.0
-	ms, known := requested.(float64)
 	if r.config.Host == syntax.Browser {
-		// A browser takes the delay modulo 2**32, as a signed integer.
 		shortest = 0
-		if ms = math.Mod(math.Trunc(ms), 1<<32); !math.IsNaN(ms) {
-			ms = float64(int32(int64(ms)))
+	}
+	switch ms := requested.(type) {
+	case float64:
+		if r.config.Host == syntax.Browser && !math.IsNaN(ms) && !math.IsInf(ms, 0) {
+			// A browser takes the delay modulo 2**32, as a signed integer.
+			ms = float64(int32(int64(math.Mod(ms, 1<<32))))
+		}
+		if ms >= shortest && ms <= math.MaxInt32 {
+			return eventloop.Exactly(math.Trunc(ms))
+		}
+		return eventloop.Exactly(shortest)
+	case eventloop.Range:
+		if ms.Min >= math.MinInt32 && ms.Max <= math.MaxInt32 {
+			coerce := func(ms float64) float64 { return max(shortest, math.Trunc(ms)) }
+			return eventloop.Range{Min: coerce(ms.Min), Usual: coerce(ms.Usual), Max: coerce(ms.Max)}
 		}
 	}
-	switch {
-	case !known:
-		return eventloop.Range{Min: shortest, Usual: shortest, Max: eventloop.Forever}
-	case ms >= shortest && ms <= math.MaxInt32:
-		return eventloop.Exactly(math.Trunc(ms))
-	}
-	return eventloop.Exactly(shortest)
+	return eventloop.Range{Min: shortest, Usual: shortest, Max: eventloop.Forever}
 }
 
 func (r *Realm[V]) inputDeliverer(deliver V) func(eventloop.Input) error {

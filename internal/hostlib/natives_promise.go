@@ -15,11 +15,10 @@ func (r *Realm[V]) promiseNative(name string) native[V] {
 		return func(args arguments[V]) (any, error) { return r.engine.PromiseOf(args.value(0)) != nil, nil }
 	case "promiseState": // promiseState(promise) is ["pending" | "fulfilled" | "rejected", value].
 		return r.promiseState
-	case "newPromise": // newPromise(prototype) is a pending promise.
-		return func(args arguments[V]) (any, error) { return r.Loop.NewPromiseWith(args.value(0)).Object, nil }
-	case "executePromise": // executePromise(promise, executor) calls executor(resolve, reject).
+	case "newPromise": // newPromise(prototype, executor) is new Promise(executor).
 		return func(args arguments[V]) (any, error) {
-			return nil, r.Loop.Execute(r.engine.PromiseOf(args.value(0)), args.value(1), r.engine.Undefined())
+			promise := r.Loop.NewPromiseWith(args.value(0))
+			return promise.Object, r.Loop.Execute(promise, args.value(1), r.engine.Undefined())
 		}
 	case "promiseResolve": // promiseResolve(value) is Promise.resolve(value).
 		return func(args arguments[V]) (any, error) {

@@ -19,7 +19,7 @@ type Engine[V any] interface {
 	// ToValue converts plain data: nil (undefined), bool, int, float64, string, a V, []any or map[string]any.
 	ToValue(data any) V
 	// ToGo converts a boolean to bool, a number to float64 and a string to string. For any other value, and for one
-	// that the engine does not know, it returns nil.
+	// that the engine does not know, it returns nil. A number that is known within bounds is an eventloop.Range.
 	ToGo(value V) any
 	// SameObject reports whether a and b are one object.
 	SameObject(a, b V) bool

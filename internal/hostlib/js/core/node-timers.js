@@ -1,50 +1,53 @@
 'use strict';
 
 // Node's timers and immediates. The event loop coerces delays and keeps the lists.
-
-const handle = Symbol('handle');
-const refed = Symbol('refed');
-const label = Symbol('label');
+// A program may hold very many timers, so each has only the properties that differ from the defaults.
 
 // The timers that the program has turned into numbers, which clearTimeout accepts too.
-const numbered = [];
+const numbered = {};
 
 function checkCallback(callback) {
   if (typeof callback !== 'function') throw require('node/errors').invalidArgType('callback', 'function', callback);
 }
 
 function setRef(timer, keepsAlive) {
-  timer[refed] = keepsAlive;
-  binding.setRef(timer[handle], keepsAlive);
+  timer._unrefed = !keepsAlive;
+  binding.setRef(timer._handle, keepsAlive);
   return timer;
 }
 
 function arm(timer) {
-  const { _onTimeout: callback, _timerArgs: args, _idleTimeout: delay } = timer;
-  timer[handle] = binding.setTimer(timer[label], callback, args, timer, delay, timer._repeat !== null);
+  const label = timer._repeats ? 'setInterval' : 'setTimeout';
+  timer._handle = binding.setTimer(label, timer._onTimeout, timer._timerArgs, timer, timer._delay, timer._repeats);
 }
 
 class Timeout {
-  constructor(name, callback, delay, args, repeats) {
+  constructor(callback, delay, args, repeats) {
     checkCallback(callback);
-    this._idleTimeout = binding.timerDelay(delay * 1);
     this._onTimeout = callback;
-    this._timerArgs = args;
-    this._repeat = repeats ? this._idleTimeout : null;
-    this[refed] = true;
-    this[label] = name;
+    this._delay = delay * 1;
+    if (args.length > 0) this._timerArgs = args;
+    if (repeats) this._repeats = true;
     arm(this);
   }
 
+  get _idleTimeout() {
+    return this._onTimeout === null ? -1 : binding.timerDelay(this._delay);
+  }
+
+  get _repeat() {
+    return this._repeats ? binding.timerDelay(this._delay) : null;
+  }
+
   get _destroyed() {
-    return !binding.isPending(this[handle]);
+    return !binding.isPending(this._handle);
   }
 
   refresh() {
     if (this._onTimeout === null) return this;
-    binding.cancel(this[handle]);
+    binding.cancel(this._handle);
     arm(this);
-    return setRef(this, this[refed]);
+    return setRef(this, !this._unrefed);
   }
 
   ref() {
@@ -56,7 +59,7 @@ class Timeout {
   }
 
   hasRef() {
-    return this[refed];
+    return !this._unrefed;
   }
 
   close() {
@@ -65,18 +68,17 @@ class Timeout {
   }
 
   [Symbol.toPrimitive]() {
-    const index = numbered.indexOf(this);
-    return index < 0 ? numbered.push(this) : index + 1;
+    this._id ??= this._handle;
+    numbered[this._id] = this;
+    return this._id;
   }
 }
 
 class Immediate {
-  constructor(name, callback, args) {
+  constructor(callback, args) {
     checkCallback(callback);
     this._onImmediate = callback;
-    this._argv = args;
-    this[refed] = true;
-    this[handle] = binding.queueImmediate(name, callback, args, this);
+    this._handle = binding.queueImmediate('setImmediate', callback, args, this);
   }
 
   ref() {
@@ -88,28 +90,28 @@ class Immediate {
   }
 
   hasRef() {
-    return this[refed] && binding.isPending(this[handle]);
+    return !this._unrefed && binding.isPending(this._handle);
   }
 }
 
 function setTimeout(callback, delay, ...args) {
-  return new Timeout('setTimeout', callback, delay, args, false);
+  return new Timeout(callback, delay, args, false);
 }
 
 function setInterval(callback, delay, ...args) {
-  return new Timeout('setInterval', callback, delay, args, true);
+  return new Timeout(callback, delay, args, true);
 }
 
 function setImmediate(callback, ...args) {
-  return new Immediate('setImmediate', callback, args);
+  return new Immediate(callback, args);
 }
 
 function clearTimeout(timerOrId) {
-  const timer = typeof timerOrId === 'number' || typeof timerOrId === 'string' ? numbered[timerOrId - 1] : timerOrId;
+  const timer = typeof timerOrId === 'number' || typeof timerOrId === 'string' ? numbered[timerOrId] : timerOrId;
   if (!timer?._onTimeout) return;
   timer._onTimeout = null;
-  timer._idleTimeout = -1;
-  binding.cancel(timer[handle]);
+  if (timer._id !== undefined) delete numbered[timer._id];
+  binding.cancel(timer._handle);
 }
 
 function clearInterval(timer) {
@@ -119,7 +121,7 @@ function clearInterval(timer) {
 function clearImmediate(immediate) {
   if (!immediate?._onImmediate) return;
   immediate._onImmediate = null;
-  binding.cancel(immediate[handle]);
+  binding.cancel(immediate._handle);
 }
 
 if (Symbol.dispose) {

@@ -5,9 +5,7 @@
 class Promise {
   constructor(executor) {
     if (typeof executor !== 'function') throw typeErrors().notAFunction(executor, 'Promise resolver ');
-    const promise = binding.newPromise(new.target.prototype);
-    binding.executePromise(promise, executor);
-    return promise;
+    return binding.newPromise(new.target.prototype, executor);
   }
 
   then(onFulfilled, onRejected) {
