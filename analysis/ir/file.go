@@ -59,6 +59,7 @@ func (f *File) FuncAt(offset int32) *Func {
 type Script struct {
 	syntax.Tag
 	Body *Func
+	Err  *syntax.Error // where this script of a page does not parse; Body is then empty
 	// HasModuleSyntax is true where it has import, export, import.meta or a top-level await.
 	HasModuleSyntax bool
 	Imports         []Dependency // static imports and re-exports, in source order

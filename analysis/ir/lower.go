@@ -66,10 +66,10 @@ func closedBy(start int32, bracket logger.Loc) syntax.Span {
 }
 
 func (l *lowerer) lowerScript(parsed *syntax.Script) {
-	l.script = &Script{Tag: parsed.Tag, HasModuleSyntax: parsed.AST.ExportsKind == js_ast.ExportsESM}
+	l.script = &Script{Tag: parsed.Tag, Err: parsed.Err, HasModuleSyntax: parsed.AST.ExportsKind == js_ast.ExportsESM}
 	l.file.Scripts = append(l.file.Scripts, l.script)
 	l.tree, l.vars = &parsed.AST, make([]*Var, len(parsed.AST.Symbols))
-	l.strict = parsed.Module || parsed.AST.ModuleScope.StrictMode != js_ast.SloppyMode
+	l.strict = parsed.Module || parsed.Err == nil && parsed.AST.ModuleScope.StrictMode != js_ast.SloppyMode
 	l.topLevel = true
 	if l.file.Kind == syntax.Page && !parsed.Module {
 		l.shareTopLevel()

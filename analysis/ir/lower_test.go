@@ -107,6 +107,16 @@ func TestClassicScriptsShareTheirTopLevel(t *testing.T) {
 	}
 }
 
+func TestBrokenScriptLeavesTheRestOfItsPage(t *testing.T) {
+	parsed, err := syntax.Parse("a.html", "<script>(</script><script>a()</script>")
+	if err == nil || parsed == nil {
+		t.Fatalf("got %v, %v", parsed, err)
+	}
+	if file := ir.Lower(parsed); file.Scripts[0].Err == nil || file.Scripts[1].Err != nil || !callTo(t, file, "a").Valid() {
+		t.Errorf("scripts are %+v", file.Scripts)
+	}
+}
+
 func TestExports(t *testing.T) {
 	script := lower(t, "a.ts", `import d, { x as y } from 'm'; export { y as z }; export const { a, b: [c] } = d;
 		export default function () {}; export * from 'n'; export { p as q } from 'o'; export enum E { A }`).Scripts[0]
@@ -160,7 +170,7 @@ func FuzzLower(f *testing.F) {
 		f.Add(uint8(i), seed)
 	}
 	f.Fuzz(func(t *testing.T, kind uint8, text string) {
-		if parsed, err := syntax.Parse(paths[int(kind)%len(paths)], text); err == nil {
+		if parsed, _ := syntax.Parse(paths[int(kind)%len(paths)], text); parsed != nil {
 			checkFile(t, ir.Lower(parsed))
 		}
 	})

@@ -86,6 +86,8 @@ type Script struct {
 	// so that offsets and lines in the tree are those of the file.
 	Source string
 	AST    js_ast.AST
+	// Err is set, and AST is empty, where this script of a page does not parse.
+	Err *Error
 }
 
 // Error says why a file has no tree.
@@ -108,10 +110,16 @@ func (e *Error) in(path string, lines *Lines) error {
 }
 
 // Parse parses text as the kind of file that path names. The error is an *Error.
+// A browser skips a broken script and runs the rest, so a page with one gives both its File and the first error.
 func Parse(path, text string) (*File, error) {
 	file := &File{Path: path, Text: text, Lines: NewLines(text), Kind: KindOf(path)}
 	if err := file.parse(); err != nil {
 		return nil, err.in(path, file.Lines)
+	}
+	for _, script := range file.Scripts {
+		if script.Err != nil {
+			return file, script.Err
+		}
 	}
 	return file, nil
 }
@@ -132,9 +140,14 @@ func (f *File) parse() *Error {
 		return err
 	}
 	for _, script := range f.Scripts {
-		if err := script.parse(f.Text, Options(script.Dialect)); err != nil {
+		err := script.parse(f.Text, Options(script.Dialect))
+		if err == nil {
+			continue
+		}
+		if err.Limit || f.Kind != Page {
 			return err
 		}
+		err.Position, script.Err = f.Lines.Position(f.Path, err.Span.Start), err
 	}
 	return nil
 }
