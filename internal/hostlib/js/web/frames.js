@@ -10,6 +10,7 @@ const idleHandles = [[]];
 
 // The callbacks that were waiting when a frame began all get its time.
 let nextFrame = { time: undefined, hasBegun: false };
+let lastFrameTime = -1;
 
 function requestAnimationFrame(callback) {
   requireArguments('Window.requestAnimationFrame', arguments.length, 'callback');
@@ -17,11 +18,14 @@ function requestAnimationFrame(callback) {
   if (nextFrame.hasBegun) nextFrame = { time: undefined, hasBegun: false };
   const frame = nextFrame;
   const draw = () => {
-    if (!frame.hasBegun) frame.time = binding.now();
-    frame.hasBegun = true;
+    if (!frame.hasBegun) {
+      lastFrameTime = Math.max(binding.now(), lastFrameTime + 1);
+      frame.time = lastFrameTime;
+      frame.hasBegun = true;
+    }
     callback(frame.time);
   };
-  return frameHandles.push(binding.requestFrame('requestAnimationFrame', draw)) - 1;
+  return frameHandles.push(binding.requestFrame('requestAnimationFrame', draw, [], undefined, callback)) - 1;
 }
 
 function cancelAnimationFrame(id) {
@@ -48,7 +52,7 @@ function requestIdleCallback(callback, options = undefined) {
     cancelIdleCallback(id);
     callback(new IdleDeadline(didTimeout));
   };
-  const handles = [binding.requestIdle('requestIdleCallback', run, [false])];
+  const handles = [binding.requestIdle('requestIdleCallback', run, [false], undefined, callback)];
   const timeout = Number(options?.timeout);
   if (timeout > 0) handles.push(binding.setTimer('requestIdleCallback timeout', run, [true], undefined, timeout, false));
   idleHandles.push(handles);

@@ -78,13 +78,25 @@ function unsupported(name) {
   return require('node/errors').unsupported(name);
 }
 
+// Makes a property that the page may replace, as `var event` does, with a value of its own.
+function defineReplaceable(object, name, get) {
+  Object.defineProperty(object, name, {
+    get,
+    set(value) {
+      Object.defineProperty(this ?? object, name, { value, writable: true, enumerable: true, configurable: true });
+    },
+    configurable: true,
+  });
+}
+
 // Members that the real host has and a trace lacks. A name that ends in () fails when called, any other when touched.
 function defineLacking(object, owner, names) {
   for (const name of names) {
-    const fail = () => {
-      throw unsupported(`${owner}.${name}`);
+    const fail = function fail() {
+      throw unsupported(object === globalThis ? name : `${owner}.${name}`);
     };
     if (name.endsWith('()')) object[name.slice(0, -2)] = fail;
+    else if (object === globalThis) defineReplaceable(object, name, fail);
     else Object.defineProperty(object, name, { get: fail, set: fail, configurable: true });
   }
 }
@@ -100,6 +112,7 @@ module.exports = {
   wrongType,
   requireHostKey,
   defineAccessor,
+  defineReplaceable,
   exposeSlots,
   defineConstants,
   describeClass,

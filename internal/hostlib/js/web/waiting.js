@@ -39,12 +39,17 @@ function selectorOfCause(record, type) {
   return cause === null ? undefined : selectorFor(cause);
 }
 
+function captionOf(record) {
+  const caption = attributeOf(record, 'aria-label') ?? (record.name === 'input' ? attributeOf(record, 'value') : null);
+  return (caption ?? tree.textOf(record)).trim().slice(0, LONGEST_TEXT);
+}
+
 function describeElementListener(record, type) {
   const id = attributeOf(record, 'id');
   const target = record.standsInFor ?? (id === null ? record.name : `${record.name}#${id}`);
   const click = POINTER_TYPES.includes(type) ? selectorFor(record) : selectorOfCause(record, type);
   record.hasUnplacedListeners ||= !tree.isConnected(record);
-  return { target, click, text: tree.textOf(record).trim().slice(0, LONGEST_TEXT) };
+  return { target, click, text: captionOf(record) };
 }
 
 // An element often gets its listeners before it enters the page, and so before it has a selector.

@@ -22,28 +22,16 @@ const elementsById = Object.create(EventTarget.prototype);
 
 function exposeElementId(id) {
   if (id === '' || id in globalThis) return;
-  Object.defineProperty(elementsById, id, {
-    configurable: true,
-    get: () => require('web/dom/document').document.getElementById(id) ?? undefined,
-    set(value) {
-      Object.defineProperty(globalThis, id, { value, writable: true, enumerable: true, configurable: true });
-    },
-  });
-}
-
-// A script may declare a variable of the same name, as in `var location`, so each gives way to an assignment.
-function defineReplaceable(name, get) {
-  idl.defineAccessor(globalThis, name, get, (value) => {
-    Object.defineProperty(globalThis, name, { value, writable: true });
-  });
+  idl.defineReplaceable(elementsById, id, () => require('web/dom/document').document.getElementById(id) ?? undefined);
 }
 
 const SCREEN = { innerWidth: 1280, innerHeight: 720, devicePixelRatio: 1, scrollX: 0, scrollY: 0 };
 
 const LACKING = [
-  'BroadcastChannel CSS DOMParser EventSource FileReader IntersectionObserver Notification ResizeObserver',
-  'SharedWorker WebSocket Worker caches customElements indexedDB navigation scheduler screen',
-  'getSelection() matchMedia() open() print()',
+  'Blob() BroadcastChannel() DOMParser() EventSource() File() FileReader() IntersectionObserver() Notification()',
+  'ReadableStream() ResizeObserver() SharedWorker() TransformStream() WebSocket() Worker() WritableStream()',
+  'CSS caches customElements indexedDB navigation scheduler screen',
+  'blur() close() focus() getSelection() matchMedia() open() print() stop()',
 ].flatMap((line) => line.split(' '));
 
 function setUp() {
@@ -55,10 +43,10 @@ function setUp() {
   handlers.addCommonHandlers(globalThis);
   handlers.addWindowHandlers(globalThis);
 
-  defineReplaceable('event', () => require('web/dispatch').currentEvent);
-  defineReplaceable('origin', () => require('web/location').location.origin);
+  idl.defineReplaceable(globalThis, 'event', () => require('web/dispatch').currentEvent);
+  idl.defineReplaceable(globalThis, 'origin', () => require('web/location').location.origin);
   for (const [name, value] of Object.entries(SCREEN)) {
-    defineReplaceable(name, () => binding.simulated(`${name} is taken to be ${value}.`, value));
+    idl.defineReplaceable(globalThis, name, () => binding.simulated(`${name} is taken to be ${value}.`, value));
   }
   require('web/dom/layout').addScrolling(globalThis, []);
   idl.defineAccessor(
@@ -67,7 +55,7 @@ function setUp() {
     () => require('web/location').location,
     (address) => require('web/location').navigate(`${address}`),
   );
-  idl.defineLacking(globalThis, 'window', LACKING.filter((name) => !(name in globalThis)));
+  idl.defineLacking(globalThis, 'window', LACKING);
 }
 
 idl.describeClass(Window);

@@ -68,15 +68,16 @@ function withLiveItems(list) {
   return new Proxy(list, LIVE_ITEMS);
 }
 
-// `find` gives records. It is asked again only after the tree has changed.
-function liveList(Class, find) {
+// `find` gives records. It is asked again only after the tree has changed, or the children of `parent` if that is given.
+function liveList(Class, find, parent = undefined) {
   let version = -1;
   let nodes;
   const list = new Class();
   list[slots] = {
     items() {
-      if (version !== changes.version) nodes = find().map(nodeOf);
-      version = changes.version;
+      const current = parent?.childChanges ?? changes.version;
+      if (version !== current) nodes = find().map(nodeOf);
+      version = current;
       return nodes;
     },
   };

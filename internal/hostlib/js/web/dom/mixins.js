@@ -39,9 +39,8 @@ function placeOf(node, method) {
 const parentMembers = {
   get children() {
     const record = this[slots];
-    record.children ??= collections().liveList(collections().HTMLCollection, () =>
-      tree.childrenOf(record).filter(tree.isElement),
-    );
+    const find = () => tree.childrenOf(record).filter(tree.isElement);
+    record.children ??= collections().liveList(collections().HTMLCollection, find, record);
     return record.children;
   },
 

@@ -113,7 +113,7 @@ class Node extends EventTarget {
   get childNodes() {
     const record = this[slots];
     const { NodeList, liveList } = require('web/dom/collections');
-    record.childNodes ??= liveList(NodeList, () => tree.childrenOf(record));
+    record.childNodes ??= liveList(NodeList, () => tree.childrenOf(record), record);
     return record.childNodes;
   }
 

@@ -110,11 +110,7 @@ function selectorFor(record) {
   if (record.standsInFor !== undefined) return record.standsInFor;
   if (!tree.isConnected(record)) return undefined;
   if (['html', 'head', 'body'].includes(record.name)) return record.name;
-  let position = 1;
-  for (let each = record.previous; each !== null; each = each.previous) {
-    if (tree.isElement(each)) position++;
-  }
-  return `${selectorFor(record.parent)} > ${record.name}:nth-child(${position})`;
+  return `${selectorFor(record.parent)} > ${record.name}:nth-child(${tree.positionOf(record)})`;
 }
 
 module.exports = { missing, hasParts, matcher, selectFirst, selectAll, findByParts, liveSelection, selectorFor };

@@ -37,6 +37,8 @@ function make(parent, parts) {
   if (tag === 'div' && !parts.tag) Object.assign(record.node, { value: '', checked: false });
   record.standsInFor = name || tag;
   tree.insert(parent, record, null);
+  // So that a click can submit it.
+  if (tag === 'form') tree.insert(record, createElement('button'), null);
   made.push(record);
   binding.note(`The script has no page, so ${record.standsInFor} is taken to exist, as an empty <${tag}>.`);
   return record;

@@ -19,7 +19,8 @@ const changes = {
 };
 
 function createRecord(node, type, name, data) {
-  return { node, type, name, data, parent: null, first: null, last: null, previous: null, next: null };
+  const links = { parent: null, first: null, last: null, previous: null, next: null };
+  return { node, type, name, data, ...links, childChanges: 0, numbered: null };
 }
 
 function nodeOf(record) {
@@ -39,6 +40,19 @@ function childrenOf(parent) {
   const children = [];
   for (let child = parent.first; child !== null; child = child.next) children.push(child);
   return children;
+}
+
+// An element's place among its parent's elements, from 1. The last answer is kept, so numbering a growing list is quick.
+function positionOf(record) {
+  const { parent } = record;
+  let position = 0;
+  let each = record;
+  for (; each !== null && each !== parent.numbered?.record; each = each.previous) {
+    if (each.type === ELEMENT) position++;
+  }
+  if (each !== null) position += parent.numbered.position;
+  parent.numbered = { record, position };
+  return position;
 }
 
 // The node after `record` in tree order, within `root`.
@@ -127,6 +141,8 @@ function unlink(child) {
 // Replaces the run of children `removed` with `added`, which have no parent, as one mutation. `before` follows both.
 function splice(parent, removed, added, before) {
   if (removed.length === 0 && added.length === 0) return;
+  parent.childChanges++;
+  if (removed.length > 0 || before !== null) parent.numbered = null;
   for (const child of removed) unlink(child);
   const previous = before === null ? parent.last : before.previous;
   for (const child of added) link(parent, child, before);
@@ -186,6 +202,7 @@ module.exports = {
   nodeOf,
   isElement,
   childrenOf,
+  positionOf,
   following,
   findElement,
   filterElements,
