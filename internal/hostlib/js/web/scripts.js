@@ -31,8 +31,21 @@ function evaluate(script) {
   return result !== false;
 }
 
+function textOfDataURL(url) {
+  const comma = url.indexOf(',');
+  const text = url.slice(comma + 1).split('#')[0];
+  if (url.slice(0, comma).endsWith(';base64')) return atob(text);
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text; // a stray % stands for itself
+  }
+}
+
 function sourceOf(record) {
-  if (record.attributes.has('src')) return { src: attributeOf(record, 'src').trim(), tag: record.origin?.tag ?? -1 };
+  const src = attributeOf(record, 'src')?.trim();
+  if (src?.startsWith('data:')) return { text: textOfDataURL(src) };
+  if (src !== undefined) return { src, tag: record.origin?.tag ?? -1 };
   if (record.origin === undefined) return { text: tree.textOf(record) };
   return { text: record.origin.text, tag: record.origin.tag, offset: record.origin.offset };
 }
@@ -47,7 +60,7 @@ function execute(record) {
     if (wasRead) wasRead = evaluate({ kind, ...source });
   });
   document[slots].currentScript = outerScript;
-  if (source.src === undefined) return;
+  if (!record.attributes.has('src')) return;
   if (!wasRead) {
     binding.write(2, `Failed to load the script ${source.src}: a trace reads only the project's own files.\n`);
   }

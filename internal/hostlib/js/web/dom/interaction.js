@@ -8,21 +8,17 @@ const tree = require('web/dom/tree');
 const CONTROLS = ['button', 'input', 'select', 'textarea'];
 const NEVER_SHOWN = ['head', 'script', 'style', 'template', 'title', 'noscript'];
 
-let focused = null;
-
 // The records of the elements that have the focus and the pointer, or null.
-const user = {
-  get focused() {
-    if (focused !== null && !tree.isConnected(focused)) focused = null;
-    return focused;
-  },
-  hovered: null,
-};
+const user = { focused: null, hovered: null };
 
 function isDisabled(record) {
   if (record.node.disabled === undefined) return false;
   const disables = (each) => (each === record || each.name === 'fieldset') && each.attributes?.has('disabled');
   return tree.findUpward(record, disables) !== null;
+}
+
+function isHiddenByStyle(style) {
+  return style.getPropertyValue('display') === 'none' || style.getPropertyValue('visibility') === 'hidden';
 }
 
 // Judges by the markup and inline styles alone.
@@ -33,7 +29,7 @@ function isRendered(record) {
       each.attributes.has('hidden') ||
       (each.name === 'dialog' && !each.attributes.has('open')) ||
       (each.name === 'input' && attributeOf(each, 'type') === 'hidden') ||
-      (each.attributes.has('style') && each.node.style.getPropertyValue('display') === 'none'));
+      (each.attributes.has('style') && isHiddenByStyle(each.node.style)));
   return tree.findUpward(record, hides) === null;
 }
 
@@ -54,16 +50,21 @@ function fireFocusEvent(record, type, bubbles, related) {
 function moveFocus(record) {
   const previous = user.focused;
   if (previous === record) return;
-  focused = null;
+  user.focused = null;
   if (previous !== null) {
     fireFocusEvent(previous, 'blur', false, record);
-    fireFocusEvent(previous, 'focusout', true, focused === null ? record : null);
+    fireFocusEvent(previous, 'focusout', true, user.focused === null ? record : null);
   }
-  if (record === null || focused !== null) return;
-  focused = record;
+  if (record === null || user.focused !== null) return;
+  user.focused = record;
   fireFocusEvent(record, 'focus', false, previous);
-  if (focused === record) fireFocusEvent(record, 'focusin', true, previous);
+  if (user.focused === record) fireFocusEvent(record, 'focusin', true, previous);
 }
+
+// Chromium takes the focus from an element, with the usual events, just before removing it.
+tree.changes.beforeRemoval = (record) => {
+  if (tree.contains(record, user.focused)) moveFocus(null);
+};
 
 // `cause` is the click on a label that is being passed on to its control.
 function clickByScript(record, cause) {

@@ -16,6 +16,8 @@ const changes = {
   version: 0,
   // Set by the first MutationObserver, and called with (target, type, details).
   notify: undefined,
+  // Set once an element can have the focus, and called with each node that is about to be removed. It may run listeners.
+  beforeRemoval: undefined,
 };
 
 function createRecord(node, type, name, data) {
@@ -141,6 +143,11 @@ function unlink(child) {
 // Replaces the run of children `removed` with `added`, which have no parent, as one mutation. `before` follows both.
 function splice(parent, removed, added, before) {
   if (removed.length === 0 && added.length === 0) return;
+  for (const child of removed) changes.beforeRemoval?.(child);
+  if (removed.some((child) => child.parent !== parent) || (before !== null && before.parent !== parent)) {
+    const reason = "The node to be removed is no longer a child of this node. Perhaps it was moved in a 'blur' event handler?";
+    throw require('web/idl').domError('NotFoundError', reason);
+  }
   parent.childChanges++;
   if (removed.length > 0 || before !== null) parent.numbered = null;
   for (const child of removed) unlink(child);
