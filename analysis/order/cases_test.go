@@ -19,7 +19,11 @@ import (
 type folder map[string]*ir.File
 
 func (f folder) Import(from *ir.File, specifier string) *ir.File {
-	return f.load(filepath.Join(filepath.Dir(from.Path), specifier))
+	path := filepath.Join(filepath.Dir(from.Path), specifier)
+	if file := f.load(path); file != nil || !strings.HasPrefix(specifier, ".") {
+		return file
+	}
+	return f.load(path + ".js")
 }
 
 func (f folder) load(path string) *ir.File {

@@ -91,7 +91,9 @@ func objectStatics() members {
 		m.iterate(c.Arg(0), func(entry Value) { m.Define(object, m.key(m.Get(entry, "0")), m.Get(entry, "1")) })
 		return object
 	})
-	t.pure("is", KindBoolean, func(m *Machine, c Call) Value { return identical(m.Known(c.Arg(0)), m.Known(c.Arg(1))) })
+	t.pure("is", KindBoolean, func(m *Machine, c Call) Value {
+		return KindsOf(c.Arg(0))&KindsOf(c.Arg(1)) != 0 && identical(m.Known(c.Arg(0)), m.Known(c.Arg(1)))
+	})
 	t.pure("hasOwn", KindBoolean, func(m *Machine, c Call) Value {
 		_, ok := m.own(m.toObject(c.Arg(0)), m.key(c.Arg(1)))
 		return ok

@@ -92,6 +92,9 @@ func (m *Machine) toText(value Value) Value {
 		if primitive.kinds == KindString {
 			return primitive
 		}
+		if !IsVague(primitive) {
+			return numberToString(primitive.bounds.Min)
+		}
 		return derive(KindString, primitive)
 	}
 	return "undefined"

@@ -90,7 +90,7 @@ func (m *Machine) untilSignal(f *frame) (result outcome, interrupted signal) {
 // skipInstruction stands in for an instruction that gave up: anything may happen to its operands.
 func (m *Machine) skipInstruction(f *frame) {
 	node := f.node()
-	if node.Op() >= ir.Jump {
+	if node.Op() >= ir.Jump || f.library && f.code.Kind == ir.TopLevel {
 		m.Halt(NotModelled)
 	}
 	for operand := range node.Operands() {

@@ -169,6 +169,9 @@ func (m *Machine) loadGlobal(variable *ir.Var, quiet bool) Value {
 		return value
 	}
 	value, exists := m.host.Undeclared(name)
+	if m.top != nil && m.top.library && !quiet {
+		m.Halt(NotModelled)
+	}
 	if !exists && !quiet {
 		m.ThrowError("ReferenceError", name+" is not defined")
 	}

@@ -210,6 +210,9 @@ func strictlyEqual(a, b Value) Value {
 	if boundedP && boundedQ && (p.Max < q.Min || q.Max < p.Min) {
 		return false
 	}
+	if !IsVague(a) && !IsVague(b) {
+		return true
+	}
 	return derive(KindBoolean, a, b)
 }
 

@@ -2,7 +2,6 @@ package interp
 
 import (
 	"github.com/runswhen/runswhen/analysis/ir"
-	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // Script is a script or a module that is ready to be linked and run.
@@ -31,39 +30,30 @@ func (m *Machine) Provide(file *ir.File, name string, value Value) {
 }
 
 // Evaluate runs a script. If it has a top-level await, the result is its promise.
-func (m *Machine) Evaluate(script Script) Value {
-	m.hoistGlobals(script.frame.code)
-	return m.start(script.frame)
-}
+func (m *Machine) Evaluate(script Script) Value { return m.start(script.frame) }
 
-// hoistGlobals declares what a page's classic script shares with the others.
-func (m *Machine) hoistGlobals(body *ir.Func) {
-	if body.File.Kind != syntax.Page {
-		return
-	}
-	for _, variable := range body.File.Vars {
-		if variable.Kind == ir.Global || body.File.Globals[variable.Name] != variable || !body.Span.Covers(variable.Span) {
-			continue
-		}
-		if variable.Kind == ir.Let || variable.Kind == ir.Const {
-			m.lexicals[variable.Name] = m.newCell(absent)
-		} else if m.Has(m.Global, variable.Name) == false {
-			m.Define(m.Global, variable.Name, nil)
-		}
-	}
-}
-
-// Publish makes the top-level variables of a classic script in its own file visible to other scripts.
+// Publish makes the top-level variables of a page's classic script visible to the other scripts.
 func (m *Machine) Publish(script Script) {
 	code := script.frame.code
 	for slot, variable := range code.Slots[:code.Own] {
+		name, isProperty := variable.Name, variable.Kind == ir.Hoisted || variable.Kind == ir.Function
 		if !variable.TopLevel {
 			continue
 		}
+		if earlier := m.lexicals[name]; earlier != nil {
+			script.Link(variable, earlier)
+			continue
+		}
 		cell := script.frame.cells[slot]
-		m.lexicals[variable.Name] = cell
-		if variable.Kind == ir.Hoisted || variable.Kind == ir.Function {
-			m.DefineAlias(m.Global, variable.Name, cell)
+		m.lexicals[name] = cell
+		if isProperty {
+			if at := m.Global.find(name); at >= 0 && m.Global.properties[at].flags&accessor == 0 {
+				cell.value = m.Global.properties[at].value
+			}
+			m.DefineAlias(m.Global, name, cell)
+		}
+		if m.reachedGlobals[name] {
+			m.escapeCell(cell, m.volatileGlobals[name])
 		}
 	}
 }

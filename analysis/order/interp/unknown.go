@@ -2,7 +2,6 @@ package interp
 
 import (
 	"math"
-	"slices"
 	"strings"
 )
 
@@ -92,21 +91,42 @@ func BoundsOf(value Value) (Bounds, bool) {
 
 // SpansLines reports whether there is reason to think that a value prints as several lines.
 func SpansLines(value Value) bool {
-	const mostOnOneLine = 6
+	const lineWidth = 72
 	switch value := value.(type) {
 	case string:
 		return strings.Contains(value, "\n")
 	case *Unknown:
 		return value.spansLines
 	case *Object:
-		isLarge := func(member Value) bool {
-			_, nested := member.(*Object)
-			return nested || SpansLines(member)
-		}
-		return len(value.slots)+len(value.properties) > mostOnOneLine || slices.ContainsFunc(value.slots, isLarge) ||
-			slices.ContainsFunc(value.properties, func(each property) bool { return isLarge(each.value) })
+		return value.function == nil && printedWidth(value, 0) > lineWidth
 	}
 	return false
+}
+
+// printedWidth guesses the width of a value inside an object. What surely breaks lines counts as very wide.
+func printedWidth(value Value, depth int) int {
+	const word, wide, mostOnOneLine = 8, 1000, 6
+	object, ok := value.(*Object)
+	switch text, _ := value.(string); {
+	case !ok && SpansLines(value), ok && (depth > 2 || len(object.slots) > mostOnOneLine):
+		return wide
+	case !ok:
+		return max(len(text)+4, word)
+	}
+	width := word
+	for _, element := range object.slots {
+		width += printedWidth(element, depth+1)
+	}
+	for _, each := range object.properties[:min(len(object.properties), 2*mostOnOneLine)] {
+		width += len(each.key) + 2 + printedWidth(each.value, depth+1)
+	}
+	return width
+}
+
+// IsVague reports whether a value is Unknown, and not a small BigInt, whose digits are known.
+func IsVague(value Value) bool {
+	unknown, ok := settled(value).(*Unknown)
+	return ok && (unknown.bounds == nil || unknown.bounds.Min != unknown.bounds.Max)
 }
 
 // Member gives the key by which the value was read from an object that is not known, if it was.

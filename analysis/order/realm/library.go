@@ -17,9 +17,10 @@ import (
 // simulated one. The rest stand in for a machine, a network or a user, so they are Unknown here,
 // and the catalog says what they schedule.
 var (
-	followed = strings.Fields(`core/ web/ node/assert node/async node/console node/errors node/events node/format
-		node/inherits node/inspect node/lacking node/lazy node/perf-hooks node/placeholders node/promisify node/stream
-		node/table node/util node/validate node/worker-threads`)
+	followed = strings.Fields(`core/ web/ node/assert node/async node/console node/diagnostics-channel node/errors
+ node/events node/format
+		node/inherits node/inspect node/lacking node/lazy node/perf-hooks node/placeholders node/port-delivery node/promisify
+		node/stream node/table node/ticks node/util node/validate node/worker-threads`)
 	simulated = strings.Fields("core/process-facts core/signals web/fetch/ web/location web/navigator web/storage")
 )
 
@@ -110,10 +111,7 @@ func (r *realm) wrap(exports value, name string, wrapper func(original value, c 
 // printer makes a console method print an unknown text where formatting needs something unknown.
 func (r *realm) printer(stderr bool) func(value, interp.Call) value {
 	return func(original value, c interp.Call) value {
-		known := !c.Open && !slices.ContainsFunc(c.Args, func(v value) bool {
-			_, unknown := v.(*interp.Unknown)
-			return unknown
-		})
+		known := !c.Open && !slices.ContainsFunc(c.Args, interp.IsVague)
 		if known && r.m.Attempt(c.Args, func() { r.m.Apply(original, c) }) {
 			return nil
 		}

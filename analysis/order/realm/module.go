@@ -122,7 +122,7 @@ func (r *realm) evaluate(mod *module) *eventloop.Promise[value] {
 			imported.importers = append(imported.importers, mod)
 		}
 	}
-	if mod.waitingFor > 0 || mod.script.Body.Async && mod.file() != r.File && mod.file().Kind == syntax.Plain {
+	if mod.waitingFor > 0 || mod.script.Body.Async {
 		mod.done = promiseOf(r.NewPromise())
 	}
 	if mod.waitingFor == 0 {
@@ -135,17 +135,17 @@ func (r *realm) evaluate(mod *module) *eventloop.Promise[value] {
 func (r *realm) runBody(mod *module) {
 	result := r.m.Evaluate(mod.code)
 	switch {
-	case mod.done == nil && mod.script.Body.Async:
-		mod.done = promiseOf(result)
 	case mod.done == nil:
 	case !mod.script.Body.Async:
 		r.finishModule(mod)
 	default:
-		r.loop.React(promiseOf(result), "module", func(_ value, rejected bool) error {
+		r.loop.React(promiseOf(result), "module", func(reason value, rejected bool) error {
 			if rejected {
-				r.m.Halt(interp.NotModelled)
+				r.failModule(mod, reason)
+			} else {
+				r.finishModule(mod)
 			}
-			return r.try(func() { r.finishModule(mod) })
+			return nil
 		})
 	}
 }
@@ -154,9 +154,24 @@ func (r *realm) runBody(mod *module) {
 func (r *realm) finishModule(mod *module) {
 	r.check(r.loop.Resolve(mod.done, nil))
 	for _, importer := range mod.importers {
-		if importer.waitingFor--; importer.waitingFor == 0 {
-			r.runBody(importer)
+		if importer.waitingFor--; importer.waitingFor != 0 || importer.done.State != eventloop.Pending {
+			continue
 		}
+		if exception, threw := r.m.Try(func() { r.runBody(importer) }); threw {
+			r.failModule(importer, exception)
+		}
+	}
+}
+
+// failModule is AsyncModuleExecutionRejected.
+func (r *realm) failModule(mod *module, reason value) {
+	if mod.done.State != eventloop.Pending {
+		return
+	}
+	r.loop.Reject(mod.done, reason)
+	for _, importer := range mod.importers {
+		r.loop.React(mod.done, "module", func(value, bool) error { return nil })
+		r.failModule(importer, reason)
 	}
 }
 
@@ -181,8 +196,11 @@ func (r *realm) importCell(from *ir.File, imported ir.Imported, depth int) *inte
 		return r.m.NewCell(func() value { return interp.NewForeign(imported.Name) })
 	}
 	return r.m.NewCell(func() value {
+		if imported.Name == ir.Namespace {
+			return r.namespaceFor(from, imported.Specifier)
+		}
 		whole := r.exportsOf(from, imported.Specifier, true)
-		if imported.Name == ir.Namespace || imported.Name == "default" {
+		if imported.Name == "default" {
 			return whole
 		}
 		return r.m.Get(whole, imported.Name)
@@ -311,33 +329,50 @@ func (r *realm) require(from *ir.File, specifier value) value {
 	return exports
 }
 
-// ImportLater implements interp.Host. A module takes a time to load that nothing fixes.
+// ImportLater implements interp.Host. How long a module takes to load differs between versions of the host.
 func (r *realm) ImportLater(from *ir.File, specifier value) value {
-	name, ok := specifier.(string)
-	if !ok || r.projectFile(from, name) == nil || r.Function != nil {
+	name, _ := specifier.(string)
+	file := r.projectFile(from, name)
+	_, isBuiltin := hostlib.Builtin(name)
+	if !isBuiltin && (file == nil || r.Function != nil) {
 		return r.m.Call(interp.NewForeign("import"), nil)
 	}
 	promise := r.NewPromise()
-	fulfil := func() {
-		exports := r.exportsOf(from, name, true)
-		if !r.isModule(r.projectFile(from, name)) {
-			r.m.Escape(exports)
-			exports = outcomeOf(interp.NewForeign(name))
-		}
-		r.Resolve(promise, exports)
+	later := func(step func()) { r.float(&settlement{name: "import()", settle: step}) }
+	deliver := func(reason value, rejected bool) error {
+		later(func() {
+			if rejected {
+				r.Reject(promise, reason)
+			} else {
+				r.Resolve(promise, r.namespaceFor(from, name))
+			}
+		})
+		return nil
 	}
-	r.float(&settlement{name: "import()", settle: func() {
+	if isBuiltin {
+		r.check(deliver(nil, false))
+		return promise
+	}
+	later(func() {
 		var done *eventloop.Promise[value]
-		if exception, threw := r.m.Try(func() { done = r.evaluate(r.projectModule(from, name)) }); threw {
-			r.Reject(promise, exception)
-		} else if done == nil {
-			r.float(&settlement{name: "import()", settle: fulfil})
+		exception, threw := r.m.Try(func() { done = r.evaluate(r.projectModule(from, name)) })
+		if done == nil {
+			r.check(deliver(exception, threw))
 		} else {
-			r.loop.React(done, "import()", func(value, bool) error {
-				r.float(&settlement{name: "import()", settle: fulfil})
-				return nil
-			})
+			r.loop.React(done, "import()", deliver)
 		}
-	}})
+	})
 	return promise
+}
+
+// namespaceFor gives the namespace of any module that has been evaluated.
+func (r *realm) namespaceFor(from *ir.File, specifier string) value {
+	exports := r.exportsOf(from, specifier, true)
+	if file := r.projectFile(from, specifier); file != nil && r.isModule(file) {
+		return exports
+	}
+	namespace := r.m.NewInstance(interp.ClassObject, nil)
+	r.m.Define(namespace, "default", exports)
+	namespace.Missing = func(name string) (value, bool) { return r.m.Get(exports, name), name != "then" }
+	return namespace
 }

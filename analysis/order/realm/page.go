@@ -55,8 +55,8 @@ func (r *realm) runScript(m *interp.Machine, c interp.Call) value {
 			return r.runInPage(script, kind == "module")
 		}
 	}
-	m.Halt(interp.NotModelled)
-	return nil
+	made := r.lowerSnippet(field("text").(string), -1)
+	return r.runInPage(made.Scripts[0], kind == "module")
 }
 
 func (r *realm) runEntry() (result value) {
@@ -85,20 +85,18 @@ func (r *realm) runInPage(script *ir.Script, isModule bool) value {
 		return nil
 	}
 	classic := r.m.Load(script.Body, r.m.Global, false)
-	if script.Body.File.Kind == syntax.Plain {
-		r.m.Publish(classic)
-	}
+	r.m.Publish(classic)
 	r.m.Evaluate(classic)
 	return nil
 }
 
-// snippet is the code of a handler attribute, and where it stands in the page.
+// snippet is the code of a handler attribute and where it stands in the page, or code made at run time and -1.
 type snippet struct {
 	text   string
 	offset int
 }
 
-// lowerSnippet lowers a handler attribute so that its offsets are those of the page.
+// lowerSnippet lowers a snippet so that its offsets are those of the page.
 func (r *realm) lowerSnippet(text string, offset int) *ir.File {
 	key := snippet{text, offset}
 	if r.snippets[key] != nil {
@@ -109,7 +107,7 @@ func (r *realm) lowerSnippet(text string, offset int) *ir.File {
 		r.m.Throw(r.m.NewError("SyntaxError", interp.NewUnknown(interp.KindString)))
 	}
 	file := ir.Lower(parsed)
-	if file.Path = r.File.Path; offset >= 0 {
+	if file.Path = "(made at run time)"; offset >= 0 {
 		file.Path, file.Lines = r.page().Path, r.page().Lines
 	}
 	if r.snippets == nil {
