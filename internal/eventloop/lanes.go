@@ -94,15 +94,30 @@ func byReadiness(a, b *Job) int {
 }
 
 // arrivals is a heap of the jobs that the observer has not yet seen become ready.
-type arrivals []*Job
+type arrivals []arrival
 
-func (a arrivals) Len() int           { return len(a) }
-func (a arrivals) Less(i, j int) bool { return byReadiness(a[i], a[j]) < 0 }
-func (a arrivals) Swap(i, j int)      { a[i], a[j] = a[j], a[i] }
-func (a *arrivals) Push(item any)     { *a = append(*a, item.(*Job)) }
+// arrival repeats its job's time and ID, so that sorting many follows no pointers.
+type arrival struct {
+	at  float64
+	id  int
+	job *Job
+}
+
+func (a arrivals) Len() int { return len(a) }
+func (a arrivals) Less(i, j int) bool {
+	return a[i].at < a[j].at || a[i].at == a[j].at && a[i].id < a[j].id
+}
+func (a arrivals) Swap(i, j int) { a[i], a[j] = a[j], a[i] }
+
+// Push takes a *Job, and Pop returns one.
+func (a *arrivals) Push(item any) {
+	job := item.(*Job)
+	*a = append(*a, arrival{job.ReadyAt, job.ID, job})
+}
 
 func (a *arrivals) Pop() any {
-	last := (*a)[len(*a)-1]
-	*a = (*a)[:len(*a)-1]
-	return last
+	last := &(*a)[len(*a)-1]
+	job := last.job
+	last.job, *a = nil, (*a)[:len(*a)-1]
+	return job
 }

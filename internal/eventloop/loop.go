@@ -362,7 +362,7 @@ func (s *scheduler) markReady(job *Job) {
 }
 
 func (s *scheduler) noteArrivals() {
-	for len(s.arrivals) > 0 && s.arrivals[0].ReadyAt <= s.clock.usual {
+	for len(s.arrivals) > 0 && s.arrivals[0].at <= s.clock.usual {
 		s.markReady(heap.Pop(&s.arrivals).(*Job))
 	}
 }

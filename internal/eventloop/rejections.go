@@ -47,11 +47,13 @@ func (l *Loop[V]) report(taken rejections[V]) error {
 		if promise.handled && l.browser {
 			continue
 		}
-		promise.reported = true
+		// A page hears nothing more of a promise that the listener handles.
+		promise.reported = !l.browser
 		l.current.Site = promise.RejectedAt
 		if err := l.host.UnhandledRejection(promise.Object, promise.Value); err != nil {
 			return err
 		}
+		promise.reported = true
 	}
 	return nil
 }

@@ -170,6 +170,7 @@ func (s *scheduler) Cancel(handle int) {
 			s.keepPlace(job)
 		}
 		s.withdraw(job, finished)
+		job.run = nil
 		s.observer.Cancelled(job)
 	}
 }
@@ -253,7 +254,9 @@ func (s *scheduler) waitFor(job *Job) {
 		s.clock.sleepUntil(due)
 	} else if alarm := s.alarm(); alarm != nil {
 		s.clock.sleepAtMost(alarm.schedule.due)
-		until = min(until, alarm.ReadyAt)
+		if job.Kind != Frame { // two frames never share a time
+			until = min(until, alarm.ReadyAt)
+		}
 	} else {
 		s.clock.advance(Range{Max: Forever})
 	}

@@ -5,16 +5,6 @@ import (
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
-// NativeNames lists the natives that Realm.Native has.
-var NativeNames = []string{
-	"timerDelay", "isPending", "activeKinds",
-	"setTimer", "nextTick", "queueMicrotask", "queueImmediate", "queueClose", "queueTask", "io", "requestFrame",
-	"requestIdle", "cancel", "setRef", "hold", "checkpoint", "onInput", "loaded", "getContext", "setContext",
-	"now", "block", "slow", "write", "exit", "reportError", "noteUncaught", "isBrowser", "mainPath", "cwd",
-	"newPromise", "promiseThen", "promiseResolve", "promiseState", "isPromise",
-	"parseHTML", "parseSelector", "matchSelector",
-}
-
 // Native returns the function that modules call as binding.NAME, or nil. Each is documented as JavaScript calls it.
 // A label names the API in traces and orders. A handle is a number.
 func (r *Realm[V]) Native(name string) eventloop.Native[V] {

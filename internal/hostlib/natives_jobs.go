@@ -120,7 +120,11 @@ func (r *Realm[V]) call(kind eventloop.Kind, args arguments[V]) eventloop.Work {
 	if r.engine.IsObject(args.value(2)) {
 		passed = r.engine.Elements(args.value(2))
 	}
-	return r.work(kind, args.text(0), args.value(1), args.value(3), passed)
+	callback, this := args.value(1), args.value(3)
+	if arrows, ok := r.engine.(ArrowFinder[V]); ok && arrows.IsArrow(callback) {
+		this = r.engine.Undefined()
+	}
+	return r.work(kind, args.text(0), callback, this, passed)
 }
 
 func (r *Realm[V]) work(kind eventloop.Kind, label string, callback, this V, args []V) eventloop.Work {

@@ -34,6 +34,11 @@ type Engine[V any] interface {
 	NoteUncaught(exception V)
 }
 
+// ArrowFinder is an Engine that can tell arrow functions. They ignore `this`, so a timer's job need not keep its Timeout.
+type ArrowFinder[V any] interface {
+	IsArrow(function V) bool
+}
+
 // Config describes a run.
 type Config struct {
 	Host     syntax.Host
