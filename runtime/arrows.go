@@ -8,20 +8,13 @@ import (
 )
 
 // goja tells an arrow function from others only by the type behind the object.
-var (
-	implementationField, _ = reflect.TypeFor[goja.Object]().FieldByName("self")
-	arrowType              = sync.OnceValue(func() reflect.Type {
-		arrow, _ := goja.New().RunString("() => {}")
-		return implementationOf(arrow.(*goja.Object))
-	})
-)
-
-func implementationOf(object *goja.Object) reflect.Type {
-	return reflect.ValueOf(object).Elem().FieldByIndex(implementationField.Index).Elem().Type()
-}
+var arrowType = sync.OnceValue(func() reflect.Type {
+	arrow, _ := goja.New().RunString("() => {}")
+	return implementationOf(arrow.(*goja.Object)).Type()
+})
 
 // IsArrow implements hostlib.ArrowFinder.
 func (r *realm) IsArrow(function goja.Value) bool {
 	object, ok := function.(*goja.Object)
-	return ok && implementationOf(object) == arrowType()
+	return ok && implementationOf(object).Type() == arrowType()
 }
