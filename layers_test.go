@@ -28,7 +28,8 @@ var layers = []struct {
 		imports:   []string{"os", "net/http", "syscall", module + "runtime", module + "internal/workspace", module + "internal/resolve"},
 		neverFrom: []string{"analysis", "internal/eventloop", "internal/catalog", "internal/syntax", "internal/hostlib"},
 	},
-	{imports: []string{module + "analysis"}, neverFrom: []string{"runtime", "internal/eventloop", "internal/catalog", "internal/syntax"}},
+	{imports: []string{module + "analysis"}, neverFrom: []string{"internal/eventloop", "internal/catalog", "internal/syntax"}},
+	{imports: []string{module + "analysis/order", module + "analysis/rules"}, neverFrom: []string{"runtime", "analysis/flow", "analysis/timing"}},
 }
 
 func within(name string, roots []string) bool {

@@ -157,7 +157,7 @@ func (q *query) diverges(c counter, r *round) bool {
 
 // trips is how many iterations the loop provably makes, or 0.
 func (q *query) trips(fn *ir.Func, loop *ir.Loop, via *Call) float64 {
-	if loop.Kind > ir.For {
+	if loop.Kind > ir.For || loop.End-loop.Start > maxLoopSize {
 		return 0
 	}
 	c, ok := q.counterOf(loop, iteration(fn, loop), via)

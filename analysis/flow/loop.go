@@ -15,12 +15,15 @@ type Loop struct {
 	Await ir.Node
 }
 
+// maxLoopSize bounds the instructions of a loop that is judged. Only generated code has more.
+const maxLoopSize = 3000
+
 // Loop examines a loop of fn.
 func (p *Program) Loop(fn *ir.Func, loop *ir.Loop) *Loop {
 	q := p.ask()
 	defer q.done()
 	result := &Loop{Loop: loop, Fn: fn}
-	if loop.Kind > ir.For { // an iterator may do anything
+	if loop.Kind > ir.For || loop.End-loop.Start > maxLoopSize { // an iterator may do anything
 		return result
 	}
 	r := iteration(fn, loop)

@@ -11,7 +11,7 @@ import (
 
 // judgeSpin says whether a round only passes the time. known has the inputs of all its tests.
 func (q *query) judgeSpin(r *round, known *inputs) Verdict {
-	if known.varies && len(r.tests) < 2 {
+	if known.varies && len(r.tests) != 2 { // the clock, and a cap on the turns
 		return Verdict{}
 	}
 	var clock ir.Node
