@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -29,6 +30,10 @@ func init() {
 				"failed": answer.status == 0, "status": answer.status, "statusText": http.StatusText(answer.status),
 				"type": answer.mediaType, "body": answer.body,
 			})
+		},
+		// simulateImage(src) says whether an image loads.
+		"simulateImage": func(r *realm, call goja.FunctionCall) goja.Value {
+			return r.vm.ToValue(r.imageLoads(call.Argument(0).String()))
 		},
 		// relisten(id, {text, click}) describes a listener anew.
 		"relisten": func(r *realm, call goja.FunctionCall) goja.Value {
@@ -91,6 +96,24 @@ func (r *realm) fileAt(address string) (path string, ok bool) {
 		return "", false
 	}
 	return r.scriptPath(stateOf[pageFile](r).path, src)
+}
+
+// imageLoads takes an image on another site to exist. No image is read.
+func (r *realm) imageLoads(src string) bool {
+	if strings.HasPrefix(src, "data:") {
+		return strings.HasPrefix(src, "data:image/")
+	}
+	path, isLocal := r.scriptPath(stateOf[pageFile](r).path, src)
+	if !isLocal {
+		r.recorder.Note(fmt.Sprintf("The image %s is taken to load. Nothing is sent.", src))
+		return true
+	}
+	real, ok := r.readablePath(path)
+	if !ok {
+		return false
+	}
+	info, err := os.Stat(real)
+	return err == nil && info.Mode().IsRegular()
 }
 
 // dataReply decodes what follows "data:".

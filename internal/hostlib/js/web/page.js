@@ -10,7 +10,9 @@ const markup = require('web/dom/markup');
 const scripts = require('web/scripts');
 const tree = require('web/dom/tree');
 
-const USUAL_RESOURCE_MS = 2;
+// What the parser waits for usually comes first.
+const USUAL_ORDERED_MS = 2;
+const USUAL_ASYNC_MS = 10;
 
 let builder;
 // The script that the parser is running, beside which document.write writes.
@@ -38,8 +40,8 @@ function delayingLoad(steps) {
   };
 }
 
-function fetchResource(label, steps, source) {
-  queueIO(label, USUAL_RESOURCE_MS, delayingLoad(steps), source);
+function fetchResource(label, steps, queue) {
+  queueIO(label, queue === undefined ? USUAL_ASYNC_MS : USUAL_ORDERED_MS, delayingLoad(steps), queue);
 }
 
 function awaitTask(label, steps) {
@@ -109,7 +111,7 @@ function prepare(record) {
     defer(record);
     return false;
   }
-  if (isExternal && hasRunScript) scripts.whenReady(record, () => runBlocking(record));
+  if (isExternal && hasRunScript) scripts.whenReady(record, () => runBlocking(record), 'blocking scripts');
   else runBlocking(record);
   return true;
 }

@@ -68,10 +68,12 @@ function execute(record) {
 }
 
 // Calls back when a script that does not run at once has arrived. Even an inline module takes a task.
-function whenReady(record, steps, source) {
+// Scripts that share a `queue` arrive in order. An async one has none.
+function whenReady(record, steps, queue) {
   const src = attributeOf(record, 'src');
-  if (src === null) require('web/page').awaitTask('module script', steps);
-  else require('web/page').fetchResource(`script ${src}`, steps, source);
+  const label = src === null ? 'module script' : `script ${src.slice(0, 40)}`;
+  if (src === null && queue !== undefined) require('web/page').awaitTask(label, steps);
+  else require('web/page').fetchResource(label, steps, queue);
 }
 
 // Starts a script element that another script has put in the page.

@@ -83,8 +83,7 @@ class HTMLImageElement extends HTMLElement {
     require('web/page').fetchResource(`image ${value.slice(0, 40)}`, () => {
       if (this[slots].request !== request) return;
       this[slots].request = undefined;
-      const loads = binding.simulated('Images are not fetched in a trace; each is taken to load.', value !== '');
-      firePlain(this, loads ? 'load' : 'error');
+      firePlain(this, binding.simulateImage(value) ? 'load' : 'error');
     });
   }
 
