@@ -78,7 +78,7 @@ func unseen(t *trace.Trace, subject report.Subject) string {
 		return t.Limit.Message
 	case len(waiting) > 0:
 		return "The trace ended with listeners still waiting: " + strings.Join(waiting[:min(len(waiting), mostListeners)], "; ")
-	case len(t.Output) == 0 && len(t.Errors) == 0:
+	case len(t.Output) == 0 && len(t.Errors) == 0 && len(t.Notes) == 0:
 		return "The program ended at " + report.Millis(t.EndMs) + ", and printed nothing."
 	default:
 		return ""

@@ -6,7 +6,7 @@ import (
 
 // Predict gives the order of the whole program, or of one call of the named function.
 func (p *Program) Predict(function string) (*order.Prediction, error) {
-	code, _ := p.file.Code()
+	code := p.file.Runnable()
 	options := p.orderOptions()
 	if function != "" {
 		var err error
@@ -19,14 +19,13 @@ func (p *Program) Predict(function string) (*order.Prediction, error) {
 
 // Outline gives the predictions that an editor shows.
 func (p *Program) Outline() *order.Outline {
-	code, _ := p.file.Code()
-	return order.NewOutline(code, p.snapshot, p.orderOptions())
+	return order.NewOutline(p.file.Runnable(), p.snapshot, p.orderOptions())
 }
 
 func (p *Program) orderOptions() order.Options {
 	options := order.Options{Host: p.Host, Module: p.Module, Inputs: p.options.Inputs}
 	if p.Page != nil {
-		options.Page, _ = p.Page.Code()
+		options.Page = p.Page.Runnable()
 	}
 	return options
 }

@@ -34,7 +34,7 @@ var inputHosts = map[eventloop.InputKind]syntax.Host{eventloop.Click: syntax.Bro
 
 // New checks that a file can run with the options, and works out its host.
 func New(snapshot *workspace.Snapshot, file *workspace.File, options Options) (*Program, error) {
-	if _, err := file.Code(); err != nil {
+	if _, err := file.Code(); file.Runnable() == nil {
 		return nil, err
 	}
 	env := snapshot.Environment(file, options.Host)

@@ -22,7 +22,7 @@ func Exploration(w io.Writer, exploration *trace.Exploration, subject Subject, s
 			p.paragraph("  ", "when nothing is late, as in a plain trace", cyan)
 		}
 		for _, choice := range outcome.Choices {
-			p.paragraph("  ", fmt.Sprintf("when %s runs before %s: %s",
+			p.paragraph("  ", fmt.Sprintf("when %s runs before %s · %s",
 				p.placed(choice.First.Label, choice.First.Position), p.placed(choice.Before.Label, choice.Before.Position), choice.Reason), cyan)
 		}
 		for i, output := range outcome.Output {

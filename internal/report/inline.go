@@ -54,6 +54,11 @@ func InlineResults(t *trace.Trace, file string) []InlineResult {
 			add(output.Position, fmt.Sprintf("#%d ", index+1), output.Text, Millis(output.AtMs))
 		}
 	}
+	for _, note := range t.Notes {
+		if note.Answer {
+			add(note.Position, "← ", note.Message, "")
+		}
+	}
 	for _, block := range t.Blocks {
 		add(t.Site(block.Site).Position, "■ ", "blocked for "+duration(block.EndMs-block.StartMs), "")
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 
 	"github.com/runswhen/runswhen/analysis/order"
@@ -45,8 +46,8 @@ func (p programPrinter) predictedTask(task *order.Task) {
 	if task.QueuedAt != nil {
 		origin = p.placed("queued", task.QueuedAt.Position)
 	}
-	if task.AtMs > noticeableMs {
-		earliest = "no sooner than " + Millis(task.AtMs)
+	if ms := math.Round(task.AtMs); ms > noticeableMs {
+		earliest = "from about " + Millis(ms)
 	}
 	p.line("%s %s", p.paint(fmt.Sprintf("%-9s", task.Phase), bold, phaseColor(task.Phase)), p.paint(joined(task.Title, origin, earliest)))
 	for _, step := range task.Steps {

@@ -46,6 +46,8 @@ type timeline struct {
 	// races are waiting for the job that won them to start.
 	races []trace.Race
 	stack []string
+	// failure is the message of the latest uncaught error.
+	failure string
 	// outputs counts the entries of the trace's Output that have been written.
 	outputs int
 }
@@ -64,11 +66,17 @@ func (p *timeline) step(step trace.Step) {
 		block := p.trace.Block(trace.BlockID(step.Ref))
 		p.paragraph(p.indent()+"■ ", fmt.Sprintf("%s blocks for %s, until %s",
 			p.blocker(p.trace, trace.BlockID(step.Ref)), duration(block.EndMs-block.StartMs), Millis(block.EndMs)), yellow)
+	case trace.StepNote:
+		if note := p.trace.Notes[step.Ref-1]; note.Answer {
+			p.showJob()
+			p.printed(p.indent()+"← ", note.Message, p.where(note.Position), green)
+		}
 	case trace.StepRace:
 		p.races = append(p.races, p.trace.Races[step.Ref-1])
 	case trace.StepError:
 		p.showJob()
 		failure := p.trace.Errors[step.Ref-1]
+		p.failure = failure.Message
 		p.paragraph(p.indent()+"✗ ", p.placed("uncaught", failure.Position)+": "+failure.Message, bold, red)
 	default:
 		if p.showSteps {
@@ -84,6 +92,11 @@ func (p *timeline) indent() string {
 
 func (p *timeline) output(output trace.Output, remark string) {
 	p.outputs++
+	// The host's report of an uncaught error need not say again what the line above has.
+	if stack, ok := strings.CutPrefix(output.Text, p.failure+"\n"); ok && p.failure != "" && output.Stream == trace.Stderr {
+		p.printed(p.indent(), stack, "", faint)
+		return
+	}
 	p.printed(p.indent()+"› ", output.Text, joined(p.where(output.Position), remark), streamColors(output.Stream)...)
 }
 
@@ -112,7 +125,7 @@ func (p *timeline) showRaces() {
 			lead += " with " + strings.Join(rivals, " and ")
 		}
 		p.showJob()
-		p.paragraph(p.indent()+"? ", lead+": "+race.Reason, cyan)
+		p.paragraph(p.indent()+"? ", joined(lead, race.Reason), cyan)
 	}
 	p.races = nil
 }
@@ -126,11 +139,11 @@ func (p *timeline) showJob() {
 	}
 }
 
-// finishJob deals with a job in which nothing happened. The host's and libraries' own are never shown.
+// finishJob deals with a job in which nothing happened.
 func (p *timeline) finishJob() {
 	job := p.unshown
 	switch {
-	case job == nil, job.Site == 0 && job.Callback == 0 && job.Parent != 0:
+	case job == nil || p.isHousekeeping(job):
 	case p.quiet < maxQuietJobs:
 		p.quiet++
 		p.jobHeading()
@@ -138,6 +151,11 @@ func (p *timeline) finishJob() {
 		p.folded++
 	}
 	p.unshown = nil
+}
+
+// isHousekeeping says whether a job is the host's or a library's own, and ran none of the user's code.
+func (p *timeline) isHousekeeping(job *trace.Job) bool {
+	return job.Callback == 0 && (job.Queue != trace.QueueTask && !p.showSteps || job.Site == 0 && job.Parent != 0)
 }
 
 func (p *timeline) foldQuietJobs() {
@@ -155,7 +173,7 @@ func (p *timeline) jobHeading() {
 	if job.Site != 0 {
 		origin = "queued by " + origin
 	}
-	if name == job.Label {
+	if name == job.Label || job.Phase == "sync" {
 		name = ""
 	}
 	p.line("%s  %s %s", p.paint(fmt.Sprintf("%9s", Millis(job.StartMs)), faint),
@@ -238,10 +256,16 @@ func (p *timeline) ending() {
 		p.line("This is one of several legal orders. To see the others, add --explore.")
 	}
 	p.section("Still waiting", WaitingListeners(t, p.Subject))
-	var notes []string
+	var notes, answers []string
 	for _, note := range t.Notes {
-		notes = append(notes, joined(p.where(note.Position), note.Message))
+		switch line := joined(p.where(note.Position), note.Message); {
+		case !note.Answer:
+			notes = append(notes, line)
+		case note.Step == 0:
+			answers = append(answers, line)
+		}
 	}
+	p.section("Later answers", answers)
 	p.section("Unlike a real run", notes)
 }
 

@@ -29,7 +29,7 @@ type Environment struct {
 
 // Environment works out where a file runs. A chosen host, unless it is "", overrides what the file suggests.
 func (s *Snapshot) Environment(file *File, chosen syntax.Host) Environment {
-	code, _ := file.Code()
+	code := file.Runnable()
 	if code == nil {
 		code = &ir.File{Kind: syntax.KindOf(file.Path)}
 	}
@@ -130,8 +130,8 @@ func (s *Snapshot) pageOf(file *File) (*File, *ir.Script) {
 		if !strings.Contains(page.Text, filepath.Ext(file.Path)) {
 			continue
 		}
-		code, err := page.Code()
-		if err != nil {
+		code := page.Runnable()
+		if code == nil {
 			continue
 		}
 		for _, script := range code.Scripts {

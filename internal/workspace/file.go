@@ -32,6 +32,14 @@ func NewFile(dir, path, text string) *File {
 
 // Code gives the lowered file, or says why there is none.
 func (f *File) Code() (*ir.File, *syntax.Error) {
+	if code := f.Runnable(); f.err == nil {
+		return code, nil
+	}
+	return nil, f.err
+}
+
+// Runnable is like Code, but also gives a page with a broken script, because a browser runs its other scripts.
+func (f *File) Runnable() *ir.File {
 	f.once.Do(func() {
 		defer func() {
 			if fault := recover(); fault != nil {
@@ -39,11 +47,12 @@ func (f *File) Code() (*ir.File, *syntax.Error) {
 			}
 		}()
 		parsed, err := syntax.Parse(f.Name, f.Text)
-		if !errors.As(err, &f.err) {
+		f.err, _ = errors.AsType[*syntax.Error](err)
+		if parsed != nil {
 			f.code = ir.Lower(parsed)
 		}
 	})
-	return f.code, f.err
+	return f.code
 }
 
 // Failure is an error about the whole file that is no mistake in its syntax.
