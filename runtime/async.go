@@ -44,15 +44,37 @@ func (r *realm) startAsync(call goja.FunctionCall) goja.Value {
 	if generator, err := r.Call(body, this, args...); err != nil {
 		r.check(finish(goja.Undefined(), err))
 	} else {
-		r.check(r.drive(generator.(*goja.Object), finish))
+		r.check(r.drive(generator.(*goja.Object), result, finish))
 	}
 	return result.Object
 }
 
-// drive runs a generator, and awaits each value that it yields. finish gets its result or its error.
-func (r *realm) drive(generator *goja.Object, finish func(goja.Value, error) error) error {
-	var resume eventloop.Continuation[goja.Value]
-	resume = func(value goja.Value, rejected bool) error {
+// activation is a call of an async function, or a module with a top-level await.
+type activation struct {
+	result *promise
+	// site is that of the await at which it is suspended, or 0 in code that is not traced.
+	site int32
+}
+
+// awaits knows who waits for whom, for the "at async" frames of a stack.
+type awaits struct {
+	// resumed is the activation that the running microtask continues.
+	resumed  *activation
+	awaiters map[*promise]*activation
+}
+
+// drive runs a generator, and awaits each value that it yields. finish gets its outcome, and must settle result.
+func (r *realm) drive(generator *goja.Object, result *promise, finish func(goja.Value, error) error) error {
+	self := &activation{result: result}
+	var awaited *promise
+	var advance eventloop.Continuation[goja.Value]
+	resume := func(value goja.Value, rejected bool) error {
+		delete(r.awaits.awaiters, awaited)
+		r.awaits.resumed = self
+		defer func() { r.awaits.resumed = nil }()
+		return advance(value, rejected)
+	}
+	advance = func(value goja.Value, rejected bool) error {
 		method := "next"
 		if rejected {
 			method = "throw"
@@ -61,16 +83,34 @@ func (r *realm) drive(generator *goja.Object, finish func(goja.Value, error) err
 		if err != nil {
 			return finish(goja.Undefined(), err)
 		}
-		result := step.(*goja.Object)
-		if result.Get("done").ToBoolean() {
-			return finish(result.Get("value"), nil)
+		yielded := step.(*goja.Object).Get("value")
+		if step.(*goja.Object).Get("done").ToBoolean() {
+			return finish(yielded, nil)
 		}
-		err = r.loop.Await(result.Get("value"), resume)
+		self.site = r.recorder.AwaitSite()
+		if awaited = r.PromiseOf(yielded); awaited != nil && awaited.State == eventloop.Pending {
+			r.awaits.awaiters[awaited] = self
+		}
+		err = r.loop.Await(yielded, resume)
 		r.recorder.Awaited()
 		if exception, threw := eventloop.Caught[goja.Value](err); threw {
-			return resume(exception, true)
+			return advance(exception, true)
 		}
 		return err
 	}
-	return resume(goja.Undefined(), false)
+	return advance(goja.Undefined(), false)
+}
+
+// asyncFrames are the awaits that wait, each for the one before, for the function that was resumed.
+func (r *realm) asyncFrames(limit int64) (frames []stackFrame) {
+	if r.awaits.resumed == nil {
+		return nil
+	}
+	for waiter := r.awaits.awaiters[r.awaits.resumed.result]; waiter != nil && limit > 0; waiter = r.awaits.awaiters[waiter.result] {
+		if limit--; waiter.site != 0 {
+			at := r.program.sites[waiter.site]
+			frames = append(frames, stackFrame{unit: at.unit, offset: at.Offset, isAsync: true})
+		}
+	}
+	return frames
 }

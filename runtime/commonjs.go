@@ -22,6 +22,9 @@ func commonJS(name string) hostlib.Export {
 // builtinPrefix starts the ID of one of Node's modules. A file's ID is its path.
 const builtinPrefix = "node:"
 
+// dataScheme starts a URL that holds a module's text, and is its ID.
+const dataScheme = "data:"
+
 // nodeModules are those that Node lets programs name without the prefix, whether the library has them or not.
 var nodeModules = strings.Fields(`assert assert/strict async_hooks buffer child_process cluster console constants crypto dgram
 	diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https inspector inspector/promises module net os
@@ -56,6 +59,9 @@ func init() {
 func (r *realm) resolve(importer, specifier string, kind resolve.Kind) (id string, err error) {
 	if r.request.Host == syntax.Node && (strings.HasPrefix(specifier, builtinPrefix) || slices.Contains(nodeModules, specifier)) {
 		return builtinPrefix + strings.TrimPrefix(specifier, builtinPrefix), nil
+	}
+	if kind == resolve.Import && strings.HasPrefix(specifier, dataScheme) {
+		return specifier, nil
 	}
 	wanted := pathOf(specifier)
 	if strings.HasPrefix(wanted, ".") {
@@ -101,6 +107,10 @@ func (r *realm) readModule(path string) (string, error) {
 }
 
 func (r *realm) loadUnit(path string) (*unit, error) {
+	if rest, ok := strings.CutPrefix(path, dataScheme); ok {
+		u, err := r.program.compileWhole(path, dataReply(rest).body, compile.Module)
+		return u, r.fromGoja(err)
+	}
 	if filepath.Ext(path) == ".node" {
 		return nil, r.codedError("ERR_DLOPEN_DISABLED", "Cannot load the native addon %s: a trace runs only JavaScript", path)
 	}

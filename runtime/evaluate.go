@@ -125,7 +125,7 @@ func (r *realm) execute(m *module) error {
 		}
 		return uncatchable(r.finishModule(m, nil), r.executeDependents(m))
 	})
-	return r.drive(m.body, func(_ goja.Value, err error) error {
+	return r.drive(m.body, done, func(_ goja.Value, err error) error {
 		leave()
 		return r.loop.Complete(done, goja.Undefined(), err)
 	})

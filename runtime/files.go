@@ -67,6 +67,9 @@ func (r *realm) unsavedText(path string) (string, bool) {
 }
 
 func fileURL(path string) string {
+	if strings.HasPrefix(path, dataScheme) {
+		return path
+	}
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }
 

@@ -40,6 +40,7 @@ type realm struct {
 	callers []goja.StackFrame
 
 	clock   clock
+	awaits  awaits
 	errors  errorState
 	modules map[string]*module
 	// awaitingModules counts the modules that have had to wait for a top-level await.
@@ -54,7 +55,8 @@ type originals struct {
 func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
 	r := &realm{
 		vm: goja.New(), request: p.request, program: p, print: print,
-		states: map[reflect.Type]any{}, modules: map[string]*module{}, clock: clock{waits: map[int32]*wait{}},
+		states: map[reflect.Type]any{}, modules: map[string]*module{},
+		awaits: awaits{awaiters: map[*promise]*activation{}}, clock: clock{waits: map[int32]*wait{}},
 	}
 	recording := record.Options{Sites: p, Now: func() float64 { return r.loop.Now() }, OutputOnly: options.outputOnly}
 	if !options.outputOnly {
@@ -85,6 +87,9 @@ func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
 	r.installHooks()
 	r.installErrors()
 	r.installGaps()
+	if r.request.Host == syntax.Node {
+		r.define(r.vm.GlobalObject(), "global", r.vm.GlobalObject())
+	}
 	globals := hostlib.Globals(r.request.Host)
 	for _, name := range slices.Sorted(maps.Keys(globals)) {
 		r.defineLazily(r.vm.GlobalObject(), name, globals[name])

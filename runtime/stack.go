@@ -16,9 +16,10 @@ import (
 
 // stackFrame is a line of one of goja's stacks. Its unit is nil in a built-in and in the library.
 type stackFrame struct {
-	name   string
-	unit   *unit
-	offset int32
+	name    string
+	unit    *unit
+	offset  int32
+	isAsync bool
 }
 
 const gojaFramePrefix = "\n\tat "
@@ -77,11 +78,13 @@ func (r *realm) setStack(exception *goja.Object, gojaStack string, hidden *goja.
 	if value := r.errors.class.Get("stackTraceLimit"); value != nil && goja.IsNumber(value) {
 		limit = max(0, value.ToInteger())
 	}
+	waiting := r.asyncFrames(min(limit, maxFramesRead))
 	var stack goja.Value
 	get := func(goja.FunctionCall) goja.Value {
 		if stack == nil {
 			frames := below(r.gojaFrames(gojaStack, maxFramesRead), hidden)
 			frames = slices.DeleteFunc(frames, func(frame stackFrame) bool { return frame.unit == nil })
+			frames = append(frames, waiting...)
 			stack = r.wordStack(exception, frames[:min(int64(len(frames)), limit)])
 		}
 		return stack
@@ -124,10 +127,13 @@ func (r *realm) describeFrame(frame stackFrame) string {
 	if !inFunction && frame.unit.Kind == compile.Function && r.request.Host == syntax.Node {
 		name = "Object.<anonymous>"
 	}
-	if name == "" {
-		return place
+	if name != "" {
+		place = name + " (" + place + ")"
 	}
-	return name + " (" + place + ")"
+	if frame.isAsync {
+		return "async " + place
+	}
+	return place
 }
 
 // address is how a stack names a unit: CommonJS by its path, and all else by its URL.

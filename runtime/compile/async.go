@@ -52,6 +52,9 @@ func (r *rewriter) lowerAsync(state *function, fn *js_ast.Fn) {
 // markLowered lets the engine give a lowered function, or an object's lowered methods, an async function's prototype.
 // A function inside a call gets no name from its place, so the hook names it.
 func (r *rewriter) markLowered(value expr, called naming) expr {
+	if called.isComputed {
+		return value // its name matters more than its prototype
+	}
 	if called.name == "" || called.inStackOnly {
 		return r.call(HookLowered, value)
 	}

@@ -129,7 +129,7 @@ func (r *rewriter) identifier(node *expr, ref ast.Ref) {
 
 func (r *rewriter) binaryNode(e *js_ast.EBinary) {
 	var called naming
-	if e.Op == js_ast.BinOpAssign {
+	if e.Op == js_ast.BinOpAssign || e.Op >= js_ast.BinOpNullishCoalescingAssign {
 		switch target := e.Left.Data.(type) {
 		case *js_ast.EIdentifier:
 			called.name = r.originalName(target.Ref)

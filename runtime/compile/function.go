@@ -37,6 +37,8 @@ type naming struct {
 	owner, name string
 	// inStackOnly says that the function's name property stays empty, as in `a.b = () => {}`.
 	inStackOnly bool
+	// isComputed says that only the run can tell the name, as in `{ [key]: () => {} }`.
+	isComputed bool
 }
 
 func (r *rewriter) functionNode(fn *js_ast.Fn, at loc, called naming) {
@@ -190,7 +192,7 @@ func (r *rewriter) namingOfProperty(property *js_ast.Property, owner string) nam
 		name = r.originalName(key.Ref)
 	case nil:
 	default:
-		name = "[" + r.describe(property.Key) + "]"
+		return naming{owner: owner, name: "[" + r.describe(property.Key) + "]", isComputed: true}
 	}
 	switch property.Kind {
 	case js_ast.PropertyGetter:

@@ -73,6 +73,9 @@ func (s *callStack) CurrentSite() int32 {
 	return s.loose
 }
 
+// AwaitSite is the site of the await that has just suspended a frame, or 0.
+func (s *callStack) AwaitSite() int32 { return s.loose }
+
 // Awaited says that the await which suspended the last frame has been scheduled.
 func (r *Recorder) Awaited() {
 	r.mutex.Lock()

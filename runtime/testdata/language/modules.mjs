@@ -20,3 +20,4 @@ await failure('./graph/wrong-name.mjs');
 await failure('./graph/throws.mjs');
 await failure('./graph/throws.mjs');
 console.log((await import('./graph/counter.mjs')).count);
+console.log((await import('data:text/javascript,export default 6*7')).default);

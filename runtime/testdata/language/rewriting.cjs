@@ -63,6 +63,9 @@ const named = async () => {};
 const methods = { async [Symbol.asyncIterator]() {}, static: class { static async make() {} } };
 const kinds = [named, methods[Symbol.asyncIterator], methods.static.make, declared];
 async function declared() {}
+let lazy;
+lazy ??= async () => {};
+console.log(lazy.name, { [shadowed]: async () => {} }.outer.name, global === globalThis);
 kinds.push(async function plain(a, b = 1) {}, async (a, b) => {}, async function* stream() {}, function* numbers() {}, add);
 for (const kind of kinds) console.log(kind.name, kind.length, kind.constructor.name, Object.prototype.toString.call(kind));
 

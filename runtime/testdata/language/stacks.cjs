@@ -57,3 +57,15 @@ delete Error.prepareStackTrace;
 
 Error.stackTraceLimit = 0;
 console.log(new Error('bare').stack);
+Error.stackTraceLimit = 10;
+
+async function query() {
+  await null;
+  return undefined.rows;
+}
+async function report() {
+  await query();
+}
+(async () => {
+  await report();
+})().catch(show);
