@@ -35,7 +35,7 @@ func bundleExtension() (contents, error) {
 	if err != nil {
 		return nil, err
 	}
-	paths := map[string]string{}
+	paths := map[string]string{"runswhen.schema.json": "internal/config/runswhen.schema.json"}
 	for _, name := range []string{"package.json", "README.md", "dist/extension.js", "dist/webview.js", "dist/webview.css"} {
 		paths[name] = filepath.Join(extensionDir, name)
 	}

@@ -37,7 +37,7 @@ async function openProgram(text: string): Promise<void> {
   await open(['program.js']);
 }
 
-const region = (name: string) => page.getByRole('region', { name });
+const region = (name: string) => page.getByRole('region', { name, exact: true });
 const names = (name: string) => region(name).locator('.card .name').allTextContents();
 const sentence = () => page.getByRole('status').innerText();
 const stepId = async () => Number(await page.getByRole('slider').getAttribute('aria-valuenow'));
@@ -78,9 +78,9 @@ test('playing reaches the end, and stops', async () => {
 test('the timeline shows a blocked stretch and a wait, and scrubs into them', async () => {
   await open(['frozen-page/index.html', '--click=#brew-and-stare@100', '--click=#ring@1100']);
   await page.locator('.bar.blocked', { hasText: 'the loop on line 7' }).waitFor();
-  await page.locator('.bar.wait', { hasText: 'click #ring waited 4,000 ms' }).click();
+  await page.locator('.bar.wait', { hasText: 'click #ring waited 4000 ms' }).click();
   assert.equal((await names('Call stack'))[0], 'stareAtKettle');
-  assert.match(await region('Task queue').innerText(), /click #ring.*waiting [\d,]+ ms/s);
+  assert.match(await region('Task queue').innerText(), /click #ring.*waiting \d+ ms/s);
 });
 
 test('an output line leads to its moment, and to the chain that scheduled it', async () => {

@@ -31,7 +31,7 @@ function useWorkbench(options: { trusted: boolean }): void {
 
 const press = (name: string) => workbench.panel.getByRole('button', { name, exact: true }).click();
 const shown = (region: string, text: string | RegExp) =>
-  workbench.panel.getByRole('region', { name: region }).getByText(text).first().waitFor();
+  workbench.panel.getByRole('region', { name: region, exact: true }).getByText(text).first().waitFor();
 
 describe('a trusted workspace', () => {
   useWorkbench({ trusted: true });

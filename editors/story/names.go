@@ -3,17 +3,17 @@ package story
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"path"
-	"strconv"
 	"strings"
 
+	"github.com/runswhen/runswhen/internal/report"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/runtime/trace"
 )
 
 const (
 	anonymous = "(anonymous)"
+	topLevel  = "(top level)"
 	// maxQuoted is how many characters of the program's own text a sentence repeats.
 	maxQuoted = 80
 )
@@ -33,10 +33,6 @@ func code(text string) string {
 // plain keeps a backtick in text from being read as a quote.
 func plain(text string) string { return strings.ReplaceAll(text, "`", "'") }
 
-func millis(ms float64) string {
-	return strconv.FormatFloat(math.Round(ms*100)/100, 'f', -1, 64) + " ms"
-}
-
 func siteName(t *trace.Trace, id trace.SiteID) string { return cmp.Or(t.Site(id).Name, anonymous) }
 
 // jobName is the name of the job's callback, or else of what made the job.
@@ -44,7 +40,7 @@ func jobName(t *trace.Trace, job *trace.Job) string {
 	if job.Phase == phaseInput || job.Phase == phaseSync {
 		return job.Label
 	}
-	return cmp.Or(t.Site(job.Callback).Name, job.Label)
+	return cmp.Or(job.Name, t.Site(job.Callback).Name, job.Label)
 }
 
 // line names a position. The file is left out where there is only one.
@@ -71,10 +67,12 @@ func (r *teller) subject(id trace.JobID) string {
 		return "the script"
 	case job.Phase == phaseInput:
 		return code(name)
-	case job.Label == "await" && name == job.Label:
+	case job.Label == "await" && (name == job.Label || name == topLevel):
 		return "the code after the `await`" + r.onLine(job.Site)
 	case job.Label == "await":
 		return "the rest of " + code(name)
+	case name == job.Label && job.Callback == 0 && job.State == trace.JobRan:
+		return "the " + code(name) + " job"
 	case name == job.Label:
 		return "the " + code(name) + " callback" + r.onLine(job.Site)
 	default:
@@ -103,7 +101,7 @@ func (r *teller) blocker(block *trace.Block) string {
 }
 
 func (r *teller) blockLabel(block *trace.Block) string {
-	return millis(block.EndMs-block.StartMs) + ": " + strings.ReplaceAll(r.blocker(block), "`", "")
+	return report.Millis(block.EndMs-block.StartMs) + ": " + strings.ReplaceAll(r.blocker(block), "`", "")
 }
 
 // sentence formats a sentence, which may start with a subject in lower case.

@@ -1,10 +1,12 @@
 package story
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"strings"
 
+	"github.com/runswhen/runswhen/internal/report"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/runtime/trace"
 )
@@ -14,6 +16,9 @@ func (r *teller) say(step trace.Step) string {
 	id := trace.JobID(step.Ref)
 	switch step.Kind {
 	case trace.StepPush:
+		if siteName(r.trace, step.Site) == topLevel {
+			return sentence("The top level of %s goes on the stack.", code(path.Base(r.trace.Site(step.Site).File)))
+		}
 		return sentence("%s is called, and goes on top of the stack.", function(siteName(r.trace, step.Site)))
 	case trace.StepCall:
 		return sentence("%s is called%s.", function(siteName(r.trace, step.Site)), r.onLine(step.Site))
@@ -38,7 +43,7 @@ func (r *teller) say(step trace.Step) string {
 	case trace.StepBlock:
 		block := r.trace.Block(trace.BlockID(step.Ref))
 		return sentence("%s keeps the stack busy for %s: nothing else can run until %s.",
-			r.blocker(block), millis(block.EndMs-block.StartMs), millis(block.EndMs))
+			r.blocker(block), report.Millis(block.EndMs-block.StartMs), report.Millis(block.EndMs))
 	case trace.StepRace:
 		return r.sayRace(r.trace.Races[step.Ref-1])
 	case trace.StepListen:
@@ -50,15 +55,27 @@ func (r *teller) say(step trace.Step) string {
 	case trace.StepError:
 		return sentence("Nothing catches %s.", code(r.trace.Errors[step.Ref-1].Message))
 	default:
-		return sentence("%s is next.", r.line(r.trace.Site(step.Site).Position))
+		return r.sayStatement(r.trace.Site(step.Site).Position)
 	}
 }
 
 func function(name string) string {
-	if name == anonymous || name == "" {
+	switch name {
+	case topLevel:
+		return "the top level"
+	case anonymous:
 		return "an anonymous function"
+	default:
+		return code(name)
 	}
-	return code(name)
+}
+
+func (r *teller) sayStatement(position syntax.Position) string {
+	lines := r.lines[position.File]
+	if position.Line < 1 || position.Line > len(lines) {
+		return sentence("Next is %s.", r.line(position))
+	}
+	return sentence("Next is %s: %s", r.line(position), code(strings.TrimSpace(lines[position.Line-1])))
 }
 
 func sayOutput(output trace.Output) string {
@@ -79,28 +96,25 @@ func (r *teller) host() string {
 	return "Node"
 }
 
-// awaited says what the host waits for before it queues a task of each phase.
-var awaited = map[string]string{
+// turns say which turn a task of each phase waits for.
+var turns = map[string]string{
 	phaseImmediate: "the check phase",
-	phaseIO:        "the work is done, off the main thread",
 	phaseClose:     "the close phase",
 	phaseFrame:     "the next frame",
-	phaseIdle:      "it has time to spare",
+	phaseIdle:      "an idle moment",
 }
 
 func (r *teller) sayRegister(id trace.JobID) string {
 	job, subject := r.trace.Job(id), r.subject(id)
 	switch {
-	case job.Queue != trace.QueueTask:
-		return sentence("%s has to wait until its promise settles.", subject)
 	case job.Phase == phaseInput:
-		return sentence("%s will come from outside at %s.", subject, millis(job.ReadyMs))
+		return sentence("%s will come from outside at %s.", subject, report.Millis(job.ReadyMs))
 	case job.Phase == phaseTimer:
-		return sentence("%s starts a timer, and holds %s until %s at the earliest.", r.host(), subject, millis(job.ReadyMs))
-	case awaited[job.Phase] != "":
-		return sentence("%s holds %s until %s.", r.host(), subject, awaited[job.Phase])
+		return sentence("%s starts a timer, and holds %s until %s at the earliest.", r.host(), subject, report.Millis(job.ReadyMs))
+	case job.Phase == phaseIO:
+		return sentence("%s starts the work off the main thread, and holds %s until it is done.", r.host(), subject)
 	default:
-		return sentence("%s holds %s for a later task.", r.host(), subject)
+		return sentence("%s holds %s for %s.", r.host(), subject, cmp.Or(turns[job.Phase], "a later task"))
 	}
 }
 
@@ -108,8 +122,6 @@ func (r *teller) sayRegister(id trace.JobID) string {
 var causes = map[string]string{
 	phaseTimer: "The timer is due, so ",
 	phaseIO:    "The work is done, so ",
-	phaseFrame: "A frame is due, so ",
-	phaseIdle:  "There is time to spare, so ",
 }
 
 var queueNames = map[trace.Queue]string{
@@ -120,24 +132,32 @@ var queueNames = map[trace.Queue]string{
 
 func (r *teller) sayQueue(id trace.JobID) string {
 	job := r.trace.Job(id)
-	cause := causes[job.Phase]
-	if job.Queue == trace.QueueMicrotask && r.placeOf(id) == placeHost {
-		cause = "Its promise has settled, so "
-	}
-	text := sentence("%s%s joins the %s", cause, r.subject(id), queueNames[job.Queue])
-	if job.HeldBy != 0 && r.now.Job != 0 {
+	text := sentence("%s%s joins the %s", causes[job.Phase], r.subject(id), queueNames[job.Queue])
+	switch {
+	case r.now.AtMs < r.blockedUntil():
 		return text + ", where it must wait: the stack is busy."
+	case turns[job.Phase] != "":
+		return text + ", for " + turns[job.Phase] + "."
+	default:
+		return text + "."
 	}
-	return text + "."
+}
+
+// blockedUntil is the end of the latest blocked stretch.
+func (r *teller) blockedUntil() float64 {
+	if len(r.replay.Blocks) == 0 {
+		return 0
+	}
+	return r.replay.Blocks[len(r.replay.Blocks)-1].EndMs
 }
 
 func (r *teller) sayRun(id trace.JobID) string {
 	job := r.trace.Job(id)
 	if job.Phase == phaseSync {
-		return "The script starts. It runs to its end before any callback gets a turn."
+		return "The script starts. No callback gets a turn until the stack is empty again."
 	}
 	if block := r.trace.Block(job.HeldBy); block != nil {
-		return sentence("%s runs at last, %s late: %s kept the stack busy.", r.subject(id), millis(job.WaitedMs), r.blocker(block))
+		return sentence("%s runs at last, %s late: %s kept the stack busy.", r.subject(id), report.Millis(job.WaitedMs), r.blocker(block))
 	}
 	return sentence("%s runs: %s.", r.subject(id), r.whyNext(job))
 }
@@ -159,11 +179,19 @@ func (r *teller) whyNext(job *trace.Job) string {
 	case job.Phase == phaseExit:
 		return "the program is about to end"
 	}
+	if waiting(trace.QueueTick) || waiting(trace.QueueMicrotask) {
+		return "it is the next task, and this time the host has not emptied the other queues first"
+	}
 	const free = "the stack is empty, no microtask is waiting, and "
 	if reason, ok := nodePhaseReasons[job.Phase]; ok && r.trace.Host == syntax.Node {
 		return free + reason
 	}
-	return free + "it is the next task"
+	return free + cmp.Or(browserPhaseReasons[job.Phase], "it is the next task")
+}
+
+var browserPhaseReasons = map[string]string{
+	phaseFrame: "the browser is about to draw a frame",
+	phaseIdle:  "the browser has time to spare",
 }
 
 var nodePhaseReasons = map[string]string{
@@ -229,7 +257,7 @@ func notes(t *trace.Trace) []string {
 	}
 	if omitted := t.Omitted; omitted != nil {
 		all = append(all, fmt.Sprintf("This run is long, so %d steps from %s on are left out. Their output is kept.",
-			omitted.Steps, millis(omitted.FromMs)))
+			omitted.Steps, report.Millis(omitted.FromMs)))
 	}
 	return all
 }

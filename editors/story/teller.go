@@ -3,6 +3,7 @@ package story
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/runswhen/runswhen/runtime/trace"
 )
@@ -21,6 +22,8 @@ type teller struct {
 	jobStays, listenerStays []int
 	// present counts the stays at each place.
 	present map[string]int
+	// lines has the lines of each source.
+	lines map[string][]string
 }
 
 func tell(t *trace.Trace) *Replay {
@@ -30,17 +33,13 @@ func tell(t *trace.Trace) *Replay {
 		jobStays:      make([]int, len(t.Jobs)+1),
 		listenerStays: make([]int, len(t.Listeners)+1),
 		present:       map[string]int{},
+		lines:         map[string][]string{},
 	}
-	arrivals := heldBack(t)
-	for _, step := range t.Steps {
-		for ; len(arrivals) > 0 && arrivals[0].AtMs < step.AtMs; arrivals = arrivals[1:] {
-			if r.placeOf(trace.JobID(arrivals[0].Ref)) == placeHost {
-				r.step(arrivals[0])
-			}
-		}
-		if step.Kind != trace.StepQueue || r.placeOf(trace.JobID(step.Ref)) != string(trace.QueueTask) {
-			r.step(step)
-		}
+	for _, source := range t.Sources {
+		r.lines[source.File] = strings.Split(source.Text, "\n")
+	}
+	for _, step := range plot(t) {
+		r.step(step)
 	}
 	r.finish()
 	return r.replay
@@ -73,26 +72,13 @@ func orEmpty[T any](table []T) []T {
 	return table
 }
 
-// heldBack returns a queue step for each task that became ready while the stack was blocked, at that moment.
-// The trace has it only after the block, when the loop looked again.
-func heldBack(t *trace.Trace) []trace.Step {
-	var arrivals []trace.Step
-	for i, job := range t.Jobs {
-		if job.HeldBy != 0 && job.Queue == trace.QueueTask {
-			arrivals = append(arrivals, trace.Step{Kind: trace.StepQueue, AtMs: job.ReadyMs, Ref: int32(i + 1)})
-		}
-	}
-	slices.SortStableFunc(arrivals, func(a, b trace.Step) int { return cmp.Compare(a.AtMs, b.AtMs) })
-	return arrivals
-}
-
 func buttons(t *trace.Trace) []Button {
 	found := []Button{}
 	seen := map[string]bool{"": true}
 	for _, listener := range t.Listeners {
 		if input := cmp.Or(listener.Click, listener.Request); !seen[input] {
 			seen[input] = true
-			found = append(found, Button{Label: input, Click: listener.Click, Request: listener.Request})
+			found = append(found, Button{Label: cmp.Or(listener.Text, input), Click: listener.Click, Request: listener.Request})
 		}
 	}
 	return found
@@ -184,13 +170,6 @@ func (r *teller) endJob(id trace.JobID) {
 	} else {
 		r.now.Frame = 0
 	}
-}
-
-func (r *teller) placeOf(id trace.JobID) string {
-	if stay := r.jobStays[id]; stay != 0 {
-		return r.replay.Stays[stay-1].Place
-	}
-	return ""
 }
 
 func (r *teller) moveJob(id trace.JobID, place string) {

@@ -14,7 +14,7 @@ export function outputText({ text }: Output): string {
 
 function chainLink(player: Player, job: Job): HTMLElement {
   const site = byId(player.run.sites, job.site);
-  const origin = site ? `${job.label} at ${formatSite(site)}` : job.label;
+  const origin = [job.label === job.name ? '' : job.label, formatSite(site)].join(' ');
   const goToOrigin = () => player.goTo(job.scheduled ?? job.started ?? 1);
   return h('li', {}, button({ class: `link ${job.queue}` }, goToOrigin, h('b', {}, job.name), ` ${origin}`));
 }

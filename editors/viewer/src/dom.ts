@@ -40,6 +40,6 @@ export function reveal(element: Element, container: Element): void {
   const inner = element.getBoundingClientRect();
   const outer = container.getBoundingClientRect();
   if (inner.top < outer.top || inner.bottom > outer.bottom) {
-    container.scrollTop += inner.top - outer.top - outer.height / 2;
+    container.scrollTop += inner.top - outer.top - Math.max(outer.height - inner.height, 0) / 2;
   }
 }

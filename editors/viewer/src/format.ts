@@ -1,13 +1,14 @@
 import type { Site } from './story.ts';
 
-const twoDecimals = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
+/** A shorter wait is only the loop's own turning. */
+export const NOTICEABLE_MS = 0.5;
 
 export function formatNumber(value: number): string {
-  return twoDecimals.format(value);
+  return value.toLocaleString('en');
 }
 
 export function formatMs(ms: number): string {
-  return `${formatNumber(ms)} ms`;
+  return `${Math.round(ms * 10) / 10} ms`;
 }
 
 export function baseName(file: string): string {

@@ -1,7 +1,7 @@
 import { h } from './dom.ts';
 
 const KEYWORDS = `async await break case catch class const continue default delete do else export extends false finally
-  for from function if import in instanceof let new null of return static super switch this throw true try typeof
+  for function if import in instanceof let new null of return static super switch this throw true try typeof
   undefined var void while yield`.split(/\s+/);
 
 // Colour is only a reading aid, so each line is scanned alone. A group's name is its CSS class.

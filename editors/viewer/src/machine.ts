@@ -1,12 +1,13 @@
 // The call stack, what the host holds, and the queues: the places between which jobs move.
 
 import { h, pane } from './dom.ts';
-import { formatMs, formatNumber, formatSite } from './format.ts';
+import { formatMs, formatNumber, formatSite, NOTICEABLE_MS } from './format.ts';
 import { animateMoves } from './motion.ts';
 import type { Player } from './player.ts';
 import { byId, type Frame, type Phase, type Place, type Stay, type Story } from './story.ts';
 
 const MAX_CARDS = 30;
+const JOB_KINDS: Record<string, string> = { task: 'task', microtask: 'microtask', nextTick: 'next tick' };
 
 interface Card {
   name: string;
@@ -41,7 +42,7 @@ function stackCards({ run, step }: Player): HTMLElement[] {
     const site = byId(run.sites, above ? above.calledAt : step.site);
     return card({
       name: frame.name,
-      detail: frame.host ? 'built-in or library' : formatSite(site),
+      detail: frame.host ? 'host or library' : formatSite(site),
       kind: frame.host ? 'frame library' : 'frame',
       key: `frame ${above?.caller ?? step.frame}`,
     });
@@ -49,12 +50,13 @@ function stackCards({ run, step }: Player): HTMLElement[] {
   cards.push(...more(frames.length - MAX_CARDS));
 
   const job = byId(run.jobs, step.job);
-  if (job) cards.push(card({ name: job.name, detail: job.label, kind: job.queue, key: `job ${step.job}` }));
+  if (job)
+    cards.push(card({ name: job.name, detail: JOB_KINDS[job.queue] ?? '', kind: job.queue, key: `job ${step.job}` }));
   return cards;
 }
 
 function timeBadge(stay: Stay, ms: number): string | undefined {
-  if (stay.readyMs === undefined || stay.readyMs === ms) return undefined;
+  if (stay.readyMs === undefined || Math.abs(stay.readyMs - ms) < NOTICEABLE_MS) return undefined;
   return stay.readyMs > ms ? `${formatMs(stay.readyMs - ms)} left` : `waiting ${formatMs(ms - stay.readyMs)}`;
 }
 

@@ -23,7 +23,7 @@ function summary({ runs, exhaustive }: Story): string {
   if (runs.length === 1) {
     return exhaustive ? 'Every legal order gives this output.' : 'One outcome so far: not every order was tried.';
   }
-  return `${runs.length} outcomes. ${exhaustive ? 'Every legal order was tried.' : 'Not every order was tried.'}`;
+  return `${runs.length} outcomes. ${exhaustive ? 'There are no others.' : 'Not every order was tried, so there may be more.'}`;
 }
 
 /** The outcomes of a race side by side, from just before the first line on which they differ. */

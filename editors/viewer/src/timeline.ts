@@ -1,11 +1,13 @@
 import { Axis } from './axis.ts';
 import { h } from './dom.ts';
-import { formatMs } from './format.ts';
+import { formatMs, formatSite, NOTICEABLE_MS } from './format.ts';
 import type { Player } from './player.ts';
+import { byId } from './story.ts';
 
 /** Bars that start closer together than this are drawn as one, which bounds the work for a long run. */
 const RESOLUTION = 1 / 800;
 const MIN_TICK_GAP = 0.12;
+const MIN_LABELLED = 0.02;
 const MAX_WAIT_ROWS = 3;
 
 interface Bar {
@@ -13,6 +15,7 @@ interface Bar {
   end: number;
   kind: string;
   label: string;
+  tooltip?: string;
 }
 
 function percent(position: number): string {
@@ -30,8 +33,8 @@ function thin(bars: Bar[], gap: number): Bar[] {
 }
 
 function row(bars: Bar[]): HTMLElement {
-  const elements = bars.map(({ start, end, kind, label }) => {
-    const element = h('span', { class: `bar ${kind}`, title: label }, end - start > 0.02 && label);
+  const elements = bars.map(({ start, end, kind, label, tooltip }) => {
+    const element = h('span', { class: `bar ${kind}`, title: tooltip ?? label }, end - start > MIN_LABELLED && label);
     element.style.left = percent(start);
     element.style.width = percent(end - start);
     return element;
@@ -51,13 +54,15 @@ function pack(bars: Bar[]): Bar[][] {
 function lanes({ run, lastStepId }: Player, axis: Axis): [title: string, rows: Bar[][]][] {
   const running: Bar[] = [];
   const waits: Bar[] = [];
-  for (const { name, queue, started, ended, readyMs = 0, waitedMs } of run.jobs) {
+  for (const { name, queue, site, scheduled = 1, started, ended, readyMs = 0, waitedMs = 0 } of run.jobs) {
     if (!started) continue;
     const start = axis.position(started);
-    running.push({ start, end: axis.position(ended ?? lastStepId), kind: queue, label: name });
-    if (!waitedMs) continue;
-    const label = `${name} waited ${formatMs(waitedMs)}`;
-    waits.push({ start: axis.positionOfTime(readyMs), end: start, kind: `wait ${queue}`, label });
+    const waited = `waited ${formatMs(waitedMs)}`;
+    const tooltip = `${name} ${formatSite(byId(run.sites, site))}\n${waited}`;
+    running.push({ start, end: axis.position(ended ?? lastStepId), kind: queue, label: name, tooltip });
+    if (waitedMs < NOTICEABLE_MS) continue;
+    const ready = Math.max(axis.position(scheduled), axis.positionOfTime(readyMs));
+    waits.push({ start: ready, end: start, kind: `wait ${queue}`, label: `${name} ${waited}` });
   }
   const blocks = run.blocks.map(({ step, endMs, label }) => {
     return { start: axis.position(step), end: axis.positionOfTime(endMs), kind: 'blocked', label };
@@ -72,7 +77,7 @@ function lanes({ run, lastStepId }: Player, axis: Axis): [title: string, rows: B
 /** Marks the moments at which the clock has moved. */
 function ticks({ run }: Player, axis: Axis): Bar[] {
   const moments = run.steps.flatMap(({ atMs }, index) => {
-    if (atMs === run.steps[index - 1]?.atMs) return [];
+    if (atMs - (run.steps[index - 1]?.atMs ?? -1) < NOTICEABLE_MS) return [];
     const start = axis.position(index + 1);
     return [{ start, end: start, kind: 'tick', label: formatMs(atMs) }];
   });

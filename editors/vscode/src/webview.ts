@@ -19,5 +19,7 @@ window.addEventListener('message', ({ data: { story, inputs, startMs } }: Messag
       explore: () => post({ type: 'explore' }),
     },
   });
+  // The button that asked for this replay is gone, and the keyboard's place with it.
+  if (document.hasFocus()) document.querySelector<HTMLElement>('[role=slider]')?.focus();
 });
 post({ type: 'ready' });

@@ -7,7 +7,7 @@ local MAX_OUTPUT = 200
 local KEYS = 'l/h step  L/H task  gh/gl first/last  p play  <CR> go to output  q close'
 
 local function millis(ms)
-  return ('%.2f'):format(ms):gsub('%.?0+$', '') .. ' ms'
+  return ('%.1f'):format(ms):gsub('%.0$', '') .. ' ms'
 end
 
 --- A page collects lines. Each is a list of { text, highlight group }, with the step that <CR> goes to.
