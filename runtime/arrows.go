@@ -1,20 +1,9 @@
 package runtime
 
-import (
-	"reflect"
-	"sync"
+import "github.com/dop251/goja"
 
-	"github.com/dop251/goja"
-)
-
-// goja tells an arrow function from others only by the type behind the object.
-var arrowType = sync.OnceValue(func() reflect.Type {
-	arrow, _ := goja.New().RunString("() => {}")
-	return implementationOf(arrow.(*goja.Object)).Type()
-})
-
-// IsArrow implements hostlib.ArrowFinder.
+// IsArrow implements hostlib.ArrowFinder. goja tells an arrow function from others only by the type behind the object.
 func (r *realm) IsArrow(function goja.Value) bool {
 	object, ok := function.(*goja.Object)
-	return ok && implementationOf(object).Type() == arrowType()
+	return ok && implementationOf(object).Type().Name() == "arrowFuncObject"
 }

@@ -58,8 +58,16 @@ func TestRandomRacesIncludeWhatNodePrints(t *testing.T) {
 	if !*randomRaces {
 		t.Skip("needs -races")
 	}
+	undecided := 0
 	forEachRandomProgram(t, randomjs.Options{Races: true}, func(request Request, want string) bool {
 		found := mustExplore(t, request)
-		return !found.Exhaustive || slices.Contains(printedBy(found), strings.TrimSuffix(want, "\n"))
+		if slices.Contains(printedBy(found), strings.TrimSuffix(want, "\n")) {
+			return true
+		}
+		if !found.Exhaustive {
+			undecided++
+		}
+		return !found.Exhaustive
 	})
+	t.Logf("%d of those ran out of budget before finding Node's order", undecided)
 }

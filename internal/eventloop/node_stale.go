@@ -20,7 +20,7 @@ func (s *scheduler) keepPlace(cleared *Job) {
 func (s *scheduler) withStaleLists(options []*Job) []*Job {
 	for _, cleared := range s.stale {
 		first := cleared.schedule.lane.first
-		if first == nil || !s.mayBeInPass(first) {
+		if first == nil || !s.mayBeInPass(first) && !s.clock.mayPrecede(first.schedule.due, cleared.schedule.due) {
 			continue
 		}
 		if s.surelyDue(first, s.timersSlot()) {
