@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/unistring"
 )
 
 // The natives that tell inspect what JavaScript cannot find out. Some read goja's private fields,
@@ -20,6 +21,14 @@ func init() {
 		"proxyParts": func(r *realm, call goja.FunctionCall) goja.Value {
 			proxy, _ := call.Argument(0).Export().(goja.Proxy)
 			return r.vm.NewArray(proxy.Target(), proxy.Handler())
+		},
+		// namedKeys(array) is the names of its own properties that are not indexes, however many indexes it has.
+		"namedKeys": func(r *realm, call goja.FunctionCall) goja.Value {
+			var names []any
+			for _, name := range implementationOf(call.Argument(0).ToObject(r.vm)).FieldByName("propNames").Seq2() {
+				names = append(names, unistring.String(name.String()).String())
+			}
+			return r.vm.NewArray(names...)
 		},
 		"peekIterator": (*realm).peekIterator,
 	})

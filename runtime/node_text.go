@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/hex"
@@ -15,7 +16,7 @@ import (
 	"golang.org/x/text/width"
 )
 
-// The natives that turn text into bytes and back.
+// The natives that work on bytes, and turn them into text and back.
 func init() {
 	registerNatives(map[string]native{
 		// encode(text, encoding) is an ArrayBuffer. The encoding is one of Buffer's, by its canonical name.
@@ -25,6 +26,18 @@ func init() {
 		// decode(bytes, encoding) is a string.
 		"decode": func(r *realm, call goja.FunctionCall) goja.Value {
 			return r.decodeBytes(r.bytesOf(call.Argument(0)), call.Argument(1).String())
+		},
+		// compareBytes(a, b) is -1, 0 or 1.
+		"compareBytes": func(r *realm, call goja.FunctionCall) goja.Value {
+			return r.vm.ToValue(bytes.Compare(r.bytesOf(call.Argument(0)), r.bytesOf(call.Argument(1))))
+		},
+		// findBytes(haystack, needle, isBackward) is an index, or -1.
+		"findBytes": func(r *realm, call goja.FunctionCall) goja.Value {
+			find := bytes.Index
+			if call.Argument(2).ToBoolean() {
+				find = bytes.LastIndex
+			}
+			return r.vm.ToValue(find(r.bytesOf(call.Argument(0)), r.bytesOf(call.Argument(1))))
 		},
 		// encodingName(label) is the Encoding Standard's name for a label, or "".
 		"encodingName": func(r *realm, call goja.FunctionCall) goja.Value {

@@ -13,6 +13,10 @@ console.log(Buffer.alloc(5, 'ab'), Buffer.alloc(2, 257), Buffer.alloc(60), Buffe
 console.log(JSON.stringify(text.subarray(0, 2)), Buffer.from(JSON.parse('{"type":"Buffer","data":[1]}')), `${text}`, text.map((byte) => byte & 1));
 console.log(Buffer.concat([text, new Uint8Array(1)], 13), Buffer.compare(text, Buffer.from('b')), text.equals(Buffer.from(text)));
 console.log(text.indexOf('€'), text.indexOf(0x62, -8), text.lastIndexOf('a', -20), text.includes('zz'), text.toString('utf8', 1, 3));
+for (const offset of [undefined, null, 1, -2, 9, -9]) {
+  const haystack = Buffer.from('abab');
+  console.log(['ab', ''].flatMap((needle) => [haystack.indexOf(needle, offset), haystack.lastIndexOf(needle, offset)]));
+}
 
 const shared = Buffer.from('hello');
 shared.slice(1, -1).fill('-');

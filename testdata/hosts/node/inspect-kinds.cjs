@@ -25,3 +25,6 @@ for (const value of values) {
   console.log(value, Object.keys(types).filter((name) => name !== 'isCryptoKey' && types[name](value)).sort().join(' '));
 }
 console.log([...keys], inspect(new Proxy([1], {}), { showProxy: true }));
+console.log(inspect([Object.assign(new Array(20000), { 5: 1, é: 2 }), new Uint8Array(20000)], { maxArrayLength: 3 }));
+console.log('ab'.match(/(b)/), /(?<x>a)/.exec('a'));
+for (const tag of ['Shop', 'Sho', 'Cart']) console.log(new (class ShopCart { get [Symbol.toStringTag]() { return tag; } })());

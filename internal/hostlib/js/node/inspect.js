@@ -24,6 +24,9 @@ const defaultOptions = {
   numericSeparator: false,
 };
 
+// Node goes as deep as its stack lets it.
+const DEEPEST = 500;
+
 const unstyled = (text) => text;
 
 class Printer {
@@ -89,6 +92,7 @@ class Printer {
       const label = labelOf(object, name, binding.kindOf(object), '');
       return this.style(name === null ? label : `[${label}]`, 'special');
     }
+    if (depth > DEEPEST) return `[${classNameOf(object)}: Inspection interrupted prematurely. Maximum call stack size exceeded.]`;
     this.ancestors.push(object);
     this.lastDepth = depth;
     const entries = shape.items === undefined ? [] : shape.items();

@@ -19,22 +19,22 @@ function range(bytes, start, end = bytes.length) {
   return subarray.call(bytesOf(bytes), Math.max(start, 0), Math.max(end, 0));
 }
 
-// One character for each byte, so that the string methods can do the comparing and searching.
-const asText = (bytes) => decode(bytes, 'latin1');
+const compareBytes = (a, b) => binding.compareBytes(a, b);
 
-function compareBytes(a, b) {
-  const [left, right] = [asText(a), asText(b)];
-  return left === right ? 0 : left < right ? -1 : 1;
-}
-
-function search(buffer, direction, value, given, encoding) {
-  if (typeof given === 'string') return search(buffer, direction, value, undefined, given);
+function search(buffer, isBackward, value, given, encoding) {
+  if (typeof given === 'string') return search(buffer, isBackward, value, undefined, given);
   let needle = value;
   if (typeof value === 'number') needle = Uint8Array.of(value);
   else if (typeof value === 'string') needle = encode(value, encoding);
   if (!(needle instanceof Uint8Array)) throw invalidArgType('value', ['number', 'string', 'Buffer', 'Uint8Array'], value);
-  const offset = given < 0 ? buffer.length + given : given;
-  return offset < 0 && direction === 'lastIndexOf' ? -1 : asText(buffer)[direction](asText(needle), offset);
+  const offset = Math.min(Math.trunc(given < 0 ? buffer.length + given : given), buffer.length);
+  if (isBackward) {
+    const end = offset < 0 ? 0 : (Number.isNaN(offset) ? buffer.length : offset) + needle.length;
+    return binding.findBytes(range(buffer, 0, end), needle, true);
+  }
+  const start = offset > 0 ? offset : 0;
+  const found = binding.findBytes(range(buffer, start), needle, false);
+  return found < 0 ? -1 : start + found;
 }
 
 // How many of the bytes fit in `room` without splitting a character.
@@ -80,10 +80,10 @@ const methods = {
     return copied.length;
   },
   indexOf(value, offset, encoding) {
-    return search(this, 'indexOf', value, offset, encoding);
+    return search(this, false, value, offset, encoding);
   },
   lastIndexOf(value, offset, encoding) {
-    return search(this, 'lastIndexOf', value, offset, encoding);
+    return search(this, true, value, offset, encoding);
   },
   includes(value, offset, encoding) {
     return this.indexOf(value, offset, encoding) !== -1;

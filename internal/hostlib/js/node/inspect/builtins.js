@@ -5,15 +5,21 @@
 const { showPrimitive, countOf } = require('node/inspect/primitives');
 const { labelOf, arrayShape, withoutIndexes, withRemainder } = require('node/inspect/shapes');
 
-function showSome(printer, items, show) {
-  return withRemainder(items.slice(0, printer.maxItems).map(show), items.length - printer.maxItems);
+function showSome(printer, items, count, show) {
+  const entries = [];
+  for (const item of items) {
+    if (entries.length === printer.maxItems) break;
+    entries.push(show(item));
+  }
+  return withRemainder(entries, count - entries.length);
 }
 
-function collection(kind, itemsOf, showItem) {
+function collection(Class, showItem) {
   return (printer, object, shape, name, depth) => {
-    const items = itemsOf(object);
-    shape.open = `${labelOf(object, name, kind, `(${items.length})`)} {`;
-    if (items.length > 0) shape.items = () => showSome(printer, items, (item) => showItem(printer, item, depth));
+    const size = Reflect.get(Class.prototype, 'size', object);
+    const items = Class.prototype[Symbol.iterator].call(object);
+    shape.open = `${labelOf(object, name, Class.name, `(${size})`)} {`;
+    if (size > 0) shape.items = () => showSome(printer, items, size, (item) => showItem(printer, item, depth));
   };
 }
 
@@ -28,7 +34,7 @@ function iterator(owner) {
   return (printer, object, shape, name, depth) => {
     const items = binding.peekIterator(object);
     shape.open = `[${owner} ${items.arePairs ? 'Entries' : 'Iterator'}] {`;
-    shape.items = () => showSome(printer, items, (item) => printer.showInner(item, depth));
+    shape.items = () => showSome(printer, items, items.length, (item) => printer.showInner(item, depth));
   };
 }
 
@@ -66,13 +72,11 @@ function showGetters(printer, object, keys, depth) {
 module.exports = {
   showBytes,
   Map: collection(
-    'Map',
-    (map) => [...Map.prototype.entries.call(map)],
+    Map,
     (printer, [key, value], depth) => `${printer.showInner(key, depth)} => ${printer.showInner(value, depth)}`,
   ),
   Set: collection(
-    'Set',
-    (set) => [...Set.prototype.values.call(set)],
+    Set,
     (printer, value, depth) => printer.showInner(value, depth),
   ),
   WeakMap: weakCollection('WeakMap'),

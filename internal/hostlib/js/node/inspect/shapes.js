@@ -23,10 +23,16 @@ function classNameOf(object) {
   return `Object <${require('node/inspect')(prototype, { depth: -1, customInspect: false })}>`;
 }
 
+function hasWord(name, word) {
+  const at = name.indexOf(word);
+  const next = name.charAt(at + word.length);
+  return at >= 0 && (next === '' || next !== next.toLowerCase());
+}
+
 // The Symbol.toStringTag, where it says more than the class's name and is not printed as a property.
 function tagOf(object, name) {
   const tag = object[Symbol.toStringTag];
-  if (typeof tag !== 'string' || tag === '' || tag === name) return '';
+  if (typeof tag !== 'string' || tag === '' || hasWord(name, tag)) return '';
   return Object.prototype.propertyIsEnumerable.call(object, Symbol.toStringTag) ? '' : ` [${tag}]`;
 }
 
@@ -34,19 +40,28 @@ function labelOf(object, name, kind, size) {
   return (name === null ? `[${kind}${size}: null prototype]` : name + size) + tagOf(object, name ?? kind);
 }
 
-function keysOf(printer, object) {
+// Listing every index of a longer array would take far more time than printing the first hundred.
+const LONGEST_LISTED_ARRAY = 10000;
+
+function keysOf(printer, object, kind) {
   if (printer.options.showHidden) return Reflect.ownKeys(object);
-  const keys = Object.keys(object);
+  const isEnumerable = (key) => Object.prototype.propertyIsEnumerable.call(object, key);
+  const isLong = (kind === 'Array' || kind === 'TypedArray') && object.length > LONGEST_LISTED_ARRAY;
+  const keys = isLong ? binding.namedKeys(object).filter(isEnumerable) : Object.keys(object);
   for (const symbol of Object.getOwnPropertySymbols(object)) {
-    if (Object.prototype.propertyIsEnumerable.call(object, symbol)) keys.push(symbol);
+    if (isEnumerable(symbol)) keys.push(symbol);
   }
   return keys;
+}
+
+function isIndex(key) {
+  return typeof key === 'string' && `${key >>> 0}` === key;
 }
 
 // Own keys list the indexes first, so the others are found from the end.
 function withoutIndexes(keys) {
   let start = keys.length;
-  while (start > 0 && (typeof keys[start - 1] === 'symbol' || `${keys[start - 1] >>> 0}` !== keys[start - 1])) start--;
+  while (start > 0 && !isIndex(keys[start - 1])) start--;
   return keys.slice(start);
 }
 
@@ -55,8 +70,9 @@ function withRemainder(entries, remaining) {
   return entries;
 }
 
-function arrayItems(printer, array, keys, depth) {
+function arrayItems(printer, array, depth) {
   const entries = [];
+  let indexes;
   let index = 0;
   let nextKey = 0;
   while (index < array.length && entries.length < printer.maxItems) {
@@ -67,7 +83,8 @@ function arrayItems(printer, array, keys, depth) {
       nextKey++;
       continue;
     }
-    const end = Number(keys[nextKey] ?? array.length);
+    indexes ??= Object.getOwnPropertyNames(array).filter(isIndex);
+    const end = Number(indexes[nextKey] ?? array.length);
     entries.push(printer.style(`<${countOf(end - index, 'empty item')}>`, 'undefined'));
     index = end;
   }
@@ -75,13 +92,14 @@ function arrayItems(printer, array, keys, depth) {
 }
 
 function arrayShape(printer, array, shape, name, depth) {
-  const all = shape.keys;
-  shape.keys = withoutIndexes(all);
+  shape.keys = withoutIndexes(shape.keys);
+  // goja gives the result of a regular expression these properties in another order than V8.
+  if (shape.keys[0] === 'input' && shape.keys[1] === 'index') shape.keys.splice(0, 2, 'index', 'input');
   const label = labelOf(array, name, 'Array', `(${array.length})`);
   shape.open = label === `Array(${array.length})` ? '[' : `${label} [`;
   shape.close = ']';
   shape.list = array;
-  if (array.length > 0) shape.items = () => arrayItems(printer, array, all.slice(0, all.length - shape.keys.length), depth);
+  if (array.length > 0) shape.items = () => arrayItems(printer, array, depth);
 }
 
 function functionHead(fn, name, isClass) {
@@ -105,7 +123,7 @@ function promiseItem(printer, promise, depth) {
 function shapeOf(printer, object, depth) {
   const kind = binding.kindOf(object);
   const name = classNameOf(object);
-  const shape = { head: '', open: '{', close: '}', keys: keysOf(printer, object), items: undefined, list: undefined };
+  const shape = { head: '', open: '{', close: '}', keys: keysOf(printer, object, kind), items: undefined, list: undefined };
   if (kind === 'Array') {
     arrayShape(printer, object, shape, name, depth);
   } else if (kind === 'Function' || kind === 'Class') {

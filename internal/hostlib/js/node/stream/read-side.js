@@ -5,6 +5,7 @@
 const { Buffer } = require('node/buffer');
 const errors = require('node/stream/errors');
 const { fail } = require('node/stream/lifecycle');
+const Queue = require('node/stream/queue');
 const { Side, viewAsBuffer, invalidChunk } = require('node/stream/side');
 const nextTick = require('node/ticks')('a stream');
 
@@ -14,7 +15,7 @@ class ReadSide extends Side {
   constructor(stream, options, prefix) {
     super(options, prefix);
     this.#stream = stream;
-    this.buffer = [];
+    this.buffer = new Queue();
     this.pipes = [];
     // The destinations whose 'drain' the stream is waiting for.
     this.blockedBy = new Set();
@@ -36,8 +37,8 @@ class ReadSide extends Side {
   setEncoding(encoding) {
     this.decoder = new (require('node/string-decoder').StringDecoder)(encoding);
     this.encoding = this.decoder.encoding;
-    const text = this.buffer.map((chunk) => this.decoder.write(chunk)).join('');
-    this.buffer = text === '' ? [] : [text];
+    const text = this.buffer.takeAll().map((chunk) => this.decoder.write(chunk)).join('');
+    if (text !== '') this.buffer.push(text);
     this.length = text.length;
   }
 
@@ -166,7 +167,7 @@ class ReadSide extends Side {
   available(wanted) {
     if (wanted <= 0 || (this.length === 0 && this.ended)) return 0;
     if (this.objectMode) return 1;
-    if (Number.isNaN(wanted)) return this.flowing && this.length > 0 ? this.buffer[0].length : this.length;
+    if (Number.isNaN(wanted)) return this.flowing && this.length > 0 ? this.buffer.first.length : this.length;
     if (wanted <= this.length) return wanted;
     return this.ended ? this.length : 0;
   }
@@ -174,7 +175,7 @@ class ReadSide extends Side {
   take(size) {
     if (this.length === 0) return null;
     this.length -= size;
-    if (this.objectMode || this.buffer[0].length === size) return this.buffer.shift();
+    if (this.objectMode || this.buffer.first.length === size) return this.buffer.shift();
     const parts = [];
     for (let missing = size; missing > 0; missing -= parts[parts.length - 1].length) {
       const first = this.buffer.shift();

@@ -156,7 +156,7 @@ exposeSide(Readable.prototype, '_readableState', {
     (side, value) => (side.readable = Boolean(value)),
   ],
   readableAborted: (side) => side.readable !== false && Boolean(side.destroyed || side.errored) && !side.endEmitted,
-  readableBuffer: (side) => side.buffer,
+  readableBuffer: (side) => side.buffer.toArray(),
   readableDidRead: (side) => side.dataEmitted,
   readableEncoding: (side) => side.encoding,
   readableEnded: (side) => side.endEmitted,

@@ -88,7 +88,7 @@ exposeSide(Writable.prototype, '_writableState', {
     (side, value) => (side.writable = Boolean(value)),
   ],
   writableAborted: (side) => side.writable !== false && Boolean(side.destroyed || side.errored) && !side.finished,
-  writableBuffer: (side) => [...side.queue],
+  writableBuffer: (side) => side.queue.toArray(),
   writableCorked: (side) => side.corked,
   writableEnded: (side) => side.ending,
   writableFinished: (side) => side.finished,

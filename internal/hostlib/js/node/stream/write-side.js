@@ -6,6 +6,7 @@ const { Buffer } = require('node/buffer');
 const { unknownEncoding } = require('node/errors');
 const errors = require('node/stream/errors');
 const { fail } = require('node/stream/lifecycle');
+const Queue = require('node/stream/queue');
 const { Side, viewAsBuffer, invalidChunk } = require('node/stream/side');
 const nextTick = require('node/ticks')('a stream');
 
@@ -18,7 +19,7 @@ class WriteSide extends Side {
     super(options, prefix);
     this.#stream = stream;
     this.decodeStrings = options.decodeStrings !== false;
-    this.queue = [];
+    this.queue = new Queue();
     // The write that the stream is working on: its size and callback.
     this.current = null;
     // Writes that completed at once, and whose callbacks share the coming tick.
@@ -136,7 +137,7 @@ class WriteSide extends Side {
 
   rejectQueue() {
     if (this.current) return;
-    for (const { chunk, callback } of this.queue.splice(0)) {
+    for (const { chunk, callback } of this.queue.takeAll()) {
       this.length -= this.sizeOf(chunk);
       callback(this.errored ?? errors.destroyed('write'));
     }
@@ -151,7 +152,7 @@ class WriteSide extends Side {
     if (this.corked || this.emptyingQueue || this.destroyed || !this.constructed || this.queue.length === 0) return;
     this.emptyingQueue = true;
     if (this.queue.length > 1 && this.#stream._writev) {
-      const entries = this.queue.splice(0);
+      const entries = this.queue.takeAll();
       this.pendingCallbacks -= entries.length - 1;
       const callAll = (error) => entries.forEach(({ callback }) => callback(error));
       const hasCallbacks = entries.some(({ callback }) => callback !== noCallback);

@@ -2,8 +2,6 @@
 
 // Deep comparison, as assert and util.isDeepStrictEqual define it.
 
-const { decode, bytesOf } = require('node/buffer/encodings');
-
 const isObject = (value) => value !== null && typeof value === 'object';
 const tagOf = (value) => Object.prototype.toString.call(value);
 const isEnumerable = (object, key) => Object.prototype.propertyIsEnumerable.call(object, key);
@@ -42,7 +40,7 @@ class Comparison {
         return (this.partial || actual.size === expected.size) && this.hasMembers(actual, expected);
       case 'ArrayBuffer':
       case 'DataView':
-        return decode(bytesOf(actual), 'latin1') === decode(bytesOf(expected), 'latin1');
+        return binding.compareBytes(actual, expected) === 0;
       case 'RegExp':
         return `${actual}` === `${expected}` && actual.lastIndex === expected.lastIndex;
       case 'Error':
