@@ -10,7 +10,13 @@ const inspect = (value) => require('node/inspect')(value);
 function fail(operator, actual, expected, message, fallback) {
   if (message instanceof Error) throw message;
   const AssertionError = require('node/assert/error');
-  throw new AssertionError({ operator, actual, expected, message: message ?? fallback, generatedMessage: message == null });
+  throw new AssertionError({
+    operator,
+    actual,
+    expected,
+    message: message ?? fallback,
+    generatedMessage: message == null,
+  });
 }
 
 function comparing(operator, holds) {
@@ -22,7 +28,8 @@ function comparing(operator, holds) {
 }
 
 function ok(...args) {
-  const fallback = args.length === 0 ? 'No value argument passed to `assert.ok()`' : 'The expression evaluated to a falsy value';
+  const fallback =
+    args.length === 0 ? 'No value argument passed to `assert.ok()`' : 'The expression evaluated to a falsy value';
   if (!args[0]) fail('==', args[0], true, args[1], fallback);
 }
 
@@ -30,7 +37,13 @@ function matching(operator, shouldMatch, complaint) {
   return (text, pattern, message) => {
     if (!(pattern instanceof RegExp)) throw invalidArgType('regexp', 'RegExp', pattern);
     if (typeof text === 'string' && pattern.test(text) === shouldMatch) return;
-    fail(operator, text, pattern, message, `The input ${complaint} the regular expression ${pattern}. Input:\n\n${inspect(text)}\n`);
+    fail(
+      operator,
+      text,
+      pattern,
+      message,
+      `The input ${complaint} the regular expression ${pattern}. Input:\n\n${inspect(text)}\n`,
+    );
   };
 }
 
@@ -43,18 +56,25 @@ function mismatchOf(error, expected) {
   if (typeof expected === 'function') {
     if (expected.prototype !== undefined && error instanceof expected) return undefined;
     if (expected === Error || expected.prototype instanceof Error) {
-      const received = error instanceof Error ? `"${error.constructor.name}"\n\nError message:\n\n${error.message}` : `"${inspect(error)}"`;
+      const received =
+        error instanceof Error
+          ? `"${error.constructor.name}"\n\nError message:\n\n${error.message}`
+          : `"${inspect(error)}"`;
       return `The error is expected to be an instance of "${expected.name}". Received ${received}`;
     }
     const verdict = expected.call({}, error);
-    return verdict === true ? undefined : `The validation function is expected to return "true". Received ${inspect(verdict)}`;
+    return verdict === true
+      ? undefined
+      : `The validation function is expected to return "true". Received ${inspect(verdict)}`;
   }
   const differs = (key) => {
     if (typeof error?.[key] === 'string' && expected[key] instanceof RegExp) return !expected[key].test(error[key]);
     return !deepEqual(error?.[key], expected[key]);
   };
   const key = [...Object.keys(expected), ...(expected instanceof Error ? ['name', 'message'] : [])].find(differs);
-  return key === undefined ? undefined : `The error's ${key} is ${inspect(error?.[key])}, not ${inspect(expected[key])}`;
+  return key === undefined
+    ? undefined
+    : `The error's ${key} is ${inspect(error?.[key])}, not ${inspect(expected[key])}`;
 }
 
 // An outcome is { error } if the function threw or the promise was rejected, and otherwise null.
@@ -121,10 +141,16 @@ const methods = {
   throws: (fn, ...args) => expectFailure('throws', 'exception', outcomeOf(fn), args),
   doesNotThrow: (fn, ...args) => expectSuccess('doesNotThrow', 'exception', outcomeOf(fn), args),
   rejects: async (source, ...args) => expectFailure('rejects', 'rejection', await settlementOf(source), args),
-  doesNotReject: async (source, ...args) => expectSuccess('doesNotReject', 'rejection', await settlementOf(source), args),
+  doesNotReject: async (source, ...args) =>
+    expectSuccess('doesNotReject', 'rejection', await settlementOf(source), args),
   ifError(value) {
     if (value == null) return;
-    fail('ifError', value, null, `ifError got unwanted exception: ${typeof value.message === 'string' ? value.message : inspect(value)}`);
+    fail(
+      'ifError',
+      value,
+      null,
+      `ifError got unwanted exception: ${typeof value.message === 'string' ? value.message : inspect(value)}`,
+    );
   },
 };
 

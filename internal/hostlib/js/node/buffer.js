@@ -36,7 +36,8 @@ function from(value, encodingOrOffset, length) {
   if (typeof value === 'object' && value !== null) {
     if (value instanceof ArrayBuffer) return viewOf(value, encodingOrOffset, length);
     const inner = value.valueOf?.();
-    if (inner !== value && (typeof inner === 'string' || typeof inner === 'object')) return from(inner, encodingOrOffset, length);
+    if (inner !== value && (typeof inner === 'string' || typeof inner === 'object'))
+      return from(inner, encodingOrOffset, length);
     if (value.length !== undefined || ArrayBuffer.isView(value)) return create(value);
     if (value.type === 'Buffer' && Array.isArray(value.data)) return create(value.data);
     const text = value[Symbol.toPrimitive]?.('string');

@@ -4,4 +4,9 @@
 
 const { lacking } = require('node/lacking');
 
-module.exports = { isPrimary: true, isMaster: true, isWorker: false, ...lacking('cluster', 'Worker setupPrimary fork disconnect on') };
+module.exports = {
+  isPrimary: true,
+  isMaster: true,
+  isWorker: false,
+  ...lacking('cluster', 'Worker setupPrimary fork disconnect on'),
+};

@@ -22,7 +22,8 @@ for (const name of ['pbkdf2', 'scrypt', 'hkdf']) {
 function timingSafeEqual(a, b) {
   const { codedError, invalidArgType } = require('node/errors');
   const [left, right] = [a, b].map((value, index) => {
-    if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) return require('node/buffer/encodings').bytesOf(value);
+    if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer)
+      return require('node/buffer/encodings').bytesOf(value);
     throw invalidArgType(`buf${index + 1}`, ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'], value);
   });
   if (left.length !== right.length) {

@@ -31,7 +31,8 @@ function addForms(name, operation) {
   exports[name] = (...args) => {
     const callback = args.length > 1 ? args.pop() : name === 'close' ? throwIfFailed : undefined;
     validateFunction(callback, 'cb');
-    if (name === 'read' && !ArrayBuffer.isView(args[1])) args.splice(1, 0, args[1]?.buffer ?? Buffer.alloc(DEFAULT_READ_SIZE));
+    if (name === 'read' && !ArrayBuffer.isView(args[1]))
+      args.splice(1, 0, args[1]?.buffer ?? Buffer.alloc(DEFAULT_READ_SIZE));
     const report = (error, result) => {
       if (name in TRANSFERS) callback(error, result ?? 0, args[1]);
       else if (result === undefined) callback(error);
@@ -66,7 +67,12 @@ function existsSync(path) {
 
 function exists(path, callback) {
   validateFunction(callback, 'cb');
-  later('fs.exists', () => isPresent(path), (error, found) => callback(found), callback);
+  later(
+    'fs.exists',
+    () => isPresent(path),
+    (error, found) => callback(found),
+    callback,
+  );
 }
 exists[promisify.custom] = (path) => new Promise((resolve) => exists(path, resolve));
 

@@ -92,7 +92,8 @@ class Printer {
       const label = labelOf(object, name, binding.kindOf(object), '');
       return this.style(name === null ? label : `[${label}]`, 'special');
     }
-    if (depth > DEEPEST) return `[${classNameOf(object)}: Inspection interrupted prematurely. Maximum call stack size exceeded.]`;
+    if (depth > DEEPEST)
+      return `[${classNameOf(object)}: Inspection interrupted prematurely. Maximum call stack size exceeded.]`;
     this.ancestors.push(object);
     this.lastDepth = depth;
     const entries = shape.items === undefined ? [] : shape.items();
@@ -123,7 +124,9 @@ class Printer {
 
   showSlot(object, property, depth, step = 2) {
     if (property.get === undefined) {
-      return property.set === undefined ? this.showInner(property.value, depth, step) : this.style('[Setter]', 'special');
+      return property.set === undefined
+        ? this.showInner(property.value, depth, step)
+        : this.style('[Setter]', 'special');
     }
     const label = property.set === undefined ? 'Getter' : 'Getter/Setter';
     const { getters } = this.options;
@@ -145,7 +148,10 @@ function inspect(value, options, depth, colors) {
   const merged = { ...defaultOptions };
   if (depth !== undefined) merged.depth = depth;
   if (colors !== undefined) merged.colors = colors;
-  return new Printer(Object.assign(merged, typeof options === 'boolean' ? { showHidden: options } : options)).show(value, 0);
+  return new Printer(Object.assign(merged, typeof options === 'boolean' ? { showHidden: options } : options)).show(
+    value,
+    0,
+  );
 }
 
 inspect.custom = custom;

@@ -13,5 +13,8 @@ module.exports = {
   createRequire,
   builtinModules,
   isBuiltin: (specifier) => builtinModules.includes(`${specifier}`.replace(/^node:/, '')),
-  ...lacking('module', 'Module register registerHooks syncBuiltinESMExports findPackageJSON findSourceMap stripTypeScriptTypes'),
+  ...lacking(
+    'module',
+    'Module register registerHooks syncBuiltinESMExports findPackageJSON findSourceMap stripTypeScriptTypes',
+  ),
 };

@@ -7,12 +7,31 @@ const GIGABYTE = 2 ** 30;
 const HOME = '/home/user';
 
 const core = () => ({ model: 'Simulated CPU', speed: 3000, times: { user: 0, nice: 0, sys: 0, idle: 0, irq: 0 } });
-const loopback = () => ({ address: '127.0.0.1', netmask: '255.0.0.0', family: 'IPv4', mac: '00:00:00:00:00:00', internal: true, cidr: '127.0.0.1/8' });
+const loopback = () => ({
+  address: '127.0.0.1',
+  netmask: '255.0.0.0',
+  family: 'IPv4',
+  mac: '00:00:00:00:00:00',
+  internal: true,
+  cidr: '127.0.0.1/8',
+});
 
 module.exports = {
   EOL: '\n',
   devNull: '/dev/null',
-  constants: { signals: { SIGHUP: 1, SIGINT: 2, SIGQUIT: 3, SIGABRT: 6, SIGKILL: 9, SIGUSR1: 10, SIGUSR2: 12, SIGPIPE: 13, SIGTERM: 15 } },
+  constants: {
+    signals: {
+      SIGHUP: 1,
+      SIGINT: 2,
+      SIGQUIT: 3,
+      SIGABRT: 6,
+      SIGKILL: 9,
+      SIGUSR1: 10,
+      SIGUSR2: 12,
+      SIGPIPE: 13,
+      SIGTERM: 15,
+    },
+  },
   arch: () => process.arch,
   availableParallelism: () => CORES,
   cpus: () => Array.from({ length: CORES }, core),

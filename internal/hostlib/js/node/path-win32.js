@@ -49,7 +49,13 @@ function relative(from, to) {
 function parse(path) {
   const { device, rest } = split(path);
   const { root, dir, base, ext, name } = posix.parse(rest);
-  return { root: path.slice(0, device.length + root.length), dir: path.slice(0, device.length + dir.length), base, ext, name };
+  return {
+    root: path.slice(0, device.length + root.length),
+    dir: path.slice(0, device.length + dir.length),
+    base,
+    ext,
+    name,
+  };
 }
 
 function format(parts) {

@@ -31,7 +31,10 @@ function requireArguments(args, ...names) {
   return args.map((argument, index) => (argument === undefined && index >= names.length ? argument : `${argument}`));
 }
 
-const matching = ([name, value]) => (pair) => pair[0] === name && (value === undefined || pair[1] === value);
+const matching =
+  ([name, value]) =>
+  (pair) =>
+    pair[0] === name && (value === undefined || pair[1] === value);
 
 class URLSearchParams {
   #pairs;

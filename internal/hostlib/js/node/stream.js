@@ -18,7 +18,8 @@ const pipeline = (...args) => require('node/stream/pipeline').pipeline(...args);
 finished[promisify.custom] = promises.finished;
 pipeline[promisify.custom] = promises.pipeline;
 
-for (const Class of [Readable, Writable, Duplex]) Object.assign(Class, lacking(`stream.${Class.name}`, 'fromWeb toWeb'));
+for (const Class of [Readable, Writable, Duplex])
+  Object.assign(Class, lacking(`stream.${Class.name}`, 'fromWeb toWeb'));
 
 module.exports = Object.assign(Stream, {
   Stream,

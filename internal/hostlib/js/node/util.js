@@ -63,7 +63,8 @@ function styleText(formats, text, options) {
   let styled = text;
   for (const name of [formats].flat().reverse()) {
     if (name === 'none') continue;
-    if (!(name in colors)) throw errors().invalidArgValue('format', name, `must be one of: ${Object.keys(colors).join(', ')}`);
+    if (!(name in colors))
+      throw errors().invalidArgValue('format', name, `must be one of: ${Object.keys(colors).join(', ')}`);
     styled = `\x1b[${colors[name][0]}m${styled}\x1b[${colors[name][1]}m`;
   }
   return options?.validateStream === false ? styled : text;
@@ -105,7 +106,10 @@ module.exports = {
   getSystemErrorMap,
   getSystemErrorName: (errno) => getSystemErrorMap().get(errno)?.[0] ?? `Unknown system error ${errno}`,
   getSystemErrorMessage: (errno) => getSystemErrorMap().get(errno)?.[1] ?? `Unknown system error ${errno}`,
-  ...lacking('util', 'MIMEType MIMEParams parseEnv diff getCallSites transferableAbortSignal transferableAbortController'),
+  ...lacking(
+    'util',
+    'MIMEType MIMEParams parseEnv diff getCallSites transferableAbortSignal transferableAbortController',
+  ),
 };
 
 require('node/lazy')(module.exports, {

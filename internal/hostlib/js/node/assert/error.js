@@ -17,7 +17,14 @@ const HEADINGS = {
 const isObject = (value) => value !== null && (typeof value === 'object' || typeof value === 'function');
 
 function show(value) {
-  return inspect(value, { compact: false, customInspect: false, depth: 1000, maxArrayLength: Infinity, sorted: true, getters: true });
+  return inspect(value, {
+    compact: false,
+    customInspect: false,
+    depth: 1000,
+    maxArrayLength: Infinity,
+    sorted: true,
+    getters: true,
+  });
 }
 
 // Marks the lines that only one side has. Lines that differ by a trailing comma alone count as shared.
@@ -54,7 +61,8 @@ function caretFor(left, right) {
 function differenceMessage(actual, expected, operator, custom) {
   const [left, right] = [show(actual), show(expected)];
   const comparesIdentity = operator === 'strictEqual' && isObject(actual) && isObject(expected);
-  const heading = custom ?? (comparesIdentity ? 'Expected "actual" to be reference-equal to "expected":' : HEADINGS[operator]);
+  const heading =
+    custom ?? (comparesIdentity ? 'Expected "actual" to be reference-equal to "expected":' : HEADINGS[operator]);
   const isSimple = !left.includes('\n') && !right.includes('\n') && !(isObject(actual) && isObject(expected));
   const quotes = [actual, expected].filter((value) => typeof value === 'string').length * 2;
   if (isSimple && left.length + right.length - quotes <= LONGEST_INLINE_PAIR && (actual !== 0 || expected !== 0)) {

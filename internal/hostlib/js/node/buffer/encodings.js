@@ -41,7 +41,9 @@ function decode(bytes, encoding) {
 
 // The bytes of any view or ArrayBuffer, without a copy.
 function bytesOf(source) {
-  return ArrayBuffer.isView(source) ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength) : new Uint8Array(source);
+  return ArrayBuffer.isView(source)
+    ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength)
+    : new Uint8Array(source);
 }
 
 module.exports = { findEncoding, canonicalEncoding, encode, decode, bytesOf };

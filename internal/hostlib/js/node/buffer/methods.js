@@ -26,7 +26,8 @@ function search(buffer, isBackward, value, given, encoding) {
   let needle = value;
   if (typeof value === 'number') needle = Uint8Array.of(value);
   else if (typeof value === 'string') needle = encode(value, encoding);
-  if (!(needle instanceof Uint8Array)) throw invalidArgType('value', ['number', 'string', 'Buffer', 'Uint8Array'], value);
+  if (!(needle instanceof Uint8Array))
+    throw invalidArgType('value', ['number', 'string', 'Buffer', 'Uint8Array'], value);
   const offset = Math.min(Math.trunc(given < 0 ? buffer.length + given : given), buffer.length);
   if (isBackward) {
     const end = offset < 0 ? 0 : (Number.isNaN(offset) ? buffer.length : offset) + needle.length;
@@ -69,7 +70,10 @@ const methods = {
     return compareBytes(this, checkBytes(other, 'otherBuffer')) === 0;
   },
   compare(target, targetStart = 0, targetEnd, sourceStart = 0, sourceEnd) {
-    return compareBytes(range(this, sourceStart, sourceEnd), range(checkBytes(target, 'target'), targetStart, targetEnd));
+    return compareBytes(
+      range(this, sourceStart, sourceEnd),
+      range(checkBytes(target, 'target'), targetStart, targetEnd),
+    );
   },
   copy(target, targetStart = 0, sourceStart = 0, sourceEnd) {
     checkBytes(target, 'target');

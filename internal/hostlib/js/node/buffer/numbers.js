@@ -11,7 +11,8 @@ function viewAt(buffer, offset, size) {
   if (buffer.length < size) {
     throw codedError(RangeError, 'ERR_BUFFER_OUT_OF_BOUNDS', 'Attempt to access memory outside buffer bounds');
   }
-  if (offset < 0 || offset > buffer.length - size) throw outOfRange('offset', `>= 0 and <= ${buffer.length - size}`, offset);
+  if (offset < 0 || offset > buffer.length - size)
+    throw outOfRange('offset', `>= 0 and <= ${buffer.length - size}`, offset);
   return new DataView(buffer.buffer, buffer.byteOffset + offset, size);
 }
 

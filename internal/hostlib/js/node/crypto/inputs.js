@@ -5,7 +5,8 @@ const { encode, bytesOf, findEncoding } = require('node/buffer/encodings');
 function toBytes(value, name, encoding) {
   if (typeof value === 'string') return encode(value, findEncoding(encoding));
   if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) return bytesOf(value);
-  const kinds = name === 'data' ? ['Buffer', 'TypedArray', 'DataView'] : ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'];
+  const kinds =
+    name === 'data' ? ['Buffer', 'TypedArray', 'DataView'] : ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'];
   throw require('node/errors').invalidArgType(name, ['string', ...kinds], value);
 }
 

@@ -37,7 +37,10 @@ function scrypt(password, salt, length, options) {
     const reason = isTooLarge ? ': error:030000AC:digital envelope routines::memory limit exceeded' : '';
     throw codedError(RangeError, 'ERR_CRYPTO_INVALID_SCRYPT_PARAMS', `Invalid scrypt params${reason}`);
   }
-  return { ms: (N * r * p) / SCRYPT_BLOCKS_PER_MS, work: () => Buffer.from(binding.scrypt(...inputs, N, r, p, length)) };
+  return {
+    ms: (N * r * p) / SCRYPT_BLOCKS_PER_MS,
+    work: () => Buffer.from(binding.scrypt(...inputs, N, r, p, length)),
+  };
 }
 
 function hkdf(digest, key, salt, info, length) {

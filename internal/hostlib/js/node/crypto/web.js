@@ -9,7 +9,8 @@ const { lacking } = require('node/lacking');
 function digest(algorithm, data) {
   return new Promise((resolve) => {
     const name = `${algorithm?.name ?? algorithm}`;
-    if (!/^sha-\d+$/i.test(name) || !findHash(name)) throw new DOMException('Unrecognized algorithm name', 'NotSupportedError');
+    if (!/^sha-\d+$/i.test(name) || !findHash(name))
+      throw new DOMException('Unrecognized algorithm name', 'NotSupportedError');
     const result = binding.digest(findHash(name), toBytes(data, 'data'));
     binding.io('crypto.subtle.digest', () => resolve(result));
   });

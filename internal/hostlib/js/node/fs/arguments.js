@@ -14,7 +14,8 @@ function toPath(given, name = 'path') {
   if (given instanceof Uint8Array) path = decode(given);
   else if (given?.href && given.protocol) path = require('node/url').fileURLToPath(given.href);
   if (typeof path !== 'string') throw errors().invalidArgType(name, ['string', 'Buffer', 'URL'], given);
-  if (path.includes('\0')) throw errors().invalidArgValue(name, path, 'must be a string, Uint8Array, or URL without null bytes');
+  if (path.includes('\0'))
+    throw errors().invalidArgValue(name, path, 'must be a string, Uint8Array, or URL without null bytes');
   return path;
 }
 
@@ -32,7 +33,8 @@ function toFile(file) {
 // Options may be given as just an encoding.
 function toOptions(given) {
   if (given == null || typeof given === 'function') return {};
-  if (typeof given !== 'string' && typeof given !== 'object') throw errors().invalidArgType('options', ['string', 'Object'], given);
+  if (typeof given !== 'string' && typeof given !== 'object')
+    throw errors().invalidArgType('options', ['string', 'Object'], given);
   const options = typeof given === 'string' ? { encoding: given } : given;
   if (options.encoding !== 'buffer' && findEncoding(options.encoding) === undefined) {
     throw errors().invalidArgValue('encoding', options.encoding, 'is invalid encoding');
@@ -78,9 +80,11 @@ function toPosition(position) {
 
 // The part of a buffer that read and write use. The three numbers may also come as one object.
 function toWindow(buffer, ...numbers) {
-  if (!ArrayBuffer.isView(buffer)) throw errors().invalidArgType('buffer', ['Buffer', 'TypedArray', 'DataView'], buffer);
+  if (!ArrayBuffer.isView(buffer))
+    throw errors().invalidArgType('buffer', ['Buffer', 'TypedArray', 'DataView'], buffer);
   const [first] = numbers;
-  const [offset, length, position] = first !== null && typeof first === 'object' ? [first.offset, first.length, first.position] : numbers;
+  const [offset, length, position] =
+    first !== null && typeof first === 'object' ? [first.offset, first.length, first.position] : numbers;
   const start = offset ?? 0;
   validateInteger(start, 'offset', 0);
   const room = buffer.byteLength - start;

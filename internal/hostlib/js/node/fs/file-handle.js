@@ -31,15 +31,27 @@ class FileHandle extends EventEmitter {
 
   read(first, ...rest) {
     if (!ArrayBuffer.isView(first)) return this.read(first?.buffer ?? Buffer.alloc(DEFAULT_READ_SIZE), first);
-    return run(this, 'read', byDescriptor.read, [first, ...rest], (bytesRead) => ({ __proto__: null, bytesRead, buffer: first }));
+    return run(this, 'read', byDescriptor.read, [first, ...rest], (bytesRead) => ({
+      __proto__: null,
+      bytesRead,
+      buffer: first,
+    }));
   }
 
   write(buffer, ...rest) {
-    return run(this, 'write', byDescriptor.write, [buffer, ...rest], (bytesWritten) => ({ __proto__: null, bytesWritten, buffer }));
+    return run(this, 'write', byDescriptor.write, [buffer, ...rest], (bytesWritten) => ({
+      __proto__: null,
+      bytesWritten,
+      buffer,
+    }));
   }
 
   readv(buffers, position) {
-    return run(this, 'readv', byDescriptor.readv, [buffers, position], (bytesRead) => ({ __proto__: null, bytesRead, buffers }));
+    return run(this, 'readv', byDescriptor.readv, [buffers, position], (bytesRead) => ({
+      __proto__: null,
+      bytesRead,
+      buffers,
+    }));
   }
 
   writev(buffers, position) {

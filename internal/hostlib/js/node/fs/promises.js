@@ -13,9 +13,14 @@ for (const name of Object.keys(byPath)) {
 for (const name of ['writeFile', 'appendFile']) {
   const writeWhole = exports[name];
   exports[name] = (file, data, options) => {
-    const isIterable = typeof data === 'object' && !ArrayBuffer.isView(data) && (data?.[Symbol.asyncIterator] || data?.[Symbol.iterator]);
+    const isIterable =
+      typeof data === 'object' &&
+      !ArrayBuffer.isView(data) &&
+      (data?.[Symbol.asyncIterator] || data?.[Symbol.iterator]);
     if (!isIterable) return writeWhole(file, data, options);
-    return require('node/stream/consumers').buffer(data).then((whole) => writeWhole(file, whole, options));
+    return require('node/stream/consumers')
+      .buffer(data)
+      .then((whole) => writeWhole(file, whole, options));
   };
 }
 

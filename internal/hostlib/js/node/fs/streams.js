@@ -18,7 +18,8 @@ function setUp(stream, path, options, defaultFlags) {
   const handle = typeof options.fd === 'object' ? options.fd : null;
   stream[source] = { fs: options.fs ?? require('node/fs'), handle, isBusy: false, whenIdle: null };
   stream.fd = handle?.fd ?? options.fd ?? null;
-  if (stream.fd === null) Object.assign(stream, { path: toPath(path), flags: options.flags ?? defaultFlags, mode: options.mode ?? 0o666 });
+  if (stream.fd === null)
+    Object.assign(stream, { path: toPath(path), flags: options.flags ?? defaultFlags, mode: options.mode ?? 0o666 });
   if (options.start !== undefined) validateInteger(options.start, 'start', 0);
   stream.start = options.start;
   stream.pos = options.start;

@@ -60,22 +60,32 @@ function readdir(given, givenOptions) {
   const [path, options] = [toPath(given), toOptions(givenOptions)];
   return () => {
     const entries = entriesOf(path, () => options.recursive);
-    return options.withFileTypes ? entries : entries.map((entry) => fromName(pathWithin(path, entry), options.encoding));
+    return options.withFileTypes
+      ? entries
+      : entries.map((entry) => fromName(pathWithin(path, entry), options.encoding));
   };
 }
 
 function opendir(given, givenOptions) {
   const [path, options] = [toPath(given), toOptions(givenOptions)];
-  return () => new (require('node/fs/dir'))(path, entriesOf(path, () => options.recursive, 'opendir'));
+  return () =>
+    new (require('node/fs/dir'))(
+      path,
+      entriesOf(path, () => options.recursive, 'opendir'),
+    );
 }
 
 function glob(patterns, options) {
   const root = toPath(options?.cwd ?? '.');
-  const matchesAny = (list, entry) => [list].flat().some((pattern) => binding.matchesGlob(pathWithin(root, entry), join(pattern)));
+  const matchesAny = (list, entry) =>
+    [list].flat().some((pattern) => binding.matchesGlob(pathWithin(root, entry), join(pattern)));
   const resultFor = (entry) => (options?.withFileTypes ? entry : pathWithin(root, entry));
   const exclude = options?.exclude ?? [];
   const isWanted = (entry) => !(typeof exclude === 'function' ? exclude(resultFor(entry)) : matchesAny(exclude, entry));
-  return () => entriesOf(root, isWanted).filter((entry) => isWanted(entry) && matchesAny(patterns, entry)).map(resultFor);
+  return () =>
+    entriesOf(root, isWanted)
+      .filter((entry) => isWanted(entry) && matchesAny(patterns, entry))
+      .map(resultFor);
 }
 
 function removeAll(path) {
@@ -86,7 +96,8 @@ function removeAll(path) {
 
 function rmdir(given, options) {
   const path = toPath(given);
-  return () => (options?.recursive && isDirectory(statusOf(path, false)) ? removeAll(path) : system(['rmdir', path], 'rmdir', path));
+  return () =>
+    options?.recursive && isDirectory(statusOf(path, false)) ? removeAll(path) : system(['rmdir', path], 'rmdir', path);
 }
 
 function rm(given, options) {
@@ -105,7 +116,8 @@ function copyAll(from, to, options) {
   const status = new Stats(system(['lstat', from], options.dereference ? 'stat' : 'lstat', from));
   const exists = statusOf(to, false) !== undefined;
   if (status.isDirectory()) {
-    if (!options.recursive) throw codedError(Error, 'ERR_FS_EISDIR', `Recursive option not enabled, cannot copy a directory: ${from}/`);
+    if (!options.recursive)
+      throw codedError(Error, 'ERR_FS_EISDIR', `Recursive option not enabled, cannot copy a directory: ${from}/`);
     makeAll(to, DIRECTORY_MODE);
     for (const name of namesIn(from)) copyAll(join(from, name), join(to, name), options);
   } else if (exists && options.force === false) {
@@ -125,7 +137,11 @@ function cp(source, destination, options) {
   const [from, to] = [toPath(source, 'src'), toPath(destination, 'dest')];
   return () => {
     if (`${resolve(to)}/`.startsWith(`${resolve(from)}/`)) {
-      throw codedError(Error, 'ERR_FS_CP_EINVAL', `Cannot copy ${from} to itself or to a subdirectory of itself, ${to}`);
+      throw codedError(
+        Error,
+        'ERR_FS_CP_EINVAL',
+        `Cannot copy ${from} to itself or to a subdirectory of itself, ${to}`,
+      );
     }
     copyAll(from, to, options ?? {});
   };

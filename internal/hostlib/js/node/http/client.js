@@ -16,7 +16,9 @@ const DEFAULT_PORTS = { 'http:': 80, 'https:': 443 };
 
 function toOptions(args) {
   const { URL, urlToHttpOptions } = require('node/url');
-  const parts = args.map((part) => (typeof part === 'string' || part instanceof URL ? urlToHttpOptions(new URL(part)) : part));
+  const parts = args.map((part) =>
+    typeof part === 'string' || part instanceof URL ? urlToHttpOptions(new URL(part)) : part,
+  );
   return Object.assign({}, ...parts);
 }
 
@@ -64,7 +66,8 @@ function ClientRequest(...args) {
 
   this.socket = new Socket(0, port).on('timeout', () => this.emit('timeout'));
   this.socket.on('close', () => {
-    if (!this.res?.complete) binding.queueClose('socket close', () => fail(this, this.errored ?? connectionReset('socket hang up')));
+    if (!this.res?.complete)
+      binding.queueClose('socket close', () => fail(this, this.errored ?? connectionReset('socket hang up')));
   });
   nextTick(() => this.emit('socket', this.socket));
   if (options.timeout) this.setTimeout(options.timeout);
@@ -73,7 +76,13 @@ function ClientRequest(...args) {
   else options.signal?.addEventListener('abort', abort, { once: true });
 
   const chunks = [];
-  const sent = { url: `${this.protocol}//${authority}${this.path}`, hostname: this.host, port, method: this.method, path: this.path };
+  const sent = {
+    url: `${this.protocol}//${authority}${this.path}`,
+    hostname: this.host,
+    port,
+    method: this.method,
+    path: this.path,
+  };
   this[outgoing].wire = {
     head: (headers) => (sent.headers = headers),
     data: (bytes) => chunks.push(bytes),

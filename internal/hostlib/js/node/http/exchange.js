@@ -32,7 +32,11 @@ module.exports = function exchange(server, options, sent, client) {
     socket.setTimeout(0).emit('idle');
   });
   socket.on('timeout', () => {
-    const heard = [!request.complete && request.emit('timeout', socket), response.emit('timeout', socket), server.emit('timeout', socket)];
+    const heard = [
+      !request.complete && request.emit('timeout', socket),
+      response.emit('timeout', socket),
+      server.emit('timeout', socket),
+    ];
     if (!heard.includes(true)) socket.destroy();
   });
   socket.on('close', () => {

@@ -16,7 +16,15 @@ function asSent(request) {
   const headers = [['host', url.host], ['connection', 'keep-alive'], ...request.headers];
   if (body.length > 0) headers.push(['content-length', `${body.length}`]);
   const { hostname, port } = url;
-  return { url: url.href, hostname, port: port || 80, method: request.method, path: url.pathname + url.search, headers, body };
+  return {
+    url: url.href,
+    hostname,
+    port: port || 80,
+    method: request.method,
+    path: url.pathname + url.search,
+    headers,
+    body,
+  };
 }
 
 // The promise settles with the head of the response. Reading the body then waits for its end.

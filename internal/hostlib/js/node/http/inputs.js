@@ -38,5 +38,8 @@ function reporter(input) {
 // Returns the request as it is sent, and the client that hears the answer.
 module.exports = function fromInput(input, port) {
   const body = Buffer.from(input.body);
-  return [{ method: input.method, path: input.path, headers: withUsualHeaders(input.headers, port, body), body }, reporter(input)];
+  return [
+    { method: input.method, path: input.path, headers: withUsualHeaders(input.headers, port, body), body },
+    reporter(input),
+  ];
 };

@@ -41,7 +41,14 @@ function keyOf(name) {
 function OutgoingMessage() {
   Stream.call(this);
   this[outgoing] = { headers: new Map(), head: null, wire: null, isHeadSent: false, unflushed: 0, needDrain: false };
-  Object.assign(this, { socket: null, connection: null, writable: true, finished: false, destroyed: false, closed: false });
+  Object.assign(this, {
+    socket: null,
+    connection: null,
+    writable: true,
+    finished: false,
+    destroyed: false,
+    closed: false,
+  });
 }
 inherits(OutgoingMessage, Stream);
 
@@ -50,10 +57,14 @@ function sealHeaders(message, defaults, hasBody) {
   const state = message[outgoing];
   const missing = defaults.filter(([name]) => !message.hasHeader(name));
   if (hasBody && !message.hasHeader('content-length') && !message.hasHeader('transfer-encoding')) {
-    missing.push(state.wholeLength === undefined ? ['Transfer-Encoding', 'chunked'] : ['Content-Length', state.wholeLength]);
+    missing.push(
+      state.wholeLength === undefined ? ['Transfer-Encoding', 'chunked'] : ['Content-Length', state.wholeLength],
+    );
   }
   state.hasBody = hasBody;
-  state.head = [...state.headers.values(), ...missing].flatMap(([name, values]) => [values].flat().map((value) => [name, `${value}`]));
+  state.head = [...state.headers.values(), ...missing].flatMap(([name, values]) =>
+    [values].flat().map((value) => [name, `${value}`]),
+  );
 }
 
 function toChunk(chunk, encoding) {
@@ -110,7 +121,10 @@ Object.assign(OutgoingMessage.prototype, {
     return [...this[outgoing].headers.values()].map(([name]) => name);
   },
   getHeaders() {
-    return Object.setPrototypeOf(Object.fromEntries(this.getHeaderNames().map((name) => [name, this.getHeader(name)])), null);
+    return Object.setPrototypeOf(
+      Object.fromEntries(this.getHeaderNames().map((name) => [name, this.getHeader(name)])),
+      null,
+    );
   },
   flushHeaders() {
     const state = this[outgoing];

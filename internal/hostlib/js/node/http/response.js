@@ -25,7 +25,8 @@ Object.assign(ServerResponse.prototype, {
   writeHead(status, reason, headers) {
     checkHeadersOpen(this, 'write');
     const code = status | 0;
-    if (code < 100 || code > 999) throw codedError(RangeError, 'ERR_HTTP_INVALID_STATUS_CODE', `Invalid status code: ${status}`);
+    if (code < 100 || code > 999)
+      throw codedError(RangeError, 'ERR_HTTP_INVALID_STATUS_CODE', `Invalid status code: ${status}`);
     this.statusCode = code;
     this.statusMessage = typeof reason === 'string' ? reason : this.statusMessage || STATUS_CODES[code] || 'unknown';
     applyHeaders(this, typeof reason === 'string' ? headers : (headers ?? reason));

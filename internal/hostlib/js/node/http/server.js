@@ -17,7 +17,14 @@ function Server(options, handler) {
   if (!(this instanceof Server)) return new Server(options, handler);
   EventEmitter.call(this);
   const settings = typeof options === 'object' ? { ...options } : {};
-  this[serving] = { options: settings, address: null, sockets: new Set(), hasRef: true, holdsLoop: false, isClosing: false };
+  this[serving] = {
+    options: settings,
+    address: null,
+    sockets: new Set(),
+    hasRef: true,
+    holdsLoop: false,
+    isClosing: false,
+  };
   Object.assign(this, { timeout: 0, keepAliveTimeout: 5000, headersTimeout: 60000, requestTimeout: 300000 });
   const listener = typeof options === 'function' ? options : handler;
   if (listener) this.on('request', listener);
@@ -91,7 +98,11 @@ Object.assign(Server.prototype, {
   listen(...args) {
     const state = this[serving];
     if (state.address !== null) {
-      throw errors().codedError(Error, 'ERR_SERVER_ALREADY_LISTEN', 'Listen method has been called more than once without closing.');
+      throw errors().codedError(
+        Error,
+        'ERR_SERVER_ALREADY_LISTEN',
+        'Listen method has been called more than once without closing.',
+      );
     }
     if (typeof args[args.length - 1] === 'function') this.once('listening', args.pop());
     const options = typeof args[0] === 'object' && args[0] !== null ? args[0] : { port: args[0], host: args[1] };

@@ -9,7 +9,13 @@ module.exports = class Socket extends Duplex {
 
   constructor(localPort, remotePort) {
     super();
-    Object.assign(this, { localAddress: '127.0.0.1', localPort, remoteAddress: '127.0.0.1', remoteFamily: 'IPv4', remotePort });
+    Object.assign(this, {
+      localAddress: '127.0.0.1',
+      localPort,
+      remoteAddress: '127.0.0.1',
+      remoteFamily: 'IPv4',
+      remotePort,
+    });
   }
 
   address() {

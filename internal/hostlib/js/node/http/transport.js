@@ -10,8 +10,17 @@ let connections = 0;
 // http/server's accept takes it; each part of the answer reaches it as I/O, in order.
 module.exports = function send(label, sent, receiver) {
   const source = `connection ${++connections}`;
-  const asIO = (part) => (...args) => binding.io(label, () => receiver[part](...args), 0, 1, source);
-  const client = { connected: receiver.connected, head: asIO('head'), data: asIO('data'), end: asIO('end'), reset: asIO('reset') };
+  const asIO =
+    (part) =>
+    (...args) =>
+      binding.io(label, () => receiver[part](...args), 0, 1, source);
+  const client = {
+    connected: receiver.connected,
+    head: asIO('head'),
+    data: asIO('data'),
+    end: asIO('end'),
+    reset: asIO('reset'),
+  };
   binding.io(label, () => {
     const server = serverAt(sent.hostname, sent.port);
     if (server !== undefined) {

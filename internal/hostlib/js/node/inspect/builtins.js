@@ -75,10 +75,7 @@ module.exports = {
     Map,
     (printer, [key, value], depth) => `${printer.showInner(key, depth)} => ${printer.showInner(value, depth)}`,
   ),
-  Set: collection(
-    Set,
-    (printer, value, depth) => printer.showInner(value, depth),
-  ),
+  Set: collection(Set, (printer, value, depth) => printer.showInner(value, depth)),
   WeakMap: weakCollection('WeakMap'),
   WeakSet: weakCollection('WeakSet'),
   'Map Iterator': iterator('Map'),

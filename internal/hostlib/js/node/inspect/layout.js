@@ -17,7 +17,8 @@ function fitsOnLine(printer, entries, used) {
 // `compact: true` keeps the first and last entries on the lines of their brackets.
 function layOutTightly(printer, shape, entries) {
   const start = shape.head === '' ? shape.open : `${shape.open} ${shape.head}`;
-  if (!shape.head.includes('\n') && fitsOnLine(printer, entries, 0)) return `${start} ${entries.join(', ')} ${shape.close}`;
+  if (!shape.head.includes('\n') && fitsOnLine(printer, entries, 0))
+    return `${start} ${entries.join(', ')} ${shape.close}`;
   const newline = `\n${' '.repeat(printer.indent + 2)}`;
   return `${start}${start.length === 1 ? ' ' : newline}${entries.join(`,${newline}`)} ${shape.close}`;
 }

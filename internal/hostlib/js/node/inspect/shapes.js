@@ -123,7 +123,14 @@ function promiseItem(printer, promise, depth) {
 function shapeOf(printer, object, depth) {
   const kind = binding.kindOf(object);
   const name = classNameOf(object);
-  const shape = { head: '', open: '{', close: '}', keys: keysOf(printer, object, kind), items: undefined, list: undefined };
+  const shape = {
+    head: '',
+    open: '{',
+    close: '}',
+    keys: keysOf(printer, object, kind),
+    items: undefined,
+    list: undefined,
+  };
   if (kind === 'Array') {
     arrayShape(printer, object, shape, name, depth);
   } else if (kind === 'Function' || kind === 'Class') {

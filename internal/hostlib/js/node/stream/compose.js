@@ -49,7 +49,8 @@ function duplexOfFunction(body, name) {
   input.on('close', () => controller.abort());
   const result = body(input, { signal: controller.signal });
   if (isIterable(result)) return join(input, streamOf(Duplex, result, { writable: false }));
-  if (typeof result?.then !== 'function') throw invalidReturnValue('Iterable, AsyncIterable or AsyncFunction', name, result);
+  if (typeof result?.then !== 'function')
+    throw invalidReturnValue('Iterable, AsyncIterable or AsyncFunction', name, result);
   const duplex = join(input);
   const settled = Promise.resolve(result).catch((error) => duplex.destroy(error));
   duplex._final = (callback) => {

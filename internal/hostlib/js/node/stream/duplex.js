@@ -15,7 +15,8 @@ function Duplex(options) {
   const readSide = new ReadSide(this, settings, 'readable');
   const writeSide = new WriteSide(this, settings, 'writable');
   if (settings.readable === false) Object.assign(readSide, { readable: false, ended: true, endEmitted: true });
-  if (settings.writable === false) Object.assign(writeSide, { writable: false, ending: true, ended: true, finished: true });
+  if (settings.writable === false)
+    Object.assign(writeSide, { writable: false, ending: true, ended: true, finished: true });
   this._readableState = readSide;
   this._writableState = writeSide;
   this.allowHalfOpen = settings.allowHalfOpen !== false;

@@ -5,7 +5,8 @@ const { codedError } = require('node/errors');
 const error = (code, message) => codedError(Error, code, message);
 
 module.exports = {
-  alreadyFinished: (method) => error('ERR_STREAM_ALREADY_FINISHED', `Cannot call ${method} after a stream was finished`),
+  alreadyFinished: (method) =>
+    error('ERR_STREAM_ALREADY_FINISHED', `Cannot call ${method} after a stream was finished`),
   cannotPipe: () => error('ERR_STREAM_CANNOT_PIPE', 'Cannot pipe, not readable'),
   destroyed: (method) => error('ERR_STREAM_DESTROYED', `Cannot call ${method} after a stream was destroyed`),
   multipleCallback: () => error('ERR_MULTIPLE_CALLBACK', 'Callback called multiple times'),

@@ -34,7 +34,8 @@ class Watch {
     this.finished = Boolean(hasWrittenAll(stream));
     const side = stream._writableState ?? stream._readableState;
     const closesItself = side ? side.autoDestroy && side.emitClose && !side.closed : stream.closed === false;
-    const watchesAll = this.wantsEnd === status.hasReadableSide(stream) && this.wantsFinish === status.hasWritableSide(stream);
+    const watchesAll =
+      this.wantsEnd === status.hasReadableSide(stream) && this.wantsFinish === status.hasWritableSide(stream);
     // A stream that will emit 'close' is not reported until it has.
     this.waitsForClose = closesItself && watchesAll;
   }

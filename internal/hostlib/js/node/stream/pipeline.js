@@ -91,7 +91,11 @@ class Pipeline {
   watch(stream, stage) {
     if (!stage.isFirst && (stream.closed || stream.destroyed)) throw errors.unableToPipe();
     if (stage.ends) {
-      this.keepIfLast(stream, stage, this.destroyOnFailure(stream, { readable: !stage.isLast, writable: !stage.isFirst }));
+      this.keepIfLast(
+        stream,
+        stage,
+        this.destroyOnFailure(stream, { readable: !stage.isLast, writable: !stage.isFirst }),
+      );
     }
     const onError = (error) => {
       if (error && error.name !== 'AbortError' && !isPrematureClose(error)) this.stop(error);
@@ -112,7 +116,8 @@ class Pipeline {
   throughFunction(input, transform, stage) {
     const result = transform(input, { signal: this.controller.signal });
     if (!stage.isLast) {
-      if (!result?.[Symbol.asyncIterator]) throw invalidReturnValue('AsyncIterable', `transform[${stage.index - 1}]`, result);
+      if (!result?.[Symbol.asyncIterator])
+        throw invalidReturnValue('AsyncIterable', `transform[${stage.index - 1}]`, result);
       return result;
     }
     const output = new PassThrough({ objectMode: true });

@@ -37,7 +37,10 @@ class ReadSide extends Side {
   setEncoding(encoding) {
     this.decoder = new (require('node/string-decoder').StringDecoder)(encoding);
     this.encoding = this.decoder.encoding;
-    const text = this.buffer.takeAll().map((chunk) => this.decoder.write(chunk)).join('');
+    const text = this.buffer
+      .takeAll()
+      .map((chunk) => this.decoder.write(chunk))
+      .join('');
     if (text !== '') this.buffer.push(text);
     this.length = text.length;
   }
@@ -138,7 +141,11 @@ class ReadSide extends Side {
     if (this.fillScheduled || this.reading || !this.constructed) return;
     this.fillScheduled = true;
     nextTick(() => {
-      while (!this.ended && !this.reading && (this.length < this.highWaterMark || (this.flowing && this.length === 0))) {
+      while (
+        !this.ended &&
+        !this.reading &&
+        (this.length < this.highWaterMark || (this.flowing && this.length === 0))
+      ) {
         const before = this.length;
         this.#stream.read(0);
         if (this.length === before) break;

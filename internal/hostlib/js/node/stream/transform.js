@@ -45,7 +45,8 @@ Object.assign(Transform.prototype, {
       }
       if (result != null) this.push(result);
       if (output.ended) nextTick(callback);
-      else if (this._writableState.ended || output.length === lengthBefore || output.length < output.highWaterMark) callback();
+      else if (this._writableState.ended || output.length === lengthBefore || output.length < output.highWaterMark)
+        callback();
       else this[heldCallback] = callback;
     });
   },

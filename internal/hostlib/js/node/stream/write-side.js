@@ -42,7 +42,9 @@ class WriteSide extends Side {
     if (encoding !== 'buffer' && !Buffer.isEncoding(encoding)) throw unknownEncoding(encoding);
     if (typeof chunk !== 'string' && !ArrayBuffer.isView(chunk)) throw invalidChunk(chunk);
     if (typeof chunk !== 'string') return { chunk: viewAsBuffer(chunk), encoding: 'buffer', callback };
-    return this.decodeStrings ? { chunk: Buffer.from(chunk, encoding), encoding: 'buffer', callback } : { chunk, encoding, callback };
+    return this.decodeStrings
+      ? { chunk: Buffer.from(chunk, encoding), encoding: 'buffer', callback }
+      : { chunk, encoding, callback };
   }
 
   // Returns whether more is welcome, or the error for which the write was refused.

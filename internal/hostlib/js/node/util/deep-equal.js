@@ -19,10 +19,13 @@ class Comparison {
 
   equal(actual, expected) {
     if (!isObject(actual) || !isObject(expected)) {
-      return this.strict ? Object.is(actual, expected) : !isObject(actual) && !isObject(expected) && looselyEqual(actual, expected);
+      return this.strict
+        ? Object.is(actual, expected)
+        : !isObject(actual) && !isObject(expected) && looselyEqual(actual, expected);
     }
     if (actual === expected || this.inProgress.some(([a, b]) => a === actual && b === expected)) return true;
-    if (this.strict && !this.skipPrototype && Object.getPrototypeOf(actual) !== Object.getPrototypeOf(expected)) return false;
+    if (this.strict && !this.skipPrototype && Object.getPrototypeOf(actual) !== Object.getPrototypeOf(expected))
+      return false;
     if (tagOf(actual) !== tagOf(expected) || kindOf(actual) !== kindOf(expected)) return false;
     this.inProgress.push([actual, expected]);
     const result = this.sameContents(actual, expected) && this.sameProperties(actual, expected);
@@ -65,7 +68,8 @@ class Comparison {
 
   hasMembers(actual, expected) {
     const isMap = kindOf(actual) === 'Map';
-    const isShared = (key) => actual.has(key) && expected.has(key) && (!isMap || this.equal(actual.get(key), expected.get(key)));
+    const isShared = (key) =>
+      actual.has(key) && expected.has(key) && (!isMap || this.equal(actual.get(key), expected.get(key)));
     const unshared = (collection) => [...collection].filter((member) => !isShared(isMap ? member[0] : member));
     const candidates = unshared(actual);
     return unshared(expected).every((member) => {

@@ -14,7 +14,14 @@ function tokenize(args, options) {
   let onlyPositionals = false;
 
   function addOption(name, rawName, inline) {
-    const token = { kind: 'option', name, rawName, index, value: inline, inlineValue: inline === undefined ? undefined : true };
+    const token = {
+      kind: 'option',
+      name,
+      rawName,
+      index,
+      value: inline,
+      inlineValue: inline === undefined ? undefined : true,
+    };
     if (inline === undefined && takesValue(name) && index + 1 < args.length) {
       Object.assign(token, { value: args[++index], inlineValue: false });
     }

@@ -1,7 +1,10 @@
 'use strict';
 
 const isObject = (value) => value !== null && (typeof value === 'object' || typeof value === 'function');
-const ofKind = (...kinds) => (value) => isObject(value) && kinds.includes(binding.kindOf(value));
+const ofKind =
+  (...kinds) =>
+  (value) =>
+    isObject(value) && kinds.includes(binding.kindOf(value));
 const functionTag = (value) => (typeof value === 'function' ? String(value[Symbol.toStringTag]) : '');
 
 // A trace has none of these things.
@@ -29,7 +32,9 @@ for (const kind of 'ArrayBuffer DataView Date Map Promise Proxy RegExp Set Typed
   types[`is${kind}`] = ofKind(kind);
 }
 for (const kind of ['BigInt', 'Boolean', 'Number', 'String', 'Symbol']) types[`is${kind}Object`] = ofKind(kind);
-for (const element of 'Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64'.split(' ')) {
+for (const element of 'Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64'.split(
+  ' ',
+)) {
   types[`is${element}Array`] = (value) => types.isTypedArray(value) && value[Symbol.toStringTag] === `${element}Array`;
 }
 
