@@ -176,7 +176,7 @@ func TestProgramsReadOnlyTheProjectAndWriteOnlyToMemory(t *testing.T) {
 }
 
 func TestLackingNodeAPIsAreNamedWithTheirLine(t *testing.T) {
-	for _, use := range []string{"fs.watch", "crypto.createCipheriv", "net.connect", "child_process.exec", "cluster.fork"} {
+	for _, use := range []string{"fs.watch", "crypto.createCipheriv", "net.connect", "child_process.exec", "cluster.fork", "dns.resolve4"} {
 		module, name, _ := strings.Cut(use, ".")
 		result := traceInNode(t, filepath.Join(t.TempDir(), "main.mjs"), "import { "+name+" } from 'node:"+module+"';\n"+name+"();")
 		if len(result.Errors) != 1 || result.Errors[0].Line != 2 || !strings.Contains(result.Errors[0].Message, use+" is not available") {

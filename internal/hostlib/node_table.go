@@ -8,10 +8,12 @@ var nodeTable = table{
 		"URL":             {Module: "node/url-class"},
 		"URLSearchParams": {Module: "node/search-params"},
 	},
-	node: map[string]Export{
+	node: withExports(map[string]Export{
 		"Buffer":  {"node/buffer", "Buffer"},
 		"console": {Module: "node/console"},
-	},
+	}, map[string]string{
+		"node/globals": "global Blob File ReadableStream WritableStream TransformStream WebSocket",
+	}),
 	builtins: map[string]Export{
 		"assert":              {Module: "node/assert"},
 		"assert/strict":       {"node/assert", "strict"},
@@ -22,6 +24,7 @@ var nodeTable = table{
 		"constants":           {Module: "node/fs/constants"},
 		"crypto":              {Module: "node/crypto"},
 		"diagnostics_channel": {Module: "node/diagnostics-channel"},
+		"dns":                 {Module: "node/dns"},
 		"fs":                  {Module: "node/fs"},
 		"fs/promises":         {Module: "node/fs/promises"},
 		"http":                {Module: "node/http"},

@@ -24,3 +24,7 @@ attempt(() => util.parseArgs({ options, allowPositionals: true, tokens: true, ar
 for (const args of [['--nope'], ['--out'], ['--verbose=1'], ['x']]) attempt(() => util.parseArgs({ options, args }));
 console.log([util.styleText(['bold', 'red'], 'x', { validateStream: false }), util.styleText('red', 'x')]);
 console.log(util.stripVTControlCharacters('\x1b[1;31mplain\x1b[0m'), util.getSystemErrorName(-2), util.toUSVString('a\ud800'));
+(function caller() {
+  const [{ functionName, lineNumber, scriptName }] = util.getCallSites();
+  console.log(functionName, lineNumber, scriptName === __filename);
+})();

@@ -125,6 +125,7 @@ function expectSuccess(operator, noun, outcome, args) {
 const LOOSE = { strict: false };
 
 const methods = {
+  ...require('node/lacking').lacking('assert', 'Assert CallTracker'),
   ok,
   fail: (message) => fail('fail', undefined, undefined, message, 'Failed'),
   equal: comparing('==', looselyEqual),

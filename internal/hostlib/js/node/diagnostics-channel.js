@@ -54,13 +54,13 @@ function channel(name) {
 
 // Libraries trace their calls through one of these. With no way to subscribe, it only has to make the calls.
 function tracingChannel(name) {
-  const call = (fn, context, self, ...args) => fn.apply(self, args);
+  const call = (fn, _context, self, ...args) => fn.apply(self, args);
   return {
     ...Object.fromEntries(TRACING_EVENTS.map((event) => [event, channel(`tracing:${name}:${event}`)])),
     hasSubscribers: false,
     traceSync: call,
     tracePromise: call,
-    traceCallback: (fn, position, ...rest) => call(fn, ...rest),
+    traceCallback: (fn, _position, ...rest) => call(fn, ...rest),
     ...lacking('diagnostics_channel.TracingChannel', 'subscribe unsubscribe'),
   };
 }

@@ -70,7 +70,7 @@ function exists(path, callback) {
   later(
     'fs.exists',
     () => isPresent(path),
-    (error, found) => callback(found),
+    (_error, found) => callback(found),
     callback,
   );
 }

@@ -47,6 +47,7 @@ const CONVERSIONS = {
   s: asString,
   j: asJSON,
   d: numeric((value) => Number(value), true),
+  // biome-ignore lint/correctness/useParseIntRadix: Node reads 0x10 as 16 here.
   i: numeric((value) => parseInt(value), true),
   f: numeric((value) => parseFloat(value), false),
   O: inspect,

@@ -10,8 +10,9 @@ function textOf(value) {
 
 function stringify(object, separator, equals, options) {
   if (object === null || typeof object !== 'object') return '';
-  const escape = options?.encodeURIComponent ?? querystring.escape;
-  const pairsOf = (key) => [object[key]].flat().map((value) => escape(key) + (equals || '=') + escape(textOf(value)));
+  const encodePart = options?.encodeURIComponent ?? querystring.escape;
+  const pairsOf = (key) =>
+    [object[key]].flat().map((value) => encodePart(key) + (equals || '=') + encodePart(textOf(value)));
   return Object.keys(object)
     .flatMap(pairsOf)
     .join(separator || '&');
@@ -20,12 +21,12 @@ function stringify(object, separator, equals, options) {
 function parse(query, separator, equals, options) {
   const result = Object.create(null);
   if (typeof query !== 'string') return result;
-  const unescape = (text) => (options?.decodeURIComponent ?? querystring.unescape)(text.replaceAll('+', '%20'));
+  const decodePart = (text) => (options?.decodeURIComponent ?? querystring.unescape)(text.replaceAll('+', '%20'));
   const limit = options?.maxKeys ?? DEFAULT_MAX_KEYS;
   for (const pair of query.split(separator || '&', limit > 0 && limit < Infinity ? limit : undefined)) {
     if (pair === '') continue;
     const [name, ...rest] = pair.split(equals || '=');
-    const [key, value] = [unescape(name), unescape(rest.join(equals || '='))];
+    const [key, value] = [decodePart(name), decodePart(rest.join(equals || '='))];
     if (Array.isArray(result[key])) result[key].push(value);
     else result[key] = key in result ? [result[key], value] : value;
   }

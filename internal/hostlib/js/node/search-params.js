@@ -9,14 +9,14 @@ const { validateFunction } = require('node/validate');
 // How a URL keeps its searchParams in step with itself.
 const link = Symbol('link');
 
-const unescape = (text) => percentDecode(text.replaceAll('+', ' '));
-const escape = (text) => percentEncode(text, /[^\w *.-]+/g).replaceAll(' ', '+');
+const decodePart = (text) => percentDecode(text.replaceAll('+', ' '));
+const encodePart = (text) => percentEncode(text, /[^\w *.-]+/g).replaceAll(' ', '+');
 
 function parsePairs(query) {
   const parts = (query.startsWith('?') ? query.slice(1) : query).split('&').filter((part) => part !== '');
   return parts.map((part) => {
     const [name, ...rest] = part.split('=');
-    return [unescape(name), unescape(rest.join('='))];
+    return [decodePart(name), decodePart(rest.join('='))];
   });
 }
 
@@ -117,7 +117,7 @@ class URLSearchParams {
   }
 
   toString() {
-    return this.#pairs.map((pair) => pair.map(escape).join('=')).join('&');
+    return this.#pairs.map((pair) => pair.map(encodePart).join('=')).join('&');
   }
 
   [Symbol.iterator]() {

@@ -80,7 +80,7 @@ class TextDecoder {
     return dropsBOM ? text.slice(1) : text;
   }
 
-  [inspectHook](depth, options, inspect) {
+  [inspectHook](_depth, options, inspect) {
     return `TextDecoder ${inspect({ encoding: this.#encoding, fatal: this.#fatal, ignoreBOM: this.#ignoreBOM }, options)}`;
   }
 }

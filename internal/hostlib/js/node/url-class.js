@@ -38,7 +38,7 @@ class URL {
 
   static {
     for (const name of SETTABLE) {
-      Object.defineProperty(this.prototype, name, {
+      Object.defineProperty(URL.prototype, name, {
         enumerable: true,
         configurable: true,
         get() {

@@ -72,6 +72,7 @@ function styleText(formats, text, options) {
 
 function stripVTControlCharacters(text) {
   validateString(text, 'str');
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it strips.
   return text.replace(/\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]/g, '');
 }
 
@@ -101,15 +102,13 @@ module.exports = {
   aborted,
   isArray: Array.isArray,
   isDeepStrictEqual: (a, b, skipPrototype) => require('node/util/deep-equal').deepEqual(a, b, { skipPrototype }),
+  getCallSites: (count) => require('node/util/call-sites')(count),
   parseArgs: (config) => require('node/util/parse-args')(config),
   toUSVString: (text) => binding.decode(new Uint8Array(binding.encode(`${text}`, 'utf8')), 'utf8'),
   getSystemErrorMap,
   getSystemErrorName: (errno) => getSystemErrorMap().get(errno)?.[0] ?? `Unknown system error ${errno}`,
   getSystemErrorMessage: (errno) => getSystemErrorMap().get(errno)?.[1] ?? `Unknown system error ${errno}`,
-  ...lacking(
-    'util',
-    'MIMEType MIMEParams parseEnv diff getCallSites transferableAbortSignal transferableAbortController',
-  ),
+  ...lacking('util', 'MIMEType MIMEParams parseEnv diff transferableAbortSignal transferableAbortController'),
 };
 
 require('node/lazy')(module.exports, {

@@ -101,7 +101,7 @@ module.exports = class AssertionError extends Error {
     return `${this.name} [${this.code}]: ${this.message}`;
   }
 
-  [inspect.custom](depth, options) {
+  [inspect.custom](_depth, options) {
     return inspect(this, { ...options, customInspect: false, depth: 0 });
   }
 };

@@ -33,7 +33,7 @@ function search(buffer, isBackward, value, given, encoding) {
     const end = offset < 0 ? 0 : (Number.isNaN(offset) ? buffer.length : offset) + needle.length;
     return binding.findBytes(range(buffer, 0, end), needle, true);
   }
-  const start = offset > 0 ? offset : 0;
+  const start = Math.max(offset || 0, 0);
   const found = binding.findBytes(range(buffer, start), needle, false);
   return found < 0 ? -1 : start + found;
 }
@@ -53,13 +53,13 @@ function splitEncoding(args) {
   return at < 0 ? [args] : [args.slice(0, at), args[at]];
 }
 
-function toString(encoding, start = 0, end) {
+function asString(encoding, start = 0, end) {
   return decode(range(this, start, end), encoding);
 }
 
 const methods = {
-  toString,
-  toLocaleString: toString,
+  toString: asString,
+  toLocaleString: asString,
   toJSON() {
     return { type: 'Buffer', data: Array.from(this) };
   },

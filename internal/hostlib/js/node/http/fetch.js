@@ -36,9 +36,12 @@ module.exports = function fetchLocally(request, resolve, reject) {
   let far;
 
   function stop(failure) {
-    if (state === undefined) return reject(failure);
+    if (state === undefined) {
+      reject(failure);
+      return;
+    }
     Object.assign(state, { failure, content: Buffer.concat(chunks), readers: undefined });
-    return readers.splice(0).forEach((read) => read());
+    for (const read of readers.splice(0)) read();
   }
 
   whenAborted(signal, (reason) => {

@@ -200,7 +200,7 @@ function afterFlush(callback) {
 
 const reports = {
   headersSent: (state) => state.head !== null,
-  writableEnded: (state, message) => message.finished,
+  writableEnded: (_state, message) => message.finished,
   writableFinished: (state, message) => message.finished && state.isHeadSent,
   writableLength: (state) => state.unflushed,
   writableNeedDrain: (state, message) => state.needDrain && !message.finished && !message.destroyed,

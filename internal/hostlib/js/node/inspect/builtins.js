@@ -31,7 +31,7 @@ function weakCollection(kind) {
 }
 
 function iterator(owner) {
-  return (printer, object, shape, name, depth) => {
+  return (printer, object, shape, _name, depth) => {
     const items = binding.peekIterator(object);
     shape.open = `[${owner} ${items.arePairs ? 'Entries' : 'Iterator'}] {`;
     shape.items = () => showSome(printer, items, items.length, (item) => printer.showInner(item, depth));
@@ -87,7 +87,7 @@ module.exports = {
   BigInt: boxed('BigInt', (box) => BigInt.prototype.valueOf.call(box)),
   Date: textual('Date', dateText),
   RegExp: textual('RegExp', (pattern) => RegExp.prototype.toString.call(pattern)),
-  Arguments(printer, object, shape) {
+  Arguments(_printer, _object, shape) {
     shape.open = '[Arguments] {';
   },
   TypedArray: arrayShape,

@@ -7,7 +7,7 @@ const PLAIN_TEXT = /^[ -&(-[\]-~]*$/;
 const PLAIN_NAME = /^[a-zA-Z_][a-zA-Z_0-9]*$/;
 const SHORTEST_SPLIT_STRING = 17;
 
-function escape(text, mark) {
+function withEscapes(text, mark) {
   let escaped = '';
   for (const character of text) {
     const code = character.codePointAt(0);
@@ -28,7 +28,7 @@ function quote(text) {
     if (!text.includes('"')) mark = '"';
     else if (!text.includes('`') && !text.includes('${')) mark = '`';
   }
-  return mark + escape(text, mark) + mark;
+  return mark + withEscapes(text, mark) + mark;
 }
 
 function countOf(count, noun) {
@@ -65,7 +65,7 @@ function showPrimitive(printer, value) {
 
 function showKey(printer, key, isEnumerable) {
   let text;
-  if (typeof key === 'symbol') text = printer.style(escape(String(key), "'"), 'symbol');
+  if (typeof key === 'symbol') text = printer.style(withEscapes(String(key), "'"), 'symbol');
   else if (key === '__proto__') text = "['__proto__']";
   else if (PLAIN_NAME.test(key)) text = printer.style(key, 'name');
   else text = printer.style(quote(key), 'string');

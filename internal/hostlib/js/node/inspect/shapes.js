@@ -108,7 +108,7 @@ function functionHead(fn, name, isClass) {
     const parent = Object.getPrototypeOf(fn)?.name;
     return `[class ${own || '(anonymous)'}${parent ? ` extends ${parent}` : ''}]`;
   }
-  const type = name !== null && name.endsWith('Function') && fn[Symbol.toStringTag] === name ? name : 'Function';
+  const type = name?.endsWith('Function') && fn[Symbol.toStringTag] === name ? name : 'Function';
   const head = `[${type}${name === null ? ' (null prototype)' : ''}${own === '' ? ' (anonymous)' : `: ${own}`}]`;
   return (name === null || name === type ? head : `${head} ${name}`) + tagOf(fn, name);
 }

@@ -90,7 +90,7 @@ function duplexPair(options) {
     const end = new Duplex(options);
     const other = 1 - own;
     end._read = () => heldCallbacks.splice(own, 1, null)[0]?.();
-    end._write = (chunk, encoding, callback) => {
+    end._write = (chunk, _encoding, callback) => {
       heldCallbacks[other] = callback;
       ends[other].push(chunk);
     };

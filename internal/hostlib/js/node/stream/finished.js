@@ -97,8 +97,8 @@ class Watch {
   }
 }
 
-module.exports = function finished(stream, options, callback) {
-  if (arguments.length === 2) return finished(stream, {}, options);
+module.exports = function finished(stream, ...rest) {
+  const [options, callback] = rest.length === 1 ? [{}, rest[0]] : rest;
   const settings = options ?? {};
   validateObject(settings, 'options');
   validateFunction(callback, 'callback');

@@ -63,6 +63,6 @@ function PassThrough(options) {
 }
 inherits(PassThrough, Transform);
 
-PassThrough.prototype._transform = (chunk, encoding, callback) => callback(null, chunk);
+PassThrough.prototype._transform = (chunk, _encoding, callback) => callback(null, chunk);
 
 module.exports = { Transform, PassThrough };

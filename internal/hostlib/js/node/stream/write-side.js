@@ -156,7 +156,9 @@ class WriteSide extends Side {
     if (this.queue.length > 1 && this.#stream._writev) {
       const entries = this.queue.takeAll();
       this.pendingCallbacks -= entries.length - 1;
-      const callAll = (error) => entries.forEach(({ callback }) => callback(error));
+      const callAll = (error) => {
+        for (const { callback } of entries) callback(error);
+      };
       const hasCallbacks = entries.some(({ callback }) => callback !== noCallback);
       this.start(this.length, hasCallbacks ? callAll : noCallback, (done) => this.#stream._writev(entries, done));
     } else {
