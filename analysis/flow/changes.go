@@ -54,6 +54,8 @@ func (q *query) addChanges(c *changes, nodes iter.Seq[ir.Node]) {
 	}
 }
 
+func (c *changes) isIdle() bool { return len(c.stores)+len(c.sets)+len(c.mutated) == 0 }
+
 func (c *changes) enter(fn *ir.Func) {
 	switch {
 	case fn == nil || slices.Contains(c.entered, fn):

@@ -114,6 +114,47 @@ func (q *query) limits(c counter, via *Call) (start, bound float64, ok bool) {
 	return start, bound, ok
 }
 
+// meanLimits is limits for a loop that may start or end at the counter of the loop around it, as in
+// `for (let j = i + 1; j < n; j++)`. That counter is taken at its mean, which gives the mean of the iterations.
+func (q *query) meanLimits(c counter, loop *ir.Loop, via *Call) (start, bound float64, ok bool) {
+	fn := c.store.Fn
+	outer := fn.LoopOf(loop.Start - 1)
+	if start, bound, ok = q.limits(c, via); ok || outer == nil || outer.Kind > ir.For {
+		return start, bound, ok
+	}
+	around, isCounted := q.counterOf(outer, iteration(fn, outer), via)
+	from, to, known := q.limits(around, via)
+	if !isCounted || !known {
+		return 0, 0, false
+	}
+	mean := func(n ir.Node) (float64, bool) {
+		if n.Op() == ir.Binary && n.Operator() == ir.Add && n.B().Op() == ir.Number && n.A().Var() == around.store.Var() {
+			return (from+to)/2 + n.B().Number(), true
+		}
+		if n.Var() == around.store.Var() {
+			return (from + to - around.step) / 2, true
+		}
+		return q.size(n, via)
+	}
+	start, ok = mean(c.start)
+	bound, known = mean(c.bound)
+	return start, bound, ok && known
+}
+
+// outgrows reports whether each iteration pushes onto the list whose length is the counter's bound.
+func (q *query) outgrows(c counter, loop *ir.Loop, r *round) bool {
+	changes, list := q.changesOf(r), c.bound.A()
+	if c.bound.Name() != catalog.Length || c.step != 1 || len(changes.mutated) != 1 || len(changes.unseen)+len(changes.sets) > 0 || changes.leaves {
+		return false
+	}
+	receiver := changes.mutated[0]
+	if list.Var() == nil || len(list.Var().Stores) > 1 || receiver.Var() != list.Var() || receiver.Fn != list.Fn {
+		return false
+	}
+	push := receiver.User().User()
+	return catalog.Grows(q.callAt(push).API) && len(push.List()) > 0 && !hasSpread(push) && everyIteration(push, loop)
+}
+
 // size is Number, and also knows the length of `new Array(n)` and its typed relatives.
 func (q *query) size(n ir.Node, via *Call) (float64, bool) {
 	if v := n.A().Var(); n.Op() == ir.Get && n.Name() == catalog.Length && v != nil && len(v.Stores) == 1 {
@@ -164,7 +205,7 @@ func (q *query) trips(fn *ir.Func, loop *ir.Loop, via *Call) float64 {
 	if !ok {
 		return 0
 	}
-	start, bound, known := q.limits(c, via)
+	start, bound, known := q.meanLimits(c, loop, via)
 	if !known || math.IsInf(bound, 0) {
 		return 0
 	}

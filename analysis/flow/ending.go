@@ -78,13 +78,15 @@ func (q *query) entersPackage(call *Call) bool {
 // is not visible, from memory shared with a thread, or because a subclass overrides a method that was entered.
 func (q *query) mayMoveItself(read ir.Node, c *changes) bool {
 	if read.Op() != ir.Get {
-		return false
+		return read.Op() == ir.Call
 	}
 	if RootOf(read).Op() == ir.This && slices.ContainsFunc(c.entered, func(fn *ir.Func) bool { return fn.Kind == ir.Method && isStub(fn) }) {
 		return true
 	}
-	isIdle := len(c.stores) == 0 && len(c.sets) == 0 && len(c.mutated) == 0
-	return !q.isOwnData(read.A()) && (read.C().Op() == ir.Number && q.value(read.A()).Kind != Host || isIdle && read.Name() != catalog.Length && !read.C().Valid())
+	if q.isOwnData(read.A()) {
+		return false
+	}
+	return read.C().Op() == ir.Number || c.isIdle() && read.Name() != catalog.Length && !read.C().Valid()
 }
 
 func isStub(fn *ir.Func) bool {
@@ -115,7 +117,7 @@ func (q *query) judgeWait(in *inputs, c *changes) Verdict {
 			if len(c.unseen) > 0 && !timing.queued {
 				return Verdict{}
 			}
-			if timing.later && wait.Ending == MayEnd {
+			if timing.later && !wait.Writer.Valid() {
 				wait = Verdict{Ending: OnCallback, Subject: read, Writer: writer, NeedsLoop: true}
 			}
 			wait.NeedsLoop = wait.NeedsLoop && !timing.byMicrotask
@@ -125,6 +127,31 @@ func (q *query) judgeWait(in *inputs, c *changes) Verdict {
 		return Verdict{}
 	}
 	return wait
+}
+
+// isSetByHost reports whether a read is of state that the host changes between tasks: that of a request or a socket,
+// or, where the round does nothing but wait, the page or a global that another script will define.
+func (q *query) isSetByHost(read ir.Node, c *changes) bool {
+	if read.Op() == ir.Get && !q.isOwnData(read.A()) && catalog.IsHostState(read.Name()) {
+		return !slices.ContainsFunc(c.unseen, func(call *Call) bool { return call.Receiver().Valid() || !call.Node.Has(ir.Unused) })
+	}
+	if !c.isIdle() || len(c.unseen) > 0 {
+		return false
+	}
+	if read.Op() == ir.Get {
+		return q.value(read.A()).API == catalog.GlobalObject() && q.value(read).Kind != Host
+	}
+	return read.Op() == ir.Call || read.Var().Kind == ir.Global && q.value(read).Kind == External
+}
+
+// exporter is the variable of another file that a Load of an import reads, or nil.
+func (q *query) exporter(load ir.Node) *ir.Var {
+	if v := load.Var(); v != nil && v.Import != nil {
+		if file := q.loader.Import(load.Fn.File, v.Import.Specifier); file != nil {
+			return q.facts(file).names().exports[v.Import.Name].Var
+		}
+	}
+	return nil
 }
 
 // onlyCopies reports whether the tests lag because the round copies one value: `status = job.status`.
@@ -168,6 +195,9 @@ func isIndex(read ir.Node, r *round) bool {
 // laterWriters lists what changes a read's place, or the collection in it, from outside the functions of the round.
 func (q *query) laterWriters(read ir.Node, in *inputs) []ir.Node {
 	writers := slices.Clone(q.Writes(read))
+	if exported := q.exporter(read); exported != nil {
+		writers = slices.Clone(exported.Stores)
+	}
 	if read.Op() == ir.Get && read.Name() != "" && read.Name() != catalog.Length && !q.isOwnData(read.A()) {
 		// The object may go by another name in the callback.
 		for _, set := range q.Assignments(read.Fn.File, read.Name()) {

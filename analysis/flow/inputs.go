@@ -12,7 +12,7 @@ import (
 type inputs struct {
 	*query
 	round *round
-	// reads are the Loads and Gets whose places the round's own code does not assign.
+	// reads are the Loads and Gets whose places the round's own code does not assign, and the searches of the page.
 	reads []ir.Node
 	// contents are the objects that a method such as includes or has looks into.
 	contents []ir.Node
@@ -127,6 +127,8 @@ func (in *inputs) call(call *Call) {
 	case call.Func != nil && !call.Func.Async && !call.Func.Generator && call.Node.Op() == ir.Call:
 		in.inline(call.Func)
 	case receiver.Op() == ir.RegExp: // a literal is a new object each time, so it keeps no lastIndex
+	case call.Role() == catalog.FindByID, call.Role() == catalog.FindBySelector:
+		in.reads = append(in.reads, call.Node)
 	case api == nil && in.readsClock(receiver): // new Date().getSeconds()
 	case api == nil, !api.Pure, api.Role != catalog.Plain, api.Callbacks != 0 && api.Results != catalog.Converted:
 		in.varies = true
@@ -168,6 +170,9 @@ func (in *inputs) inline(fn *ir.Func) {
 // changedBy reports whether visible code in c changes an input.
 func (in *inputs) changedBy(c *changes) bool {
 	for _, read := range in.reads {
+		if read.Op() == ir.Call && (!c.isIdle() || len(c.unseen) > 0) {
+			return true
+		}
 		if v := read.Var(); v != nil {
 			// A global is also a property of the global object.
 			if slices.ContainsFunc(c.stores, func(store ir.Node) bool { return store.Var() == v }) ||

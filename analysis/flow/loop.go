@@ -89,7 +89,7 @@ func endsByCatch(fn *ir.Func, loop *ir.Loop, r *round) bool {
 }
 
 func (q *query) judgeCounter(loop *ir.Loop, r *round) Verdict {
-	if c, ok := q.counterOf(loop, r, nil); ok && q.diverges(c, r) {
+	if c, ok := q.counterOf(loop, r, nil); ok && (q.diverges(c, r) || q.outgrows(c, loop, r)) {
 		return Verdict{Ending: Diverges, Subject: c.store}
 	}
 	return Verdict{}

@@ -13,7 +13,8 @@ type Overlap struct {
 	Site    ir.Node // otherwise, what makes them
 }
 
-// Overlaps looks for calls of n's function that overlap and share the object or variable at root, a Load or This.
+// Overlaps looks for calls of n's function that overlap and share the object or variable at root: a Load, a This,
+// or a String that names a file.
 // It gives up on a way through a function that seems to keep a second call out.
 func (p *Program) Overlaps(n, root ir.Node) (Overlap, bool) {
 	q := p.ask()
@@ -28,7 +29,7 @@ func (q *query) overlaps(n, root ir.Node, hops int) (Overlap, bool) {
 	}
 	v := root.Var()
 	isGiven := v != nil && v.Owner == fn && v.Kind == ir.Parameter || root.Op() == ir.This && root.Fn.ThisOwner() == fn
-	if hops == 0 || fn.Parent == nil || v == nil && root.Op() != ir.This || v != nil && v.Owner == fn && !isGiven || q.excludesOthers(n) {
+	if hops == 0 || fn.Parent == nil || v == nil && root.Op() != ir.This && root.Op() != ir.String || v != nil && v.Owner == fn && !isGiven || q.excludesOthers(n) {
 		return Overlap{}, false
 	}
 	if handler := q.handlerOf(fn); handler.Kind != NoHandler && (!isGiven || v == nil) && q.mayOverlap(handler) {

@@ -55,6 +55,9 @@ func (p *pass) wantsCallback(taker, given ir.Node) bool {
 		if api := call.API; api != nil && (api.Callbacks&catalog.Every != 0 || api.Callbacks&catalog.Last != 0 && (api.Role != catalog.Listen || index != 1)) {
 			return api.Role == catalog.Plain && p.returnsNothing(p.CallAt(given)) && call.Takes(index)
 		}
+		if call.Takes(index) && call.API.When == catalog.Framework {
+			return call.API.Role == catalog.Plain
+		}
 		runs := p.ArgumentRuns(call, index)
 		return flow.AllLater(runs) && !slices.ContainsFunc(runs, func(run flow.Run) bool {
 			return call.Func != nil && run.API != nil && run.API.Callbacks&(catalog.Last|catalog.Every) != 0 && run.API.Role != catalog.Listen
@@ -71,7 +74,7 @@ func (p *pass) returnsNothing(call *flow.Call) bool {
 }
 
 func (p *pass) givesNoFunction(call *flow.Call, taker ir.Node) bool {
-	if p.returnsNothing(call) || p.isSettler(call.Node.A()) || catalog.ReturnsNothing(flow.CalleeName(call.Node)) && call.Func == nil {
+	if p.returnsNothing(call) || p.isSettler(call.Node.A()) || call.Func == nil && catalog.GivesNoFunction(flow.NameOf(call.Receiver()), flow.CalleeName(call.Node)) {
 		return true
 	}
 	result := p.ValueOf(call.Node)

@@ -11,7 +11,7 @@ import (
 
 func init() {
 	register(Rule{
-		Name: "heavy-loop", Severity: Warning, loop: checkHeavyLoop,
+		Name: "heavy-loop", Severity: Warning, loop: checkHeavyLoop, call: checkHeavyCall,
 		Summary: "provably 1e8 iterations or more without yielding, on the main thread",
 	})
 }
@@ -31,8 +31,7 @@ func checkHeavyLoop(p *pass, loop *flow.Loop) {
 	}) {
 		return
 	}
-	finding := p.report(loop.Head, "This loop runs %s times without yielding: no click, timer or I/O runs meanwhile. "+
-		"Move it to a worker, or yield every so often.", wordCount(count))
+	finding := p.report(loop.Head, "This loop runs %s times"+heavyConsequence, wordCount(count))
 	if via != nil {
 		finding.relate(via.Node, "called with that size here")
 	}
@@ -40,6 +39,39 @@ func checkHeavyLoop(p *pass, loop *flow.Loop) {
 	if edits, ok := p.yieldEverySoOften(loop, count); ok {
 		finding.fixByAwaiting("Yield every so often", loop.Fn, edits...)
 	}
+}
+
+const heavyConsequence = " without yielding: no click, timer or I/O runs meanwhile. Move it to a worker, or yield every so often."
+
+// checkHeavyCall reports a call whose arguments make a loop in another file heavy. That file cannot see its callers.
+func checkHeavyCall(p *pass, n ir.Node) {
+	if !slices.ContainsFunc(n.List(), func(v ir.Value) bool { return mayBeLarge(n.Fn.Node(v)) }) {
+		return
+	}
+	call := p.CallAt(n)
+	if call.Func == nil || call.Func.File == p.file {
+		return
+	}
+	for i := range call.Func.Loops {
+		loop := &flow.Loop{Loop: &call.Func.Loops[i], Fn: call.Func}
+		if !p.DependsOnArguments(loop) || p.Iterations(loop, nil) >= flow.HeavyIterations {
+			continue
+		}
+		if count := p.Iterations(loop, call); count >= flow.HeavyIterations && !p.MayRunOffMainThread(n) {
+			finding := p.report(n.Span(), "This call runs a loop %s times"+heavyConsequence, wordCount(count))
+			finding.Related = append(finding.Related, Related{File: call.Func.File, Span: loop.Head, Message: "the loop"})
+			return
+		}
+	}
+}
+
+// mayBeLarge spares the files of most callees from being read.
+func mayBeLarge(n ir.Node) bool {
+	const smallestSide = 100 // of four nested loops
+	if v := n.Var(); v != nil && v.TopLevel && len(v.Stores) == 1 {
+		n = v.Stores[0].A()
+	}
+	return n.Op() == ir.Number && n.Number() >= smallestSide || n.Op() == ir.Binary && n.A().Op() == ir.Number
 }
 
 // mostIterations also gives the call whose arguments make the count, where it takes one.

@@ -15,11 +15,11 @@ func init() {
 	})
 }
 
-// update is a write to a variable, a property or an entry of a Map.
+// update is a write to a variable, a property, an entry of a Map or a file.
 type update struct {
 	write, value ir.Node
-	place        flow.Place // of the Map, for an entry
-	root         ir.Node    // the Load or This that the place hangs from
+	place        flow.Place // of the Map, for an entry; not valid for a file
+	root         ir.Node    // the Load or This that the place hangs from, or a file's path
 	key          ir.Node    // where it is computed
 }
 
@@ -45,11 +45,38 @@ func (p *pass) updateAt(n ir.Node) (update, bool) {
 		return update{write: n, value: n.A(), place: flow.PlaceOf(n), root: n}, true
 	case n.Op() == ir.Set && flow.PlaceOf(n).Valid():
 		return update{write: n, value: n.B(), place: flow.PlaceOf(n), root: flow.RootOf(n.A()), key: n.C()}, true
-	case n.Op() == ir.Call && catalog.WritesEntry(p.CallAt(n).API):
-		return update{write: n, value: n.Arg(1), place: flow.PlaceOf(n.B()), root: flow.RootOf(n.B()), key: n.Arg(0)}, true
+	case n.Op() != ir.Call:
+		return update{}, false
+	}
+	switch call := p.CallAt(n); {
+	case catalog.WritesEntry(call.API):
+		return update{write: n, value: n.Arg(1), place: flow.PlaceOf(n.B()), root: flow.RootOf(n.B()), key: n.Arg(0)}, n.Arg(1).Valid()
+	case catalog.WritesFile(call.API):
+		path := n.Arg(0)
+		return update{write: n, value: n.Arg(1), root: path}, path.Op() == ir.String || path.Var() != nil && path.Var().TopLevel
+	case call.Func != nil && call.Func.File == p.file && len(call.Func.Params) == 1 && call.Func.Params[0].Var != nil:
+		return p.updateBySetter(call)
 	default:
 		return update{}, false
 	}
+}
+
+// updateBySetter sees through a function that only puts its argument in a variable of the module, or in a file.
+func (p *pass) updateBySetter(call *flow.Call) (update, bool) {
+	for _, load := range call.Func.Params[0].Var.Loads {
+		write := load.User()
+		if write.Op() == ir.Call && catalog.Stringifies(p.CallAt(write).API) {
+			write = write.User()
+		}
+		if write.Op() == ir.Call && !catalog.WritesFile(p.CallAt(write).API) {
+			continue
+		}
+		if u, ok := p.updateAt(write); ok && !u.key.Valid() && (u.root.Op() == ir.String || u.root.Var() != nil && u.root.Var().TopLevel) {
+			u.write, u.value = call.Node, call.Arg(0)
+			return u, true
+		}
+	}
+	return update{}, false
 }
 
 func (p *pass) checkUpdate(u update) {
@@ -58,6 +85,15 @@ func (p *pass) checkUpdate(u update) {
 		return
 	}
 	await := flow.AwaitBetween(read, u.write)
+	if read.Op() == ir.Call && p.CallAt(read).Func != nil && await.A() == read {
+		// The getter may read after its own await, so the gap is the setter's.
+		if setter := p.CallAt(u.write); setter == nil || setter.Func == nil || !waits(setter.Func) && u.place.Valid() {
+			await = flow.AwaitBetween(await, u.write)
+		}
+	}
+	if !await.Valid() {
+		return
+	}
 	// A test after the await may notice that another call has been there.
 	if slices.ContainsFunc(flow.Guards(u.write, nil), func(test ir.Node) bool { return test.V > await.V && p.ReadsSharedState(test) }) {
 		return
@@ -98,6 +134,8 @@ func (p *pass) staleRead(u update, n ir.Node, isComputed bool, depth int) ir.Nod
 	var sources []ir.Node
 	switch v, call := n.Var(), p.CallAt(n); {
 	case v != nil && v.Owner == n.Fn:
+		// An object that was read from a file is changed in place.
+		isComputed = isComputed || !u.place.Valid()
 		for _, store := range v.Stores {
 			if store.Fn == n.Fn && store.Reaches(n, func(on ir.Node) bool { return on.Op() == ir.Store && on.Var() == v && on != store }) {
 				sources = append(sources, store.A())
@@ -108,7 +146,7 @@ func (p *pass) staleRead(u update, n ir.Node, isComputed bool, depth int) ir.Nod
 			sources = append(sources, define.B())
 		}
 		isComputed = true
-	case n.Op() == ir.Get, n.Op() == ir.Phi:
+	case n.Op() == ir.Get, n.Op() == ir.Phi, n.Op() == ir.Await:
 		sources = slices.Collect(n.Operands())
 	case n.Op() == ir.Binary && n.Operator() <= ir.Power, n.Op() == ir.Unary, n.Op() == ir.Template, n.Op() == ir.Array, n.Op() == ir.Spread,
 		call != nil && call.API != nil && call.API.Pure:
@@ -123,9 +161,37 @@ func (p *pass) staleRead(u update, n ir.Node, isComputed bool, depth int) ir.Nod
 }
 
 func (p *pass) readsPlace(u update, n ir.Node) bool {
-	if u.write.Op() == ir.Call {
-		return n.Op() == ir.Call && catalog.ReadsEntry(p.CallAt(n).API) && flow.PlaceOf(n.B()) == u.place &&
+	switch call := p.CallAt(n); {
+	case call == nil:
+	case call.Func != nil:
+		return n.Fn == u.write.Fn && call.Func != n.Fn && !u.key.Valid() && p.returnsPlace(u, call.Func)
+	case !u.place.Valid():
+		return catalog.ReadsFile(call.API) && n.Arg(0).Valid() && n.Arg(0).Source() == u.root.Source()
+	default:
+		return catalog.ReadsEntry(call.API) && flow.PlaceOf(n.B()) == u.place && u.key.Valid() &&
 			n.Arg(0).Valid() && n.Arg(0).Source() == u.key.Source()
 	}
-	return flow.PlaceOf(n) == u.place && (!u.key.Valid() || n.C().Valid() && n.C().Source() == u.key.Source())
+	return u.place.Valid() && flow.PlaceOf(n) == u.place && (!u.key.Valid() || n.C().Valid() && n.C().Source() == u.key.Source())
+}
+
+// returnsPlace reports whether fn is a getter: what it returns is the updated place, perhaps parsed.
+func (p *pass) returnsPlace(u update, fn *ir.Func) bool {
+	for exit := range flow.Exits(fn) {
+		for n, depth := exit.A(), 0; depth < maxDerivation && n.Valid(); depth++ {
+			if p.readsPlace(u, n) {
+				return true
+			}
+			switch v := n.Var(); {
+			case n.Op() == ir.Await:
+				n = n.A()
+			case v != nil && v.Owner == fn && len(v.Stores) == 1:
+				n = v.Stores[0].A()
+			case n.Op() == ir.Call && catalog.Serializes(p.CallAt(n).API):
+				n = n.Arg(0)
+			default:
+				n = ir.Node{}
+			}
+		}
+	}
+	return false
 }

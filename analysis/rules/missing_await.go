@@ -32,17 +32,17 @@ func checkMissingAwait(p *pass, n ir.Node) {
 	}
 	for _, use := range uses {
 		misuse := p.misuseOf(use)
-		if misuse == "" || isHandled && (misuse == alwaysTrue || misuse == neverEqual) || misuse == alwaysTrue && use.Fn != n.Fn {
+		if misuse == "" || isHandled && (misuse == alwaysTrue || misuse == neverEqual) || misuse == alwaysTrue && (use.Fn != n.Fn || use.Op() == ir.Get) {
 			continue
 		}
 		finding := p.report(use.Span(), "%s is a promise, not its value, %s. Add `await`.", quote(use), misuse)
 		if use != n {
 			finding.relate(n, "the promise is made here")
 		}
-		if !isHandled {
+		if !isHandled && use.Op() != ir.Get {
 			finding.fixByAwaiting("Add await", n.Fn, awaiting(n)...)
-		} else if use.Fn == n.Fn && !use.User().Has(ir.Pattern) {
-			finding.fixByAwaiting("Add await", n.Fn, awaiting(use)...)
+		} else {
+			finding.fixByAwaiting("Add await", use.Fn, awaiting(use)...)
 		}
 		return
 	}
@@ -54,10 +54,11 @@ func (p *pass) isPlainPromise(call *flow.Call) bool {
 	case call.Promisified:
 		return true
 	case call.API != nil:
-		return call.API.Promise && (!call.API.ByName() || call.API.Role == catalog.Then)
+		return call.API.Promise && (!call.API.ByName() || call.API.Role == catalog.Then) ||
+			catalog.PromisesWithoutCallback(call.API, call.ArgCount()) && !call.Node.Has(ir.Unused)
 	case call.Func == nil || call.Func.Generator || call.Node.Op() != ir.Call:
 		return false
-	case call.Func.Async:
+	case call.Func.Async, flow.DeclaresPromise(call.Func):
 		return true
 	}
 	if !p.ReturnsPromise(call.Func) {
@@ -77,6 +78,9 @@ func (p *pass) isPlainPromise(call *flow.Call) bool {
 func (p *pass) usesOf(n ir.Node) []ir.Node {
 	store := n.User()
 	v := store.Var()
+	if (store.Op() == ir.Set || store.Op() == ir.Define) && store.B() == n && store.A().Op() == ir.This && p.isOnlyWrite(store) {
+		return p.Reads(store)
+	}
 	if v == nil {
 		return []ir.Node{n}
 	}
@@ -88,6 +92,13 @@ func (p *pass) usesOf(n ir.Node) []ir.Node {
 		return !store.Dominates(load) || slices.ContainsFunc(v.Stores, func(other ir.Node) bool {
 			return other != store && (other.Fn != store.Fn && other.Op() == ir.Store || other.Reaches(load, func(on ir.Node) bool { return on == store }))
 		})
+	})
+}
+
+// isOnlyWrite reports whether a property is given no other value. A field without one does not count.
+func (p *pass) isOnlyWrite(write ir.Node) bool {
+	return write.Name() != "" && !slices.ContainsFunc(p.Writes(write), func(other ir.Node) bool {
+		return other != write && !other.B().Has(ir.Implicit)
 	})
 }
 
@@ -124,12 +135,56 @@ func (p *pass) misuseOf(n ir.Node) string {
 		return "so it has no properties to copy"
 	case op.IsCall() && user.A() == n:
 		return "so it cannot be called"
-	case op == ir.Call && user.Arg(0) == n:
-		if catalog.Serializes(p.CallAt(user).API) || catalog.IsReply(flow.NameOf(user.B()), flow.CalleeName(user)) {
-			return "so none of the data is in it"
-		}
+	case op == ir.Set && user.B() == n && catalog.ShowsText(user.Name()) && p.ValueOf(user.A()).Kind != flow.Object && user.A().Op() != ir.This:
+		return `so it becomes "[object Promise]"`
+	case p.isSerialized(n):
+		return "so none of the data is in it"
+	case op == ir.Call:
+		return p.misuseInCallee(p.CallAt(user), n)
 	}
 	return ""
+}
+
+// isSerialized reports whether n is turned into text or a number, or sent as a reply, alone or in an object literal.
+func (p *pass) isSerialized(n ir.Node) bool {
+	if define := n.User(); define.Op() == ir.Define && define.B() == n && define.A().Op() == ir.Object {
+		for user := range define.A().Users() {
+			if call := p.CallAt(user); call != nil && user.Arg(0) == define.A() {
+				return catalog.Stringifies(call.API) || catalog.IsReply(flow.NameOf(flow.RootOf(chainStart(user).A())), flow.CalleeName(user))
+			}
+		}
+	}
+	user := n.User()
+	return user.Op() == ir.Call && user.Arg(0) == n &&
+		(catalog.Serializes(p.CallAt(user).API) || catalog.IsReply(flow.NameOf(flow.RootOf(chainStart(user).A())), flow.CalleeName(user)))
+}
+
+// misuseInCallee judges a promise that is given to a function of the project which does nothing but look into it.
+func (p *pass) misuseInCallee(call *flow.Call, n ir.Node) string {
+	index := slices.Index(call.Node.List(), n.V)
+	if call.Func == nil || index < 0 || index >= len(call.Func.Params) || call.Arg(index) != n {
+		return ""
+	}
+	if param := call.Func.Params[index]; !param.Rest && p.onlyLooksInto(call.Func, param) {
+		return "but " + quote(call.Node.A()) + " reads it as the value"
+	}
+	return ""
+}
+
+// onlyLooksInto reports whether every use of a parameter is one that makes no sense for a promise.
+func (p *pass) onlyLooksInto(fn *ir.Func, param ir.Param) bool {
+	uses := []ir.Node{fn.Node(param.Value)}
+	if param.Var != nil {
+		uses = param.Var.Loads
+	}
+	looks := false
+	for _, use := range uses {
+		if use.User().Op() == ir.Call || p.misuseOf(use) == "" {
+			return false
+		}
+		looks = looks || p.misuseOf(use) != alwaysTrue
+	}
+	return looks && (param.Var == nil || len(param.Var.Stores) == 1)
 }
 
 // misuseAfterNullishTest judges `promise?.name`, and `promise ?? fallback`.

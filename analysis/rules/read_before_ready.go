@@ -24,16 +24,16 @@ type earlyRead struct {
 
 func checkReadBeforeReady(p *pass, place *flow.Filled) {
 	var early []earlyRead
-	isReadLater := p.IsExported(place.Writers[0].Node)
+	var later []ir.Node
 	for _, read := range place.Reads {
 		if found, ok := p.readsEarly(place, read, read, maxSyncCallers); ok {
 			early = append(early, found)
 		} else if read.Fn != place.Owner || !p.precedesWriters(place, read) {
-			isReadLater = true
+			later = append(later, read)
 		}
 	}
 	for _, found := range early {
-		if p.missesValue(place, found, isReadLater) {
+		if p.missesValue(place, found, later) {
 			p.report(found.read.Span(), "%s is read before the callback on line %d has set it, so this sees its first value. "+
 				"Use it inside the callback, or await the result.", quote(found.read), found.writer.Line()).
 				relate(found.writer, "this runs only after the code that reads it has ended")
@@ -131,7 +131,8 @@ func (p *pass) precedesWriters(place *flow.Filled, read ir.Node) bool {
 
 // missesValue reports whether an early read was meant to see the new value. A first value that is shown while the
 // real one loads, or a collection that is handed out to be filled, is no fault.
-func (p *pass) missesValue(place *flow.Filled, found earlyRead, isReadLater bool) bool {
+func (p *pass) missesValue(place *flow.Filled, found earlyRead, later []ir.Node) bool {
+	isReadLater := len(later) > 0 || p.IsExported(found.writer)
 	use, start := p.UseOf(found.read), found.route[0].Site
 	isStreamed := slices.ContainsFunc(found.route, func(step flow.Step) bool { return catalog.IsStreamed(step.Event) })
 	goesOn := slices.ContainsFunc(found.route, func(step flow.Step) bool {
@@ -152,9 +153,24 @@ func (p *pass) missesValue(place *flow.Filled, found earlyRead, isReadLater bool
 		return false
 	case !isReadLater && !isProperty:
 		return true
+	case !place.StartsEmpty() || use == flow.Tested || use == flow.Kept || p.endsInTest(found.read) || p.IsGuarded(found.read):
+		return false
+	case use == flow.Returned || p.feedsPrint(found.read):
+		return true
 	default:
-		return place.StartsNullish() && (use == flow.Consumed || use == flow.Returned) && !p.IsGuarded(found.read) && !isReadLater
+		// A first render does with the first value what a later one does with the real one.
+		return !isReadLater || place.StartsNullish() && use == flow.Consumed && found.read.User().Op() != ir.Template
 	}
+}
+
+// feedsPrint reports whether a read is, or is part of, what a console call prints.
+func (p *pass) feedsPrint(n ir.Node) bool {
+	for ; n.Valid() && n.Op() != ir.Phi; n = n.User() {
+		if call := p.CallAt(n); call != nil && call.Role() == catalog.Print {
+			return true
+		}
+	}
+	return false
 }
 
 // fillsOnce reports whether each callback on a route is called back once, although a loop may start many.

@@ -72,7 +72,7 @@ func (p *pass) dropsPromises(call *flow.Call) bool {
 		if n.Has(ir.Unused) {
 			return waits(fn) && !isLeftOnPurpose(fn, n)
 		}
-		return p.awaitsOnlyArray(n)
+		return p.awaitsOnlyArray(n) || p.readsAsValues(n)
 	case catalog.Accumulated:
 		return len(fn.Params) > 0 && fn.Params[0].Var != nil && len(fn.Params[0].Var.Stores) == 1 &&
 			slices.ContainsFunc(fn.Params[0].Var.Loads, func(load ir.Node) bool { return p.misuseOf(load) != "" })
@@ -165,6 +165,44 @@ func (p *pass) awaitsOnlyArray(array ir.Node) bool {
 		return taker.Op().IsCall() && p.CallAt(taker).Role() == catalog.Combine || taker.Op() == ir.Iterate && taker.Fn.Async &&
 			(taker.Has(ir.Async) || awaitsElement(taker))
 	})
+}
+
+// readsAsValues reports whether an array of promises is only serialized, or has its elements looked into.
+func (p *pass) readsAsValues(array ir.Node) bool {
+	isMisused := false
+	for _, use := range p.usesOf(array) {
+		member := use.User()
+		switch method := p.methodCall(use); {
+		case member.Op() == ir.Get && member.Name() == catalog.Length, p.CallAt(member) != nil && p.CallAt(member).Role() == catalog.Print:
+		case p.isSerialized(use), member.Op() == ir.Template, member.Op() == ir.Get && member.C().Valid() && p.misuseOf(member) != "",
+			method != nil && p.looksIntoElements(method):
+			isMisused = true
+		default:
+			return false
+		}
+	}
+	return isMisused
+}
+
+// methodCall is the call of a method on n, or nil.
+func (p *pass) methodCall(n ir.Node) *flow.Call {
+	if member := n.User(); member.Op() == ir.Get && member.User().B() == n {
+		return p.CallAt(member.User())
+	}
+	return nil
+}
+
+func (p *pass) looksIntoElements(method *flow.Call) bool {
+	if method.API == nil || method.API.Results == catalog.NotIterated {
+		return catalog.Joins(method.API)
+	}
+	callback, element := p.ValueOf(callbackOf(method)), 0
+	if method.API.Results == catalog.Accumulated {
+		element = 1
+	}
+	fn := callback.Func()
+	return callback.Kind == flow.Host && method.API.Results == catalog.Tested ||
+		fn != nil && element < len(fn.Params) && p.onlyLooksInto(fn, fn.Params[element])
 }
 
 func awaitsElement(iterate ir.Node) bool {

@@ -22,8 +22,8 @@ func checkUncaughtAsync(p *pass, fn *ir.Func) {
 	calls := p.Calls(fn)
 	for i := range calls {
 		call := &calls[i]
-		if try := catchAround(call.Node); try != nil && !p.checkEscapingPromise(call, try) {
-			p.checkLateThrows(call, try)
+		if try := catchAround(call.Node); try != nil && !p.checkEscapingPromise(call, try) && !p.checkLateThrows(call, try) {
+			p.checkIgnoredFailure(call, try)
 		}
 	}
 }
@@ -138,7 +138,7 @@ func (p *pass) catchRejects(fn *ir.Func, try *ir.Try) bool {
 }
 
 // checkLateThrows reports a throw in a callback that a call in the try schedules.
-func (p *pass) checkLateThrows(call *flow.Call, try *ir.Try) {
+func (p *pass) checkLateThrows(call *flow.Call, try *ir.Try) bool {
 	for _, failure := range p.lateFailures(call, maxNestedCallbacks) {
 		// A failure that is not written out counts only where the try has nothing else to guard.
 		if failure.Op() != ir.Throw && p.guardsMore(try, call.Node, call.Node) {
@@ -147,8 +147,51 @@ func (p *pass) checkLateThrows(call *flow.Call, try *ir.Try) {
 		catch := call.Node.Fn.Node(try.Catch.Start)
 		p.report(failure.Span(), "This throws in a callback that runs after the `try` has ended, so the `catch` on line %d never sees it. "+
 			"Handle it in the callback, or await a promise.", catch.Line()).relate(catch, "this has ended by then")
-		return
+		return true
 	}
+	return false
+}
+
+// checkIgnoredFailure reports I/O that tells of its failure by an argument or an event that nothing looks at,
+// in a try that guards nothing else.
+func (p *pass) checkIgnoredFailure(call *flow.Call, try *ir.Try) {
+	api, way := call.API, ""
+	switch {
+	case api == nil || api.ByName() || call.Promisified || !call.Node.Has(ir.Unused) && !catalog.FailsByEvent(api):
+	case catalog.FailsByEvent(api):
+		if !p.listensForErrors() && !p.escapes(call.Node) {
+			way = "as an `error` event"
+		}
+	case api.When == catalog.IO && !api.Repeats && api.Returns == "" && api.ErrorFirst() && api.CanFail(""):
+		callback := p.ValueOf(callbackOf(call)).Func()
+		if callback != nil && len(callback.Params) > 0 && callback.Params[0].Var != nil && len(callback.Params[0].Var.Loads) == 0 {
+			way = "as its callback's first argument"
+		}
+	}
+	// An empty catch shows that the failure is of no interest.
+	hasReaction := slices.ContainsFunc(p.Calls(call.Node.Fn), func(other flow.Call) bool { return try.Catch.Contains(other.Node.V) })
+	if way != "" && hasReaction && !p.guardsMore(try, call.Node, p.lastInChain(call.Node)) {
+		p.report(call.Node.A().Span(), "%s fails later, %s, so the `catch` on line %d never sees it. Handle it there.",
+			quote(call.Node.A()), way, call.Node.Fn.Node(try.Catch.Start).Line())
+	}
+}
+
+func (p *pass) listensForErrors() bool {
+	return slices.ContainsFunc(p.file.Funcs, func(fn *ir.Func) bool {
+		return slices.ContainsFunc(p.Calls(fn), func(call flow.Call) bool {
+			return call.Role() == catalog.Listen && p.EventOf(&call) == catalog.ErrorEvent
+		})
+	})
+}
+
+// escapes reports whether what a call makes is kept or handed on, so that other code may listen to it.
+func (p *pass) escapes(n ir.Node) bool { return !p.lastInChain(n).Has(ir.Unused) }
+
+func (p *pass) lastInChain(n ir.Node) ir.Node {
+	for next := p.methodCall(n); next != nil; next = p.methodCall(n) {
+		n = next.Node
+	}
+	return n
 }
 
 const maxNestedCallbacks = 3

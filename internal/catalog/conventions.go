@@ -34,7 +34,34 @@ func ReadsEntry(api *API) bool { return api != nil && api.Name == "Map#get" }
 func WritesEntry(api *API) bool { return api != nil && api.Name == "Map#set" }
 
 // Serializes reports whether a call turns its first argument into text, which for a promise is of no use.
-func Serializes(api *API) bool { return api != nil && slices.Contains(serializers, api.Name) }
+func Serializes(api *API) bool {
+	return api != nil && (slices.Contains(serializers, api.Name) || strings.HasPrefix(api.Name, "Math."))
+}
+
+// Stringifies reports whether a call turns the properties of its argument into text too.
+func Stringifies(api *API) bool { return api != nil && api.Name == "JSON.stringify" }
+
+// ShowsText reports whether a property of an element shows what it is set to as text.
+func ShowsText(property string) bool {
+	return property == "textContent" || property == "innerText" || property == "innerHTML"
+}
+
+// PromisesWithoutCallback reports whether an API that takes a callback returns a promise where it is given none.
+func PromisesWithoutCallback(api *API, arguments int) bool {
+	return strings.HasPrefix(api.module, "bcrypt") && api.When == IO && arguments == 2 && api.ShortName() != "genSalt"
+}
+
+// ReadsFile reports whether an API gives a promise of a file's contents, and WritesFile whether it replaces them.
+func ReadsFile(api *API) bool { return api != nil && api.Name == "fs/promises.readFile" }
+
+// WritesFile is the counterpart of ReadsFile.
+func WritesFile(api *API) bool { return api != nil && api.Name == "fs/promises.writeFile" }
+
+// FailsByEvent reports whether what a call starts tells of its failure by an error event.
+func FailsByEvent(api *API) bool { return api != nil && slices.Contains(failingByEvent, api.Name) }
+
+var failingByEvent = strings.Fields("fs.createReadStream fs.createWriteStream http.Server#listen server.App#listen " +
+	"child_process.spawn net.connect http.get https.get")
 
 var serializers = strings.Fields("JSON.stringify JSON.parse String Number parseInt parseFloat " +
 	"Object.keys Object.values Object.entries Array.from")
@@ -47,10 +74,12 @@ func IsReply(owner, method string) bool {
 // IsStreamed reports whether an event brings one of many pieces, with no regard for a listener that is still at work.
 func IsStreamed(event string) bool { return event == "data" || event == "line" || event == "message" }
 
-// ReturnsNothing reports whether a function or method of this name is, in the browser, one that gives no result.
-func ReturnsNothing(name string) bool { return slices.Contains(voidMethods, name) }
+// GivesNoFunction reports whether a method of this name, on an owner of this name, is one that acts and gives no function.
+func GivesNoFunction(owner, method string) bool {
+	return slices.Contains(voidMethods, method) || owner == "classList" || IsReply(owner, method)
+}
 
-var voidMethods = strings.Fields("alert reload focus blur click scrollTo scrollIntoView submit preventDefault showModal")
+var voidMethods = strings.Fields("alert reload focus blur click scrollTo scrollIntoView submit preventDefault showModal remove abort close pause play")
 
 // SuggestsStream reports whether a name is that of a stream or a cursor, whose forEach, map and filter wait for promises.
 func SuggestsStream(name string) bool {

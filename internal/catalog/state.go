@@ -34,3 +34,9 @@ func TakesLength(constructor string) bool { return slices.Contains(sizedLists, c
 
 var sizedLists = strings.Fields("Array Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array " +
 	"Int32Array Uint32Array Float32Array Float64Array BigInt64Array BigUint64Array")
+
+// Grows reports whether a method makes its array longer.
+func Grows(method *API) bool { return method.ShortName() == "push" || method.ShortName() == "unshift" }
+
+// Joins reports whether a method turns the elements of an array into text.
+func Joins(method *API) bool { return method != nil && method.ShortName() == "join" }
