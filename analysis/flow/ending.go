@@ -104,12 +104,8 @@ func (q *query) judgeWait(in *inputs, c *changes) Verdict {
 			return Verdict{}
 		}
 		writers := q.laterWriters(read, in)
-		if len(writers) == 0 && read.Op() == ir.Get && !q.isOwnData(read.A()) && catalog.IsHostState(read.Name()) {
-			if !slices.ContainsFunc(c.unseen, func(call *Call) bool {
-				return call.Role() != catalog.Plain || !call.Node.Has(ir.Unused) || call.Receiver().Valid()
-			}) {
-				wait = Verdict{Ending: OnCallback, Subject: read, NeedsLoop: true}
-			}
+		if len(writers) == 0 && wait.Ending == MayEnd && q.isSetByHost(read, c) {
+			wait = Verdict{Ending: OnCallback, Subject: read, NeedsLoop: true}
 		}
 		for _, writer := range writers {
 			timing := q.timingOf(writer)

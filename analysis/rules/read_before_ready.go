@@ -87,10 +87,15 @@ func (p *pass) readsEarly(place *flow.Filled, read, site ir.Node, callers int) (
 	return found, ok
 }
 
-// spinsOn reports whether a loop that never yields has the read, and a finding of its own.
+// spinsOn reports whether the read is in a loop that may be waiting for it, or after one that has a finding of its own.
 func (p *pass) spinsOn(read ir.Node) bool {
-	loop := read.Fn.LoopOf(read.V)
-	return loop != nil && (loop.Kind <= ir.DoWhile || p.Loop(read.Fn, loop).Ending != flow.MayEnd)
+	for i := range read.Fn.Loops {
+		loop := &read.Fn.Loops[i]
+		if loop.Start <= read.V && (loop.Contains(read.V) && loop.Kind <= ir.DoWhile || p.Loop(read.Fn, loop).Ending == flow.OnCallback) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasOtherFinding reports whether the writer is late because an async function was given to forEach or the like.
