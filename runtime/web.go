@@ -18,9 +18,11 @@ import (
 
 func init() {
 	registerNatives(map[string]native{
-		// simulated(note, value) gives a value that a real host could answer differently, and notes that.
+		// simulated(note, value) gives a value that a real host could answer differently, with a note unless that is empty.
 		"simulated": func(r *realm, call goja.FunctionCall) goja.Value {
-			r.recorder.Note(call.Argument(0).String())
+			if note := call.Argument(0).String(); note != "" {
+				r.recorder.Note(note)
+			}
 			return call.Argument(1)
 		},
 		// simulateReply(method, url) gives {failed, status, statusText, type, body}.

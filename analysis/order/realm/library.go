@@ -21,7 +21,8 @@ var (
  node/events node/format
 		node/inherits node/inspect node/lacking node/lazy node/perf-hooks node/placeholders node/port-delivery node/promisify
 		node/stream node/table node/ticks node/util node/validate node/worker-threads`)
-	simulated = strings.Fields("core/process-facts core/signals web/fetch/ web/location web/navigator web/storage")
+	simulated = strings.Fields(`core/process-facts core/signals web/fetch/fetch web/fetch/request web/fetch/response
+		web/fetch/xhr web/navigator`)
 )
 
 func isFollowed(module string) bool {

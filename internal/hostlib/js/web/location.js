@@ -16,6 +16,11 @@ function currentHref() {
   return entries[position].href;
 }
 
+// The page's real address is not known, so neither is a text that holds it.
+function assumed(text) {
+  return binding.simulated('', text);
+}
+
 function withoutFragment(href) {
   return href.split('#')[0];
 }
@@ -35,21 +40,24 @@ function announceMove(oldURL) {
   const { href: newURL, state } = entries[position];
   fire(globalThis, new PopStateEvent('popstate', { state }));
   if (newURL === oldURL || withoutFragment(newURL) !== withoutFragment(oldURL)) return;
-  queueTask('dom', 'hashchange event', () => fire(globalThis, new HashChangeEvent('hashchange', { oldURL, newURL })));
+  const init = { oldURL: assumed(oldURL), newURL: assumed(newURL) };
+  queueTask('dom', 'hashchange event', () => fire(globalThis, new HashChangeEvent('hashchange', init)));
 }
 
 function leavePage(cause) {
-  const message = `${cause} would load another page here, and end this one's scripts. The trace stays on this page.`;
-  binding.simulated(message, undefined);
+  const message = `${unsupported(`${cause}, which loads another page,`).message}. The trace stays on this page.`;
+  binding.note(message);
   binding.write(2, `${message}\n`);
 }
 
 function navigate(address, replaces = false) {
   const oldURL = currentHref();
+  if (address.startsWith('javascript:')) {
+    queueTask('dom', 'javascript: URL', () => require('web/scripts').runText(address.slice('javascript:'.length)));
+    return;
+  }
   const href = resolve(address);
-  if (href.startsWith('javascript:')) {
-    require('web/scripts').runText(decodeURIComponent(href.slice('javascript:'.length)));
-  } else if (!href.includes('#') || withoutFragment(href) !== withoutFragment(oldURL)) {
+  if (!href.includes('#') || withoutFragment(href) !== withoutFragment(oldURL)) {
     leavePage(`Going to ${href}`);
   } else {
     addEntry(href, null, replaces || href === oldURL);
@@ -58,11 +66,11 @@ function navigate(address, replaces = false) {
 }
 
 const location = {
-  origin: ORIGIN,
+  origin: assumed(ORIGIN),
   assign: (address) => navigate(`${address}`),
   replace: (address) => navigate(`${address}`, true),
   reload: () => leavePage('location.reload()'),
-  toString: currentHref,
+  toString: () => assumed(currentHref()),
   get hash() {
     const fragment = currentHref().slice(withoutFragment(currentHref()).length);
     return fragment === '#' ? '' : fragment;
@@ -77,7 +85,7 @@ for (const part of ['href', 'protocol', 'host', 'hostname', 'port', 'pathname', 
   defineAccessor(
     location,
     part,
-    () => new URL(currentHref())[part],
+    () => assumed(new URL(currentHref())[part]),
     (value) => navigate(part === 'href' ? `${value}` : Object.assign(new URL(currentHref()), { [part]: value }).href),
   );
 }
@@ -113,4 +121,4 @@ const history = {
   forward: () => go(1),
 };
 
-module.exports = { location, history, resolve, navigate, leavePage };
+module.exports = { location, history, assumed, resolve, navigate, leavePage };

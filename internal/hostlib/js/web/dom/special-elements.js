@@ -12,7 +12,8 @@ function reflectAddress(Class, name) {
     Class.prototype,
     name,
     function get() {
-      return this.hasAttribute(name) ? require('web/location').resolve(this.getAttribute(name)) : '';
+      const { assumed, resolve } = require('web/location');
+      return this.hasAttribute(name) ? assumed(resolve(this.getAttribute(name))) : '';
     },
     function set(value) {
       this.setAttribute(name, value);
