@@ -2,6 +2,7 @@ package hostlib
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/runswhen/runswhen/internal/hostlib/markup"
 )
@@ -14,6 +15,10 @@ func (r *Realm[V]) pageNative(name string) native[V] {
 	switch name {
 	case "parseHTML": // parseHTML(page) or parseHTML(fragment, contextTag) returns the nodes in tree order.
 		return parseHTML[V]
+	case "isEmptyText": // isEmptyText(text) is false for a text that the engine does not know, so the tree stays known.
+		return func(args arguments[V]) (any, error) { return args.data(0) == "", nil }
+	case "hasLineBreak": // hasLineBreak(text) is false for such a text too.
+		return func(args arguments[V]) (any, error) { return strings.Contains(args.text(0), "\n"), nil }
 	case "parseSelector": // parseSelector(selector) returns markup.Selector's fields, and isValid.
 		return parseSelector[V]
 	case "matchSelector": // matchSelector(selector, rows) returns the indexes of the rows that match.

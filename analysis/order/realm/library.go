@@ -221,7 +221,7 @@ func (r *realm) native(name string) interp.Native {
 
 // readingNatives change nothing, so a speculation may call them.
 var readingNatives = strings.Fields(`now slow isBrowser mainPath getContext isPending isPromise promiseState timerDelay
-	parseHTML parseSelector matchSelector`)
+	isEmptyText hasLineBreak parseHTML parseSelector matchSelector`)
 
 // beforeNative answers for a shared native whose first argument is not known.
 func (r *realm) beforeNative(name string, c interp.Call) (result value, done bool) {

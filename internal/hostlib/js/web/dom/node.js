@@ -134,7 +134,7 @@ class Node extends EventTarget {
     const record = this[slots];
     const text = `${value ?? ''}`;
     if (record.type !== ELEMENT && record.type !== FRAGMENT) this.nodeValue = text;
-    else tree.replaceChildren(record, text === '' ? null : createText(text));
+    else tree.replaceChildren(record, binding.isEmptyText(text) ? null : createText(text));
   }
 
   getRootNode() {

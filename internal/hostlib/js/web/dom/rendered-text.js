@@ -52,6 +52,10 @@ function renderedText(record) {
 }
 
 function setRenderedText(record, text) {
+  if (!binding.hasLineBreak(text)) {
+    record.node.textContent = text;
+    return;
+  }
   const fragment = new DocumentFragment()[slots];
   text.split('\n').forEach((line, index) => {
     if (index > 0) tree.insert(fragment, createElement('br'), null);

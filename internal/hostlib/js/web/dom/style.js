@@ -3,6 +3,7 @@
 
 const { slots, describeClass } = require('web/idl');
 const { attributeOf, setAttribute } = require('web/dom/attributes');
+const { changes } = require('web/dom/tree');
 const { namedProperties, toDashed, toCamelCase } = require('web/named-properties');
 
 function parseDeclarations(text) {
@@ -57,8 +58,11 @@ class CSSStyleDeclaration {
   setProperty(name, value) {
     const text = `${value ?? ''}`;
     const declarations = declarationsOf(this[slots]);
-    if (text === this.getPropertyValue(name)) return;
-    if (text === '') declarations.delete(name);
+    const isEmpty = binding.isEmptyText(text);
+    if (isEmpty && !declarations.has(name)) return;
+    // Only an observer could tell that the same value was written again.
+    if (changes.notify !== undefined && text === declarations.get(name)) return;
+    if (isEmpty) declarations.delete(name);
     else declarations.set(name, text);
     store(this[slots], declarations);
   }
