@@ -46,8 +46,11 @@ const maxSyncCallers = 3
 
 // readsEarly reports whether site, which is the read or a call that leads to it, always comes too early.
 func (p *pass) readsEarly(place *flow.Filled, read, site ir.Node, callers int) (found earlyRead, ok bool) {
-	fn := site.Fn
+	fn, started := site.Fn, 0
 	for _, writer := range place.Writers {
+		if writer.Fn == fn {
+			return found, false
+		}
 		isStartedHere := false
 		for _, route := range writer.Routes {
 			if route = route.From(fn); route == nil {
@@ -62,10 +65,12 @@ func (p *pass) readsEarly(place *flow.Filled, read, site ir.Node, callers int) (
 			}
 			found, ok = earlyRead{read, writer.Node, route}, true
 		}
-		if !isStartedHere && ok {
-			return found, false
+		if isStartedHere {
+			started++
 		}
 	}
+	// A writer that other code starts may have run long ago.
+	ok = ok && started == len(place.Writers)
 	if ok || callers == 0 || fn == place.Owner {
 		return found, ok && !p.spinsOn(site)
 	}
