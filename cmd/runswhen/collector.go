@@ -1,19 +1,29 @@
 package main
 
-import "runtime"
-
-// The garbage that may pile up between collections, on top of what Go allows.
-const (
-	lintHeadroom   = 96 << 20
-	serverHeadroom = 6 << 20
+import (
+	"runtime"
+	"runtime/debug"
 )
 
-// reserveHeadroom makes the collector run less often while the heap is small, until release is called.
+// The garbage that may always pile up between collections, in bytes.
+const (
+	lintHeadroom   = 72 << 20
+	serverHeadroom = 8 << 20
+)
+
+// growthPercent is the garbage that may pile up besides, as a share of what is live.
+const growthPercent = 40
+
+// tuneCollector makes the collector run seldom while the heap is small, and keep a large one tight, until undo is called.
 //
 // Parsing makes much garbage and keeps little, so by default much of the time would go to collecting. A higher GOGC would
-// multiply the heap that a large file needs, and a memory limit would make it thrash. The collector counts this block as
-// live, but it is never touched, so it takes no memory itself.
-func reserveHeadroom(bytes int) (release func()) {
-	block := make([]byte, bytes)
-	return func() { runtime.KeepAlive(block) }
+// multiply the heap that a large project needs, and a memory limit would make it thrash. So a block stands in for the
+// headroom: the collector counts it as live, but it is never touched, and takes no memory itself.
+func tuneCollector(headroom int) (undo func()) {
+	block := make([]byte, headroom/growthPercent*100)
+	before := debug.SetGCPercent(growthPercent)
+	return func() {
+		runtime.KeepAlive(block)
+		debug.SetGCPercent(before)
+	}
 }

@@ -70,7 +70,7 @@ func (f *lintFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	defer reserveHeadroom(lintHeadroom)()
+	defer tuneCollector(lintHeadroom)()
 
 	var done atomic.Int64
 	stopProgress := showProgress(command.ErrOrStderr(), &done, len(paths))

@@ -17,7 +17,7 @@ func lspCommand() *cobra.Command {
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, _ []string) error {
-			defer reserveHeadroom(serverHeadroom)()
+			defer tuneCollector(serverHeadroom)()
 			err := lsp.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout(), currentVersion())
 			if errors.Is(err, lsp.ErrNoShutdown) {
 				return exitStatus(1)

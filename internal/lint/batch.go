@@ -9,15 +9,22 @@ import (
 	"github.com/runswhen/runswhen/internal/workspace"
 )
 
-// batchBytes is how much source is checked before what was parsed for it is let go.
-// Neighbours share most of their imports, so little is parsed twice, and memory stays level however many files there are.
-const batchBytes = 2 << 20
+// Parsed code takes about eight times the size of its source. So files are checked in batches, and what was parsed for
+// one is let go before the next: memory stays level however many files there are. Sizes are in bytes of source.
+const (
+	// smallBatch is the size from which a batch ends with its package, whose files the next is unlikely to import.
+	smallBatch = 1 << 20
+	// largeBatch is the size from which it ends anyway, although some imports are then parsed twice.
+	largeBatch = 10 << 20
+	// fileOverhead is the size of the source that would take as much memory as an empty file does.
+	fileOverhead = 1 << 10
+)
 
 // batch is a run of neighbouring files that share their parsed imports and the facts about them.
 type batch struct {
 	snapshot *workspace.Snapshot
 	checkers map[*config.Config]*Checker
-	bytes    atomic.Int64
+	size     atomic.Int64
 }
 
 func newBatch(snapshot *workspace.Snapshot) *batch {
@@ -27,24 +34,34 @@ func newBatch(snapshot *workspace.Snapshot) *batch {
 type batches struct {
 	mu      sync.Mutex
 	current *batch
+	// dir is the folder of the latest file, and manifest the package.json that it belongs to.
+	dir, manifest string
 }
 
 func (b *batches) check(path string, wantsFix bool) outcome {
-	batch, checker := b.checkerFor(path)
+	batch, checker := b.checkerFor(filepath.Dir(path))
 	file := batch.snapshot.File(path)
-	batch.bytes.Add(int64(len(file.Text)))
+	batch.size.Add(int64(len(file.Text)) + fileOverhead)
 	return checkFile(checker, file, wantsFix)
 }
 
-func (b *batches) checkerFor(path string) (*batch, *Checker) {
+func (b *batches) checkerFor(dir string) (*batch, *Checker) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	// A batch that has imported much lasts as much longer, so that parsing again costs a bounded share of the time.
-	if checked := b.current.bytes.Load(); checked > batchBytes && 4*checked > 3*b.current.snapshot.BytesRead() {
+	limit := int64(largeBatch)
+	if dir != b.dir {
+		manifest := workspace.FindUp(dir, "package.json")
+		if manifest != b.manifest {
+			limit = smallBatch
+		}
+		b.dir, b.manifest = dir, manifest
+	}
+	// A batch that has imported much lasts longer, so that parsing again costs a bounded share of the time.
+	if size := b.current.size.Load(); size > limit && 2*size > b.current.snapshot.BytesRead() {
 		b.current = newBatch(b.current.snapshot.Released())
 	}
 	// Discovery has already reported any mistake in the configuration.
-	settings, _ := b.current.snapshot.Config(filepath.Dir(path))
+	settings, _ := b.current.snapshot.Config(dir)
 	if b.current.checkers[settings] == nil {
 		b.current.checkers[settings] = NewChecker(b.current.snapshot, settings)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/runswhen/runswhen/analysis/rules"
 	"github.com/runswhen/runswhen/internal/config"
@@ -35,11 +36,12 @@ func TestSafeEditsDoNotOverlap(t *testing.T) {
 
 func TestResultIsInTheOrderOfThePathsAcrossBatches(t *testing.T) {
 	snapshot := workspace.New(t.TempDir())
-	text := "const end = Date.now() + 500;\nwhile (Date.now() < end);\n" + strings.Repeat("// filler\n", batchBytes/40)
+	text := "const end = Date.now() + 500;\nwhile (Date.now() < end);\n" + strings.Repeat("// filler\n", smallBatch/15)
 	var paths []string
-	for i := range 12 {
-		paths = append(paths, filepath.Join(snapshot.Dir, fmt.Sprint(i, ".js")))
-		if err := os.WriteFile(paths[i], []byte(text), 0o644); err != nil {
+	for i := range 6 {
+		dir := filepath.Join(snapshot.Dir, fmt.Sprint(i))
+		paths = append(paths, filepath.Join(dir, "a.js"))
+		if err := os.CopyFS(dir, fstest.MapFS{"a.js": {Data: []byte(text)}, "package.json": {Data: []byte("{}")}}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -48,7 +50,7 @@ func TestResultIsInTheOrderOfThePathsAcrossBatches(t *testing.T) {
 		t.Fatalf("got %+v, %v", result, err)
 	}
 	for i, finding := range result.Findings {
-		if finding.File != filepath.Base(paths[i]) {
+		if finding.File != fmt.Sprint(i, "/a.js") {
 			t.Errorf("finding %d is in %s", i, finding.File)
 		}
 	}
