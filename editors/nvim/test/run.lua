@@ -27,8 +27,9 @@ local function edit(file)
   return attached()
 end
 
-local function new_buffer(lines)
-  vim.cmd.enew()
+--- Opens a buffer that is not on the disk, with or without a name.
+local function new_buffer(lines, name)
+  vim.cmd(name and 'edit ' .. name or 'enew')
   vim.api.nvim_buf_set_lines(0, 0, -1, false, lines)
   vim.bo.filetype = 'javascript'
   return attached()
@@ -110,7 +111,8 @@ test('hints and lenses show, and settings for other servers stay', function()
 end)
 
 test('a diagnostic shows, and its fix removes it', function()
-  local buffer = new_buffer({ 'for (var i = 0; i < 3; i++) {', '  setTimeout(() => console.log(i), 10);', '}' })
+  local buffer =
+    new_buffer({ 'for (var i = 0; i < 3; i++) {', '  setTimeout(() => console.log(i), 10);', '}' }, 'new.js')
   wait_for('the diagnostic', function()
     return #vim.diagnostic.get(buffer) == 1
   end)
