@@ -121,3 +121,27 @@ func TestRealFilesAreWellFormed(t *testing.T) {
 		t.Fatalf("checked %d files: %v", count, err)
 	}
 }
+
+func BenchmarkFrontEnd(b *testing.B) {
+	raw, err := os.ReadFile("../../internal/hostlib/js/node/events.js")
+	if err != nil {
+		b.Fatal(err)
+	}
+	text := strings.Repeat("{"+string(raw)+"}", 10)
+	parsed, err := syntax.Parse("a.js", text)
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.Run("parse", func(b *testing.B) {
+		b.SetBytes(int64(len(text)))
+		for b.Loop() {
+			_, _ = syntax.Parse("a.js", text)
+		}
+	})
+	b.Run("lower", func(b *testing.B) {
+		b.SetBytes(int64(len(text)))
+		for b.Loop() {
+			ir.Lower(parsed)
+		}
+	})
+}

@@ -102,11 +102,7 @@ func verifyFix(t *testing.T, texts map[string]string, name string) {
 			edits = append(edits, finding.Fixes[0].Edits...)
 		}
 	}
-	slices.SortStableFunc(edits, func(a, b rules.Edit) int { return int(a.Span.Start - b.Span.Start) })
-	text, want := texts[name], texts[name+".fixed"]
-	for _, edit := range slices.Backward(slices.Compact(edits)) {
-		text = text[:edit.Span.Start] + edit.Text + text[edit.Span.End:]
-	}
+	text, want := applyEdits(texts[name], edits), texts[name+".fixed"]
 	if text = regexp.MustCompile(` *// want .*`).ReplaceAllString(text, ""); text != want {
 		t.Errorf("%s is fixed as\n%s", name, text)
 	}
