@@ -63,6 +63,14 @@ func (c *Call) Takes(index int) bool {
 // CalleeName is the last name in a callee as it is written: "b" for `a.b()`. It may be empty.
 func CalleeName(call ir.Node) string { return NameOf(call.A()) }
 
+// roleByName judges a call by its callee's name, for an index that must not depend on other files.
+func roleByName(call ir.Node) catalog.Role {
+	if api := catalog.Method(CalleeName(call)); api != nil {
+		return api.Role
+	}
+	return catalog.Plain
+}
+
 // NameOf is the name of the variable or property that n reads or writes. It may be empty.
 func NameOf(n ir.Node) string {
 	if v := n.Var(); v != nil {

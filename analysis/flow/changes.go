@@ -89,7 +89,7 @@ func (q *query) addCall(c *changes, call *Call) {
 func (q *query) getter(get ir.Node) *ir.Func {
 	owner := q.value(get.A())
 	for i := 0; i < maxAncestors && owner.Kind >= Class && owner.Kind <= Object && owner.Node.Valid(); i++ {
-		if property := q.facts(owner.Node.Fn.File).writes().places[Place{holderOfValue(owner), get.Name()}]; property != nil {
+		if property := q.facts(owner.Node.Fn.File).writes().at(Place{holderOfValue(owner), get.Name()}); property != nil {
 			for _, write := range property.writes {
 				if write.Op() == ir.Define && write.Operator() == ir.DefineGetter {
 					return write.B().Func()

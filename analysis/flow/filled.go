@@ -122,7 +122,8 @@ func (p *Program) assignedProperties(file *ir.File) (all [][]ir.Node) {
 	mayBeDeferred := func(write ir.Node) bool {
 		return write.Op() == ir.Set && write.Fn.Parent != nil && (write.Fn.Async || write.Fn.Parent.Parent != nil || enclosingCall(write.Fn).Valid())
 	}
-	for place, property := range q.facts(file).writes().places {
+	for _, property := range q.facts(file).writes().all {
+		place := property.place
 		if (place.kind == Object || place.kind == Instance) && len(property.writes) <= maxWriters &&
 			property.writes[0].Name() == place.Path && slices.ContainsFunc(property.writes, mayBeDeferred) {
 			all = append(all, property.writes)

@@ -91,12 +91,12 @@ func hostMember(owner Value, name string) (Value, bool) {
 // own gives a property that is written on the holder itself.
 func (q *query) own(owner holder, name string, from *ir.File) (Value, bool) {
 	index := q.facts(owner.node.Fn.File).writes()
-	property := index.places[Place{owner, name}]
+	property := index.at(Place{owner, name})
 	if property == nil {
-		return q.spreadMember(index.places[Place{owner, spreadKey}], name, from)
+		return q.spreadMember(index.spreads.find(owner), name, from)
 	}
-	value := remember(q, &property.value, &unknownValue, func() Value { return q.written(property.writes) })
-	if spreads := index.places[Place{owner, spreadKey}]; spreads != nil && spreads.last().V > property.writes[0].V {
+	value := rememberValue(q, &property.value, func() Value { return q.written(property.writes) })
+	if spreads := index.spreads.find(owner); spreads != nil && spreads.last().V > property.writes[0].V {
 		return unknownValue, true // `{ retries: 3, ...options }`
 	}
 	if value.Kind == Function || value.Kind == Class {
@@ -105,8 +105,8 @@ func (q *query) own(owner holder, name string, from *ir.File) (Value, bool) {
 	// Data may be set through a name that is not seen to be this object.
 	value.Assumed = true
 	if value.Kind == Constant {
-		elsewhere := from != nil && from != owner.node.Fn.File && len(q.facts(from).writes().assigned[name]) > 0
-		if elsewhere || len(index.assigned[name]) > property.assignments() || value.IsNullish() {
+		elsewhere := from != nil && from != owner.node.Fn.File && len(q.facts(from).writes().assigned(name)) > 0
+		if elsewhere || len(index.assigned(name)) > property.assignments() || value.IsNullish() {
 			return unknownValue, true
 		}
 	}

@@ -105,8 +105,8 @@ func (q *query) moduleExports(file *ir.File) Value {
 		return moduleValue(file)
 	}
 	facts := q.facts(file)
-	return remember(q, &facts.exports, &unknownValue, func() Value {
-		if replaced := facts.writes().places[Place{holder{variable: module}, exportsName}]; replaced != nil {
+	return rememberValue(q, &facts.exports, func() Value {
+		if replaced := facts.writes().at(Place{holder{variable: module}, exportsName}); replaced != nil {
 			return q.written(replaced.writes)
 		}
 		return moduleValue(file)
@@ -162,7 +162,7 @@ type exportKey struct {
 // attachedExport finds `module.exports.name = …` where owner is what `module.exports` was set to.
 func (q *query) attachedExport(owner Value, name string) (Value, bool) {
 	file := owner.Node.Fn.File
-	if q.facts(file).writes().places[Place{moduleHolder(file), name}] == nil {
+	if q.facts(file).writes().at(Place{moduleHolder(file), name}) == nil {
 		return unknownValue, false
 	}
 	if whole := q.moduleExports(file); whole.Kind != owner.Kind || whole.Node != owner.Node {

@@ -2,10 +2,8 @@ package flow
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/runswhen/runswhen/analysis/ir"
-	"github.com/runswhen/runswhen/internal/catalog"
 )
 
 const (
@@ -148,100 +146,6 @@ func thisHolderWithin(fn *ir.Func, aliases int) holder {
 	return holder{}
 }
 
-// property is one place that is not a variable.
-type property struct {
-	writes []ir.Node
-	value  atomic.Pointer[Value]
-}
-
-func (p *property) last() ir.Node { return p.writes[len(p.writes)-1] }
-
-func (p *property) assignments() (count int) {
-	for _, write := range p.writes {
-		if write.Op() == ir.Set {
-			count++
-		}
-	}
-	return count
-}
-
-// writeIndex has a file's writes to properties.
-type writeIndex struct {
-	places   map[Place]*property
-	assigned map[string][]ir.Node // each Set, by its key alone
-	// prototypes has, for the Closure of a constructor function, the expression that it inherits from.
-	prototypes map[ir.Node]ir.Node
-}
-
-func indexWrites(file *ir.File) *writeIndex {
-	index := &writeIndex{map[Place]*property{}, map[string][]ir.Node{}, map[ir.Node]ir.Node{}}
-	for _, fn := range file.Funcs {
-		for v := range fn.Code {
-			switch n := fn.Node(ir.Value(v)); fn.Code[v].Op {
-			case ir.Set:
-				index.assigned[n.Name()] = append(index.assigned[n.Name()], n)
-				index.add(n)
-			case ir.Define:
-				index.add(n)
-			case ir.Call:
-				if len(n.List()) == 2 && roleByName(n) == catalog.Inherit {
-					index.inherit(n.Arg(0), n.Arg(1))
-				}
-			}
-		}
-	}
-	return index
-}
-
-func (index *writeIndex) add(write ir.Node) {
-	place := PlaceOf(write)
-	if !place.Valid() {
-		return
-	}
-	if place.Path == prototypeName {
-		parent := write.B()
-		if parent.Op() == ir.Call && roleByName(parent) == catalog.Inherit {
-			parent = parent.Arg(0) // Object.create(Base.prototype)
-		}
-		index.inherit(write.A(), parent)
-	}
-	entry := index.places[place]
-	if entry == nil {
-		entry = &property{}
-		index.places[place] = entry
-	}
-	entry.writes = append(entry.writes, write)
-}
-
-func (index *writeIndex) inherit(child, parent ir.Node) {
-	if place := objectOf(child, maxAliases); place.Path == "" && place.node.Op() == ir.Closure && parent.Valid() {
-		index.prototypes[place.node] = parent
-	}
-}
-
-// roleByName judges a call by its callee's name, for an index that must not depend on other files.
-func roleByName(call ir.Node) catalog.Role {
-	if api := catalog.Method(CalleeName(call)); api != nil {
-		return api.Role
-	}
-	return catalog.Plain
-}
-
-func indexReads(file *ir.File) map[Place][]ir.Node {
-	reads := map[Place][]ir.Node{}
-	for _, fn := range file.Funcs {
-		for n := range fn.All() {
-			if n.Op() != ir.Get {
-				continue
-			}
-			if place := PlaceOf(n); place.Valid() {
-				reads[place] = append(reads[place], n)
-			}
-		}
-	}
-	return reads
-}
-
 // Writes lists what writes the place that n reads or writes: each Init and Store of a variable, or each Set and
 // Define of a property. For a property it adds the writes in the owner's class, bases or literal, in any file.
 func (p *Program) Writes(n ir.Node) []ir.Node {
@@ -249,7 +153,7 @@ func (p *Program) Writes(n ir.Node) []ir.Node {
 		return v.Stores
 	}
 	return p.accesses(n, func(facts *fileFacts, place Place) []ir.Node {
-		if entry := facts.writes().places[place]; entry != nil {
+		if entry := facts.writes().at(place); entry != nil {
 			return entry.writes
 		}
 		return nil
@@ -261,14 +165,14 @@ func (p *Program) Reads(n ir.Node) []ir.Node {
 	if v := n.Var(); v != nil {
 		return v.Loads
 	}
-	return p.accesses(n, func(facts *fileFacts, place Place) []ir.Node { return facts.reads()[place] })
+	return p.accesses(n, func(facts *fileFacts, place Place) []ir.Node { return facts.readsOf(place, n.Name()) })
 }
 
 // Assignments lists each Set of a key in a file, whatever its owner. One of them may write a place by another name.
 func (p *Program) Assignments(file *ir.File, key string) []ir.Node {
 	q := p.ask()
 	defer q.done()
-	return q.facts(file).writes().assigned[key]
+	return q.facts(file).writes().assigned(key)
 }
 
 func (p *Program) accesses(n ir.Node, lookup func(*fileFacts, Place) []ir.Node) []ir.Node {

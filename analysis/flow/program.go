@@ -32,15 +32,14 @@ func NewProgram(loader ir.Loader, project *catalog.Project) *Program {
 // fileFacts holds the answers about one file. Two goroutines may compute the same answer at once;
 // neither waits for the other, so cycles between files cannot deadlock.
 type fileFacts struct {
-	file       *ir.File
-	vars       []atomic.Pointer[Value]
-	funcs      []funcFacts
-	writes     func() *writeIndex
-	reads      func() map[Place][]ir.Node
-	names      func() *nameIndex
-	exports    atomic.Pointer[Value]
-	isWorker   atomic.Pointer[bool]
-	references atomic.Pointer[map[*ir.Func][]ir.Node]
+	file     *ir.File
+	vars     []atomic.Pointer[Value]
+	funcs    []funcFacts
+	writes   func() *writeIndex
+	reads    func() map[string]*sameKey
+	names    func() *nameIndex
+	exports  atomic.Pointer[Value]
+	isWorker atomic.Pointer[bool]
 }
 
 type funcFacts struct {
@@ -100,7 +99,7 @@ func newFileFacts(file *ir.File) *fileFacts {
 		vars:   make([]atomic.Pointer[Value], len(file.Vars)),
 		funcs:  make([]funcFacts, len(file.Funcs)),
 		writes: sync.OnceValue(func() *writeIndex { return indexWrites(file) }),
-		reads:  sync.OnceValue(func() map[Place][]ir.Node { return indexReads(file) }),
+		reads:  sync.OnceValue(func() map[string]*sameKey { return indexReads(file) }),
 		names:  sync.OnceValue(func() *nameIndex { return indexNames(file) }),
 	}
 }
@@ -124,6 +123,20 @@ func remember[T any](q *query, slot *atomic.Pointer[T], unknown *T, compute func
 	}
 	answer := guard(q, slot, *unknown, compute)
 	slot.Store(&answer)
+	return answer
+}
+
+// rememberValue is remember for a Value. Most are unknown, and those share their memory.
+func rememberValue(q *query, slot *atomic.Pointer[Value], compute func() Value) Value {
+	if known := slot.Load(); known != nil {
+		return *known
+	}
+	answer := guard(q, slot, unknownValue, compute)
+	if answer.Kind == Unknown {
+		slot.Store(&unknownValue)
+		return unknownValue
+	}
+	slot.Store(new(answer))
 	return answer
 }
 

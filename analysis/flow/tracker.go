@@ -112,8 +112,8 @@ func (t *tracker) followProperty(write ir.Node) {
 		return
 	}
 	t.lose(write)
-	if t.fn != nil && t.firstVisit(t.fn) {
-		for _, read := range t.references(t.fn.File)[t.fn] {
+	if t.fn != nil && t.firstVisit(write.Name()) {
+		for _, read := range t.references(t.fn, write.Name()) {
 			t.follow(read)
 		}
 	}
@@ -165,34 +165,4 @@ func (t *tracker) followReturn(exit ir.Node) {
 	if len(runs) == 0 || slices.ContainsFunc(runs, func(run Run) bool { return !run.Direct }) {
 		t.lose(exit)
 	}
-}
-
-// references maps each function to the property reads in a file that give it.
-func (q *query) references(file *ir.File) map[*ir.Func][]ir.Node {
-	facts := q.facts(file)
-	if known := facts.references.Load(); known != nil {
-		return *known
-	}
-	// Only a key that is given a function here is worth looking up.
-	keys := map[string]bool{}
-	for _, property := range facts.writes().places {
-		for _, write := range property.writes {
-			if op := write.B().Op(); op == ir.Closure || op == ir.Load && write.B().Var().Kind != ir.Parameter {
-				keys[write.Name()] = true
-			}
-		}
-	}
-	found := map[*ir.Func][]ir.Node{}
-	for _, fn := range file.Funcs {
-		for n := range fn.All() {
-			if n.Op() != ir.Get || !keys[n.Name()] {
-				continue
-			}
-			if target := q.value(n).Func(); target != nil {
-				found[target] = append(found[target], n)
-			}
-		}
-	}
-	facts.references.Store(&found)
-	return found
 }

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
@@ -198,7 +200,8 @@ func (q *query) either(phi ir.Node) Value {
 }
 
 func (q *query) variable(v *ir.Var, file *ir.File) Value {
-	return remember(q, &q.facts(file).vars[v.Index], &unknownValue, func() Value {
+	slot := &q.facts(file).vars[v.Index]
+	return rememberValue(q, slot, func() Value {
 		switch {
 		case v.Import != nil:
 			return q.imported(file, *v.Import, firstOf(v.Loads))
@@ -241,7 +244,7 @@ func firstOf(nodes []ir.Node) ir.Node {
 }
 
 func (q *query) returns(fn *ir.Func) Value {
-	return remember(q, &q.factsOf(fn).returns, &unknownValue, func() Value {
+	return rememberValue(q, &q.factsOf(fn).returns, func() Value {
 		var all union
 		for exit := range Exits(fn) {
 			if !all.add(q.value(exit.A())) {
@@ -294,12 +297,20 @@ func enclosingCall(fn *ir.Func) ir.Node {
 	if fn.Parent == nil || fn.Class != nil || fn.Kind == ir.Method {
 		return ir.Node{}
 	}
-	// A declaration is stored at once, which spares its parent an index of users.
-	if next := fn.Parent.Node(fn.Site.V + 1); next.Op() == ir.Init && next.A() == fn.Site {
-		return ir.Node{}
+	// Its user usually follows within a few instructions, which spares the parent an index of users.
+	const nearby = 12
+	end := min(fn.Site.V+nearby, ir.Value(len(fn.Parent.Code)))
+	for user := range fn.Parent.Nodes(ir.Range{Start: fn.Site.V + 1, End: end}) {
+		if in := user.Instr(); in.A == fn.Site.V || in.B == fn.Site.V || slices.Contains(user.List(), fn.Site.V) {
+			return ifCall(user)
+		}
 	}
-	if user := fn.Site.User(); user.Op().IsCall() {
-		return user
+	return ifCall(fn.Site.User())
+}
+
+func ifCall(n ir.Node) ir.Node {
+	if n.Op().IsCall() {
+		return n
 	}
 	return ir.Node{}
 }

@@ -39,7 +39,7 @@ func checkBlockingCalls(p *pass, fn *ir.Func) {
 		if chain == nil || len(chain) > 1 && chain[1].Node.Fn.Site.User() == chain[0].Node {
 			continue
 		}
-		if isBriefChore(p, handler, chain[len(chain)-1].API) || p.RunsInWorker(p.file) && handler.Kind != flow.RequestHandler {
+		if isBriefChore(p, handler, chain[len(chain)-1].API) || p.MayRunOffMainThread(calls[i].Node) {
 			continue
 		}
 		finding := reportBlocking(p, chain[0].Node, handler, chain)
@@ -119,7 +119,7 @@ func checkImportedHandlers(p *pass, n ir.Node) {
 		}
 		run := p.ArgumentRuns(call, index)[0]
 		handler := flow.Handler{Kind: p.KindOfRun(run), Func: fn, Site: n, Event: run.Event}
-		if handler.Kind == flow.NoHandler || p.RunsInWorker(p.file) {
+		if handler.Kind == flow.NoHandler || p.MayRunOffMainThread(n) {
 			continue
 		}
 		calls := p.Calls(fn)
@@ -150,11 +150,7 @@ func reportBlocking(p *pass, at ir.Node, handler flow.Handler, chain []*flow.Cal
 		flow.RepeatingTimer: "in a repeating timer: each time, all other work waits",
 	}[handler.Kind]
 	finding := p.report(at.Span(), "%s blocks the event loop %s until it returns. %s", subject, harm, advice)
-	if handler.Site.Valid() {
-		finding.relate(handler.Site, "the handler is registered here")
-	} else {
-		finding.relate(handler.Func.Site, "the handler")
-	}
+	finding.relateHandler(handler)
 	for _, link := range chain {
 		switch {
 		case link.Node == at:

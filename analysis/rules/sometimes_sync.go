@@ -56,7 +56,7 @@ func checkCallback(p *pass, n ir.Node, index int, helper *ir.Func) {
 	}
 	for _, run := range runs {
 		if start := deferredAt(p, fn, callback, run); start.Valid() && isAlternative(n, start) {
-			if servesFramework(p, fn) || isChosenByCaller(n) {
+			if servesFramework(p, fn) || isChosenByCaller(n) || starvesLoop(p, fn) {
 				return
 			}
 			p.report(n.Span(), "`%s` is called at once here, but later on another path, so a caller cannot know whether the code "+
@@ -124,6 +124,11 @@ func isAlternative(now, later ir.Node) bool {
 func servesFramework(p *pass, fn *ir.Func) bool {
 	return catalog.IsHostHook(methodName(fn)) || p.HandlerOf(fn).Kind != flow.NoHandler ||
 		slices.ContainsFunc(p.Runs(fn), func(run flow.Run) bool { return !run.Direct && flow.TakerOf(run.Site).Valid() })
+}
+
+// starvesLoop is true where the later path is itself the fault, which starvation reports.
+func starvesLoop(p *pass, fn *ir.Func) bool {
+	return slices.ContainsFunc(p.Calls(fn), func(call flow.Call) bool { return starves(p.Requeues(&call)) })
 }
 
 // isChosenByCaller is true of `if (immediately) task()`, where a parameter exists only to choose the timing.

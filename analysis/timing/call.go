@@ -172,12 +172,13 @@ func (l labeller) asyncCall(call *flow.Call) *Label {
 	return &Label{Answer: answer, Reason: "it runs now as far as the await " + l.onLines(first) + ", and returns a promise; the rest runs after sync code"}
 }
 
+const meanwhile = "no timer, I/O or event runs"
+
 func (l labeller) blocking(call *flow.Call) *Label {
 	chain := l.Chain(call, flow.Blocks, nil)
 	if chain == nil {
-		return nil
+		return l.looping(call)
 	}
-	const meanwhile = "no timer, I/O or event runs"
 	if len(chain) > 1 {
 		return &Label{Answer: mayOrDoes(chain, "block"), Reason: meanwhile + " during " + l.route(chain)}
 	}
@@ -193,12 +194,19 @@ func (l labeller) blocking(call *flow.Call) *Label {
 
 // mayOrDoes gives "blocks" where no path avoids the end of the chain, and otherwise "may block".
 func mayOrDoes(chain []*flow.Call, verb string) string {
+	if isUnavoidable(chain) {
+		return verb + "s"
+	}
+	return "may " + verb
+}
+
+func isUnavoidable(chain []*flow.Call) bool {
 	for i, link := range chain[1:] {
 		if chain[i].Func != link.Node.Fn || !flow.Unavoidable(link.Node) {
-			return "may " + verb
+			return false
 		}
 	}
-	return verb + "s"
+	return true
 }
 
 // route names the end of a chain, and the functions between its first callee and that end.

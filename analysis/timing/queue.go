@@ -87,7 +87,13 @@ func (l labeller) timer(run flow.Run) string {
 	if run.API.Repeats {
 		lead = "timer, repeating, each time "
 	}
-	switch ms, known := l.delayOf(run.Origin, l.CallAt(run.Site)); {
+	ms, known := l.delayOf(run.Origin, l.CallAt(run.Site))
+	if known && run.Site.Fn.File == l.file {
+		if holder := l.holder(run.Site, max(ms, 1)); holder != "" && !run.API.Repeats {
+			return fmt.Sprintf("%sno sooner than %.0f ms%s", lead, math.Floor(max(ms, 0)), holder)
+		}
+	}
+	switch {
 	case !known:
 		return lead + "no sooner than its delay"
 	case ms > math.MaxInt32 && l.host == syntax.Browser:

@@ -94,7 +94,7 @@ func agrees(label *timing.Label, actual observation) bool {
 	}
 	// A timer that has been cleared has a delay of -1.
 	if claim := delayClaim.FindStringSubmatch(label.Reason); claim != nil && actual.Delay >= 0 {
-		if claim[1] != strconv.Itoa(int(actual.Delay)) {
+		if claim[1] != strconv.Itoa(int(actual.Delay)) && (claim[1] != "0" || actual.Delay != 1) {
 			return false
 		}
 	}

@@ -46,16 +46,23 @@ func (l labeller) onLines(nodes []ir.Node) string {
 		if len(numbers) == 0 {
 			continue
 		}
-		place := "on line " + joinWords(numbers, "or")
-		if file != l.file {
-			place += " of " + path.Base(file.Path)
-		}
-		places = append(places, place)
+		places = append(places, "on line "+joinWords(numbers, "or")+l.ofFile(file))
 	}
 	if room < 0 {
 		places = append(places, "elsewhere")
 	}
 	return strings.Join(places, ", or ")
+}
+
+func (l labeller) onLineAt(file *ir.File, offset int32) string {
+	return "on line " + strconv.Itoa(file.Line(offset)) + l.ofFile(file)
+}
+
+func (l labeller) ofFile(file *ir.File) string {
+	if file == l.file {
+		return ""
+	}
+	return " of " + path.Base(file.Path)
 }
 
 // lineOf puts a method call on the line of its name, however long the chain before it.
