@@ -299,8 +299,8 @@ func (q *query) hostResult(call *Call, subject Value) Value {
 		return subject
 	case api.Result() != nil:
 		return hostValue(api.Result(), call.Node)
-	case api.Role == catalog.Clock || api.Role == catalog.Random:
-		return Value{Kind: Primitive}
+	case api.Role == catalog.Clock || api.Role == catalog.Random || api.Compute != nil:
+		return Value{Kind: Primitive, Node: call.Node}
 	}
 	return unknownValue
 }

@@ -18,7 +18,7 @@ import (
 
 // A marker is a comment such as `// value: host setTimeout` at the end of a line in testdata.
 // It asks about the argument of the `probe(…)` on its line, or else about the first function that starts there.
-var marker = regexp.MustCompile(`// (value|settles|writes|runs|param|effects|handler): (.*)`)
+var marker = regexp.MustCompile(`// (value|number|settles|writes|runs|param|effects|handler): (.*)`)
 
 func TestMarkers(t *testing.T) {
 	project := flowtest.NewProject(t, os.DirFS("testdata"))
@@ -43,6 +43,15 @@ func answer(p *flow.Program, file *ir.File, line int, question string) string {
 	switch question {
 	case "value":
 		return describeValue(p.ValueOf(probed(file, line)))
+	case "number":
+		// Where a call is probed, this asks about what its callee returns, in that call.
+		n := probed(file, line)
+		via := p.CallAt(n)
+		if via != nil && via.Func != nil {
+			n = slices.Collect(flow.Exits(via.Func))[0].A()
+		}
+		number, _ := p.Number(n, via)
+		return fmt.Sprint(number)
 	case "settles":
 		return p.SettlementOf(probed(file, line)).When.String()
 	case "writes":

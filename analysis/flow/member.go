@@ -104,10 +104,13 @@ func (q *query) own(owner holder, name string, from *ir.File) (Value, bool) {
 	}
 	// Data may be set through a name that is not seen to be this object.
 	value.Assumed = true
-	if value.Kind == Constant {
+	if value.Kind == Constant || value.Kind == Primitive {
 		elsewhere := from != nil && from != owner.node.Fn.File && len(q.facts(from).writes().assigned(name)) > 0
-		if elsewhere || len(index.assigned(name)) > property.assignments() || value.IsNullish() {
+		mayChange := elsewhere || len(index.assigned(name)) > property.assignments()
+		if value.Kind == Constant && (mayChange || value.IsNullish()) {
 			return unknownValue, true
+		} else if mayChange {
+			value.Node = ir.Node{}
 		}
 	}
 	return value, true

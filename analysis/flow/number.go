@@ -2,6 +2,8 @@ package flow
 
 import (
 	"math"
+	"slices"
+	"strconv"
 
 	"github.com/runswhen/runswhen/analysis/ir"
 )
@@ -39,23 +41,61 @@ func (q *query) number(n ir.Node, via *Call, budget *int) float64 {
 	if *budget--; *budget < 0 {
 		return math.NaN()
 	}
+	if given := defaulted(n, via); given.Valid() {
+		if given.Fn != via.Func || given.Fn == via.Node.Fn {
+			via = nil // an argument is the caller's expression
+		}
+		return q.number(given, via, budget)
+	}
+	switch value := q.value(n); {
+	case value.Kind == Constant || value.Kind == Primitive:
+		return q.fold(value.Node, via, budget)
+	case givenFor(value, n, via) != n:
+		return q.number(givenFor(value, n, via), nil, budget)
+	}
+	return math.NaN()
+}
+
+// defaulted gives the argument or the default that a parameter such as `ms = 100` has in the call via.
+func defaulted(n ir.Node, via *Call) ir.Node {
+	v := n.Var()
+	if via == nil || v == nil || v.Kind != ir.Parameter || v.Owner != via.Func || len(v.Stores) != 1 || via.moved || hasSpread(via.Node) {
+		return ir.Node{}
+	}
+	options := v.Stores[0].A()
+	if options.Op() != ir.Phi || options.Arg(0).Op() != ir.Argument {
+		return ir.Node{}
+	}
+	if given := via.Arg(int(options.Arg(0).Instr().X)); given.Valid() {
+		return given
+	}
+	return options.Arg(1)
+}
+
+func (q *query) fold(n ir.Node, via *Call, budget *int) float64 {
 	switch n.Op() {
+	case ir.Number:
+		return n.Number()
+	case ir.BigInt:
+		if whole, err := strconv.ParseInt(n.Name(), 0, 64); err == nil {
+			return float64(whole)
+		}
 	case ir.Unary:
 		if n.Operator() == ir.Negate {
 			return -q.number(n.A(), via, budget)
 		}
-		return math.NaN()
 	case ir.Binary:
 		return arithmetic(n.Operator(), q.number(n.A(), via, budget), q.number(n.B(), via, budget))
-	}
-	value := q.value(n)
-	switch v := n.Var(); {
-	case value.Kind == Constant && value.Node.Op() == ir.Number:
-		return value.Node.Number()
-	case value.Kind == Parameter && givenFor(value, n, via) != n:
-		return q.number(givenFor(value, n, via), nil, budget)
-	case value.Kind == Primitive && !value.Nullable && v != nil && len(v.Stores) == 1:
-		return q.number(v.Stores[0].A(), via, budget)
+	case ir.Call:
+		if call := q.callAt(n); call.API.Compute != nil && call.ArgCount() > 0 {
+			var args []float64
+			for index := range call.ArgCount() {
+				args = append(args, q.number(call.Arg(index), via, budget))
+			}
+			if !slices.ContainsFunc(args, math.IsNaN) {
+				return call.API.Compute(args)
+			}
+		}
 	}
 	return math.NaN()
 }

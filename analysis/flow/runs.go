@@ -95,6 +95,10 @@ func (q *query) runs(fn *ir.Func) []Run {
 	return remember(q, &q.factsOf(fn).runs, &unknownRuns, func() []Run {
 		t := tracker{query: q, fn: fn}
 		t.follow(fn.Site)
+		// A function expression can name itself: `(function poll() { setTimeout(poll) })()`.
+		if self := slices.IndexFunc(fn.Code, func(in ir.Instr) bool { return in.Op == ir.Callee }); self >= 0 {
+			t.follow(fn.Node(ir.Value(self)))
+		}
 		return t.found
 	})
 }

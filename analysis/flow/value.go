@@ -14,7 +14,7 @@ type Kind uint8
 const (
 	Unknown   Kind = iota
 	Constant       // the literal
-	Primitive      // a string, number or boolean that is not known; no Node
+	Primitive      // a string, number or boolean that is computed; the expression, or no Node where there are several
 	Function       // of the project; its Closure, or no Node where it is one of several
 	Class          // of the project; its Class
 	Instance       // the Class, or the Closure of the constructor function; a prototype counts as an instance
@@ -106,7 +106,7 @@ func (q *query) value(n ir.Node) Value {
 	case ir.Undefined, ir.Null, ir.True, ir.False, ir.Number, ir.BigInt, ir.String:
 		return Value{Kind: Constant, Node: n}
 	case ir.Template, ir.Unary, ir.Binary, ir.Delete, ir.HasBrand:
-		return Value{Kind: Primitive}
+		return Value{Kind: Primitive, Node: n}
 	case ir.Array:
 		return hostValue(catalog.Lookup(catalog.ArrayInstance), n)
 	case ir.Object:
@@ -165,7 +165,7 @@ func merge(a, b Value) Value {
 	nullable, assumed := a.Nullable || b.Nullable || b.IsNullish(), a.Assumed || b.Assumed
 	switch {
 	case b.IsNullish():
-		if a.Kind == Constant && !a.IsNullish() {
+		if a.Kind == Primitive || a.Kind == Constant && !a.IsNullish() {
 			a = Value{Kind: Primitive}
 		}
 	case a.isPrimitive() && b.isPrimitive():
@@ -229,7 +229,7 @@ func (q *query) variable(v *ir.Var, file *ir.File) Value {
 }
 
 func orUndefined(v Value) Value {
-	if v.Kind == Constant && !v.IsNullish() {
+	if v.Kind == Primitive || v.Kind == Constant && !v.IsNullish() {
 		v = Value{Kind: Primitive}
 	}
 	v.Nullable = true

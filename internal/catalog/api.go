@@ -44,6 +44,9 @@ type API struct {
 	Mutates   bool // it changes its receiver
 	Remembers bool // it adds a key to its receiver
 
+	// Compute gives the result of a numeric function, from one or more arguments.
+	Compute func(args []float64) float64
+
 	// Returns names the instance that a call, or `new`, gives. "this" is the receiver.
 	Returns string
 	// Subject words what it waits for, or what runs its callback: "the next frame".

@@ -1,6 +1,10 @@
 package catalog
 
-import "time"
+import (
+	"math"
+	"slices"
+	"time"
+)
 
 // Names of the instances that analysis makes itself, from literals and async functions.
 const (
@@ -10,6 +14,23 @@ const (
 	EmitterInstance = "events#"
 	TargetInstance  = "EventTarget#"
 )
+
+var computations = map[string]func(args []float64) float64{
+	"abs":   func(args []float64) float64 { return math.Abs(args[0]) },
+	"ceil":  func(args []float64) float64 { return math.Ceil(args[0]) },
+	"floor": func(args []float64) float64 { return math.Floor(args[0]) },
+	"round": func(args []float64) float64 { return math.Floor(args[0] + 0.5) },
+	"sqrt":  func(args []float64) float64 { return math.Sqrt(args[0]) },
+	"trunc": func(args []float64) float64 { return math.Trunc(args[0]) },
+	"max":   slices.Max[[]float64],
+	"min":   slices.Min[[]float64],
+	"pow": func(args []float64) float64 {
+		if len(args) < 2 {
+			return math.NaN()
+		}
+		return math.Pow(args[0], args[1])
+	},
+}
 
 // addLanguage adds ECMAScript's built-ins.
 func (t *table) addLanguage() {
@@ -26,8 +47,11 @@ func (t *table) addLanguage() {
 	t.add("Date", "now", API{Role: Clock, Pure: true})
 	t.add("Date", "parse UTC", API{Pure: true})
 	t.add("Date#", "getTime valueOf getMilliseconds getSeconds getMinutes getHours toISOString", API{Pure: true})
-	t.add("Math", "abs acos asin atan atan2 cbrt ceil clz32 cos cosh exp floor fround hypot imul log log10 "+
-		"log2 max min pow round sign sin sinh sqrt tan tanh trunc", API{Pure: true})
+	t.add("Math", "acos asin atan atan2 cbrt clz32 cos cosh exp fround hypot imul log log10 log2 sign sin sinh "+
+		"tan tanh", API{Pure: true})
+	for name, compute := range computations {
+		t.add("Math", name, API{Pure: true, Compute: compute})
+	}
 	t.add("Math", "random", API{Role: Random, Pure: true})
 	t.add("Number", "isInteger isFinite isNaN isSafeInteger parseInt parseFloat", API{Pure: true})
 	t.add("String", "fromCharCode fromCodePoint", API{Pure: true, Returns: StringInstance})

@@ -66,3 +66,7 @@ class Clock {
 
   tick() {} // runs: [timer, unknown]
 }
+
+(function poll() { // runs: [now, timer]
+  setTimeout(poll);
+})();

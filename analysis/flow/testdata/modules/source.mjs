@@ -5,3 +5,5 @@ export const viaStar = () => {};
 export class Store {
   save() {}
 }
+
+export const MINUTE = 60 * 1000;
