@@ -3,7 +3,6 @@ package rules
 import (
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
-	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 func wordHandler(handler flow.Handler) string {
@@ -19,14 +18,9 @@ func wordHandler(handler flow.Handler) string {
 	}
 }
 
-// headOf is a function up to its body.
-func headOf(fn *ir.Func) syntax.Span {
-	return syntax.Span{Start: fn.Span.Start, End: max(fn.Span.Start, syntax.Code(fn.File.Text).SkipTriviaBack(fn.Body.Start))}
-}
-
 func (f *Finding) relateHandler(handler flow.Handler) {
 	message := "reached from this " + wordHandler(handler)
-	f.Related = append(f.Related, Related{File: handler.Func.File, Span: headOf(handler.Func), Message: message})
+	f.Related = append(f.Related, Related{File: handler.Func.File, Span: handler.Func.Head(), Message: message})
 }
 
 // relateHandler adds the way from a handler to fn, where there is one.

@@ -36,7 +36,7 @@ func checkUnawaitedCallback(p *pass, n ir.Node) {
 	callback := callbackOf(call)
 	span := callback.Span()
 	if fn := callback.Func(); fn != nil {
-		span = headOf(fn)
+		span = fn.Head()
 	}
 	// The method's name starts the range, so that it is on the line of the call in a long chain.
 	span.Start = min(span.Start, n.A().Span().End-int32(len(call.API.ShortName())))

@@ -31,7 +31,7 @@ func targetsAt(file *ir.File, offset int32) []target {
 		if !fn.Span.Contains(offset) {
 			continue
 		}
-		if head := headOf(fn); head.Contains(offset) && !onParameter(fn, offset) {
+		if head := fn.Head(); head.Contains(offset) && canBeCallback(fn) && !onParameter(fn, offset) {
 			targets = append(targets, target{functionHead, fn.Site, head})
 		}
 		for n := range fn.All() {
@@ -63,11 +63,9 @@ func targetOf(n ir.Node) target {
 	}
 }
 
-func headOf(fn *ir.Func) syntax.Span {
-	if fn.Parent == nil || fn.Kind == ir.Initializer || fn.Kind == ir.Constructor {
-		return syntax.Span{}
-	}
-	return syntax.Span{Start: fn.Span.Start, End: syntax.Code(fn.File.Text).SkipTriviaBack(fn.Body.Start)}
+// canBeCallback is false for the functions that only the language calls.
+func canBeCallback(fn *ir.Func) bool {
+	return fn.Parent != nil && fn.Kind != ir.Initializer && fn.Kind != ir.Constructor
 }
 
 // onParameter is false for the x of `x => …`, where the function has no other start.
