@@ -149,6 +149,9 @@ func (s *messageStream) read(receive func(message)) (ended bool, err error) {
 // complete gives a trace its output, and lists that JSON shows as [] where gob left nil.
 func (s *messageStream) complete(t *trace.Trace) *trace.Trace {
 	t.Host, t.Output, s.output = s.host, orEmpty(s.output), nil
+	if last := len(t.Steps) - 1; last >= 0 && t.Steps[last].Kind == trace.StepOutput && int(t.Steps[last].Ref) > len(t.Output) {
+		t.Steps = t.Steps[:last] // a limit stopped the program between this step and its write
+	}
 	t.Steps, t.Sources, t.Sites, t.Jobs = orEmpty(t.Steps), orEmpty(t.Sources), orEmpty(t.Sites), orEmpty(t.Jobs)
 	t.Blocks, t.Races, t.Scopes, t.Objects = orEmpty(t.Blocks), orEmpty(t.Races), orEmpty(t.Scopes), orEmpty(t.Objects)
 	t.Listeners, t.Errors, t.Notes = orEmpty(t.Listeners), orEmpty(t.Errors), orEmpty(t.Notes)
