@@ -2,8 +2,11 @@ package lsp
 
 import (
 	"context"
+	"errors"
+	"path/filepath"
 	"strings"
 
+	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"github.com/runswhen/runswhen/analysis/order"
@@ -47,21 +50,28 @@ func (c *invocation) explorationExtras(runnable *program.Program, exploration *t
 	return added
 }
 
-func (c *invocation) trace() (any, error) {
+func (c *invocation) trace() (_ any, err error) {
+	defer func() {
+		if err != nil && !c.client.refreshesHints && !errors.Is(err, protocol.ErrRequestCancelled) {
+			c.show(protocol.MessageTypeError, err.Error())
+		}
+	}()
 	return c.run("Tracing", func(ctx context.Context, runnable *program.Program) (any, error) {
 		t, err := runnable.Trace(ctx)
 		if err != nil {
 			return nil, err
 		}
 		c.keepResults(t)
-		// This client may have nothing but the inline results to show.
-		if news := unseen(t, runnable.Subject()); news != "" {
-			c.show(news)
-		}
 		var text strings.Builder
 		err = report.Timeline(&text, t, runnable.Subject(), report.Style{}, false)
 		added := c.traceExtras(runnable, t)
 		added.Report = text.String()
+		// The client may do nothing with the result, and not know that there are new hints to ask for.
+		if !c.client.refreshesHints {
+			c.showText(filepath.Base(runnable.Subject().File)+".trace.txt", added.Report)
+		} else if news := unseen(t, runnable.Subject()); news != "" {
+			c.show(protocol.MessageTypeInfo, news)
+		}
 		return struct {
 			*trace.Trace
 			extras

@@ -201,14 +201,6 @@ func (c *invocation) explain() (any, error) {
 		return nil, err
 	}
 	c.release()
-	if page, err := pageURI(rule.Name); err == nil && c.client.showDocument {
-		c.ask(protocol.MethodWindowShowDocument, &protocol.ShowDocumentParams{URI: page, TakeFocus: new(true)})
-	} else {
-		c.show(rule.Page)
-	}
+	c.showText(pageName(rule), rule.Page)
 	return rule.Page, nil
-}
-
-func (s *server) show(message string) {
-	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeInfo, Message: message})
 }

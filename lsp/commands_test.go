@@ -2,10 +2,12 @@ package lsp_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 )
 
 type traced struct {
@@ -171,6 +173,30 @@ func TestHover(t *testing.T) {
 	contains(t, b.hover("setTimeout"), "runs after sync code")
 	contains(t, b.hover("serveDessert"), "runs after sync code", "main course", b.uri+"#L")
 	contains(t, b.hover("console.log('starter"), "runs now", "with the sync code")
+}
+
+func TestHoverOnACallTellsOfItsCallback(t *testing.T) {
+	e := start(t)
+	contains(t, e.open("a.js", example(t, "minimum-delay.js")).hover("setTimeout"), "no sooner than 100 ms", "line 6 holds")
+	contains(t, e.open("b.js", race).hover("setImmediate"), "either order with [line 1]")
+	contains(t, e.open("d.js", "(async () => {\nawait 1;\n})();\nconsole.log('sync');").hover("await"), "Just before: [line 4]")
+	twice := e.open("c.js", "function f() {}\nqueueMicrotask(f);\nconsole.log('sync');\nsetTimeout(f, 50);\nsetTimeout(() => console.log('first'));")
+	contains(t, twice.hover("queueMicrotask"), "Just before: [line 3]")
+	equal(t, "the other call's neighbour", strings.Contains(twice.hover("f, 50"), "[line 3]"), false)
+}
+
+func TestClientThatCannotRefreshHintsIsShownTheTimeline(t *testing.T) {
+	e := connect(t)
+	e.initialize(object{"capabilities": object{"window": object{"showDocument": object{"support": true}}}})
+	b := e.open("a.js", race)
+	b.mustRun("runswhen.trace", nil, nil)
+	timeline, err := os.ReadFile(uri.URI(await[struct{ URI string }](e, "window/showDocument", nil).URI).FsPath())
+	equal(t, "reading the timeline", err, nil)
+	contains(t, string(timeline), "› immediate")
+
+	b.edit(0, 0, ")")
+	contains(t, b.run("runswhen.trace", nil, nil).Error(), "a.js:1:1")
+	contains(t, await[struct{ Message string }](e, "window/showMessage", nil).Message, "a.js:1:1")
 }
 
 func TestHoverKeepsUsersTextAsText(t *testing.T) {

@@ -2,9 +2,11 @@ package lsp
 
 import (
 	"fmt"
+	"slices"
 
 	"go.lsp.dev/protocol"
 
+	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order"
 	"github.com/runswhen/runswhen/analysis/timing"
 	"github.com/runswhen/runswhen/internal/report"
@@ -31,16 +33,48 @@ func (s *server) hover(st *state, params *protocol.HoverParams) (any, error) {
 
 	text := markup{s.client.markdown}
 	paragraphs := []string{text.strong(label.Answer) + " · " + text.literal(label.Reason)}
-	if outline := v.outline(); outline != nil {
-		paragraphs = append(paragraphs, v.describeNeighbours(outline.At(offset), text)...)
-	}
+	paragraphs = append(paragraphs, v.describeNeighbours(v.neighbours(label, offset), text)...)
 	paragraphs = append(paragraphs, "host: "+string(env.Host))
 	return &protocol.Hover{Range: &at, Contents: text.content(paragraphs)}, nil
+}
+
+// neighbours gives what is predicted around the labelled place. For a call that schedules a callback, and for the name of
+// a callback in such a call, that is what runs around the callback.
+func (v *view) neighbours(label *timing.Label, offset int32) *order.Neighbours {
+	outline := v.outline()
+	if outline == nil {
+		return nil
+	}
+	if found := outline.At(offset); found != nil && (label.Node.Op() == ir.Closure || found.Step.Span == label.Node.Span()) {
+		return found
+	}
+	call, callbacks := label.Node.User(), []ir.Node{label.Node}
+	if label.Node.Op().IsCall() {
+		call, callbacks = label.Node, slices.Collect(label.Node.Operands())
+	}
+	for _, callback := range callbacks {
+		if fn := v.checker.Program.ValueOf(callback).Func(); fn != nil && fn.File == v.code {
+			// The function may also be scheduled from somewhere else.
+			found := outline.At(fn.Span.Start)
+			if found != nil && found.Step.Task.QueuedAt != nil && found.Step.Task.QueuedAt.Span.End == call.Span().End {
+				return found
+			}
+		}
+	}
+	return nil
 }
 
 func (v *view) describeNeighbours(neighbours *order.Neighbours, text markup) (paragraphs []string) {
 	if neighbours == nil {
 		return nil
+	}
+	const mostRaces = 3
+	for _, race := range neighbours.Races[:min(len(neighbours.Races), mostRaces)] {
+		rival := race.Between[0]
+		if rival == *neighbours.Step.Task.QueuedAt {
+			rival = race.Between[1]
+		}
+		paragraphs = append(paragraphs, "either order with "+v.link(rival, text)+" · "+text.literal(race.Reason))
 	}
 	if note := neighbours.Step.Note; note != "" {
 		paragraphs = append(paragraphs, text.literal(note))
@@ -50,11 +84,6 @@ func (v *view) describeNeighbours(neighbours *order.Neighbours, text markup) (pa
 	}
 	if step := neighbours.After; step != nil {
 		paragraphs = append(paragraphs, "Just after: "+v.describeStep(step, text))
-	}
-	const mostRaces = 3
-	for _, race := range neighbours.Races[:min(len(neighbours.Races), mostRaces)] {
-		between := v.link(race.Between[0], text) + " and " + v.link(race.Between[1], text)
-		paragraphs = append(paragraphs, "Either order of "+between+": "+text.literal(race.Reason))
 	}
 	return paragraphs
 }

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -26,7 +27,7 @@ type Snapshot struct {
 
 	buffers  map[string]*Buffer
 	disk     *disk
-	resolver func() *resolve.Resolver
+	resolver *resolver
 	// config, if set, is used for every file.
 	config *config.Config
 
@@ -38,7 +39,7 @@ type Snapshot struct {
 
 // New gives a snapshot of the disk.
 func New(dir string) *Snapshot {
-	return &Snapshot{Dir: RealPath(dir), disk: new(disk), resolver: sync.OnceValue(resolve.New)}
+	return &Snapshot{Dir: RealPath(dir), disk: new(disk), resolver: newResolver()}
 }
 
 // next gives a snapshot that looks at the disk afresh, but parses again only the files that have changed.
@@ -66,13 +67,13 @@ func (s *Snapshot) WithoutBuffer(path string) *Snapshot {
 // Rescanned gives a snapshot that also notices files that have come or gone.
 func (s *Snapshot) Rescanned() *Snapshot {
 	next := s.next()
-	next.resolver = sync.OnceValue(resolve.New)
+	next.resolver = newResolver()
 	return next
 }
 
 // Released gives a snapshot that holds on to none of the files read so far.
 func (s *Snapshot) Released() *Snapshot {
-	next := s.next()
+	next := s.Rescanned()
 	next.disk = new(disk)
 	return next
 }
@@ -139,8 +140,27 @@ func (s *Snapshot) resolve(from *ir.File, importer, specifier string) (path stri
 	if hasModuleSyntax(from) {
 		kind = resolve.Import
 	}
-	return s.resolver().Resolve(importer, specifier, kind)
+	// The specifier may be a part of the importer's text, which must not be kept alive.
+	specifier = strings.Clone(specifier)
+	path = s.resolver.paths.get(resolveKey{filepath.Dir(importer), specifier, kind}, func() string {
+		path, _ := s.resolver.esbuild().Resolve(importer, specifier, kind)
+		return path
+	})
+	return path, path != ""
 }
+
+// resolver remembers which file each specifier names, until files come or go.
+type resolver struct {
+	esbuild func() *resolve.Resolver
+	paths   memo[resolveKey, string]
+}
+
+type resolveKey struct {
+	dir, specifier string
+	kind           resolve.Kind
+}
+
+func newResolver() *resolver { return &resolver{esbuild: sync.OnceValue(resolve.New)} }
 
 // disk remembers files from one snapshot to the next.
 type disk struct {
