@@ -7,11 +7,11 @@ import { launchChromium, project, root } from './support.ts';
 const server = await startCodeServer({ trusted: true });
 const browser = await launchChromium();
 try {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, deviceScaleFactor: 1.5 });
+  const page = await browser.newPage({ viewport: { width: 1500, height: 900 }, deviceScaleFactor: 1.5 });
   const workbench = new Workbench(page);
   await workbench.load(server, project());
   await workbench.open('tea-room.js');
-  await workbench.command('View: Close Primary Side Bar');
+  await workbench.command('View: Toggle Primary Side Bar Visibility');
   await workbench.traceByLens('Run with trace');
   await workbench.pressPageButton('Brew and stare', 100);
   await workbench.pressPageButton('Ring the bell', 1100);

@@ -35,12 +35,17 @@ func plain(text string) string { return strings.ReplaceAll(text, "`", "'") }
 
 func siteName(t *trace.Trace, id trace.SiteID) string { return cmp.Or(t.Site(id).Name, anonymous) }
 
-// jobName is the name of the job's callback, or else of what made the job.
+// jobName is the name of the user's function that the job runs, or else of what made the job.
 func jobName(t *trace.Trace, job *trace.Job) string {
-	if job.Phase == phaseInput || job.Phase == phaseSync {
+	switch {
+	case job.Phase == phaseInput || job.Phase == phaseSync:
 		return job.Label
+	case job.State == trace.JobRan:
+		// The callback itself may be a library's, around the user's.
+		return cmp.Or(t.Site(job.Callback).Name, job.Label)
+	default:
+		return cmp.Or(job.Name, job.Label)
 	}
-	return cmp.Or(job.Name, t.Site(job.Callback).Name, job.Label)
 }
 
 // line names a position. The file is left out where there is only one.
@@ -67,10 +72,12 @@ func (r *teller) subject(id trace.JobID) string {
 		return "the script"
 	case job.Phase == phaseInput:
 		return code(name)
-	case job.Label == "await" && (name == job.Label || name == topLevel):
+	case job.Label == labelAwait && (name == job.Label || name == topLevel):
 		return "the code after the `await`" + r.onLine(job.Site)
-	case job.Label == "await":
+	case job.Label == labelAwait:
 		return "the rest of " + code(name)
+	case name == topLevel:
+		return "the script"
 	case name == job.Label && job.Callback == 0 && job.State == trace.JobRan:
 		return "the " + code(name) + " job"
 	case name == job.Label:

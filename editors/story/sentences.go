@@ -156,6 +156,9 @@ func (r *teller) sayRun(id trace.JobID) string {
 	if job.Phase == phaseSync {
 		return "The script starts. No callback gets a turn until the stack is empty again."
 	}
+	if job.Label == labelAdopt {
+		return "A promise was resolved with another, and this extra microtask is part of passing that one's result on."
+	}
 	if block := r.trace.Block(job.HeldBy); block != nil {
 		return sentence("%s runs at last, %s late: %s kept the stack busy.", r.subject(id), report.Millis(job.WaitedMs), r.blocker(block))
 	}
@@ -215,6 +218,8 @@ func (r *teller) sayRace(race trace.Race) string {
 	}
 	return sentence("%s goes first in this run, but %s could have: %s.", r.subject(race.Taken), r.subject(race.Others[0]), race.Reason)
 }
+
+const sayOmitted = "The run goes on, but is too long to record: from here on, only its output is known."
 
 func (r *teller) sayEnd() string {
 	switch t := r.trace; {

@@ -58,8 +58,11 @@ type Step struct {
 	Phase string        `json:"phase,omitempty"`
 }
 
-// stepEnd is the kind of a replay's last step.
-const stepEnd trace.StepKind = "end"
+// The kinds of step that a replay adds to those of its trace.
+const (
+	stepOmitted trace.StepKind = "omitted" // the part of a long run that was not recorded
+	stepEnd     trace.StepKind = "end"     // the last step
+)
 
 // Frame is one stay of a function on the call stack.
 type Frame struct {

@@ -46,14 +46,19 @@ func TestStories(t *testing.T) {
 	}
 }
 
-func TestOutputOfOmittedStepsComesAtTheEnd(t *testing.T) {
+func TestNothingIsClaimedOfOmittedSteps(t *testing.T) {
 	replay := story.Run(&trace.Trace{
 		Host:    syntax.Node,
+		Jobs:    []trace.Job{{Queue: trace.QueueTask, Label: "setTimeout"}},
+		Steps:   []trace.Step{{Kind: trace.StepRegister, Ref: 1}, {Kind: trace.StepPush}},
 		Output:  []trace.Output{{Text: "late", AtMs: 70}},
 		Omitted: &trace.Omitted{FromMs: 50, Steps: 9},
 	}).Runs[0]
 	if got := replay.Output[0].Step; got != len(replay.Steps) {
 		t.Errorf("the output is at step %d of %d", got, len(replay.Steps))
+	}
+	if want := "only its output is known. |  |  | \n"; !strings.Contains(listing(replay), want) {
+		t.Errorf("the stack and the queues outlast the recording:\n%s", listing(replay))
 	}
 	if len(replay.Notes) != 1 || !strings.Contains(replay.Notes[0], "9 steps from 50 ms on are left out") {
 		t.Errorf("the notes are %q", replay.Notes)

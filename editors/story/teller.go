@@ -204,16 +204,33 @@ func (r *teller) leave(current *int) {
 	*current = 0
 }
 
+// forget adds the step from which on nothing is known of the stack and the queues.
+func (r *teller) forget(omitted *trace.Omitted) {
+	for _, id := range r.running {
+		r.replay.Jobs[id-1].Ended = r.stepID()
+	}
+	r.endStays()
+	r.now = Step{Say: sayOmitted, Kind: stepOmitted, AtMs: max(omitted.FromMs, r.now.AtMs)}
+	r.replay.Steps = append(r.replay.Steps, r.now)
+}
+
+func (r *teller) endStays() {
+	for i := range r.replay.Stays {
+		r.replay.Stays[i].To = cmp.Or(r.replay.Stays[i].To, r.stepID())
+	}
+}
+
 // finish adds the last step. What is still waiting stays to be seen there.
 func (r *teller) finish() {
+	if omitted := r.trace.Omitted; omitted != nil {
+		r.forget(omitted)
+	}
 	last := r.stepID()
 	r.now.Kind, r.now.AtMs, r.now.Say = stepEnd, max(r.trace.EndMs, r.now.AtMs), r.sayEnd()
 	r.replay.Steps = append(r.replay.Steps, r.now)
 	for i := range r.replay.Output {
 		r.replay.Output[i].Step = cmp.Or(r.replay.Output[i].Step, last)
 	}
-	for i := range r.replay.Stays {
-		r.replay.Stays[i].To = cmp.Or(r.replay.Stays[i].To, last+1)
-	}
+	r.endStays()
 	slices.SortStableFunc(r.replay.Stays, func(a, b Stay) int { return a.To - b.To })
 }

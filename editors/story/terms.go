@@ -28,6 +28,12 @@ const (
 	phaseExit      = "exit"
 )
 
+// The labels of the jobs that the language itself makes.
+const (
+	labelAwait = "await"
+	labelAdopt = "resolve with a promise"
+)
+
 type terms struct {
 	phases, places []Term
 	// within gives the phase of the loop for each of the trace's phases that is not one itself.

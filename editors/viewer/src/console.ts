@@ -4,7 +4,7 @@ import { countWhile, type Player } from './player.ts';
 import { byId, type Job, type Output } from './story.ts';
 
 // A long output shows the lines around the current step.
-const MAX_LINES = 200;
+const MAX_LINES = 120;
 const MAX_CHARACTERS = 4000;
 const MAX_CHAIN = 12;
 

@@ -2,11 +2,12 @@
 
 import { h, pane } from './dom.ts';
 import { formatMs, formatNumber, formatSite, NOTICEABLE_MS } from './format.ts';
-import { animateMoves } from './motion.ts';
+import { animateMoves, stopMoves } from './motion.ts';
 import type { Player } from './player.ts';
 import { byId, type Frame, type Phase, type Place, type Stay, type Story } from './story.ts';
 
-const MAX_CARDS = 30;
+const MAX_CARDS = 20;
+const MIN_ANIMATED_MS = 100;
 const JOB_KINDS: Record<string, string> = { task: 'task', microtask: 'microtask', nextTick: 'next tick' };
 
 interface Card {
@@ -106,14 +107,18 @@ export function machine(player: Player, story: Story): HTMLElement {
     phaseStrip(player, story.phases),
   );
 
-  let previousStepId = 0;
+  let previous = { stepId: -1, at: 0 };
   player.onChange(() => {
     const fill = () => {
       for (const filler of fillers) filler();
     };
-    if (Math.abs(player.stepId - previousStepId) === 1) animateMoves(element, fill);
+    stopMoves();
+    // A jump, a held key or fast playing would only make the cards flicker.
+    const followable =
+      Math.abs(player.stepId - previous.stepId) === 1 && performance.now() - previous.at > MIN_ANIMATED_MS;
+    if (followable) animateMoves(element, fill);
     else fill();
-    previousStepId = player.stepId;
+    previous = { stepId: player.stepId, at: performance.now() };
   });
   return element;
 }

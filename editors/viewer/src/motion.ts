@@ -17,13 +17,16 @@ function fly(card: HTMLElement, from: DOMRect, to: DOMRect): void {
   card.animate({ opacity: [0, 0] }, TIMING);
 }
 
+export function stopMoves(): void {
+  for (const copy of document.querySelectorAll('.flying')) copy.remove();
+}
+
 /** Calls `change`, then moves each card from where the card with its key was before. */
 export function animateMoves(root: Element, change: () => void): void {
   if (matchMedia('(prefers-reduced-motion: reduce)').matches || document.body.matches('.vscode-reduce-motion')) {
     change();
     return;
   }
-  for (const copy of document.querySelectorAll('.flying')) copy.remove();
   const locate = (card: HTMLElement) => ({ card, list: card.parentElement, box: card.getBoundingClientRect() });
   const before = new Map(cardsIn(root).map((card) => [card.dataset.key, locate(card)]));
   change();
