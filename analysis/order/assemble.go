@@ -114,14 +114,17 @@ func (p *Prediction) addRaces(runs []run, withCallbacks bool) {
 		for len(before) > 0 && before[len(before)-1] == 0 {
 			before = before[:len(before)-1]
 		}
-		if usual := byDepartures[fmt.Sprint(before)]; usual != nil && differ(usual, each.Record, withCallbacks) {
-			p.addRace(each.Race)
+		if usual := byDepartures[fmt.Sprint(before)]; usual != nil {
+			if at, differ := firstDifference(usual, each.Record, withCallbacks); differ {
+				p.addRace(*each.Race, at)
+			}
 		}
 	}
 }
 
-// differ reports whether two runs can be told apart. Where a text is unknown, so can any two orders of callbacks.
-func differ(a, b *realm.Record, withCallbacks bool) bool {
+// firstDifference gives the first place at which run a can be told from run b.
+// Where a text is unknown, any two orders of callbacks can be told apart.
+func firstDifference(a, b *realm.Record, withCallbacks bool) (at realm.Site, differ bool) {
 	type seen struct {
 		identity
 		queuedAt realm.Site
@@ -139,18 +142,22 @@ func differ(a, b *realm.Record, withCallbacks bool) bool {
 		return events
 	}
 	x, y := visible(a), visible(b)
-	if wasCut(a) || wasCut(b) {
-		shorter := min(len(x), len(y))
-		x, y = x[:shorter], y[:shorter]
+	for i := range min(len(x), len(y)) {
+		if x[i] != y[i] {
+			return x[i].site, true
+		}
 	}
-	return !slices.Equal(x, y)
+	return at, len(x) != len(y) && !wasCut(a) && !wasCut(b)
 }
 
 func wasCut(record *realm.Record) bool {
 	return slices.ContainsFunc(record.Gaps, func(gap realm.Gap) bool { return gap.Ends })
 }
 
-func (p *Prediction) addRace(found *realm.Race) {
+func (p *Prediction) addRace(found realm.Race, difference realm.Site) {
+	if found.Usual.File == nil {
+		found.Usual = cmp.Or(difference, found.Other)
+	}
 	file := cmp.Or(found.Usual.File, found.Other.File)
 	if file == nil {
 		return

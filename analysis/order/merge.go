@@ -75,7 +75,7 @@ func merge(runs []run, coverage eventloop.Coverage) []*entry {
 		merged = append(merged, each)
 	}
 	markRacing(merged, sequences)
-	return foldRepeats(merged, runs)
+	return foldRepeats(foldUnknownRounds(merged, runs), runs)
 }
 
 // varyingTexts finds the calls that print exactly once in every run, but not always the same.
@@ -216,6 +216,23 @@ func dropMostSwapped(entries []*entry, among func(*entry) bool) {
 	}
 }
 
+// foldUnknownRounds lists once what a loop of unknown length may do again and again.
+func foldUnknownRounds(merged []*entry, runs []run) []*entry {
+	if !slices.ContainsFunc(runs, func(each run) bool { return each.Lost }) {
+		return merged
+	}
+	firsts := map[identity]*entry{}
+	return slices.DeleteFunc(merged, func(each *entry) bool {
+		first := firsts[identityOf(&each.Event)]
+		if first == nil || each.always {
+			firsts[identityOf(&each.Event)] = each
+			return false
+		}
+		first.Repeats = true
+		return true
+	})
+}
+
 // roundsShown is how many rounds of a repetition without an end are listed.
 const roundsShown = 3
 
@@ -225,7 +242,7 @@ func foldRepeats(merged []*entry, runs []run) []*entry {
 	how := ""
 	for _, each := range runs {
 		how = cmp.Or(how, each.Repeats)
-		if slices.ContainsFunc(each.Gaps, func(gap realm.Gap) bool { return gap.Ends }) {
+		if wasCut(each.Record) {
 			how = cmp.Or(how, "repeats")
 		}
 	}

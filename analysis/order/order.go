@@ -33,12 +33,14 @@ type Options struct {
 	Budget int
 }
 
-// DefaultBudget suits a prediction that somebody has asked for. It takes well under a second.
-const DefaultBudget = 10_000_000
+// DefaultBudget suits a prediction that somebody has asked for. Spending all of it takes under a second.
+const DefaultBudget = 6_000_000
 
 const (
 	// runCost is what starting a run takes, in steps.
 	runCost = 300
+	// loopsPerBudget is how many of the longest loops that are still followed lap by lap fit in a budget.
+	loopsPerBudget = 25
 	// deepestHandOver is how many levels of functions in unknown hands are looked into.
 	deepestHandOver = 2
 )
@@ -97,6 +99,7 @@ func (p *predictor) predict(program realm.Program, depth int) *Prediction {
 // search runs a program along every path, as far as the budget goes. It gives at least one run.
 func (p *predictor) search(program *realm.Program) ([]run, eventloop.Coverage) {
 	var runs []run
+	program.LongLoop = p.budget / loopsPerBudget
 	coverage := eventloop.Search(p.budget, func(path *eventloop.Path) bool {
 		record := program.Run(path, max(p.budget, runCost))
 		p.budget -= record.Steps + runCost

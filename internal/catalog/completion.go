@@ -32,3 +32,17 @@ func (a *API) Turns() int {
 
 // KeepsPath reports whether the named function gives another form of the path that it is given.
 func KeepsPath(name string) bool { return name == "URL" || strings.HasSuffix(name, ".fileURLToPath") }
+
+// ReadsFile reports whether the API reads the file or folder that its first argument names.
+func (a *API) ReadsFile() bool {
+	later := Lookup("fs." + strings.TrimSuffix(a.ShortName(), "Sync"))
+	return strings.HasPrefix(a.module, "fs") && later != nil && !later.Writes
+}
+
+// WritesNow reports whether the API writes its second argument to a descriptor before it returns.
+func (a *API) WritesNow() bool { return a.Name == "fs.writeSync" }
+
+// MayPrint reports whether the API can write to standard output, which its first argument may name.
+func (a *API) MayPrint(namesOutput bool) bool {
+	return a.module == "child_process" || a.module == "readline" || namesOutput && strings.HasPrefix(a.module, "fs")
+}

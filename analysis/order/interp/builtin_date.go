@@ -8,7 +8,7 @@ import (
 // addDate models a date as its time value. Whatever depends on the time zone is Unknown.
 func (t members) addDate() {
 	statics := members{}
-	statics.pure("now", KindNumber, func(m *Machine, _ Call) Value { return m.ReadClock() })
+	statics.pure("now", KindNumber, func(m *Machine, _ Call) Value { return m.ReadClock(true) })
 	statics.unmodelled("parse UTC", KindNumber, harmless)
 	t.constructor("Date", datePrototype, dateConstructor, statics)
 	timeValue := func(m *Machine, c Call) Value { return m.collection(c.This, ClassDate).slots[0] }
@@ -45,7 +45,7 @@ func dateConstructor(m *Machine, c Call) Value {
 	}
 	var value Value = NewUnknown(KindNumber)
 	if len(c.Args) == 0 {
-		value = m.ReadClock()
+		value = m.ReadClock(true)
 	} else if len(c.Args) == 1 {
 		switch given := c.Args[0].(type) {
 		case float64:

@@ -87,6 +87,7 @@ func parseInt(m *Machine, c Call) Value {
 func (t members) addFunction() {
 	t.constructor("Function", functionPrototype, func(*Machine, Call) Value { return NewForeign("a function made from text") }, nil)
 	t.constant("name", "")
+	t.pure(keyHasInstance, KindBoolean, ordinaryHasInstance)
 	t.function("call", builtin{gives: KindAny, variadic: true, call: func(m *Machine, c Call) Value {
 		if c.Open && len(c.Args) == 0 {
 			m.GiveUp()

@@ -103,7 +103,17 @@ func objectStatics() members {
 		m.setPrototype(m.toObject(c.Arg(0)).ProxyTarget(), c.Arg(1))
 		return c.Arg(0)
 	})
-	t.unmodelled("groupBy", KindPlain, anyEffect)
+	t.method("groupBy", func(m *Machine, c Call) Value {
+		groups, index := m.NewInstance(ClassObject, nil), 0.0
+		m.iterate(c.Arg(0), func(item Value) {
+			key := m.key(m.Call(c.Arg(1), nil, item, index))
+			if index++; groups.find(key) < 0 {
+				m.Define(groups, key, m.NewArray())
+			}
+			m.Invoke(m.Get(groups, key), "push", item)
+		})
+		return groups
+	})
 	t.addDescriptors()
 	t.addIntegrity()
 	return t

@@ -181,7 +181,7 @@ func (t members) addStringChanges() {
 
 func (m *Machine) repeat(text string, count int) string {
 	if float64(len(text))*float64(count) > maxTextLength {
-		m.GiveUp()
+		m.giveUpOnSize()
 	}
 	m.Spend(len(text) * count / 256)
 	return strings.Repeat(text, count)

@@ -37,6 +37,8 @@ type function struct {
 	bare       bool
 	constructs bool
 	library    bool
+	// detached says that the code which made it was not run, and may have given it more.
+	detached bool
 
 	code     *ir.Func
 	captured []*Cell
@@ -128,7 +130,7 @@ func (m *Machine) furnish(o *Object) {
 		return
 	}
 	proto := m.NewObject()
-	proto.born, proto.shared, proto.reached = o.born, o.shared, o.reached
+	proto.born, proto.shared, proto.reached, proto.openEnded = o.born, o.shared, o.reached, made.detached
 	if made.code.Generator {
 		proto.proto = m.Get(o.proto, "prototype").(*Object)
 	} else {
@@ -161,6 +163,7 @@ func (m *Machine) evaluateCall(f *frame, node ir.Node) Value {
 var dottedName = lazyPattern(`^[\w$]+(\.[\w$]+)*$`)
 
 func (m *Machine) notCallable(call ir.Node) {
+	m.trustLibrary()
 	var message Value = NewUnknown(KindString)
 	if source := call.A().Source(); call.Op() == ir.Call && dottedName().MatchString(source) {
 		message = source + " is not a function"
@@ -198,12 +201,14 @@ func (m *Machine) Apply(callee Value, call Call) Value {
 	case target.builtin != nil:
 		return m.callBuiltin(target, call)
 	case m.isLostToLibrary(object, call.This):
-		lost := NewForeign(target.name)
-		lost.member = target.name
-		return m.Apply(lost, call)
-	case m.recursesBlindly(target.code):
-		m.Escape(object)
-		return m.Apply(NewForeign(target.name), call)
+		return m.Apply(newSkipped(target.name, target.name), call)
+	}
+	if target := object.function; target.code != nil && !target.library {
+		if result, skipped := m.skipRecursion(object, call); skipped {
+			return result
+		}
+	}
+	switch target := object.function; {
 	case call.NewTarget != nil:
 		return m.construct(object, call)
 	case target.isClass:
@@ -221,20 +226,6 @@ func (m *Machine) isLostToLibrary(callee, this Value) bool {
 	}
 	receiver, ok := this.(*Object)
 	return ok && receiver.escaped && function.function.context == nil
-}
-
-// recursesBlindly reports whether a function calls itself under a condition that is not known.
-func (m *Machine) recursesBlindly(code *ir.Func) bool {
-	if m.journal == nil || m.journal.attempt {
-		return false
-	}
-	blind := false
-	for f := m.top; f != nil; f = f.caller {
-		if blind = blind || f.region != nil; blind && f.code == code && !f.library {
-			return true
-		}
-	}
-	return false
 }
 
 func (m *Machine) frameFor(callee *Object, call Call) *frame {

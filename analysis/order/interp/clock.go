@@ -15,6 +15,8 @@ type Reading struct {
 	// Blocked is the time for which the run has certainly been held up so far.
 	Blocked float64
 	serial  int
+	// wall says that it counts from 1970, not from the start of the run.
+	wall bool
 }
 
 // clockTerm is the number offset + scale × (plus − minus). Either reading may be missing. Keeping
@@ -27,11 +29,14 @@ type clockTerm struct {
 // clockSlack is how much longer than the timing model says a stretch of code may seem to take.
 const clockSlack = 15
 
-// ReadClock gives the time in milliseconds, from an origin that is not known.
-func (m *Machine) ReadClock() Value {
+// The milliseconds since 1970 lie between these.
+const earliestDate, latestDate = 1e12, 1e13
+
+// ReadClock gives the milliseconds since 1970, or since the start of the run.
+func (m *Machine) ReadClock(wall bool) Value {
 	reading := m.host.Clock()
 	m.readings++
-	reading.serial = m.readings
+	reading.serial, reading.wall = m.readings, wall
 	return clockTerm{scale: 1, plus: &reading}.value(KindNumber)
 }
 
@@ -50,20 +55,20 @@ func (t clockTerm) value(kinds Kinds) Value {
 		return boundedResult(kinds, t.offset, t.offset)
 	}
 	number := &Unknown{facts: facts{kinds: kinds}, Name: "the clock", clock: &t}
-	if t.plus != nil && t.minus != nil {
-		t = t.forwards()
-		passed := elapsed(t.minus, t.plus)
-		a, b := t.offset+t.scale*passed.Min, t.offset+t.scale*passed.Max
-		number.bounds = &Bounds{min(a, b), max(a, b)}
-	} else {
-		number.truth = truthy
+	passed := Bounds{math.SmallestNonzeroFloat32, latestDate}
+	if t = t.forwards(); t.minus != nil {
+		passed = elapsed(t.minus, t.plus)
+	} else if t.plus.wall {
+		passed.Min = earliestDate
 	}
+	a, b := t.offset+t.scale*passed.Min, t.offset+t.scale*passed.Max
+	number.bounds = &Bounds{min(a, b), max(a, b)}
 	return number
 }
 
-// forwards rewrites a difference so that the later reading is plus.
+// forwards rewrites a term so that its later reading, or its only one, is plus.
 func (t clockTerm) forwards() clockTerm {
-	if t.plus.serial < t.minus.serial {
+	if t.plus == nil || t.minus != nil && t.plus.serial < t.minus.serial {
 		return clockTerm{t.offset, -t.scale, t.minus, t.plus}
 	}
 	return t
@@ -96,7 +101,7 @@ func (t clockTerm) add(u clockTerm) (clockTerm, bool) {
 	if u.isConstant() {
 		return t, true
 	}
-	if t.scale != u.scale || t.minus != nil || u.plus != nil {
+	if t.scale != u.scale || t.minus != nil || u.plus != nil || t.plus.wall != u.minus.wall {
 		return t, false
 	}
 	t.minus = u.minus
@@ -138,5 +143,5 @@ func untilEqual(a, b Value) (float64, bool) {
 // isWholeClock reports whether a value is a reading of the clock that rounding hardly changes.
 func isWholeClock(value Value) bool {
 	unknown, ok := value.(*Unknown)
-	return ok && unknown.clock != nil && unknown.bounds == nil && unknown.clock.scale >= 1
+	return ok && unknown.clock != nil && (unknown.clock.plus == nil || unknown.clock.minus == nil) && unknown.clock.scale >= 1
 }

@@ -20,7 +20,9 @@ func (m *Machine) detachedClosure(code *ir.Func, this Value) *Object {
 	for i, variable := range code.Slots[code.Own:] {
 		captured[i] = m.DetachedCell(variable)
 	}
-	return m.newClosure(code, captured, &context{this: Cell{value: this}, newTarget: NewForeign("new.target")})
+	closure := m.newClosure(code, captured, &context{this: Cell{value: this}, newTarget: NewForeign("new.target")})
+	closure.reached, closure.escaped, closure.function.detached = true, true, true
+	return closure
 }
 
 // detachedInstance makes an object of which only the methods are known.
@@ -79,7 +81,7 @@ func (m *Machine) detachedValue(node ir.Node) (Value, bool) {
 			return m.binary(node.Operator(), a, b), true
 		}
 	case op == ir.Get && !node.C().Valid() && !node.Has(ir.Private):
-		if owner, ok := m.detachedValue(node.A()); ok && KindsOf(owner)&KindObject != 0 {
+		if owner, ok := m.detachedValue(node.A()); ok && KindsOf(owner)&KindObject != 0 && !isEscaped(owner) {
 			return m.Get(owner, node.Name()), true
 		}
 	case op == ir.Call && len(node.List()) == 1:
@@ -137,9 +139,9 @@ func (m *Machine) DetachedExports(body *ir.Func, name string) Value {
 		return m.onlyValue(whole, name)
 	}
 	exports := m.NewInstance(ClassObject, nil)
-	exports.Missing = func(key string) (Value, bool) {
-		m.sharing = false
-		return m.onlyValue(assigned[key], printableKey(key)), true
+	exports.Missing = func(key string) (value Value, exists bool) {
+		m.permanently(func() { value = m.onlyValue(assigned[key], printableKey(key)) })
+		return value, true
 	}
 	return exports
 }

@@ -37,12 +37,12 @@ func (m *Machine) ReportReached() {
 // SetShared says whether an object is part of the host, which unknown code is taken to leave alone.
 func (m *Machine) SetShared(o *Object, shared bool) { o.shared = shared }
 
-// reach marks an object. Prototypes and functions are not changeable: methods are taken to stay.
+// reach marks an object. Prototypes are not changeable: methods are taken to stay.
 func (m *Machine) reach(o *Object, changeable bool) {
 	if o.shared {
 		return
 	}
-	o.escaped = o.escaped || changeable && o.class != ClassPromise && (o.function == nil || !o.function.constructs)
+	o.escaped = o.escaped || changeable && o.class != ClassPromise
 	if o.reached {
 		return
 	}

@@ -86,7 +86,7 @@ func (m *Machine) write(cell *Cell, value Value) {
 func needsCell(variable *ir.Var) bool { return variable.Captured || variable.TopLevel }
 
 func (m *Machine) newFrame(code *ir.Func, captured []*Cell) *frame {
-	m.Spend(4 + len(code.Code)/64)
+	m.Spend(4 + len(code.Code)/8)
 	f := &frame{code: code, registers: make([]Value, len(code.Code)+code.Own)}
 	if len(code.Slots) > 0 {
 		f.cells = make([]*Cell, len(code.Slots))
@@ -169,8 +169,8 @@ func (m *Machine) loadGlobal(variable *ir.Var, quiet bool) Value {
 		return value
 	}
 	value, exists := m.host.Undeclared(name)
-	if m.top != nil && m.top.library && !quiet {
-		m.Halt(NotModelled)
+	if !quiet {
+		m.trustLibrary()
 	}
 	if !exists && !quiet {
 		m.ThrowError("ReferenceError", name+" is not defined")

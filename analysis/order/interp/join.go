@@ -71,6 +71,7 @@ func (m *Machine) capture(f *frame, result outcome) *state {
 	}
 	for _, each := range j.objects {
 		s.objects.set(each.place, each.place.clone())
+		m.Steps += 2 * each.place.size()
 	}
 	for _, each := range j.cells {
 		s.values.set(each.place, each.place.value)
@@ -78,7 +79,7 @@ func (m *Machine) capture(f *frame, result outcome) *state {
 	for _, each := range j.facts {
 		s.facts.set(each.place, each.place.facts)
 	}
-	m.Spend(10 + len(s.registers)/16 + 4*(len(j.objects)+len(j.cells)+len(j.facts)))
+	m.Spend(30 + len(s.registers)/3 + 4*(len(j.objects)+len(j.cells)+len(j.facts)))
 	return s
 }
 

@@ -30,7 +30,7 @@ func (m *Machine) touch(o *Object) {
 	if j := m.journal; j != nil && o.born < j.level && o.saved != j.level {
 		o.saved = j.level
 		j.objects = append(j.objects, saved[*Object, contents]{o, o.clone()})
-		m.Steps += (len(o.slots) + len(o.properties)) / 8
+		m.Steps += o.size()
 	}
 }
 
@@ -80,9 +80,9 @@ func (m *Machine) restore(o *Object, to contents) {
 
 // permanently runs body outside every speculation. It must only make new things.
 func (m *Machine) permanently(body func()) {
-	journal := m.journal
-	defer func() { m.journal = journal }()
-	m.journal = nil
+	journal, sharing := m.journal, m.sharing
+	defer func() { m.journal, m.sharing = journal, sharing }()
+	m.journal, m.sharing = nil, false
 	body()
 }
 

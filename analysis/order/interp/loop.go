@@ -19,8 +19,6 @@ type Summary struct {
 const (
 	// lapsOfBusyWait is how many laps in a row must look at the clock for a loop to count as waiting.
 	lapsOfBusyWait = 8
-	// longLoop is the number of instructions from which a loop is summarised.
-	longLoop = 100_000
 
 	// What compiled code takes, in milliseconds.
 	fastestLap, usualLap = 0.15e-6, 1e-6
@@ -55,8 +53,8 @@ func (m *Machine) lap(f *frame) outcome {
 	perLap := work{m.work.instructions - l.last.instructions, m.work.laps - l.last.laps}
 	l.last = m.work
 	left := l.lapsLeft(f, loop)
-	counted := left*perLap.instructions > longLoop && hasOneExit(f.code, loop)
-	isLong := m.work.instructions-l.first.instructions > longLoop || counted
+	counted := left*perLap.instructions > float64(m.LongLoop) && hasOneExit(f.code, loop)
+	isLong := m.work.instructions-l.first.instructions > float64(m.LongLoop) || counted
 	spins := l.watchedClock >= lapsOfBusyWait
 	if !isLong && !spins || m.unjoinable[f.node()] || f.region != nil && f.region.within(f.code, loop) {
 		return outcome{}

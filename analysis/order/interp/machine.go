@@ -13,6 +13,8 @@ type Host interface {
 	Clock() Reading
 	// Summarised is told of a loop that was not followed lap by lap.
 	Summarised(summary Summary)
+	// Stalls is told of work that was skipped, and may take any time.
+	Stalls()
 
 	// Undeclared gives a global that neither the program nor the host defines. It is false for one
 	// that certainly does not exist.
@@ -52,6 +54,8 @@ type Machine struct {
 	Global *Object
 	// Steps counts the work done, which ends the run when it passes the limit.
 	Steps, StepLimit int
+	// LongLoop is the number of instructions from which a loop is summarised.
+	LongLoop int
 
 	host       Host
 	analyses   *Analyses
@@ -150,6 +154,12 @@ func (m *Machine) Try(body func()) (exception Value, threw bool) {
 func (m *Machine) GiveUp() {
 	m.failAttempt()
 	m.raise(signal{kind: givingUp})
+}
+
+// giveUpOnSize is GiveUp for data so large that a real run takes time over it.
+func (m *Machine) giveUpOnSize() {
+	m.host.Stalls()
+	m.GiveUp()
 }
 
 // GiveUpCall is GiveUp for the instruction of the user's that called into the library.

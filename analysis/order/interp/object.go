@@ -93,6 +93,9 @@ const (
 	maxElements = 1 << 17 // longer arrays are not modelled
 )
 
+// size is what a clone costs, in steps.
+func (c contents) size() int { return 2 + len(c.slots)/8 + len(c.properties)/2 + len(c.index) }
+
 func (c contents) clone() contents {
 	c.properties, c.slots, c.index = slices.Clone(c.properties), slices.Clone(c.slots), maps.Clone(c.index)
 	return c
@@ -282,7 +285,7 @@ func (m *Machine) arrayLength(value Value) int {
 
 func (m *Machine) resize(o *Object, length int) {
 	if length > maxElements {
-		m.GiveUp()
+		m.giveUpOnSize()
 	}
 	m.Spend(max(0, length-len(o.slots)) / 8)
 	for len(o.slots) < length {

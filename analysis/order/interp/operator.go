@@ -269,16 +269,25 @@ func (m *Machine) instanceOf(value, class Value) Value {
 	if !ok {
 		m.typeError("Right-hand side of 'instanceof' is not an object")
 	}
-	if hook := m.Get(constructor, keyHasInstance); isCallable(hook) {
-		return toBoolean(m.Call(hook, constructor, value))
+	hook := m.Get(constructor, keyHasInstance)
+	if constructor.function != nil && !isCallable(hook) {
+		return ordinaryHasInstance(m, Call{This: constructor, Args: []Value{value}})
 	}
-	if constructor.function == nil {
+	if !isCallable(hook) {
 		m.typeError("Right-hand side of 'instanceof' is not callable")
 	}
-	if bound := constructor.function.bound; bound != nil {
-		return m.instanceOf(value, bound.target)
+	return toBoolean(m.Call(hook, constructor, value))
+}
+
+// ordinaryHasInstance is OrdinaryHasInstance.
+func ordinaryHasInstance(m *Machine, c Call) Value {
+	if !isCallable(m.Known(c.This)) {
+		return false
 	}
-	return m.inherits(value, m.Get(constructor, "prototype"))
+	if bound := c.This.(*Object).function.bound; bound != nil {
+		return m.instanceOf(c.Arg(0), bound.target)
+	}
+	return m.inherits(c.Arg(0), m.Get(c.This, "prototype"))
 }
 
 func (m *Machine) inherits(value, proto Value) Value {

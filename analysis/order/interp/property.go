@@ -21,6 +21,7 @@ func (m *Machine) Get(target Value, key string) Value {
 			return substring(value, index, index+1)
 		}
 	case nil, nullValue:
+		m.trustLibrary()
 		m.typeError("Cannot read properties of %s (reading '%s')", m.String(target), m.keyText(key))
 	}
 	return m.getFrom(m.wrapperPrototype(KindsOf(target)), key, target)
@@ -61,10 +62,13 @@ func (m *Machine) getFrom(o *Object, key string, receiver Value) Value {
 }
 
 // staysPut reports whether unknown code is taken to leave a property alone: it cannot be changed,
-// or it is an inherited method.
+// or it is an inherited or static method, or a constructor's prototype.
 func staysPut(holder *Object, found property) bool {
 	if found.flags&accessor != 0 {
 		return false
+	}
+	if holder.function != nil && (found.key == "prototype" || isCallable(found.value)) {
+		return true
 	}
 	return found.flags&(writable|configurable) == 0 || !holder.escaped && isCallable(found.value)
 }
@@ -305,7 +309,7 @@ func (m *Machine) sparseElements(value Value) []Value {
 func (m *Machine) lengthOf(o *Object) int {
 	length := max(0, m.integer(m.Get(o, "length")))
 	if length > maxElements {
-		m.GiveUp()
+		m.giveUpOnSize()
 	}
 	return length
 }
@@ -341,3 +345,11 @@ func (m *Machine) typeError(format string, args ...any) {
 
 // throwTypeError throws an error whose wording is not modelled.
 func (m *Machine) throwTypeError() { m.Throw(m.NewError("TypeError", NewUnknown(KindString))) }
+
+// trustLibrary comes before an error that correct code never meets. In the library it can only mean
+// that something is not modelled, so the run ends rather than predict a crash.
+func (m *Machine) trustLibrary() {
+	if m.top != nil && m.top.library {
+		m.Halt(NotModelled)
+	}
+}

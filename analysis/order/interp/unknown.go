@@ -13,6 +13,8 @@ type Unknown struct {
 	Name string
 	// Foreign says that the value may come from code that is not visible, which could print.
 	Foreign bool
+	// Skipped says that it is a function which is visible, but is not followed.
+	Skipped bool
 	// Tag is what the host knows of the value.
 	Tag any
 
@@ -62,6 +64,15 @@ func NewUnknown(kinds Kinds) *Unknown { return &Unknown{facts: facts{kinds: kind
 // NewForeign makes a value that comes from code that is not visible.
 func NewForeign(name string) *Unknown {
 	return &Unknown{facts: facts{kinds: KindAny}, Name: name, Foreign: true}
+}
+
+// NewText makes an unknown string.
+func NewText(spansLines bool) *Unknown {
+	return &Unknown{facts: facts{kinds: KindString}, spansLines: spansLines}
+}
+
+func newSkipped(name, member string) *Unknown {
+	return &Unknown{facts: facts{kinds: KindFunction}, Name: name, Foreign: true, Skipped: true, member: member}
 }
 
 // NumberIn makes a number that lies in a range.

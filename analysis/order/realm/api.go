@@ -1,6 +1,7 @@
 package realm
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -68,6 +69,13 @@ func resultOf(api *catalog.API, call interp.Call) value {
 func (r *realm) callAPI(api *catalog.API, call interp.Call) value {
 	at := api.Callbacks.Index(len(call.Args))
 	hasCallback := at >= 0 && !call.Open && interp.KindsOf(call.Args[at]) == interp.KindFunction
+	if fd, _ := call.Arg(0).(float64); api.WritesNow() && (fd == 1 || fd == 2) && len(call.Args) == 2 && interp.KindsOf(call.Arg(1)) == interp.KindString {
+		r.check(engine{r}.Write(int(fd), call.Arg(1)))
+		return interp.NewUnknown(interp.KindNumber)
+	}
+	if api.MayPrint(call.Arg(0) == 1.0 || call.Arg(0) == "/dev/stdout") {
+		r.mayPrint(api.Name + " is not followed")
+	}
 	switch {
 	case api.Role == catalog.Require:
 		return r.require(r.here().File, call.Arg(0))
@@ -89,8 +97,8 @@ func (r *realm) callAPI(api *catalog.API, call interp.Call) value {
 		usual := float64(api.Cost) / float64(time.Millisecond)
 		r.block(r.here(), "call", eventloop.Range{Usual: usual, Max: max(10*usual, eventloop.SlowCall)})
 	}
-	if api.Blocks && canFail(api, call) || !api.Blocks && !api.Promise && r.m.InTry() {
-		r.MayFail(api.Name)
+	if (api.Blocks && canFail(api, call) || !api.Blocks && !api.Promise && r.m.InTry()) && r.failsAt(r.here()) {
+		r.m.Throw(r.failureOf(api, call))
 	}
 	if api.Promise {
 		return hostValue(api.Name+"()", nil)
@@ -109,13 +117,24 @@ func canFail(api *catalog.API, call interp.Call) bool {
 	return api.CanFail(string(own))
 }
 
+// failureOf makes the error of an API. That a file which a program names is missing is too common
+// to assume away, so its error is an ordinary one, which may end the program.
+func (r *realm) failureOf(api *catalog.API, call interp.Call) value {
+	exception := newFailure(api.Name)
+	if name, ok := call.Arg(0).(string); ok && r.Function == nil && api.ReadsFile() {
+		exception.Tag = settledValue{}
+		r.gap(Gap{Site: r.here(), Cause: "unknown file", Message: fmt.Sprintf("%s may fail on %q, so both outcomes are followed", api.Name, name)})
+	}
+	return exception
+}
+
 func (r *realm) afterIO(api *catalog.API, call interp.Call, done func(outcome value, failed bool)) {
 	r.m.Commit()
 	site := r.here()
 	r.loop.Add(eventloop.Work{Kind: eventloop.IO, Label: api.Name, Delay: eventloop.Exactly(1), Turns: api.Turns(), Run: func() error {
 		return r.try(func() {
 			if canFail(api, call) && r.failsAt(site) {
-				done(newFailure(api.Name), true)
+				done(r.failureOf(api, call), true)
 				return
 			}
 			outcome := resultOf(api, call)

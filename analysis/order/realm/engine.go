@@ -113,7 +113,7 @@ func (engine) SameObject(a, b value) bool { return a == b }
 
 func (e engine) Elements(array value) []value { return slices.Clone(e.m.Elements(array)) }
 
-func (e engine) ReadClock() value { return e.m.ReadClock() }
+func (e engine) ReadClock() value { return e.m.ReadClock(false) }
 
 func (e engine) Write(fd int, text value) error {
 	const stderr = 2

@@ -37,10 +37,11 @@ type jobInfo struct {
 // timerHandle is the internal state of Node's Timeout and Immediate objects.
 type timerHandle int
 
-// A chain of jobs is taken to be endless from these lengths on.
+// An interval is taken to be endless after longestInterval rounds. Other chains of jobs may be as
+// long as a loop, given the instructions that a task or a microtask counts as.
 const (
-	longestTaskChain      = 120
-	longestMicrotaskChain = 5000
+	longestInterval             = 120
+	taskWeight, microtaskWeight = 150, 10
 )
 
 func jobSite(job *eventloop.Job) Site {
@@ -102,20 +103,26 @@ func (r *realm) doubtTimers() {
 func (r *realm) Started(job *eventloop.Job) {
 	r.task = nil
 	info := r.infoOf(job)
+	// What has one of the program's functions may well keep the process alive.
+	info.doubtful = info.doubtful || job.Kind == eventloop.Exit && r.lostFunction
 	if !isMicrotask(job) {
 		_, _, tasks := r.loop.Queued()
 		r.m.Spend(100 + 4*tasks)
 		r.slack += lateness(job)
 	}
-	if info.microtasks > longestMicrotaskChain {
+	if info.microtasks > max(r.LongLoop/microtaskWeight, longestInterval) || info.microtasks > longestInterval && 2*r.m.Steps > r.m.StepLimit {
 		r.cutEndless(job, "repeats without letting any task run")
 	}
-	if info.tasks > longestTaskChain && !isMicrotask(job) && !slices.ContainsFunc(r.loop.Pending(), r.mayEndChain) {
-		how := "repeats"
-		if job.Kind == eventloop.Timer {
-			how = fmt.Sprintf("repeats every %v ms", job.Delay)
-		}
-		r.cutEndless(job, how)
+	isLong := info.tasks > max(r.LongLoop/taskWeight, longestInterval/2) || job.Repeats && info.tasks > longestInterval
+	if !isLong || isMicrotask(job) {
+		return
+	}
+	if slices.ContainsFunc(r.loop.Pending(), r.mayEndChain) {
+		info.tasks /= 2
+	} else if job.Kind == eventloop.Timer {
+		r.cutEndless(job, fmt.Sprintf("repeats every %v ms", job.Delay))
+	} else {
+		r.cutEndless(job, "repeats")
 	}
 }
 
@@ -190,7 +197,7 @@ func (r *realm) Entered(at ir.Node) {
 		r.emit(Event{Kind: Resumes, Site: siteOf(at), Note: r.surprise(job)})
 	case at.V != 0:
 	case code.Kind == ir.TopLevel && job.Kind != eventloop.UserInput:
-		if job.Kind != eventloop.Script {
+		if job.Kind != eventloop.Script && !isMicrotask(job) {
 			r.task = &Task{Phase: eventloop.Script.String(), Title: "script", AtMs: r.loop.Now()}
 		}
 	case job.Kind != eventloop.Script && code.Kind != ir.Initializer:
@@ -237,6 +244,9 @@ func (r *realm) Summarised(summary interp.Summary) {
 	}
 	r.block(site, "loop", eventloop.Range{Min: summary.Least, Usual: summary.Usual, Max: summary.Most})
 }
+
+// Stalls implements interp.Host.
+func (r *realm) Stalls() { r.block(r.here(), "call", eventloop.Range{Max: eventloop.Forever}) }
 
 // block lets time pass in synchronous code.
 func (r *realm) block(site Site, what string, cost eventloop.Range) {

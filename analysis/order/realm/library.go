@@ -69,15 +69,25 @@ func (e engine) Evaluate(module string) (value, error) {
 				m.Provide(file, name, c.Arg(i))
 			}
 			m.Evaluate(m.Load(file.Scripts[0].Body, c.This, true))
-			e.adapt(module, m.Get(c.Arg(0), "exports"))
+			e.adapt(module, c.Arg(0))
 		})
 		return nil
 	}), nil
 }
 
+// standardStream marks process.stdout and process.stderr.
+type standardStream struct{}
+
 // adapt changes what a module that has just loaded does only for a real run.
-func (r *realm) adapt(module string, exports value) {
-	switch module {
+func (r *realm) adapt(name string, module value) {
+	switch exports := r.m.Get(module, "exports"); name {
+	case "node/inspect":
+		r.wrap(module, "exports", r.formatter)
+		r.m.Get(module, "exports").(*interp.Object).Missing = func(key string) (value, bool) {
+			return r.m.Get(exports, key), r.m.Has(exports.(*interp.Object), key) == true
+		}
+	case "web/console-format":
+		r.wrap(exports, "formatValue", r.formatter)
 	case "node/console", "web/console":
 		for _, name := range strings.Fields("log info debug dir dirxml table") {
 			r.wrap(exports, name, r.printer(false))
@@ -88,7 +98,7 @@ func (r *realm) adapt(module string, exports value) {
 	case "node/errors":
 		r.wrap(exports, "unsupported", func(_ value, c interp.Call) value {
 			name, _ := c.Arg(0).(string)
-			r.gap(Gap{Site: r.here(), Cause: string(interp.NotModelled), Message: name + " is not modelled"})
+			r.gap(Gap{Site: r.here(), Cause: string(interp.NotModelled), Message: name + " is not modelled", Hides: true})
 			r.m.GiveUpCall()
 			return nil
 		})
@@ -99,7 +109,9 @@ func (r *realm) adapt(module string, exports value) {
 		r.forgetMachine(exports.(*interp.Object))
 	case "core/standard-streams":
 		for _, stream := range []string{"stdout", "stderr"} {
-			r.forget(r.m.Get(exports, stream).(*interp.Object), "isTTY columns rows")
+			object := r.m.Get(exports, stream).(*interp.Object)
+			object.Internal = &standardStream{}
+			r.forget(object, "isTTY columns rows")
 		}
 	}
 }
@@ -109,11 +121,25 @@ func (r *realm) wrap(exports value, name string, wrapper func(original value, c 
 	r.m.Set(exports, name, r.m.NewVariadic(name, func(_ *interp.Machine, c interp.Call) value { return wrapper(original, c) }))
 }
 
+// attempt calls a function that formats values, unless it needs something unknown.
+func (r *realm) attempt(format value, c interp.Call) (result value, ok bool) {
+	known := !c.Open && !slices.ContainsFunc(c.Args, interp.IsVague)
+	ok = known && r.m.Attempt(c.Args, func() { result = r.m.Apply(format, c) })
+	return result, ok
+}
+
+// formatter makes a function give an unknown text where formatting needs something unknown.
+func (r *realm) formatter(original value, c interp.Call) value {
+	if text, ok := r.attempt(original, c); ok {
+		return text
+	}
+	return interp.NewText(interp.SpansLines(c.Arg(0)))
+}
+
 // printer makes a console method print an unknown text where formatting needs something unknown.
 func (r *realm) printer(stderr bool) func(value, interp.Call) value {
 	return func(original value, c interp.Call) value {
-		known := !c.Open && !slices.ContainsFunc(c.Args, interp.IsVague)
-		if known && r.m.Attempt(c.Args, func() { r.m.Apply(original, c) }) {
+		if _, ok := r.attempt(original, c); ok {
 			return nil
 		}
 		if !stderr && slices.ContainsFunc(c.Args, interp.SpansLines) {

@@ -203,6 +203,9 @@ func (r *realm) importCell(from *ir.File, imported ir.Imported, depth int) *inte
 		if imported.Name == "default" {
 			return whole
 		}
+		if unknown, ok := whole.(*interp.Unknown); ok && unknown.Foreign {
+			return interp.NewForeign(imported.Name)
+		}
 		return r.m.Get(whole, imported.Name)
 	})
 }
@@ -297,13 +300,13 @@ func (r *realm) external(specifier string, site Site) value {
 	if isBuiltin && isFollowed(export.Module) {
 		return r.must(r.library.Load(export))
 	}
-	if isBuiltin || strings.HasPrefix(specifier, "node:") || api != nil && api.Host == syntax.Node {
+	if isBuiltin || api != nil && api.Host == syntax.Node {
 		if name := strings.TrimPrefix(specifier, "node:"); api == nil {
 			return hostValue(name, settledValue{})
 		}
 		return r.apiValue(api.Name, api)
 	}
-	if site.File != nil {
+	if site.File != nil && !strings.HasPrefix(specifier, "node:") {
 		r.gap(Gap{Site: site, Cause: "unknown module", Message: specifier + " is not followed, so it may print or schedule when it loads", Hides: true})
 	}
 	return interp.NewForeign(specifier)

@@ -78,6 +78,9 @@ func (r *realm) runExternal(src string, isModule bool, tag int32) value {
 }
 
 func (r *realm) runInPage(script *ir.Script, isModule bool) value {
+	if script.Err != nil {
+		r.throwSyntaxError()
+	}
 	if isModule {
 		if done := r.evaluate(r.moduleOf(script, true)); done != nil {
 			return done.Object
@@ -104,7 +107,7 @@ func (r *realm) lowerSnippet(text string, offset int) *ir.File {
 	}
 	parsed, err := syntax.Parse("handler.cjs", strings.Repeat(" ", max(offset, 0))+text)
 	if err != nil {
-		r.m.Throw(r.m.NewError("SyntaxError", interp.NewUnknown(interp.KindString)))
+		r.throwSyntaxError()
 	}
 	file := ir.Lower(parsed)
 	if file.Path = "(made at run time)"; offset >= 0 {
@@ -122,4 +125,8 @@ func (r *realm) handler(file *ir.File) value {
 		m.Provide(file, "event", c.Arg(0))
 		return m.Evaluate(m.Load(file.Scripts[0].Body, c.This, false))
 	})
+}
+
+func (r *realm) throwSyntaxError() {
+	r.m.Throw(r.m.NewError("SyntaxError", interp.NewUnknown(interp.KindString)))
 }

@@ -97,7 +97,7 @@ func (r *realm) offerSettlements() {
 			r.withdraw(s)
 		}
 	}
-	for len(r.floating) > 0 && !r.lost {
+	for len(r.floating) > 0 && !r.Lost {
 		rival := r.rival()
 		if rival == nil {
 			return
@@ -116,7 +116,7 @@ func (r *realm) noteEarlySettlement(name string, site Site, rival *eventloop.Job
 	if !r.departs() {
 		return
 	}
-	r.Race = &Race{Usual: site, Other: site, Reason: name + " is not followed here, so it may settle at once or at any later time"}
+	r.Race = &Race{Other: site, Reason: name + " may settle at once, or at any later time"}
 	if rival != nil {
 		r.Race.Usual = r.originOf(rival)
 	}
@@ -128,7 +128,7 @@ func (r *realm) settlesAtOnce(name string) bool {
 	sites := r.m.CallSites(2)
 	endsJob := len(sites) == 0 || len(sites) == 1 && (sites[0].Op() == ir.Await || sites[0].Op() == ir.Return)
 	rival := r.rival()
-	if r.lost || endsJob && rival == nil || r.choose(2) == 0 {
+	if r.Lost || endsJob && rival == nil || r.choose(2) == 0 {
 		return false
 	}
 	r.noteEarlySettlement(name, r.here(), rival)
@@ -222,11 +222,11 @@ func (r *realm) loseResolver(lost *resolver) {
 		return
 	}
 	pair.floats = true
-	s := &settlement{name: "the code that was given resolve or reject", needless: func() bool { return pair.used }}
+	s := &settlement{name: "the promise that unknown code can resolve", needless: func() bool { return pair.used }}
 	s.settle = func() {
 		if internalOf[*resolver](pair.reject).lost && r.failsAt(s.site) {
 			r.m.Call(pair.reject, nil, newFailure(s.name))
-		} else if internalOf[*resolver](pair.resolve).lost && (r.lost || r.choose(2) == 0) {
+		} else if internalOf[*resolver](pair.resolve).lost && (r.Lost || r.choose(2) == 0) {
 			r.m.Call(pair.resolve, nil, outcomeOf(interp.NewForeign("the promise's value")))
 		}
 	}

@@ -27,6 +27,8 @@ type Program struct {
 	Inputs []eventloop.Input
 	// Function, if set, is called once with unknown arguments, in place of running the file.
 	Function *ir.Func
+	// LongLoop is the number of instructions from which a loop is summarised.
+	LongLoop int
 	// Analyses may be shared with other programs that run in turn.
 	Analyses *interp.Analyses
 
@@ -46,8 +48,6 @@ type realm struct {
 
 	jobs
 	unknowns
-	// lost says that the run no longer stands for every real run that has made its choices.
-	lost bool
 }
 
 // errExcluded and errCut end a run whose record already says why.
@@ -60,7 +60,7 @@ var (
 func (p *Program) Run(path *eventloop.Path, stepLimit int) *Record {
 	r := &realm{Program: p, path: path, modules: map[*ir.Script]*module{}}
 	r.m = interp.New(r, p.Analyses, stepLimit)
-	r.m.Global.Missing = r.global
+	r.m.Global.Missing, r.m.LongLoop = r.global, p.LongLoop
 	r.library = hostlib.NewRealm[value](engine{r}, hostlib.Config{
 		Host: p.Host, Chooser: path, Observer: r, Inputs: p.Inputs, Path: p.File.Path,
 	})
@@ -121,7 +121,7 @@ func (r *realm) finish(err error) {
 	switch {
 	case errors.Is(err, errExcluded):
 		r.Excluded = true
-	case isLimit && limit.Cause == interp.EndlessLoop && !r.lost:
+	case isLimit && limit.Cause == interp.EndlessLoop && !r.Lost:
 		r.Ending = fmt.Sprintf("never ends: the loop on line %d goes on for ever", siteOf(limit.At).Line())
 		r.Repeats = "repeats for ever"
 	case isLimit:
@@ -166,7 +166,7 @@ func (r *realm) emit(event Event) {
 	r.m.Spend(10)
 	speculating, repeating := r.m.Speculating()
 	event.Task, event.Choices = r.currentTask(), len(r.path.Choices)
-	event.Doubtful = event.Doubtful || speculating || r.lost || r.infoOf(r.loop.Current()).doubtful
+	event.Doubtful = event.Doubtful || speculating || r.Lost || r.infoOf(r.loop.Current()).doubtful
 	event.Repeats = event.Repeats || repeating
 	r.Events = append(r.Events, event)
 }

@@ -1,8 +1,6 @@
 package realm
 
 import (
-	"strings"
-
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -19,6 +17,8 @@ type Record struct {
 	Ending string
 	// Repeats says how often the program goes round, where it was cut off because it never ends.
 	Repeats string
+	// Lost says that from some event on, the run no longer stands for every real run that makes its choices.
+	Lost bool
 	// Excluded says that the run breaks an assumption, and so stands for nothing.
 	Excluded bool
 	// Steps is the work that the run took.
@@ -97,7 +97,7 @@ type Gap struct {
 	Ends bool
 }
 
-// Race is two places whose callbacks can run in either order.
+// Race is two places whose callbacks can run in either order. Usual is nowhere if that is not scheduled yet.
 type Race struct {
 	Usual, Other Site
 	Reason       string
@@ -163,5 +163,3 @@ func foldDoubtful(events []Event) []Event {
 	}
 	return folded
 }
-
-func capitalise(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order/interp"
 	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/eventloop"
@@ -17,6 +18,8 @@ type unknowns struct {
 	// standIns are the promises that stand for unknown values on which then was called.
 	standIns map[*interp.Unknown]value
 	apis     map[*catalog.API]value
+	// lostFunction says that unknown code can reach a function of the user's.
+	lostFunction bool
 	// failureSurfaced says that a failure of something unknown is being reported as uncaught.
 	failureSurfaced bool
 }
@@ -55,12 +58,12 @@ func (r *realm) countFork(site Site) (count *forkCount, exhausted bool) {
 		r.forks[key] = &forkCount{}
 	}
 	count = r.forks[key]
-	if count.times++; count.times > mostForks && !r.lost {
-		r.lost = true
+	if count.times++; count.times > mostForks && !r.Lost {
+		r.Lost = true
 		r.gap(Gap{Site: site, Cause: "unknown repetition", Hides: true,
 			Message: "this may repeat any number of times, so nothing after its first rounds is certain"})
 	}
-	return count, r.lost && count.times > 1
+	return count, r.Lost && count.times > 1
 }
 
 // Fork implements interp.Host.
@@ -91,7 +94,7 @@ func (r *realm) MayFail(name string) {
 	}
 }
 
-func newFailure(name string) value {
+func newFailure(name string) *interp.Unknown {
 	exception := interp.NewUnknown(interp.KindPlain)
 	exception.Name, exception.Tag = "the error from "+cmp.Or(name, "the call"), failure{}
 	return exception
@@ -124,7 +127,11 @@ func (r *realm) CallUnknown(callee *interp.Unknown, call interp.Call) value {
 	result := hostValue(name+"()", nil)
 	if result.Foreign = callee.Foreign; callee.Foreign {
 		r.Assume("Code that is not visible here returns normally, and leaves globals, built-ins and methods as they are.")
-		r.gap(Gap{Site: r.here(), Cause: "unknown callee", Message: name + " is not visible here, so it may print or schedule more", Hides: true})
+		reason := " is not visible here"
+		if callee.Skipped {
+			reason = " is not followed"
+		}
+		r.mayPrint(name + reason)
 		r.slack += eventloop.SlowCall
 		r.loop.Slow()
 	} else if len(call.Args) == 1 && tagOf(call.Args[0]) == ownPath("file") && catalog.KeepsPath(callee.Name) {
@@ -135,6 +142,10 @@ func (r *realm) CallUnknown(callee *interp.Unknown, call interp.Call) value {
 		r.MayFail(name)
 	}
 	return result
+}
+
+func (r *realm) mayPrint(reason string) {
+	r.gap(Gap{Site: r.here(), Cause: "unknown callee", Message: reason + ", so it may print or schedule more", Hides: true})
 }
 
 func isPromiseMethod(name string) bool {
@@ -150,13 +161,17 @@ func (r *realm) HandedOver(name string, object *interp.Object) {
 // handOver gives values to something that is not followed. The API, if known, says when it calls them.
 func (r *realm) handOver(name string, api *catalog.API, values []value) {
 	for _, given := range values {
+		if internalOf[*standardStream](given) != nil {
+			r.mayPrint(name + " is given a standard stream")
+		}
 		for _, code := range r.m.FunctionsIn(given) {
 			event := Event{Kind: HandsOver, Site: Site{code.File, code.Span}, Code: code, Doubtful: true, Phase: "unknown"}
 			event.Note = name + " is not visible here, so it may call this now, later or never."
 			if api != nil && api.When != catalog.Unknown {
-				event.Phase, event.Note = phaseOf(api), capitalise(name)+" decides whether and when this runs."
+				event.Phase, event.Note = phaseOf(api), "Whether and when this runs is up to "+name+"."
 			}
 			r.emit(event)
+			r.loseFunction(code)
 		}
 		r.m.Escape(given)
 	}
@@ -190,8 +205,15 @@ func (r *realm) Reached(object *interp.Object) {
 		})
 	}
 	if code := object.Code(); code != nil {
+		r.loseFunction(code)
+	}
+}
+
+func (r *realm) loseFunction(code *ir.Func) {
+	if !r.lostFunction {
+		r.lostFunction = true
 		r.gap(Gap{Site: Site{code.File, code.Span}, Cause: "function in unknown hands", Hides: true,
-			Message: "code that is not followed can reach this function, and may call it at any time"})
+			Message: "code that is not followed can reach this function, and may call it and those that it uses at any time"})
 	}
 }
 

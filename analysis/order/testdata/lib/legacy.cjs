@@ -1,0 +1,2 @@
+console.log('legacy loaded');
+exports.name = 'legacy';

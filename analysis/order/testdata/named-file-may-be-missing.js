@@ -1,0 +1,15 @@
+const fs = require('node:fs');
+
+fs.readFile('notes.txt', (error) => {
+  if (error) throw error;
+  console.log('read');
+});
+console.log('asked');
+
+/* expected
+7: sync "asked"
+3: io output; may run
+5: io "read"; may run
+unknown at 3: fs.readFile may fail on "notes.txt", so both outcomes are followed
+complete: true
+*/
