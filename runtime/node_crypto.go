@@ -3,9 +3,9 @@ package runtime
 import (
 	"crypto/hkdf"
 	"crypto/hmac"
-	"crypto/md5" //nolint:gosec // traced programs ask for it
+	"crypto/md5"
 	"crypto/pbkdf2"
-	"crypto/sha1" //nolint:gosec // traced programs ask for it
+	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha3"
 	"crypto/sha512"

@@ -5,7 +5,7 @@
 function lacking(owner, names) {
   const members = {};
   for (const name of names.trim().split(/\s+/)) {
-    // biome-ignore lint/complexity/useArrowFunction: it must work with `new` and `extends`.
+    // Not an arrow, so that it works with `new` and `extends`.
     members[name] = function () {
       throw require('node/errors').unsupported(`${owner}.${name}`);
     };

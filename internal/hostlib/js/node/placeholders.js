@@ -47,7 +47,6 @@ const CONVERSIONS = {
   s: asString,
   j: asJSON,
   d: numeric((value) => Number(value), true),
-  // biome-ignore lint/correctness/useParseIntRadix: Node reads 0x10 as 16 here.
   i: numeric((value) => parseInt(value), true),
   f: numeric((value) => parseFloat(value), false),
   O: inspect,

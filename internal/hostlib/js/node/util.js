@@ -72,7 +72,6 @@ function styleText(formats, text, options) {
 
 function stripVTControlCharacters(text) {
   validateString(text, 'str');
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it strips.
   return text.replace(/\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]/g, '');
 }
 

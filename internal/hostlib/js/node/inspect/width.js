@@ -3,7 +3,6 @@
 const PRINTABLE_ASCII = /^[ -~]*$/;
 
 function withoutColors(text) {
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour starts with ESC.
   return text.includes('\x1b') ? text.replace(/\x1b\[\d+m/g, '') : text;
 }
 
