@@ -7,7 +7,7 @@ import { launchChromium, project, root } from './support.ts';
 const server = await startCodeServer({ trusted: true });
 const browser = await launchChromium();
 try {
-  const page = await browser.newPage({ viewport: { width: 1500, height: 900 }, deviceScaleFactor: 1.5 });
+  const page = await browser.newPage({ viewport: { width: 1500, height: 876 }, deviceScaleFactor: 1.5 });
   const workbench = new Workbench(page);
   await workbench.load(server, project());
   await workbench.open('tea-room.js');
@@ -21,7 +21,7 @@ try {
     await page.emulateMedia({ colorScheme });
     await workbench.panel.locator(`body.vscode-${colorScheme}`).waitFor();
     await page.mouse.move(0, 0);
-    await page.screenshot({ path: join(root, `docs/images/vscode-${colorScheme}.png`) });
+    await page.screenshot({ path: join(root, `docs/images/vscode-${colorScheme}.png`), animations: 'disabled' });
   }
 } finally {
   await browser.close();
