@@ -6,7 +6,7 @@ const (
 	// them. It does not add up.
 	jitter = 3
 	// hopSlack is how late the loop may wake for a timer.
-	hopSlack = 1.25
+	hopSlack = 1
 	// stepSlack is what a task or a line of output may take.
 	stepSlack = 0.1
 	// SlowCall is what the first output, a module load, a slow host call or a call that is not visible may take.

@@ -81,7 +81,7 @@ func (s *scheduler) nextInNode() *Job {
 	}
 	options := s.nodeOptions()
 	slices.SortFunc(options, func(a, b *Job) int {
-		return cmp.Or(s.usualRank(a)-s.usualRank(b), byReadiness(a, b))
+		return cmp.Or(s.usualRank(a)-s.usualRank(b), byReadiness(s.usualPlace(a), s.usualPlace(b)))
 	})
 	job := s.choose(options)
 	defer s.noticeStaleLists(job)

@@ -20,7 +20,7 @@ func (s *scheduler) keepPlace(cleared *Job) {
 func (s *scheduler) withStaleLists(options []*Job) []*Job {
 	for _, cleared := range s.stale {
 		first := cleared.schedule.lane.first
-		if first == nil || !s.mayBeInPass(first) && !s.clock.mayPrecede(first.schedule.due, cleared.schedule.due) {
+		if first == nil || !s.mayBeDue(first, nowSlot) && !s.clock.mayPrecede(first.schedule.due, cleared.schedule.due) {
 			continue
 		}
 		if s.surelyDue(first, s.timersSlot()) {
@@ -42,6 +42,14 @@ func (s *scheduler) placeOf(first *Job) *Job {
 		}
 	}
 	return first
+}
+
+// usualPlace is placeOf for a timer that is overdue, and otherwise the job itself.
+func (s *scheduler) usualPlace(job *Job) *Job {
+	if job.ReadyAt > s.clock.usual {
+		return job
+	}
+	return s.placeOf(job)
 }
 
 // noticeStaleLists forgets the cleared timers whose lists Node has reached by the time that next starts.
