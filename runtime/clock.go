@@ -17,6 +17,9 @@ var epoch = time.Date(2025, time.January, 1, 12, 0, 0, 0, time.UTC)
 // The model of time spent in the program's own code; docs/trace.md explains it.
 const (
 	iterationsPerMs = 1e6
+	// A loop of coldIterations may take warmUpMs, since V8 has yet to optimise it.
+	coldIterations = 20_000
+	warmUpMs       = 5
 	// A loop that reads the clock may be doing a slice of real work, so at first it takes no time.
 	// Once it has been seen to wait, it gets the benefit of the doubt only briefly.
 	patience, shortPatience = 10_000, 100
@@ -127,6 +130,9 @@ func (r *realm) chargeIterations(count float64) {
 	c := &r.clock
 	if job := r.loop.Current(); job != c.job {
 		c.job, c.iterations = job, 0
+	}
+	if c.iterations < coldIterations && c.iterations+count >= coldIterations {
+		r.loop.Block(record.HeavyLoop, eventloop.Range{Max: warmUpMs})
 	}
 	if c.iterations += count; c.iterations >= iterationsPerMs {
 		ms := math.Floor(c.iterations / iterationsPerMs)

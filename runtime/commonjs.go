@@ -88,6 +88,9 @@ func (r *realm) resolve(importer, specifier string, kind resolve.Kind) (id strin
 
 func (r *realm) loadBuiltin(id string) (goja.Value, error) {
 	if export, ok := hostlib.Builtin(id); ok {
+		if !r.library.Loaded(export.Module) {
+			r.loop.Slow()
+		}
 		return r.library.Load(export)
 	}
 	return r.library.Invoke(hostlib.Export{Module: "runtime/missing"}, r.vm.ToValue(strings.TrimPrefix(id, builtinPrefix)))

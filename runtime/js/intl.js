@@ -53,6 +53,9 @@ for (const name of ['DisplayNames', 'DurationFormat', 'ListFormat', 'Locale', 'P
   Intl[name] = missing(`Intl.${name}`);
 }
 
+// V8 loads its locale data on first use.
+binding.slow();
+
 module.exports = {
   Intl,
   compare,
