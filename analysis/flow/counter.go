@@ -143,16 +143,20 @@ func (q *query) meanLimits(c counter, loop *ir.Loop, via *Call) (start, bound fl
 
 // outgrows reports whether each iteration pushes onto the list whose length is the counter's bound.
 func (q *query) outgrows(c counter, loop *ir.Loop, r *round) bool {
-	changes, list := q.changesOf(r), c.bound.A()
-	if c.bound.Name() != catalog.Length || c.step != 1 || len(changes.mutated) != 1 || len(changes.unseen)+len(changes.sets) > 0 || changes.leaves {
+	list := c.bound.A().Var()
+	if c.bound.Name() != catalog.Length || c.step != 1 || list == nil || len(list.Stores) > 1 {
 		return false
 	}
-	receiver := changes.mutated[0]
-	if list.Var() == nil || len(list.Var().Stores) > 1 || receiver.Var() != list.Var() || receiver.Fn != list.Fn {
-		return false
+	for n := range r.nodes() {
+		if n.Op() != ir.Call || n.B().Var() != list {
+			continue
+		}
+		if api := q.callAt(n).API; api != nil && catalog.Grows(api) && len(n.List()) > 0 && !hasSpread(n) && everyIteration(n, loop) {
+			changes := q.changesOf(r)
+			return len(changes.mutated) == 1 && len(changes.unseen)+len(changes.sets) == 0 && !changes.leaves && !changes.hidden
+		}
 	}
-	push := receiver.User().User()
-	return catalog.Grows(q.callAt(push).API) && len(push.List()) > 0 && !hasSpread(push) && everyIteration(push, loop)
+	return false
 }
 
 // size is Number, and also knows the length of `new Array(n)` and its typed relatives.

@@ -72,16 +72,12 @@ func (p *Program) FilledPlaces(file *ir.File) []*Filled {
 			filled.Reads = withoutWriters(v.Loads, writers)
 		}
 	}
-	var gets map[string][]ir.Node
 	for _, writes := range p.assignedProperties(file) {
 		filled, writers := filledProperty(writes)
-		if len(writers) == 0 || !add(filled, writers) {
+		if len(writers) == 0 || !filled.StartsEmpty() || !add(filled, writers) {
 			continue
 		}
-		if gets == nil {
-			gets = getsByName(file)
-		}
-		for _, get := range withoutWriters(gets[writers[0].Name()], writers) {
+		for _, get := range withoutWriters(p.getsOf(file, writers[0].Name()), writers) {
 			if slices.Contains(p.Writes(get), writers[0]) {
 				filled.Reads = append(filled.Reads, get)
 			}
@@ -115,13 +111,22 @@ func (p *Program) filledVariable(v *ir.Var) (filled *Filled, writers []ir.Node) 
 	return &Filled{Owner: v.Owner, First: first, Collection: isCollection}, writers
 }
 
-// assignedProperties gives the writes of each property of the file's own objects that a callback may set, in a stable order.
+// mayBeDeferred is a quick test that spares most methods a search for their callers.
+func mayBeDeferred(write ir.Node) bool {
+	fn := write.Fn
+	if write.Op() != ir.Set || fn.Parent == nil {
+		return false
+	}
+	if fn.Async || fn.Kind == ir.Arrow {
+		return true
+	}
+	return fn.Kind == ir.Ordinary && write.A().Op() != ir.This || enclosingCall(fn).Valid()
+}
+
+// assignedProperties gives the writes of each property of the file's own objects that a callback may set.
 func (p *Program) assignedProperties(file *ir.File) (all [][]ir.Node) {
 	q := p.ask()
 	defer q.done()
-	mayBeDeferred := func(write ir.Node) bool {
-		return write.Op() == ir.Set && write.Fn.Parent != nil && (write.Fn.Async || write.Fn.Parent.Parent != nil || enclosingCall(write.Fn).Valid())
-	}
 	for _, property := range q.facts(file).writes().all {
 		place := property.place
 		if (place.kind == Object || place.kind == Instance) && len(property.writes) <= maxWriters &&
@@ -129,7 +134,6 @@ func (p *Program) assignedProperties(file *ir.File) (all [][]ir.Node) {
 			all = append(all, property.writes)
 		}
 	}
-	slices.SortFunc(all, func(a, b []ir.Node) int { return int(a[0].Span().Start - b[0].Span().Start) })
 	return all
 }
 
@@ -152,16 +156,14 @@ func filledProperty(writes []ir.Node) (filled *Filled, writers []ir.Node) {
 	return filled, writers
 }
 
-func getsByName(file *ir.File) map[string][]ir.Node {
-	gets := map[string][]ir.Node{}
-	for _, fn := range file.Funcs {
-		for n := range fn.All() {
-			if n.Op() == ir.Get {
-				gets[n.Name()] = append(gets[n.Name()], n)
-			}
-		}
+// getsOf lists each Get of a key in a file, whatever its owner.
+func (p *Program) getsOf(file *ir.File, key string) []ir.Node {
+	q := p.ask()
+	defer q.done()
+	if same := q.facts(file).reads()[key]; same != nil {
+		return same.gets
 	}
-	return gets
+	return nil
 }
 
 func withoutWriters(reads, writers []ir.Node) []ir.Node {

@@ -1,6 +1,9 @@
 package ir
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/ije/esbuild-internal/ast"
 	"github.com/ije/esbuild-internal/js_ast"
 	"github.com/ije/esbuild-internal/logger"
@@ -12,21 +15,41 @@ import (
 func Lower(parsed *syntax.File) *File {
 	file := &File{
 		Path: parsed.Path, Text: parsed.Text, Lines: parsed.Lines, Kind: parsed.Kind,
-		Globals: map[string]*Var{}, strings: []string{""},
+		Globals: map[string]*Var{},
 	}
-	l := &lowerer{file: file, text: syntax.Code(parsed.Text)}
+	buffers := spare.Get().(*scratch)
+	file.strings = append(buffers.strings[:0], "") // the Name of a computed key
+	l := &lowerer{scratch: buffers, file: file, text: syntax.Code(parsed.Text)}
 	for _, script := range parsed.Scripts {
 		l.lowerScript(script)
 	}
 	resolveSlots(file)
+	buffers.strings, file.strings = file.strings, slices.Clone(file.strings)
+	buffers.release()
 	return file
+}
+
+// scratch has the buffers that grow while a file is lowered. They serve the next file too.
+type scratch struct {
+	builders []*builder // one for each depth of function
+	strings  []string
+}
+
+var spare = sync.Pool{New: func() any { return new(scratch) }}
+
+func (s *scratch) release() {
+	clear(s.strings)
+	for _, b := range s.builders {
+		b.reset(nil)
+	}
+	spare.Put(s)
 }
 
 // lowerer turns esbuild's tree into instructions, in one pass.
 type lowerer struct {
 	*builder // of the innermost function
-	builders []*builder
-	depth    int
+	*scratch
+	depth int
 
 	file     *File
 	text     syntax.Code
@@ -69,6 +92,7 @@ func (l *lowerer) lowerScript(parsed *syntax.Script) {
 	l.script = &Script{Tag: parsed.Tag, Err: parsed.Err, HasModuleSyntax: parsed.AST.ExportsKind == js_ast.ExportsESM}
 	l.file.Scripts = append(l.file.Scripts, l.script)
 	l.tree, l.vars = &parsed.AST, make([]*Var, len(parsed.AST.Symbols))
+	l.file.Vars = slices.Grow(l.file.Vars, len(l.vars))
 	l.strict = parsed.Module || parsed.Err == nil && parsed.AST.ModuleScope.StrictMode != js_ast.SloppyMode
 	l.topLevel = true
 	if l.file.Kind == syntax.Page && !parsed.Module {
@@ -176,8 +200,8 @@ func (l *lowerer) declare(variable *Var, kind VarKind, span syntax.Span) *Var {
 	if variable.Owner == nil {
 		variable.Owner, variable.Kind, variable.Span = l.fn, kind, span
 		variable.TopLevel = l.fn.Kind == TopLevel && (l.topLevel || kind == Hoisted)
-		variable.Slot = int32(len(l.fn.Slots))
-		l.fn.Slots = append(l.fn.Slots, variable)
+		variable.Slot = int32(l.fn.Own)
+		l.fn.Own++
 	}
 	return variable
 }

@@ -27,18 +27,25 @@ func resolveSlots(file *File) {
 		return known.slot
 	}
 
-	counts := make([]useCount, len(file.Vars))
-	var uses []Node
+	const usualCaptures = 4
+	for _, fn := range file.Funcs {
+		fn.Slots = make([]*Var, fn.Own, fn.Own+usualCaptures)
+	}
+	for _, variable := range file.Vars {
+		if variable.Owner != nil {
+			variable.Owner.Slots[variable.Slot] = variable
+		}
+	}
+
+	counts, total := make([]useCount, len(file.Vars)), 0
 	for _, fn := range slices.Backward(file.Funcs) { // inner functions first: what they capture, so does their parent
-		fn.Own = len(fn.Slots)
-		for v := len(fn.Code) - 1; v >= 0; v-- {
+		for v := range fn.Code {
 			switch in := &fn.Code[v]; {
 			case in.Op.hasVar():
 				variable := file.Vars[fn.lists[in.X]]
 				fn.lists[in.X+1] = Value(slotIn(fn, variable))
-				if counts[variable.Index].add(in.Op) {
-					uses = append(uses, Node{fn, Value(v)})
-				}
+				counts[variable.Index].add(in.Op)
+				total++
 			case in.Op == Closure:
 				inner := file.Funcs[in.X]
 				inner.Captures = make([]int32, len(inner.Slots)-inner.Own)
@@ -48,35 +55,37 @@ func resolveSlots(file *File) {
 			}
 		}
 	}
-	listUses(file, counts, uses)
+	listUses(file, counts, total)
 }
 
 type useCount struct{ loads, stores int32 }
 
-func (c *useCount) add(op Op) bool {
-	switch op {
-	case Load:
+func (c *useCount) add(op Op) {
+	if op == Load {
 		c.loads++
-	case Init, Store:
+	} else if op >= Init {
 		c.stores++
-	default:
-		return false
 	}
-	return true
 }
 
-// listUses sorts uses, which are in reverse order, into lists that share one allocation.
-func listUses(file *File, counts []useCount, uses []Node) {
-	free := make([]Node, len(uses))
+// listUses fills lists that share one allocation.
+func listUses(file *File, counts []useCount, total int) {
+	free := make([]Node, total)
 	for i, variable := range file.Vars {
 		variable.Loads, free = free[:0:counts[i].loads], free[counts[i].loads:]
 		variable.Stores, free = free[:0:counts[i].stores], free[counts[i].stores:]
 	}
-	for _, use := range slices.Backward(uses) {
-		if variable := use.Var(); use.Op() == Load {
-			variable.Loads = append(variable.Loads, use)
-		} else {
-			variable.Stores = append(variable.Stores, use)
+	for _, fn := range file.Funcs {
+		for v := range fn.Code {
+			switch use := (Node{fn, Value(v)}); fn.Code[v].Op {
+			case Load:
+				variable := use.Var()
+				variable.Loads = append(variable.Loads, use)
+			case Init, Store:
+				variable := use.Var()
+				variable.Stores = append(variable.Stores, use)
+			default:
+			}
 		}
 	}
 }
