@@ -35,7 +35,7 @@ function addListener(target, listener) {
   const { type } = listener;
   const description = target[describeListener]?.(type);
   if (description !== undefined) listener.traceId = binding.listen({ event: type, ...description });
-  const listeners = [...listenersOf(target, type), listener];
+  const listeners = listenersOf(target, type).concat(listener);
   setListeners(target, type, listeners);
   if (!isBrowser && listeners.length > 1) require('node/events-leak').checkTargetForLeak(target, type, listeners.length);
   return listener;

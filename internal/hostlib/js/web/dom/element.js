@@ -18,7 +18,7 @@ const NAMESPACES = {
 };
 
 function isValidName(name) {
-  return name !== '' && !Array.from(' \t\n/>=').some((char) => name.includes(char));
+  return name !== '' && !name.includes(' ') && !name.includes('/') && !name.includes('>') && !name.includes('=');
 }
 
 // HTML's names ignore case, and SVG's do not.

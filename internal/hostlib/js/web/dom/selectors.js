@@ -95,13 +95,8 @@ function liveSelection(root, parts, className = 'HTMLCollection') {
   return collections.liveList(collections[className], find);
 }
 
-function isPlainName(text) {
-  const isLetter = (char) => char.toLowerCase() !== char.toUpperCase() || char === '_';
-  return text !== '' && isLetter(text[0]) && Array.from(text).every((char) => isLetter(char) || '-0123456789'.includes(char));
-}
-
 function idSelector(id) {
-  return isPlainName(id) ? `#${id}` : `[id=${JSON.stringify(id)}]`;
+  return /^[A-Za-z_][\w-]*$/.test(id) ? `#${id}` : `[id=${JSON.stringify(id)}]`;
 }
 
 // A short selector that picks this element and no other, or undefined while it is not in the page.

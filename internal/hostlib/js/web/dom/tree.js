@@ -21,8 +21,7 @@ const changes = {
 };
 
 function createRecord(node, type, name, data) {
-  const links = { parent: null, first: null, last: null, previous: null, next: null };
-  return { node, type, name, data, ...links, childChanges: 0, numbered: null };
+  return { node, type, name, data, parent: null, first: null, last: null, previous: null, next: null, childChanges: 0, numbered: null };
 }
 
 function nodeOf(record) {
@@ -89,11 +88,15 @@ function findUpward(record, test) {
 }
 
 function rootOf(record) {
-  return findUpward(record, (each) => each.parent === null);
+  let root = record;
+  while (root.parent !== null) root = root.parent;
+  return root;
 }
 
 function contains(ancestor, record) {
-  return findUpward(record, (each) => each === ancestor) !== null;
+  let each = record;
+  while (each !== null && each !== ancestor) each = each.parent;
+  return each !== null;
 }
 
 function isConnected(record) {
@@ -140,17 +143,21 @@ function unlink(child) {
   child.next = null;
 }
 
-// Replaces the run of children `removed` with `added`, which have no parent, as one mutation. `before` follows both.
-function splice(parent, removed, added, before) {
-  if (removed.length === 0 && added.length === 0) return;
-  for (const child of removed) changes.beforeRemoval?.(child);
-  if (removed.some((child) => child.parent !== parent) || (before !== null && before.parent !== parent)) {
+function unlinkAll(parent, children, next) {
+  for (const child of children) changes.beforeRemoval?.(child);
+  if (children.some((child) => child.parent !== parent) || (next !== null && next.parent !== parent)) {
     const reason = "The node to be removed is no longer a child of this node. Perhaps it was moved in a 'blur' event handler?";
     throw require('web/idl').domError('NotFoundError', reason);
   }
+  for (const child of children) unlink(child);
+}
+
+// Replaces the run of children `removed` with `added`, which have no parent, as one mutation. `before` follows both.
+function splice(parent, removed, added, before) {
+  if (removed.length === 0 && added.length === 0) return;
+  if (removed.length > 0) unlinkAll(parent, removed, before);
   parent.childChanges++;
   if (removed.length > 0 || before !== null) parent.numbered = null;
-  for (const child of removed) unlink(child);
   const previous = before === null ? parent.last : before.previous;
   for (const child of added) link(parent, child, before);
   changed(parent, 'childList', { added, removed, previous, next: before });
