@@ -287,6 +287,11 @@ EventEmitter.usingDomains = false;
 EventEmitter.errorMonitor = errorMonitor;
 EventEmitter.captureRejectionSymbol = captureRejectionSymbol;
 
+Object.defineProperty(EventEmitter, 'EventEmitterAsyncResource', {
+  enumerable: true,
+  get: () => require('node/events-async-resource'),
+});
+
 Object.defineProperty(EventEmitter, 'captureRejections', {
   enumerable: true,
   get: () => prototype[captures],

@@ -25,9 +25,14 @@ function withoutFragment(href) {
   return href.split('#')[0];
 }
 
+// The global URL is not used, because pages declare constants of that name.
+function parse(address) {
+  return require('node/url-class').parse(address, currentHref());
+}
+
 function resolve(address) {
   if (address.startsWith('#')) return withoutFragment(currentHref()) + address;
-  return URL.canParse(address, currentHref()) ? new URL(address, currentHref()).href : address;
+  return parse(address)?.href ?? address;
 }
 
 function addEntry(href, state, replaces) {
@@ -85,8 +90,8 @@ for (const part of ['href', 'protocol', 'host', 'hostname', 'port', 'pathname', 
   defineAccessor(
     location,
     part,
-    () => assumed(new URL(currentHref())[part]),
-    (value) => navigate(part === 'href' ? `${value}` : Object.assign(new URL(currentHref()), { [part]: value }).href),
+    () => assumed(parse(currentHref())[part]),
+    (value) => navigate(part === 'href' ? `${value}` : Object.assign(parse(currentHref()), { [part]: value }).href),
   );
 }
 

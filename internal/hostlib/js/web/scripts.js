@@ -34,7 +34,7 @@ function evaluate(script) {
 function textOfDataURL(url) {
   const comma = url.indexOf(',');
   const text = url.slice(comma + 1).split('#')[0];
-  if (url.slice(0, comma).endsWith(';base64')) return atob(text);
+  if (url.slice(0, comma).endsWith(';base64')) return require('web/base64').atob(text);
   try {
     return decodeURIComponent(text);
   } catch {

@@ -9,7 +9,7 @@ function isMissing(control) {
 }
 
 function isWrongType(type, value) {
-  if (type === 'url') return !URL.canParse(value);
+  if (type === 'url') return !require('node/url-class').canParse(value);
   if (type !== 'email') return false;
   const halves = value.split('@');
   return halves.length !== 2 || halves.includes('') || value.includes(' ');

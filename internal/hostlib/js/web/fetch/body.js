@@ -3,6 +3,8 @@
 
 const { slots, isBrowser, worded, exposeSlots, defineLacking } = require('web/idl');
 
+const codec = () => require('node/text-codec');
+
 const BOUNDARY = '----runswhen';
 
 function encodeMultipart(data) {
@@ -33,14 +35,16 @@ function setBody(state, body) {
 }
 
 function textOf({ content }) {
-  return content instanceof Uint8Array ? new TextDecoder().decode(content) : (content ?? '');
+  return content instanceof Uint8Array ? new (codec().TextDecoder)().decode(content) : (content ?? '');
 }
 
 function bytesOf({ content }) {
-  return content instanceof Uint8Array ? content.slice() : new TextEncoder().encode(content ?? '');
+  return content instanceof Uint8Array ? content.slice() : new (codec().TextEncoder)().encode(content ?? '');
 }
 
 function formDataOf(state) {
+  const { FormData } = require('web/fetch/form-data');
+  const URLSearchParams = require('node/search-params');
   const data = new FormData();
   for (const [name, value] of state.fields ?? new URLSearchParams(textOf(state))) data.append(name, value);
   return data;

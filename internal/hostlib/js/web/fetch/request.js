@@ -4,6 +4,7 @@ const { slots, isBrowser, worded, requireArguments, exposeSlots, describeClass }
 const { AbortSignal } = require('web/abort');
 const { Headers } = require('web/fetch/headers');
 const { setBody, addBodyMembers } = require('web/fetch/body');
+const URL = require('node/url-class');
 
 const UPPER_CASE_METHODS = ['DELETE', 'GET', 'HEAD', 'OPTIONS', 'POST', 'PUT'];
 
