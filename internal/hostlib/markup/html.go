@@ -118,7 +118,8 @@ func markOrigins(text string) (string, map[string]*Origin) {
 	return marked.String(), origins
 }
 
-var handlerStart = regexp.MustCompile(`(?i)[\s"'](on[a-z]+)\s*=\s*["']?`)
+// writtenAttribute matches a name and its value, with any quotes.
+var writtenAttribute = regexp.MustCompile(`([^\s"'/=]+)\s*=\s*("[^"]*"|'[^']*'|[^\s>]*)`)
 
 func handlersOf(tag html.Token, raw string, offset int) map[string]Code {
 	handlers := map[string]Code{}
@@ -126,9 +127,13 @@ func handlersOf(tag html.Token, raw string, offset int) map[string]Code {
 		if !strings.HasPrefix(attribute.Key, "on") {
 			continue
 		}
-		for _, match := range slices.Backward(handlerStart.FindAllStringSubmatchIndex(raw, -1)) {
+		for _, match := range slices.Backward(writtenAttribute.FindAllStringSubmatchIndex(raw, -1)) {
 			if strings.EqualFold(raw[match[2]:match[3]], attribute.Key) {
-				handlers[attribute.Key] = Code{Text: attribute.Val, Offset: offset + match[1]}
+				start := match[4]
+				if raw[start] == '"' || raw[start] == '\'' {
+					start++
+				}
+				handlers[attribute.Key] = Code{Text: attribute.Val, Offset: offset + start}
 			}
 		}
 	}
