@@ -104,7 +104,9 @@ func (s selfName) end(fn *ir.Func) ir.Value {
 	}
 	var end ir.Value
 	for _, load := range s.variable.Loads {
-		end = max(end, load.V+1, methodCallOn(load).V+1)
+		if load.Fn == fn {
+			end = max(end, load.V+1, methodCallOn(load).V+1)
+		}
 	}
 	return end
 }

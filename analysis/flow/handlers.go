@@ -175,13 +175,17 @@ func (q *query) isHandlerExport(fn *ir.Func) bool {
 	if fn.Parent.Parent != nil {
 		return false
 	}
-	names := q.facts(fn.File).names().exported[fn.Site.User().Var()]
-	return fn.Site.User().Var() != nil &&
-		slices.ContainsFunc(names, func(name string) bool { return catalog.IsHandlerExport(fn.File.Path, name) })
+	declared := fn.Parent.Node(fn.Site.V + 1).Var()
+	return declared != nil && slices.ContainsFunc(q.facts(fn.File).names().exported[declared], func(name string) bool {
+		return catalog.IsHandlerExport(fn.File.Path, name)
+	})
 }
 
 func hasHandlerSignature(fn *ir.Func) bool {
-	var names []string
+	if len(fn.Params) < 2 {
+		return false
+	}
+	names := make([]string, 0, 4)
 	for _, param := range fn.Params {
 		if param.Var == nil {
 			return false

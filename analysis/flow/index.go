@@ -1,17 +1,36 @@
 package flow
 
 import (
+	"sync"
 	"sync/atomic"
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
+// fileIndex has what depends on no other file. It is kept with the file, so an edit elsewhere does not cost it again.
+type fileIndex struct {
+	writes func() *writeIndex
+	reads  func() map[string]*sameKey
+	names  func() *nameIndex
+}
+
+func indexOf(file *ir.File) *fileIndex {
+	if file.Index.Load() == nil {
+		file.Index.CompareAndSwap(nil, &fileIndex{
+			writes: sync.OnceValue(func() *writeIndex { return indexWrites(file) }),
+			reads:  sync.OnceValue(func() map[string]*sameKey { return indexReads(file) }),
+			names:  sync.OnceValue(func() *nameIndex { return indexNames(file) }),
+		})
+	}
+	return file.Index.Load().(*fileIndex)
+}
+
 // property is one place that is not a variable.
 type property struct {
 	place  Place
 	writes []ir.Node
-	value  atomic.Pointer[Value]
+	id     int        // in writeIndex.all
 	next   *property  // another with the same path
 	first  [1]ir.Node // spares most properties an allocation for writes
 }
@@ -128,7 +147,7 @@ func (index *writeIndex) add(write ir.Node) {
 	same := index.path(place.Path)
 	entry := same.find(place.holder)
 	if entry == nil {
-		entry = &property{place: place}
+		entry = &property{place: place, id: len(index.all)}
 		entry.writes = entry.first[:0]
 		same.insert(entry)
 		index.all = append(index.all, entry)
@@ -146,7 +165,6 @@ func (index *writeIndex) inherit(child, parent ir.Node) {
 type sameKey struct {
 	gets    []ir.Node
 	byPlace atomic.Pointer[map[Place][]ir.Node]
-	byFunc  atomic.Pointer[map[*ir.Func][]ir.Node]
 }
 
 func indexReads(file *ir.File) map[string]*sameKey {
@@ -192,9 +210,13 @@ func (facts *fileFacts) readsOf(place Place, key string) []ir.Node {
 
 // references lists the reads of a key, in fn's file, that give fn.
 func (q *query) references(fn *ir.Func, key string) []ir.Node {
-	same := q.facts(fn.File).reads()[key]
+	facts := q.facts(fn.File)
+	same := facts.reads()[key]
 	if same == nil || key == "" {
 		return nil
 	}
-	return groupOnce(&same.byFunc, same.gets, func(get ir.Node) *ir.Func { return q.value(get).Func() })[fn]
+	slot, _ := facts.referrers.LoadOrStore(same, new(referrers))
+	return groupOnce(slot.(*referrers), same.gets, func(get ir.Node) *ir.Func { return q.value(get).Func() })[fn]
 }
+
+type referrers = atomic.Pointer[map[*ir.Func][]ir.Node]

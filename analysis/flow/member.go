@@ -90,12 +90,14 @@ func hostMember(owner Value, name string) (Value, bool) {
 
 // own gives a property that is written on the holder itself.
 func (q *query) own(owner holder, name string, from *ir.File) (Value, bool) {
-	index := q.facts(owner.node.Fn.File).writes()
+	facts := q.facts(owner.node.Fn.File)
+	index := facts.writes()
 	property := index.at(Place{owner, name})
 	if property == nil {
 		return q.spreadMember(index.spreads.find(owner), name, from)
 	}
-	value := rememberValue(q, &property.value, func() Value { return q.written(property.writes) })
+	slot := &slotsOf(&facts.properties, len(index.all))[property.id]
+	value := rememberValue(q, slot, func() Value { return q.written(property.writes) })
 	if spreads := index.spreads.find(owner); spreads != nil && spreads.last().V > property.writes[0].V {
 		return unknownValue, true // `{ retries: 3, ...options }`
 	}

@@ -11,20 +11,46 @@ import (
 const maxHelpers = 4
 
 // ExitsAtOnce reports whether a call certainly ends the process, with no await on the way.
-func (p *Program) ExitsAtOnce(call *Call) bool { return p.exitsAtOnce(call, maxHelpers) }
-
-func (p *Program) exitsAtOnce(call *Call, depth int) bool {
-	fn := call.Func
-	if fn == nil || fn.Generator || depth == 0 || !p.Effects(fn).Has(ExitsProcess) {
+func (p *Program) ExitsAtOnce(call *Call) bool {
+	if call.Func == nil || !isLastAct(call.Node) {
 		return call.Role() == catalog.Exit
 	}
-	return slices.ContainsFunc(p.Calls(fn), func(inner Call) bool {
-		if !p.CallEffects(&inner).Has(ExitsProcess) {
+	q := p.ask()
+	defer q.done()
+	// Nothing follows an exit, so only each helper's last call can lead to one.
+	var way []ir.Node
+	for at := *call; at.Func != nil && !at.Func.Generator && len(way) < maxHelpers; {
+		last := lastCall(at.Func)
+		if !last.Valid() || !isLastAct(last) {
 			return false
 		}
-		awaits, _ := LastAwaits(inner.Node)
-		return len(awaits) == 0 && Unavoidable(inner.Node) && p.exitsAtOnce(&inner, depth-1)
-	})
+		way = append(way, last)
+		if at, _ = q.resolve(last); at.Role() == catalog.Exit {
+			return !slices.ContainsFunc(way, func(n ir.Node) bool {
+				awaits, _ := LastAwaits(n)
+				return len(awaits) > 0 || !Unavoidable(n)
+			})
+		}
+	}
+	return false
+}
+
+// isLastAct reports whether a call's result is dropped or returned, and its block then ends.
+func isLastAct(call ir.Node) bool {
+	next := call.Fn.Node(call.V + 1)
+	if next.Op() == ir.Undefined {
+		next = call.Fn.Node(call.V + 2)
+	}
+	return next.Op() == ir.Return || call.Has(ir.Unused) && (next.Op() == ir.Jump || next.Has(ir.Implicit))
+}
+
+func lastCall(fn *ir.Func) ir.Node {
+	for v, in := range slices.Backward(fn.Code) {
+		if in.Op.IsCall() {
+			return fn.Node(ir.Value(v))
+		}
+	}
+	return ir.Node{}
 }
 
 // LeavesPending gives the call, this one or one inside it, whose work is not done when this one returns, or nil.

@@ -32,14 +32,15 @@ func NewProgram(loader ir.Loader, project *catalog.Project) *Program {
 // fileFacts holds the answers about one file. Two goroutines may compute the same answer at once;
 // neither waits for the other, so cycles between files cannot deadlock.
 type fileFacts struct {
-	file     *ir.File
-	vars     []atomic.Pointer[Value]
-	funcs    []funcFacts
-	writes   func() *writeIndex
-	reads    func() map[string]*sameKey
-	names    func() *nameIndex
-	exports  atomic.Pointer[Value]
-	isWorker atomic.Pointer[bool]
+	*fileIndex
+	file        *ir.File
+	vars        []atomic.Pointer[Value]
+	funcs       []funcFacts
+	properties  atomic.Pointer[[]atomic.Pointer[Value]] // by property.id
+	referrers   sync.Map                                // *sameKey → *referrers
+	exports     atomic.Pointer[Value]
+	isWorker    atomic.Pointer[bool]
+	handlerCode atomic.Pointer[[]bool] // by Func.Index
 }
 
 type funcFacts struct {
@@ -95,12 +96,10 @@ func (q *query) facts(file *ir.File) *fileFacts {
 
 func newFileFacts(file *ir.File) *fileFacts {
 	return &fileFacts{
-		file:   file,
-		vars:   make([]atomic.Pointer[Value], len(file.Vars)),
-		funcs:  make([]funcFacts, len(file.Funcs)),
-		writes: sync.OnceValue(func() *writeIndex { return indexWrites(file) }),
-		reads:  sync.OnceValue(func() map[string]*sameKey { return indexReads(file) }),
-		names:  sync.OnceValue(func() *nameIndex { return indexNames(file) }),
+		file:      file,
+		vars:      make([]atomic.Pointer[Value], len(file.Vars)),
+		funcs:     make([]funcFacts, len(file.Funcs)),
+		fileIndex: indexOf(file),
 	}
 }
 

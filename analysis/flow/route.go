@@ -55,10 +55,14 @@ func (p *Program) Routes(root *ir.Func, n ir.Node) (routes []Route, known bool) 
 			return false
 		}
 		rest = append(q.awaitsBefore(n), rest...)
+		if fn == root {
+			routes = append(routes, rest)
+			return true
+		}
 		isOutermost := true
 		for _, run := range q.runs(fn) {
 			switch {
-			case fn == root, run.When == catalog.Unknown && isPublished(run):
+			case run.When == catalog.Unknown && isPublished(run):
 			case run.When == catalog.Unknown:
 				return false
 			case run.Site.Fn == fn, slices.ContainsFunc(rest, func(step Step) bool { return step.Enters == run.Site.Fn }): // recursion

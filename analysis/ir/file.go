@@ -6,7 +6,11 @@
 // [Lower] returns, and safe for concurrent use.
 package ir
 
-import "github.com/runswhen/runswhen/internal/syntax"
+import (
+	"sync/atomic"
+
+	"github.com/runswhen/runswhen/internal/syntax"
+)
 
 // Loader gives the files that imports name.
 type Loader interface {
@@ -29,6 +33,9 @@ type File struct {
 	// Globals are the names that are used but not declared. In a page it also has what classic scripts declare at
 	// their top level, since all scripts share that.
 	Globals map[string]*Var
+
+	// Index is where a later stage keeps what it derives from this file alone, so that it lasts as long as the file.
+	Index atomic.Value
 
 	strings []string
 	numbers []float64

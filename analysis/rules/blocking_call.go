@@ -21,7 +21,7 @@ func init() {
 
 // checkBlockingCalls reports each call in a handler's own code that leads to a blocking API.
 func checkBlockingCalls(p *pass, fn *ir.Func) {
-	if fn.Parent == nil || !p.Effects(fn).Has(flow.Blocks) {
+	if !p.MayBeHandlerCode(fn) || !p.Effects(fn).Has(flow.Blocks) {
 		return
 	}
 	handler, path := p.ReachedFrom(fn)

@@ -86,6 +86,9 @@ func EventOfAttribute(attribute string) (event string, ok bool) {
 	return strings.ToLower(event), true
 }
 
+// MayHoldHandler is a quick test that is true of every key that EventOfProperty or EventOfAttribute accepts.
+func MayHoldHandler(key string) bool { return strings.HasPrefix(key, "on") }
+
 // IsRouteOption reports whether a property of a route's options holds a handler.
 func IsRouteOption(property string) bool {
 	return property == "handler" || slices.Contains(serverEvents, property)
@@ -112,11 +115,11 @@ func IsHandlerSignature(params []string) bool {
 	if len(params) < 2 || len(params) > 3 || len(params) == 3 && !IsMiddlewareNext(params[2]) {
 		return false
 	}
-	switch strings.TrimPrefix(params[0], "_") + " " + strings.TrimPrefix(params[1], "_") {
-	case "req res", "request response", "req reply", "request reply", "ctx next":
-		return true
+	first, second := strings.TrimPrefix(params[0], "_"), strings.TrimPrefix(params[1], "_")
+	if first == "req" || first == "request" {
+		return second == "res" || second == "response" || second == "reply"
 	}
-	return false
+	return first == "ctx" && IsMiddlewareNext(second)
 }
 
 // IsMiddlewareNext reports whether a parameter is named as the way on to the next middleware.
