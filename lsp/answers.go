@@ -23,7 +23,7 @@ type extras struct {
 }
 
 func (c *invocation) newExtras(runnable *program.Program) extras {
-	return extras{URIs: map[string]uri.URI{runnable.Subject().File: c.URI}}
+	return extras{URIs: map[string]uri.URI{runnable.Subject().File: c.current.documents[c.URI].uri}}
 }
 
 func (c *invocation) addURI(to extras, file string) {

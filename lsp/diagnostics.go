@@ -32,6 +32,7 @@ type publisher struct {
 }
 
 type publication struct {
+	uri         uri.URI
 	buffer      *workspace.Buffer
 	diagnostics []protocol.Diagnostic
 	host        hostInfo
@@ -56,10 +57,10 @@ func (s *server) publishDiagnostics() {
 }
 
 func (p *publisher) publishChanged(st *state) {
-	for id := range p.sent {
+	for id, last := range p.sent {
 		if st.documents[id] == nil {
 			delete(p.sent, id)
-			p.send(&protocol.PublishDiagnosticsParams{URI: id})
+			p.send(&protocol.PublishDiagnosticsParams{URI: last.uri})
 		}
 	}
 	isChanged := func(id uri.URI) bool { return st.documents[id] != nil && st.documents[id].buffer != p.sent[id].buffer }
@@ -89,7 +90,7 @@ func (p *publisher) publishAll(st *state) {
 // publish sends a document's diagnostics and host, where they are news. It gives the mistake in its configuration.
 func (p *publisher) publish(st *state, id uri.URI) (configError error) {
 	doc, before := st.documents[id], p.sent[id]
-	now := publication{buffer: doc.buffer, host: before.host}
+	now := publication{uri: doc.uri, buffer: doc.buffer, host: before.host}
 	// After a panic, which is logged, the document has no diagnostics.
 	_ = p.guard(func() error {
 		v := p.view(st, id)
@@ -100,7 +101,7 @@ func (p *publisher) publish(st *state, id uri.URI) (configError error) {
 		return configError
 	}
 	if now.buffer != before.buffer || !reflect.DeepEqual(now.diagnostics, before.diagnostics) {
-		p.send(&protocol.PublishDiagnosticsParams{URI: id, Version: protocol.NewOptional(doc.version), Diagnostics: now.diagnostics})
+		p.send(&protocol.PublishDiagnosticsParams{URI: doc.uri, Version: protocol.NewOptional(doc.version), Diagnostics: now.diagnostics})
 	}
 	if p.client.wantsHost {
 		_ = p.guard(func() error {

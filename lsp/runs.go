@@ -18,7 +18,6 @@ type run struct {
 	request  jsonrpc2.ID
 	token    protocol.ProgressToken
 	cancel   context.CancelFunc
-	ended    chan struct{}
 }
 
 // runs is the set of them.
@@ -26,24 +25,13 @@ type runs struct {
 	active sync.Map // *run → nil
 }
 
-func (r *runs) each(visit func(*run)) {
-	r.active.Range(func(key, _ any) bool {
-		visit(key.(*run))
-		return true
-	})
-}
-
 func (r *runs) stop(matches func(*run) bool) {
-	r.each(func(active *run) {
-		if matches(active) {
+	r.active.Range(func(key, _ any) bool {
+		if active := key.(*run); matches(active) {
 			active.cancel()
 		}
+		return true
 	})
-}
-
-// wait returns once no child process is left.
-func (r *runs) wait() {
-	r.each(func(active *run) { <-active.ended })
 }
 
 // cancelRequest stops a run. Other requests end too soon for it to matter.
@@ -71,14 +59,13 @@ func (c *invocation) run(title string, work func(context.Context, *program.Progr
 	}
 	ctx, cancel := context.WithCancel(c.life)
 	defer cancel()
-	this := &run{document: c.URI, request: c.request, token: c.progressToken, cancel: cancel, ended: make(chan struct{})}
+	this := &run{document: c.URI, request: c.request, token: c.progressToken, cancel: cancel}
 	if this.token == nil {
 		this.token = protocol.String(fmt.Sprintf("runswhen-%v", c.request))
 	}
 	c.runs.stop(func(other *run) bool { return other.document == this.document })
 	c.runs.active.Store(this, nil)
 	defer c.runs.active.Delete(this)
-	defer close(this.ended)
 	c.release()
 
 	runnable, err := c.program()

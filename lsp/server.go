@@ -21,6 +21,9 @@ import (
 // ErrNoShutdown says that the client left without asking for a shutdown first.
 var ErrNoShutdown = errors.New("the client left without a shutdown request")
 
+// patience is how long the server waits for a client that may never answer.
+const patience = 2 * time.Second
+
 type server struct {
 	conn    jsonrpc2.Conn
 	version string
@@ -37,7 +40,8 @@ type server struct {
 	// changed wakes the publisher of diagnostics.
 	changed chan struct{}
 
-	runs runs
+	unanswered sync.WaitGroup
+	runs       runs
 }
 
 // Serve answers one client until it exits or closes the connection.
@@ -45,12 +49,16 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) err
 	s := &server{version: version, changed: make(chan struct{}, 1)}
 	s.life, s.end = context.WithCancel(ctx)
 	defer s.end()
-	stream := tolerantStream{jsonrpc2.NewStream(pipes{in, out}), s.end}
+	stream := tolerantStream{jsonrpc2.NewStream(pipes{in, out}), s.life, s.end, &s.unanswered}
 	s.conn = jsonrpc2.NewConn(stream, jsonrpc2.WithCodec(codec{}))
 	s.conn.Go(ctx, s.handle)
 
 	s.publishDiagnostics()
-	s.runs.wait()
+	// Answers that are under way are still sent, and runs take their child processes with them.
+	select {
+	case <-s.conn.Done():
+	case <-time.After(patience):
+	}
 	switch err := s.conn.Err(); {
 	case err != nil:
 		return err
@@ -118,6 +126,9 @@ func decode[P any](raw []byte) (*P, error) {
 
 func (s *server) handle(ctx context.Context, req *jsonrpc2.Request) (result any, err error) {
 	if req.IsCall() {
+		// A request's context ends once its answer has been written.
+		answered := ctx.Done()
+		s.unanswered.Go(func() { <-answered })
 		// Reading must go on while the answer is written, or a client that is itself busy writing would wait for ever.
 		release := sync.OnceFunc(func() { jsonrpc2.Async(ctx) })
 		defer release()
@@ -189,7 +200,6 @@ func (s *server) notify(method string, params any) {
 // call sends a request that only asks the client to do something, and waits a moment for its consent.
 // It must not be called while messages wait to be read.
 func (s *server) call(method string, params any) error {
-	const patience = 2 * time.Second
 	ctx, cancel := context.WithTimeout(s.life, patience)
 	defer cancel()
 	_, err := s.conn.Call(ctx, method, params, nil)

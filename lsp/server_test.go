@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/uri"
 
 	"github.com/runswhen/runswhen/lsp"
 )
@@ -33,6 +34,17 @@ func TestLifecycle(t *testing.T) {
 	equal(t, "result", e.served(), nil)
 }
 
+func TestRequestsAreAnsweredAlthoughTheInputHasEnded(t *testing.T) {
+	var in, out strings.Builder
+	for _, members := range []string{`"id":1,"method":"initialize"`, `"id":2,"method":"textDocument/codeLens"`, `"id":3,"method":"shutdown"`} {
+		in.WriteString(frame(`{"jsonrpc":"2.0",` + members + `}`))
+	}
+	equal(t, "result", lsp.Serve(t.Context(), strings.NewReader(in.String()), &out, "1"), nil)
+	contains(t, out.String(), `"id":1,"result":{`, `"id":2,"result":[]`, `"id":3,"result":null`)
+}
+
+func frame(body string) string { return fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(body), body) }
+
 func TestExitWithoutShutdown(t *testing.T) {
 	e := start(t)
 	e.notify("exit", nil)
@@ -42,7 +54,7 @@ func TestExitWithoutShutdown(t *testing.T) {
 func TestBadMessagesDoNotEndTheServer(t *testing.T) {
 	e := start(t)
 	for _, body := range []string{`{"jsonrpc":"2.0","method":`, `[]`, `42`, `{}`, `{"jsonrpc":"2.0","id":{},"method":7}`} {
-		if _, err := fmt.Fprintf(e.wire, "Content-Length: %d\r\n\r\n%s", len(body), body); err != nil {
+		if _, err := fmt.Fprint(e.wire, frame(body)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -66,6 +78,17 @@ func TestPositionsCountTheAgreedUnit(t *testing.T) {
 		b := e.open("é ☕.js", strings.Replace(busyWait, "\nwhile", "\r\n/*é😀*/ while", 1))
 		equal(t, encoding, b.diagnostics()[0].Range.Start, position{1, column})
 	}
+}
+
+func TestURIsComeBackAsTheyWereSpelled(t *testing.T) {
+	e := start(t)
+	b := e.openURI(string(uri.File(e.dir))+"/+page@%c3%a9.js", "javascript", "console.log(1);\n"+busyWait)
+	b.replace("500", "600")
+	equal(t, "findings", len(b.diagnostics()), 1)
+	lens := b.lenses()[0]
+	var result struct{ URIs map[string]string }
+	b.mustCall("workspace/executeCommand", object{"command": lens.Command, "arguments": lens.Arguments}, &result)
+	equal(t, "uri", result.URIs["+page@é.js"], b.uri)
 }
 
 func TestFilePastALimitIsRefusedAlone(t *testing.T) {

@@ -28,6 +28,7 @@ type state struct {
 
 // document is one version of an open document. It is not changed once it is in a current state.
 type document struct {
+	// uri is spelled as the client spelled it, for answers. Maps are keyed by the canonical form, which decoding gives.
 	uri     uri.URI
 	version int32
 	buffer  *workspace.Buffer
@@ -71,36 +72,50 @@ func (st *state) uriOf(name string) uri.URI {
 	return uri.File(workspace.Absolute(st.snapshot.Dir, name))
 }
 
-func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) error {
+// didOpenParams differs from the protocol's type in keeping the URI as it is spelled.
+type didOpenParams struct {
+	TextDocument struct {
+		URI        string `json:"uri"`
+		LanguageID string `json:"languageId"`
+		Version    int32  `json:"version"`
+		Text       string `json:"text"`
+	} `json:"textDocument"`
+}
+
+func (s *server) didOpen(params *didOpenParams) error {
 	item := params.TextDocument
+	id, err := uri.Parse(item.URI)
+	if err != nil {
+		return err
+	}
 	s.update(func(next *state) {
-		path, isUntitled := pathOf(item, next.snapshot.Dir)
+		path, isUntitled := pathOf(id, item.LanguageID, next.snapshot.Dir)
 		file := workspace.NewFile(next.snapshot.Dir, path, item.Text)
 		file.Untitled = isUntitled
-		doc := &document{uri: item.URI, version: item.Version, buffer: workspace.NewBuffer(file)}
-		next.documents[doc.uri], next.focus = doc, doc.uri
+		doc := &document{uri: uri.URI(item.URI), version: item.Version, buffer: workspace.NewBuffer(file)}
+		next.documents[id], next.focus = doc, id
 		next.snapshot = next.snapshot.Rescanned().WithBuffer(doc.buffer)
 	})
 	return nil
 }
 
 // extensions gives the language of a document whose name does not. The default is JavaScript.
-var extensions = map[protocol.LanguageKind]string{
+var extensions = map[string]string{
 	"javascriptreact": ".jsx", "jsx": ".jsx", "typescript": ".ts", "typescriptreact": ".tsx", "tsx": ".tsx",
 	"html": ".html", "vue": ".vue", "svelte": ".svelte",
 }
 
 // pathOf gives a document its path. One that is no file gets a made-up path in dir.
-func pathOf(item protocol.TextDocumentItem, dir string) (path string, isUntitled bool) {
-	isUntitled = !item.URI.IsFile() || strings.Trim(item.URI.Path(), "/") == ""
+func pathOf(id uri.URI, language, dir string) (path string, isUntitled bool) {
+	isUntitled = !id.IsFile() || strings.Trim(id.Path(), "/") == ""
 	if isUntitled {
-		name := strings.TrimPrefix(string(item.URI), "untitled:")
+		name := strings.TrimPrefix(string(id), "untitled:")
 		path = filepath.Join(dir, url.QueryEscape(name))
 	} else {
-		path = workspace.RealPath(item.URI.FsPath())
+		path = workspace.RealPath(id.FsPath())
 	}
 	if !syntax.HoldsCode(path) && !syntax.DialectOf(path).TypeScript {
-		path += extensions[item.LanguageID]
+		path += extensions[language]
 	}
 	return path, isUntitled
 }

@@ -4,33 +4,43 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 )
 
-// tolerantStream answers a message that is not JSON-RPC with an error, and reads on.
-// Left alone, the connection would end there.
+// tolerantStream keeps the connection from ending too soon. Left alone, it would end at a message that is not JSON-RPC,
+// and at the end of the input it would drop the answers that are under way.
 type tolerantStream struct {
 	jsonrpc2.Stream
-	// ended is called when no more can be read, while requests may still be running.
-	ended func()
+	// life ends at the exit notification. The stream ends it when no more can be read.
+	life       context.Context
+	end        func()
+	unanswered *sync.WaitGroup
 }
 
 func (s tolerantStream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
-	for {
-		message, size, err := s.Stream.Read(ctx)
-		var malformed *jsonrpc2.Error
-		if errors.As(err, &malformed) {
-			if _, err = s.Write(ctx, jsonrpc2.NewResponse(jsonrpc2.ID{}, nil, malformed)); err == nil {
-				continue
-			}
-		}
-		if err != nil {
-			s.ended()
-		}
-		return message, size, err
+	message, size, err := s.readWellFormed(ctx)
+	if err != nil {
+		s.end()
+		s.unanswered.Wait()
 	}
+	return message, size, err
+}
+
+func (s tolerantStream) readWellFormed(ctx context.Context) (jsonrpc2.Message, int64, error) {
+	for s.life.Err() == nil {
+		message, size, err := s.Stream.Read(ctx)
+		malformed, ok := errors.AsType[*jsonrpc2.Error](err)
+		if !ok {
+			return message, size, err
+		}
+		if _, err := s.Write(ctx, jsonrpc2.NewResponse(jsonrpc2.ID{}, nil, malformed)); err != nil {
+			return nil, 0, err
+		}
+	}
+	return nil, 0, io.EOF
 }
 
 // pipes joins the two directions. Closing is left to whoever owns them.

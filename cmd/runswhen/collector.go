@@ -8,7 +8,7 @@ import (
 // The garbage that may always pile up between collections, in bytes.
 const (
 	lintHeadroom   = 72 << 20
-	serverHeadroom = 8 << 20
+	serverHeadroom = 6 << 20
 )
 
 // growthPercent is the garbage that may pile up besides, as a share of what is live.

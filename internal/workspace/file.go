@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -65,6 +66,10 @@ func readFile(dir, path string, info fs.FileInfo, err error) *File {
 	var raw []byte
 	switch {
 	case err != nil:
+	case info.IsDir():
+		// Discovery lists a folder only where it could not read it.
+		_, err = os.ReadDir(path)
+		err = cmp.Or(err, errors.New("it is a folder"))
 	case !info.Mode().IsRegular():
 		err = errors.New("it is not a regular file")
 	default:
