@@ -56,13 +56,14 @@ type Job struct {
 	// Repeats marks an interval.
 	Repeats bool
 
-	state    jobState
-	unrefed  bool
-	byModule bool  // what it throws comes from evaluating the main module
-	nesting  uint8 // HTML's timer nesting level
-	run      func() error
-	context  any
-	schedule *schedule // nil for ticks and microtasks, which are many and need none
+	state     jobState
+	unrefed   bool
+	askedZero bool
+	byModule  bool  // what it throws comes from evaluating the main module
+	nesting   uint8 // HTML's timer nesting level
+	run       func() error
+	context   any
+	schedule  *schedule // nil for ticks and microtasks, which are many and need none
 }
 
 // KeepsAlive reports whether Node waits for the job before it exits.
@@ -107,6 +108,8 @@ type Work struct {
 	Run      func() error
 	// Delay is a Timer's or a UserInput's delay, or a Task's latency. Of I/O only Usual counts.
 	Delay Range
+	// AskedZero says that the program asked for no delay, which is then how a race names the Timer.
+	AskedZero bool
 	// Repeats makes a Timer an interval.
 	Repeats bool
 	// Source keeps Tasks, or I/O, that share it in the order in which they were added.

@@ -87,7 +87,10 @@ func (j *Job) Describe() string {
 		if requested := j.schedule.requested; requested.Min != requested.Max {
 			return "the " + noun + " of unknown delay"
 		}
-		return fmt.Sprintf("the %v ms %s", j.Delay, noun)
+		if j.askedZero {
+			return "the 0 ms " + noun
+		}
+		return fmt.Sprintf("the %.0f ms %s", j.Delay, noun)
 	case Immediate:
 		return "the immediate"
 	case Frame:

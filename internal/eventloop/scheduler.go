@@ -53,7 +53,8 @@ func (s *scheduler) newJob(work Work) *Job {
 	s.lastID++
 	job := &Job{
 		ID: s.lastID, Handle: s.lastID, Kind: work.Kind, Label: work.Label, Callback: work.Callback,
-		Repeats: work.Repeats, AddedAt: s.clock.usual, ReadyAt: s.clock.usual, run: work.Run, context: s.Context,
+		Repeats: work.Repeats, askedZero: work.AskedZero,
+		AddedAt: s.clock.usual, ReadyAt: s.clock.usual, run: work.Run, context: s.Context,
 	}
 	if s.current != nil {
 		job.Parent = s.current.ID

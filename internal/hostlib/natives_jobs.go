@@ -12,12 +12,8 @@ const usualIOLatency = 1
 
 func (r *Realm[V]) jobNative(name string) native[V] {
 	switch name {
-	case "setTimer": // setTimer(label, callback, args, this, ms, repeats) returns a handle. It coerces the number ms.
-		return func(args arguments[V]) (any, error) {
-			work := r.call(eventloop.Timer, args)
-			work.Delay, work.Repeats = r.timerDelay(args.data(4)), args.flag(5)
-			return r.Loop.Add(work).Handle, nil
-		}
+	case "setTimer": // setTimer(label, callback, args, this, ms, repeats[, given]) returns a handle.
+		return r.setTimer
 	case "timerDelay": // timerDelay(ms) is the delay that setTimer would use.
 		return func(args arguments[V]) (any, error) {
 			if delay := r.timerDelay(args.data(0)); delay.Min == delay.Max {
@@ -132,6 +128,21 @@ func (r *Realm[V]) work(kind eventloop.Kind, label string, callback, this V, arg
 		_, err := r.engine.Call(callback, this, args...)
 		return err
 	}}
+}
+
+// setTimer coerces the number ms. Node warns of one that is out of range, if the program gave one: given is the value
+// that it passed.
+func (r *Realm[V]) setTimer(args arguments[V]) (any, error) {
+	work := r.call(eventloop.Timer, args)
+	work.Delay, work.Repeats = r.timerDelay(args.data(4)), args.flag(5)
+	ms, known := args.data(4).(float64)
+	work.AskedZero = known && (ms < 1 || math.IsNaN(ms))
+	if known && args.data(6) != nil && (ms < 0 || ms > math.MaxInt32 || math.IsNaN(ms)) {
+		if _, err := r.Invoke(Export{"core/warnings", "warnOfDelay"}, args.value(4)); err != nil {
+			return nil, err
+		}
+	}
+	return r.Loop.Add(work).Handle, nil
 }
 
 // timerDelay coerces a delay as the host does. It is a number, a range of numbers, or unknown.

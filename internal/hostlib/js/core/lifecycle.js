@@ -6,6 +6,18 @@ const process = require('core/process');
 
 const THROWING_HANDLER_CODE = 7;
 
+let capture = null;
+
+function setUncaughtExceptionCaptureCallback(callback) {
+  const errors = require('node/errors');
+  if (callback !== null && typeof callback !== 'function') throw errors.invalidArgType('fn', ['Function', 'null'], callback);
+  if (callback !== null && capture !== null) {
+    const message = '`process.setupUncaughtExceptionCapture()` was called while a capture callback was already active';
+    throw errors.codedError(Error, 'ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET', message);
+  }
+  capture = callback;
+}
+
 function printFatal(error) {
   binding.noteUncaught(error);
   const isObject = error !== null && typeof error === 'object';
@@ -29,6 +41,7 @@ function reportException(error, origin = 'uncaughtException') {
   let handled;
   try {
     process.emit('uncaughtExceptionMonitor', error, origin);
+    if (capture !== null) return void capture(error);
     handled = process.emit('uncaughtException', error, origin);
   } catch (second) {
     printFatal(second);
@@ -93,4 +106,14 @@ function finish(unsettledCode) {
   binding.exit('done', (process.exitCode ?? 0) & 255);
 }
 
-module.exports = { reportException, unhandledRejection, rejectionHandled, watchesExit, beforeExit, exit, finish };
+module.exports = {
+  reportException,
+  unhandledRejection,
+  rejectionHandled,
+  watchesExit,
+  beforeExit,
+  exit,
+  finish,
+  setUncaughtExceptionCaptureCallback,
+  hasUncaughtExceptionCaptureCallback: () => capture !== null,
+};

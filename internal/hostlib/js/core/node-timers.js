@@ -16,9 +16,9 @@ function setRef(timer, keepsAlive) {
   return timer;
 }
 
-function arm(timer) {
-  const label = timer._repeats ? 'setInterval' : 'setTimeout';
-  timer._handle = binding.setTimer(label, timer._onTimeout, timer._timerArgs, timer, timer._delay, timer._repeats);
+function arm(timer, givenDelay) {
+  const { _onTimeout: callback, _timerArgs: args, _delay: delay, _repeats: repeats } = timer;
+  timer._handle = binding.setTimer(repeats ? 'setInterval' : 'setTimeout', callback, args, timer, delay, repeats, givenDelay);
 }
 
 class Timeout {
@@ -28,7 +28,7 @@ class Timeout {
     this._delay = delay * 1;
     if (args.length > 0) this._timerArgs = args;
     if (repeats) this._repeats = true;
-    arm(this);
+    arm(this, delay);
   }
 
   get _idleTimeout() {

@@ -12,10 +12,17 @@ memoryUsage.rss = () => memoryUsage().rss;
 
 const RESOURCE_NAMES = { timer: 'Timeout', immediate: 'Immediate', io: 'FSReqCallback' };
 
+function getBuiltinModule(id) {
+  require('node/validate').validateString(id, 'id');
+  if (!require('node/module').isBuiltin(id)) return undefined;
+  return binding.loadBuiltin(id.startsWith('node:') ? id : `node:${id}`);
+}
+
 module.exports = {
   versions: { node: require('core/process').version.slice(1), v8: '13.6.233.8' },
   release: { name: 'node' },
   features: { inspector: false, typescript: 'strip' },
   memoryUsage,
+  getBuiltinModule,
   getActiveResourcesInfo: () => binding.activeKinds().flatMap((kind) => RESOURCE_NAMES[kind] ?? []),
 };

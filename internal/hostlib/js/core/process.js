@@ -41,27 +41,32 @@ process.cwd = function cwd() {
   return binding.cwd();
 };
 
-function defineLazily(name, module, pick = (exported) => exported[name]) {
+// The members that each module provides.
+const LAZY_MEMBERS = {
+  'core/standard-streams': ['stdout', 'stderr', 'stdin'],
+  'core/process-clock': ['hrtime', 'uptime', 'cpuUsage'],
+  'core/warnings': ['emitWarning'],
+  'core/signals': ['kill', 'abort'],
+  'core/lifecycle': ['setUncaughtExceptionCaptureCallback', 'hasUncaughtExceptionCaptureCallback'],
+  'core/process-facts': ['versions', 'release', 'features', 'memoryUsage', 'getActiveResourcesInfo', 'getBuiltinModule'],
+};
+
+function defineLazily(module, name) {
   const keep = (value) =>
     Object.defineProperty(process, name, { value, writable: true, enumerable: true, configurable: true })[name];
-  const get = () => keep(pick(require(module)));
+  const get = () => keep(require(module)[name]);
   Object.defineProperty(process, name, { get, set: keep, enumerable: true, configurable: true });
 }
 
-defineLazily('stdout', 'core/standard-streams');
-defineLazily('stderr', 'core/standard-streams');
-defineLazily('stdin', 'node/stdin', (stream) => stream);
-defineLazily('hrtime', 'core/process-clock');
-defineLazily('uptime', 'core/process-clock');
-defineLazily('cpuUsage', 'core/process-clock');
-defineLazily('emitWarning', 'core/warnings');
-defineLazily('versions', 'core/process-facts');
-defineLazily('release', 'core/process-facts');
-defineLazily('features', 'core/process-facts');
-defineLazily('memoryUsage', 'core/process-facts');
-defineLazily('getActiveResourcesInfo', 'core/process-facts');
-defineLazily('kill', 'core/signals');
-defineLazily('abort', 'core/signals');
+for (const module in LAZY_MEMBERS) {
+  for (const name of LAZY_MEMBERS[module]) defineLazily(module, name);
+}
+
+for (const name of ['chdir', 'umask', 'getuid', 'getgid', 'loadEnvFile', 'resourceUsage', 'availableMemory']) {
+  process[name] = () => {
+    throw require('node/errors').unsupported(`process.${name}`);
+  };
+}
 
 Object.assign(process, {
   title: 'node',
@@ -73,9 +78,6 @@ Object.assign(process, {
   argv0: 'node',
   execPath: process.argv[0],
   execArgv: [],
-  chdir() {
-    throw require('node/errors').unsupported('process.chdir');
-  },
 });
 
 module.exports = process;

@@ -43,4 +43,10 @@ function decode(chunk, encoding) {
   return Buffer.from(chunk, encoding).toString();
 }
 
-module.exports = { stdout: new StandardStream(1), stderr: new StandardStream(2) };
+module.exports = {
+  stdout: new StandardStream(1),
+  stderr: new StandardStream(2),
+  get stdin() {
+    return require('node/stdin');
+  },
+};

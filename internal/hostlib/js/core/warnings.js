@@ -25,4 +25,14 @@ function emitWarning(warning, typeOrOptions, code) {
   });
 }
 
-module.exports = { emitWarning };
+const warnedOnce = new Set();
+
+function warnOfDelay(ms) {
+  const warn = (name, fault) => emitWarning(`${ms} ${fault}.\nTimeout duration was set to 1.`, name);
+  if (ms > 0) return warn('TimeoutOverflowWarning', 'does not fit into a 32-bit signed integer');
+  const [name, fault] = ms < 0 ? ['TimeoutNegativeWarning', 'is a negative number'] : ['TimeoutNaNWarning', 'is not a number'];
+  if (!warnedOnce.has(name)) warn(name, fault);
+  warnedOnce.add(name);
+}
+
+module.exports = { emitWarning, warnOfDelay };
