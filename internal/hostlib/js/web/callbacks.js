@@ -21,16 +21,18 @@ function runMicrotasks() {
   isOnlyHostOnStack = true;
 }
 
-// Calls the page's code. What it throws is reported, and goes no further.
+// Calls the page's code and gives its result. What it throws is reported, and goes no further.
 function runCallback(callback) {
   const isOutermost = isOnlyHostOnStack;
   isOnlyHostOnStack = false;
+  let result;
   try {
-    callback();
+    result = callback();
   } catch (error) {
     require('web/errors').reportException(error);
   }
   if (isOutermost) runMicrotasks();
+  return result;
 }
 
 module.exports = { runAsHost, runMicrotasks, runCallback };

@@ -40,7 +40,9 @@ function visit(target, event, phase, isCapturing) {
     if (!isInPhase || !beginTurn(target, listener, state)) continue;
     const outerEvent = exports.currentEvent;
     exports.currentEvent = event;
-    require('web/callbacks').runCallback(() => callListener(target, listener, event));
+    const result = require('web/callbacks').runCallback(() => callListener(target, listener, event));
+    // So `return false` takes effect only after the handler's microtasks.
+    if (listener.isHandler && result) event.preventDefault();
     exports.currentEvent = outerEvent;
   }
 }

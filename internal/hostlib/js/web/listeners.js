@@ -63,17 +63,15 @@ function currentHandler(listener) {
   return listener.handler;
 }
 
+// In a page, says whether the handler's result cancels the event.
 function callHandler(listener, target, event) {
   const handler = currentHandler(listener);
   if (handler === null) return undefined;
   if (!isBrowser) return handler.call(target, event);
   if (target === globalThis && event.type === 'error' && event instanceof require('web/host-events').ErrorEvent) {
-    const result = handler.call(target, event.message, event.filename, event.lineno, event.colno, event.error);
-    if (result === true) event.preventDefault();
-  } else if (handler.call(target, event) === false) {
-    event.preventDefault();
+    return handler.call(target, event.message, event.filename, event.lineno, event.colno, event.error) === true;
   }
-  return undefined;
+  return handler.call(target, event) === false;
 }
 
 // Takes a function, or null and a way to compile one. A new handler keeps the place of the one that it replaces.

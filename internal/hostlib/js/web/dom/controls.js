@@ -112,9 +112,10 @@ function checkActivation(input) {
   input.indeterminate = false;
   return {
     finish() {
-      if (input.checked === wasChecked || !input.isConnected) return;
-      firePlain(input, 'input', { bubbles: true, composed: true });
-      firePlain(input, 'change', { bubbles: true });
+      if (input.checked === wasChecked) return;
+      const isWorthTelling = () => input.isConnected && (input.type !== 'radio' || input.checked);
+      if (isWorthTelling()) firePlain(input, 'input', { bubbles: true, composed: true });
+      if (isWorthTelling()) firePlain(input, 'change', { bubbles: true });
     },
     cancel() {
       input.checked = wasChecked;
@@ -209,6 +210,11 @@ class HTMLLabelElement extends HTMLElement {
         interaction().clickByScript(control[slots], event);
       },
     };
+  }
+
+  focus() {
+    if (interaction().isFocusable(this[slots])) super.focus();
+    else this.control?.focus();
   }
 
   get control() {
