@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"errors"
 	"maps"
 	"reflect"
 	"time"
@@ -36,6 +35,7 @@ type publication struct {
 	buffer      *workspace.Buffer
 	diagnostics []protocol.Diagnostic
 	host        hostInfo
+	mistake     *config.Error
 }
 
 // publishDiagnostics keeps the client's diagnostics up to date until it leaves.
@@ -80,25 +80,26 @@ func (p *publisher) publishAll(st *state) {
 		if st != p.state.Load() {
 			return
 		}
-		if mistake, ok := errors.AsType[*config.Error](p.publish(st, id)); ok {
+		p.publish(st, id)
+		if mistake := p.sent[id].mistake; mistake != nil {
 			mistakes[st.uriOf(mistake.File)] = *mistake
 		}
 	}
 	p.publishMistakes(mistakes)
 }
 
-// publish sends a document's diagnostics and host, where they are news. It gives the mistake in its configuration.
-func (p *publisher) publish(st *state, id uri.URI) (configError error) {
+// publish sends a document's diagnostics and host, where they are news.
+func (p *publisher) publish(st *state, id uri.URI) {
 	doc, before := st.documents[id], p.sent[id]
 	now := publication{uri: doc.uri, buffer: doc.buffer, host: before.host}
 	// After a panic, which is logged, the document has no diagnostics.
 	_ = p.guard(func() error {
 		v := p.view(st, id)
-		now.diagnostics, configError = v.diagnostics(), v.configError
+		now.diagnostics, now.mistake = v.diagnostics(), v.mistake
 		return nil
 	})
 	if latest := p.state.Load().documents[id]; latest == nil || latest.buffer != doc.buffer {
-		return configError
+		return
 	}
 	if now.buffer != before.buffer || !reflect.DeepEqual(now.diagnostics, before.diagnostics) {
 		p.send(&protocol.PublishDiagnosticsParams{URI: doc.uri, Version: protocol.NewOptional(doc.version), Diagnostics: now.diagnostics})
@@ -112,7 +113,6 @@ func (p *publisher) publish(st *state, id uri.URI) (configError error) {
 		})
 	}
 	p.sent[id] = now
-	return configError
 }
 
 func (p *publisher) send(params *protocol.PublishDiagnosticsParams) {

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"errors"
 	"path/filepath"
 	"sync"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order"
 	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/internal/config"
 	"github.com/runswhen/runswhen/internal/lint"
 	"github.com/runswhen/runswhen/internal/program"
 	"github.com/runswhen/runswhen/internal/syntax"
@@ -28,8 +30,8 @@ type view struct {
 	code *ir.File
 	// since leads from file's text to the document's.
 	since workspace.Changes
-	// configError is the mistake in the configuration, if it has one.
-	configError error
+	// mistake is the one in the document's configuration, or nil.
+	mistake *config.Error
 
 	checker     *lint.Checker
 	findings    func() []rules.Finding
@@ -61,7 +63,8 @@ func newView(st *state, doc *document, c client) *view {
 	v.file, v.since = doc.buffer.LastGood()
 	v.code, _ = v.file.Code()
 	settings, err := st.snapshot.Config(filepath.Dir(v.file.Path))
-	v.configError, v.checker = err, lint.NewChecker(st.snapshot, settings)
+	v.mistake, _ = errors.AsType[*config.Error](err)
+	v.checker = lint.NewChecker(st.snapshot, settings)
 	v.findings = sync.OnceValue(func() []rules.Finding {
 		if v.code == nil || settings.Ignores(v.file.Path, false) || v.file.IsInstalled() || v.file.IsMinified() {
 			return nil

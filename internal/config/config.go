@@ -53,7 +53,7 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	return e.Position.String() + ": " + e.Message
+	return e.String() + ": " + e.Message
 }
 
 // Ignores says whether the file or folder at an absolute path is not to be linted.

@@ -66,8 +66,8 @@ func cutTime(text string) (input string, atMs *float64, err error) {
 		return text, nil, nil
 	}
 	ms, notNumber := strconv.ParseFloat(strings.Trim(strings.TrimSuffix(text[at+1:], "ms"), " "), 64)
-	switch {
-	case notNumber != nil || math.IsNaN(ms) || math.IsInf(ms, 0):
+	switch isTime := notNumber == nil && !math.IsNaN(ms) && !math.IsInf(ms, 0); {
+	case !isTime:
 		return text, nil, nil
 	case ms < 0 || ms > math.MaxInt32:
 		return "", nil, fmt.Errorf("in %q, the time must be from 0 to %d ms", text, math.MaxInt32)

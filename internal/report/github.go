@@ -40,7 +40,7 @@ func GitHub(w io.Writer, result *lint.Result) error {
 func withRelated(finding lint.Finding) string {
 	lines := []string{finding.Message}
 	for _, related := range finding.Related {
-		lines = append(lines, related.Position.String()+": "+related.Message)
+		lines = append(lines, related.String()+": "+related.Message)
 	}
 	return strings.Join(lines, "\n")
 }

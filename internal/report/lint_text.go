@@ -19,7 +19,7 @@ var severityColors = map[rules.Severity]color.Attribute{rules.Error: red, rules.
 func LintText(w io.Writer, result *lint.Result, style Style, showHints bool) error {
 	p := newPrinter(w, style)
 	for _, file := range result.Unparsed {
-		p.line("%s %s %s\n", p.paint(file.Position.String()+":", bold), p.paint("not checked:", bold, red), p.paint(file.Message))
+		p.line("%s %s %s\n", p.paint(file.String()+":", bold), p.paint("not checked:", bold, red), p.paint(file.Message))
 	}
 	for _, finding := range result.Findings {
 		if showHints || finding.Severity != rules.Hint {
@@ -32,7 +32,7 @@ func LintText(w io.Writer, result *lint.Result, style Style, showHints bool) err
 
 func (p *printer) finding(finding lint.Finding) {
 	tone := severityColors[finding.Severity]
-	p.line("%s %s %s", p.paint(finding.Position.String()+":", bold), p.paint(string(finding.Severity), bold, tone), p.paint(finding.Rule, tone))
+	p.line("%s %s %s", p.paint(finding.String()+":", bold), p.paint(string(finding.Severity), bold, tone), p.paint(finding.Rule, tone))
 	p.paragraph("  ", finding.Message)
 
 	number := strconv.Itoa(finding.Line)
@@ -42,7 +42,7 @@ func (p *printer) finding(finding lint.Finding) {
 		strings.Repeat(" ", uniseg.StringWidth(before)), p.paint(strings.Repeat("^", max(1, uniseg.StringWidth(marked))), tone))
 
 	for _, related := range finding.Related {
-		p.line("  %s %s", p.paint(related.Position.String()+":", faint), p.paint(related.Message))
+		p.line("  %s %s", p.paint(related.String()+":", faint), p.paint(related.Message))
 	}
 	p.line("")
 }

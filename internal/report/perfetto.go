@@ -83,7 +83,7 @@ func (p *perfetto) step(step trace.Step) {
 	switch step.Kind {
 	case trace.StepPush, trace.StepCall, trace.StepResume:
 		site := p.trace.Site(step.Site)
-		p.begin(frameName(site), "call", map[string]any{"at": site.Position.String()})
+		p.begin(frameName(site), "call", map[string]any{"at": site.String()})
 	case trace.StepPop, trace.StepSuspend, trace.StepDone:
 		p.end()
 	case trace.StepRegister, trace.StepQueue:
@@ -96,12 +96,12 @@ func (p *perfetto) step(step trace.Step) {
 		p.run(step.Ref)
 	case trace.StepOutput:
 		output := p.trace.Output[step.Ref-1]
-		p.add(perfettoEvent{Type: instant, Name: output.Text, Category: output.Stream, Args: map[string]any{"at": output.Position.String()}})
+		p.add(perfettoEvent{Type: instant, Name: output.Text, Category: output.Stream, Args: map[string]any{"at": output.String()}})
 	case trace.StepError:
 		p.add(perfettoEvent{Type: instant, Name: p.trace.Errors[step.Ref-1].Message, Category: "error"})
 	case trace.StepBlock:
 		block := p.trace.Block(trace.BlockID(step.Ref))
-		p.stretch("blocked", step.Ref, block.StartMs, block.EndMs, map[string]any{"by": block.Kind, "at": p.trace.Site(block.Site).Position.String()})
+		p.stretch("blocked", step.Ref, block.StartMs, block.EndMs, map[string]any{"by": block.Kind, "at": p.trace.Site(block.Site).String()})
 	}
 }
 

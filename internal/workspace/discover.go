@@ -60,7 +60,6 @@ func (s *Snapshot) walk(dir string, ignores ignoreFiles, found *[]string) error 
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		*found = append(*found, dir)
-		return nil
 	}
 	settings, err := s.Config(dir)
 	if err != nil {

@@ -70,6 +70,10 @@ func (s *Snapshot) ProjectRoot(file *File) string {
 	for dir := range ancestors(root) {
 		switch {
 		case dir == filepath.Dir(dir) || home != "" && dir == RealPath(home):
+			if file.Untitled && dir == root {
+				// Text without a file has no folder of its own to fall back on.
+				return file.Path
+			}
 			return root
 		case exists(filepath.Join(dir, ".git")):
 			return dir

@@ -99,6 +99,10 @@ func TestProjectRoot(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}
+	snippet := &File{Path: filepath.Join(snapshot.Dir, "home", "Untitled-1"), Untitled: true}
+	if root := snapshot.ProjectRoot(snippet); root != snippet.Path {
+		t.Errorf("a snippet may read %s", root)
+	}
 }
 
 func TestIsMinified(t *testing.T) {
