@@ -194,10 +194,24 @@ func (q *query) callee(call ir.Node) (callee, subject Value) {
 		return callee, subject
 	}
 	api := catalog.Method(target.Name())
-	if api == nil || api.Role == catalog.Inherit || api.Role == catalog.Route && !catalog.IsRouterName(NameOf(target.A())) {
+	if api == nil || !fitsByName(api, call) {
 		return callee, subject
 	}
 	return Value{Kind: Host, API: api, Assumed: true}, subject
+}
+
+// fitsByName asks for more evidence where a method's name is too common to go by.
+func fitsByName(api *catalog.API, call ir.Node) bool {
+	switch api.Role {
+	case catalog.Inherit:
+		return false
+	case catalog.Route:
+		return catalog.IsRouterName(NameOf(call.A().A()))
+	case catalog.Open:
+		return call.Arg(0).Op() == ir.String && catalog.IsHTTPMethod(call.Arg(0).Name())
+	default:
+		return true
+	}
 }
 
 func (q *query) constructor(class Value) *ir.Func {

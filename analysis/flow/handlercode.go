@@ -34,7 +34,7 @@ func (q *query) markHandlerCode(file *ir.File) []bool {
 		}
 	}
 	for _, fn := range file.Funcs {
-		if fn.Parent != nil && (len(fn.Decorators) > 0 || hasHandlerSignature(fn) || q.isHandlerExport(fn)) {
+		if fn.Parent != nil && (len(fn.Decorators) > 0 || looksLikeHandler(fn) || q.isHandlerExport(fn)) {
 			mark(fn)
 		}
 		for v := range fn.Code {

@@ -93,6 +93,9 @@ func (q *query) kindOfRun(run Run) HandlerKind {
 		if run.Repeats && catalog.KindOfEvent(emitter, run.Event) == catalog.RequestEvent {
 			return RequestHandler
 		}
+		if emitter == nil && catalog.IsUserEvent(run.Event) { // jQuery's on
+			return EventHandler
+		}
 	}
 	return NoHandler
 }
@@ -124,7 +127,7 @@ func (q *query) findHandler(fn *ir.Func) Handler {
 			return Handler{Kind: RequestHandler, Func: fn, Site: decorator}
 		}
 	}
-	if q.isHandlerExport(fn) || hasHandlerSignature(fn) && !slices.ContainsFunc(q.runs(fn), isDirect) {
+	if q.isHandlerExport(fn) || looksLikeHandler(fn) && !slices.ContainsFunc(q.runs(fn), isDirect) {
 		return Handler{Kind: RequestHandler, Func: fn}
 	}
 	return Handler{}
@@ -132,17 +135,16 @@ func (q *query) findHandler(fn *ir.Func) Handler {
 
 // wrappedHandler sees through `app.get('/', guarded(handler))`, where run is that of the call of guarded.
 func (q *query) wrappedHandler(run Run) (HandlerKind, Run) {
-	wrapper, outer := q.callAt(run.Site), q.callAt(run.Site.User())
-	if outer == nil || wrapper.API != nil {
+	wrapper := q.callAt(run.Site)
+	if wrapper.API != nil {
 		return NoHandler, run
 	}
-	for index := range outer.ArgCount() {
-		if outer.Arg(index) != run.Site || !outer.Takes(index) {
-			continue
-		}
+	result := tracker{query: q}
+	result.follow(run.Site)
+	for _, registered := range result.found {
 		// A wrapper from a package may be `once` or `memoize`, but not on a route.
-		registered := q.argumentRuns(outer, index)[0]
-		if kind := q.kindOfRun(registered); kind == RequestHandler || wrapper.Func != nil {
+		kind := q.kindOfRun(registered)
+		if kind == RequestHandler && registered.Site == run.Site.User() || kind != NoHandler && wrapper.Func != nil {
 			return kind, registered
 		}
 	}
@@ -181,9 +183,13 @@ func (q *query) isHandlerExport(fn *ir.Func) bool {
 	})
 }
 
-func hasHandlerSignature(fn *ir.Func) bool {
+// looksLikeHandler goes by the names of the parameters, or by the key in a table of routes.
+func looksLikeHandler(fn *ir.Func) bool {
 	if len(fn.Params) < 2 {
 		return false
+	}
+	if define := fn.Parent.Node(fn.Site.V + 1); define.Op() == ir.Define && catalog.IsRouteKey(define.Name()) {
+		return true
 	}
 	names := make([]string, 0, 4)
 	for _, param := range fn.Params {
@@ -200,7 +206,7 @@ func hasHandlerSignature(fn *ir.Func) bool {
 func (p *Program) RunsInWorker(file *ir.File) bool {
 	q := p.ask()
 	defer q.done()
-	return remember(q, &q.facts(file).isWorker, new(bool), func() bool { return q.namesWorkerAPI(file) })
+	return remember(q, &q.facts(file).isWorker, new(bool), func() bool { return q.namesWorkerAPI(file) || answersParent(file) })
 }
 
 func (q *query) namesWorkerAPI(file *ir.File) bool {

@@ -37,6 +37,7 @@ type fileFacts struct {
 	vars        []atomic.Pointer[Value]
 	funcs       []funcFacts
 	properties  atomic.Pointer[[]atomic.Pointer[Value]] // by property.id
+	chained     sync.Map                                // a call's *ir.Instr → *atomic.Pointer[Value]
 	referrers   sync.Map                                // *sameKey → *referrers
 	exports     atomic.Pointer[Value]
 	isWorker    atomic.Pointer[bool]

@@ -11,7 +11,7 @@ import (
 // code runs on the main thread where a handler reaches it, or where a test of isMainThread guards it.
 // It looks at every name in the file, so ask it last.
 func (p *Program) MayRunOffMainThread(n ir.Node) bool {
-	if !p.RunsInWorker(n.Fn.File) && !p.answersParent(n.Fn.File) {
+	if !p.RunsInWorker(n.Fn.File) {
 		return false
 	}
 	if handler, _ := p.ReachedFrom(n.Fn); handler.Kind == RequestHandler {
@@ -31,7 +31,7 @@ func (p *Program) MayRunOffMainThread(n ir.Node) bool {
 }
 
 // answersParent reports whether a file posts to, or listens to, whoever started it.
-func (p *Program) answersParent(file *ir.File) bool {
+func answersParent(file *ir.File) bool {
 	if catalog.IsWorkerPath(file.Path) {
 		return true
 	}

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
@@ -133,6 +134,11 @@ func (q *query) value(n ir.Node) Value {
 	case ir.Phi:
 		return q.either(n)
 	case ir.Call, ir.New:
+		// Each call of `a.b().c().d()` needs all those before it, so a long chain is remembered.
+		if receiver := n.B(); receiver.Op() == ir.Call && receiver.B().Op() == ir.Call {
+			slot, _ := q.facts(n.Fn.File).chained.LoadOrStore(n.Instr(), new(atomic.Pointer[Value]))
+			return rememberValue(q, slot.(*atomic.Pointer[Value]), func() Value { return q.result(n) })
+		}
 		return q.result(n)
 	case ir.Import:
 		return Value{Kind: Promise, Node: n}

@@ -84,6 +84,8 @@ func deferredAt(p *pass, fn *ir.Func, callback *ir.Var, run flow.Run) ir.Node {
 	switch {
 	case !run.When.Later() && !(isWaiting && isCompletion):
 		return ir.Node{}
+	case run.When == catalog.Listener && run.Event == "" && !isCompletion:
+		return ir.Node{} // an `on` that replays an event to a late listener
 	case run.When == catalog.Microtask && !isCompletion && (fn.Async || p.Returns(fn).Kind != flow.Constant && returnsResultOf(fn, run.Origin)):
 		return ir.Node{} // `return lock.then(task)` passes the task's result on, so the caller waits either way
 	}

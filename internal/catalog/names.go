@@ -15,6 +15,8 @@ var (
 	streamHooks   = strings.Fields("transform flush write writev final destroy construct")
 	timingOptions = strings.Fields("sync async immediate immediately defer deferred leading")
 	testFunctions = strings.Fields("test it describe suite before beforeAll beforeEach")
+	userEvents    = strings.Fields("click dblclick keydown keypress keyup mousedown mousemove mouseup scroll submit")
+	httpMethods   = strings.Fields(httpVerbs)
 	startUpVerbs  = strings.Fields("init setup start connect open load boot run begin")
 	endings       = strings.Fields("done complete completed finish finished ready load loaded success result")
 )
@@ -54,3 +56,15 @@ func IsStartUpName(name string) bool {
 
 // IsTestFunctionName reports whether a function is named as those of test runners are.
 func IsTestFunctionName(name string) bool { return slices.Contains(testFunctions, name) }
+
+// IsUserEvent reports whether an event is one that only a user's input raises.
+func IsUserEvent(event string) bool { return slices.Contains(userEvents, event) }
+
+// IsHTTPMethod reports whether text is a method such as "GET".
+func IsHTTPMethod(text string) bool { return slices.Contains(httpMethods, strings.ToLower(text)) }
+
+// IsRouteKey reports whether a key is written as in a table of routes: "/users" or "GET /users".
+func IsRouteKey(key string) bool {
+	method, _, found := strings.Cut(key, " /")
+	return strings.HasPrefix(key, "/") || found && IsHTTPMethod(method)
+}

@@ -71,5 +71,7 @@ func (t *table) addBrowser() {
 
 	t.instance("XMLHttpRequest#", TargetInstance)
 	t.add("", "XMLHttpRequest", API{Returns: "XMLHttpRequest#"})
-	t.add("XMLHttpRequest#", "open", API{Role: Open, Cost: 100 * time.Millisecond})
+	for _, owner := range []string{"XMLHttpRequest#", "#"} {
+		t.add(owner, "open", API{Role: Open, Cost: 100 * time.Millisecond})
+	}
 }
