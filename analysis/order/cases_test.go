@@ -30,7 +30,7 @@ func (f folder) load(path string) *ir.File {
 	if _, ok := f[path]; !ok {
 		f[path] = nil
 		if text, err := os.ReadFile(path); err == nil {
-			if parsed, err := syntax.Parse(path, syntax.Decode(text)); err == nil {
+			if parsed, _ := syntax.Parse(path, syntax.Decode(text)); parsed != nil {
 				f[path] = ir.Lower(parsed)
 			}
 		}
@@ -137,9 +137,9 @@ func shortfall(prediction *order.Prediction, isRace bool) string {
 	return ""
 }
 
-func recordedCases(t testing.TB) []string {
+func recordedCases(t testing.TB, folder string) []string {
 	t.Helper()
-	paths, err := filepath.Glob("../../testdata/order/*/*.expected.json")
+	paths, err := filepath.Glob("../../testdata/" + folder + "/*/*.expected.json")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no cases: %v", err)
 	}
@@ -149,8 +149,12 @@ func recordedCases(t testing.TB) []string {
 	return paths
 }
 
+// TestRecordedRuns wants the whole answer for the cases about order. Those about the hosts' APIs
+// use much that is not modelled, and need only not be contradicted.
 func TestRecordedRuns(t *testing.T) {
-	for _, path := range recordedCases(t) {
+	t.Parallel()
+	whole := recordedCases(t, "order")
+	for _, path := range slices.Concat(whole, recordedCases(t, "hosts")) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			var expected struct {
@@ -167,7 +171,7 @@ func TestRecordedRuns(t *testing.T) {
 					t.Fatalf("wrong: %s\n%s", why, render(prediction))
 				}
 			}
-			if why := shortfall(prediction, expected.Race); why != "" && !strings.HasPrefix(filepath.Base(path), "format--") {
+			if why := shortfall(prediction, expected.Race); why != "" && slices.Contains(whole, path) {
 				t.Errorf("missed: %s\n%s", why, render(prediction))
 			}
 		})
@@ -178,7 +182,7 @@ func BenchmarkRecordedCases(b *testing.B) {
 	for _, host := range []syntax.Host{syntax.Node, syntax.Browser} {
 		loader := folder{}
 		var files []*ir.File
-		for _, path := range recordedCases(b) {
+		for _, path := range recordedCases(b, "order") {
 			if file := loader.load(path); optionsOf(file).Host == host {
 				files = append(files, file)
 			}

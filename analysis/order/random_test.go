@@ -93,14 +93,23 @@ var (
 	}
 )
 
-// uncertainProgram uses a few of the conditions and callees, so that much of it stays predictable.
+// uncertainProgram is by turns about state, and about scheduling. The second kind uses only a few
+// of the conditions and callees, so that much of it stays predictable.
 func uncertainProgram(seed uint64) randomjs.Program {
+	if seed%2 == 1 {
+		return randomjs.Stateful(seed)
+	}
+	seed /= 2
 	some := func(all []string, stride uint64) []string {
 		size := uint64(len(all))
 		return []string{all[seed%size], all[seed/stride%size], all[seed/stride/stride%size]}
 	}
 	options := randomjs.Options{Races: seed%3 == 0, Conditions: some(conditions, 5), Callees: some(callees, 11)}
-	program := randomjs.Generate(seed, options)
+	var program randomjs.Program
+	isUsed := func(callee string) bool { return strings.Contains(program.Text, callee) }
+	for attempt := seed << 8; !slices.ContainsFunc(options.Callees, isUsed); attempt++ {
+		program = randomjs.Generate(attempt, options)
+	}
 	program.Text = state + program.Text
 	return program
 }

@@ -1,16 +1,19 @@
 package interp
 
 import (
+"math/bits"
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/ir"
 )
 
-// Analyses keeps what is derived from code alone, for all the runs of one prediction.
+// Analyses keeps what is derived from code alone, and spare memory, for all the runs of one prediction.
 // The zero value is ready. It is not safe for concurrent use.
 type Analyses struct {
 	flows      map[*ir.Func]*flow
 	footprints map[*ir.Func]*footprint
+	// spare has the registers of frames that have returned, by the number of bits in their length.
+	spare [bits.UintSize][][]Value
 	patterns   map[string]*pattern
 }
 
@@ -22,6 +25,23 @@ func cached[T any](cache *map[*ir.Func]*T, code *ir.Func, compute func(*ir.Func)
 		(*cache)[code] = compute(code)
 	}
 	return (*cache)[code]
+}
+
+func (a *Analyses) takeRegisters(count int) []Value {
+	size := bits.Len(uint(count))
+	spare := a.spare[size]
+	if len(spare) == 0 {
+		return make([]Value, count, 1<<size)
+	}
+	registers := spare[len(spare)-1][:count]
+	a.spare[size] = spare[:len(spare)-1]
+	clear(registers)
+	return registers
+}
+
+func (a *Analyses) giveBack(registers []Value) {
+	size := bits.Len(uint(len(registers)))
+	a.spare[size] = append(a.spare[size], registers)
 }
 
 // flow is what joining needs to know of a function's control flow.

@@ -2,7 +2,9 @@ package interp
 
 import (
 	"math"
+	"net/url"
 	"strings"
+	"unicode/utf8"
 )
 
 func (t members) addGlobals() {
@@ -32,8 +34,19 @@ func (t members) addGlobals() {
 		number, _ := parseDecimal(strings.TrimLeftFunc(m.String(c.Arg(0)), isSpace))
 		return number
 	})
-	t.unmodelled("encodeURI encodeURIComponent escape unescape", KindString, harmless)
-	t.unmodelled("decodeURI decodeURIComponent", KindString, mayThrow)
+	t.pure("encodeURIComponent", KindString, func(m *Machine, c Call) Value {
+		spelling := strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
+		return spelling.Replace(url.QueryEscape(m.String(c.Arg(0))))
+	})
+	t.function("decodeURIComponent", builtin{gives: KindString, effect: mayThrow, call: func(m *Machine, c Call) Value {
+		text, err := url.PathUnescape(m.String(c.Arg(0)))
+		if err != nil || !utf8.ValidString(text) {
+			m.ThrowError("URIError", "URI malformed")
+		}
+		return text
+	}})
+	t.unmodelled("encodeURI escape unescape", KindString, harmless)
+	t.unmodelled("decodeURI", KindString, mayThrow)
 	t.function("BigInt", builtin{gives: KindBigInt, effect: mayThrow, call: func(m *Machine, c Call) Value {
 		if isWholeClock(c.Arg(0)) {
 			return c.Arg(0).(*Unknown).clock.value(KindBigInt)

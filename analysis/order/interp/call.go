@@ -261,7 +261,9 @@ func (m *Machine) start(f *frame) Value {
 	case f.code.Async:
 		return m.startAsync(f)
 	}
-	return m.run(f, false).value
+	result := m.run(f, false).value
+	m.analyses.giveBack(f.registers)
+	return result
 }
 
 // construct is [[Construct]] for a function or class written in JavaScript.

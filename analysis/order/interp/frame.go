@@ -87,7 +87,7 @@ func needsCell(variable *ir.Var) bool { return variable.Captured || variable.Top
 
 func (m *Machine) newFrame(code *ir.Func, captured []*Cell) *frame {
 	m.Spend(4 + len(code.Code)/8)
-	f := &frame{code: code, registers: make([]Value, len(code.Code)+code.Own)}
+	f := &frame{code: code, registers: m.analyses.takeRegisters(len(code.Code) + code.Own)}
 	if len(code.Slots) > 0 {
 		f.cells = make([]*Cell, len(code.Slots))
 		copy(f.cells[code.Own:], captured)
@@ -175,8 +175,8 @@ func (m *Machine) loadGlobal(variable *ir.Var, quiet bool) Value {
 	if !exists && !quiet {
 		m.ThrowError("ReferenceError", name+" is not defined")
 	}
-	if unknown, ok := value.(*Unknown); ok && unknown.Foreign && !quiet && m.InTry() {
-		m.host.MayFail(name)
+	if unknown, ok := value.(*Unknown); ok && unknown.Foreign && !quiet {
+		m.host.MayBeMissing(name)
 	}
 	return value
 }

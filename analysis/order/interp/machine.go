@@ -25,6 +25,8 @@ type Host interface {
 	CallUnknown(callee *Unknown, call Call) Value
 	// MayFail throws in some runs, on behalf of something unknown.
 	MayFail(name string)
+	// MayBeMissing throws in some runs, for an undeclared name that is read.
+	MayBeMissing(name string)
 	// Entered is told when the user's code starts or resumes with none of it on the stack.
 	Entered(at ir.Node)
 

@@ -89,6 +89,7 @@ const (
 )
 
 const (
+	usualProperties = 3
 	indexedFrom = 12      // the number of properties from which a map beats a scan
 	maxElements = 1 << 17 // longer arrays are not modelled
 )
@@ -144,6 +145,9 @@ func (c *contents) find(key string) int {
 }
 
 func (c *contents) add(added property) {
+	if c.properties == nil {
+		c.properties = make([]property, 0, usualProperties)
+	}
 	c.properties = append(c.properties, added)
 	if c.index != nil {
 		c.index[added.key] = len(c.properties)

@@ -35,8 +35,13 @@ func (m *Machine) Evaluate(script Script) Value { return m.start(script.frame) }
 // Publish makes the top-level variables of a page's classic script visible to the other scripts.
 func (m *Machine) Publish(script Script) {
 	code := script.frame.code
+	for node := range code.All() {
+		if variable := node.Var(); node.Op() == ir.Init && variable.TopLevel && m.lexicals[variable.Name] != nil && !isProperty(variable) {
+			m.ThrowError("SyntaxError", "Identifier '"+variable.Name+"' has already been declared")
+		}
+	}
 	for slot, variable := range code.Slots[:code.Own] {
-		name, isProperty := variable.Name, variable.Kind == ir.Hoisted || variable.Kind == ir.Function
+		name := variable.Name
 		if !variable.TopLevel {
 			continue
 		}
@@ -46,7 +51,7 @@ func (m *Machine) Publish(script Script) {
 		}
 		cell := script.frame.cells[slot]
 		m.lexicals[name] = cell
-		if isProperty {
+		if isProperty(variable) {
 			if at := m.Global.find(name); at >= 0 && m.Global.properties[at].flags&accessor == 0 {
 				cell.value = m.Global.properties[at].value
 			}
@@ -56,6 +61,11 @@ func (m *Machine) Publish(script Script) {
 			m.escapeCell(cell, m.volatileGlobals[name])
 		}
 	}
+}
+
+// isProperty reports whether a classic script's declaration makes a property of the global object.
+func isProperty(variable *ir.Var) bool {
+	return variable.Kind == ir.Hoisted || variable.Kind == ir.Function
 }
 
 // DefineAlias makes a property that stands for a variable.

@@ -130,8 +130,11 @@ func (r *realm) failureOf(api *catalog.API, call interp.Call) value {
 
 func (r *realm) afterIO(api *catalog.API, call interp.Call, done func(outcome value, failed bool)) {
 	r.m.Commit()
-	site := r.here()
-	r.loop.Add(eventloop.Work{Kind: eventloop.IO, Label: api.Name, Delay: eventloop.Exactly(1), Turns: api.Turns(), Run: func() error {
+	site, turns := r.here(), api.Turns()
+	if canFail(api, call) {
+		turns = 1
+	}
+	r.loop.Add(eventloop.Work{Kind: eventloop.IO, Label: api.Name, Delay: eventloop.Exactly(1), Turns: turns, Run: func() error {
 		return r.try(func() {
 			if canFail(api, call) && r.failsAt(site) {
 				done(r.failureOf(api, call), true)

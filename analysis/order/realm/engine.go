@@ -30,6 +30,7 @@ func (engine) IsObject(v value) bool { return interp.KindsOf(v)&interp.KindObjec
 
 func (e engine) Get(object value, name string) (result value, err error) {
 	err = e.try(func() { result = e.m.Get(object, name) })
+	e.adopting = name == "then" && promiseOf(object) != nil
 	if _, unknown := result.(*interp.Unknown); unknown && name == "then" {
 		result = e.unknownThen(object)
 	}

@@ -20,6 +20,10 @@ type jobs struct {
 	// slack is how much later than usual the present may be, and blocked the time certainly spent blocking.
 	slack, blocked float64
 	lastBlock      Site
+	// adopting says that the job about to be added resolves a promise with another.
+	adopting bool
+	// taskIsDoubtful is of the last task, and so covers what the loop itself adds after it.
+	taskIsDoubtful bool
 	// timersAreDoubtful says that unknown code may clear any of a page's timers.
 	timersAreDoubtful bool
 }
@@ -28,6 +32,7 @@ type jobInfo struct {
 	job *eventloop.Job
 	// doubtful says that the job, or one that led to it, may be cancelled by unknown code.
 	doubtful bool
+	adopts   bool
 	// tasks and microtasks count the jobs in the chain that led to it; the second, since the last task.
 	tasks, microtasks int
 	// lineage is a hash of the job's rank among the children of its parent, of theirs, and so on.
@@ -76,6 +81,8 @@ func (r *realm) Added(job *eventloop.Job) {
 	if info.microtasks++; !isMicrotask(job) {
 		info.tasks, info.microtasks = info.tasks+1, 0
 	}
+	info.doubtful = info.doubtful || r.taskIsDoubtful
+	info.adopts, r.adopting = r.adopting, false
 	*r.infoOf(job) = info
 	if r.timersAreDoubtful {
 		r.doubtTimer(job)
@@ -106,6 +113,7 @@ func (r *realm) Started(job *eventloop.Job) {
 	// What has one of the program's functions may well keep the process alive.
 	info.doubtful = info.doubtful || job.Kind == eventloop.Exit && r.lostFunction
 	if !isMicrotask(job) {
+		r.taskIsDoubtful = info.doubtful
 		_, _, tasks := r.loop.Queued()
 		r.m.Spend(100 + 4*tasks)
 		r.slack += lateness(job)
@@ -201,6 +209,7 @@ func (r *realm) Entered(at ir.Node) {
 			r.task = &Task{Phase: eventloop.Script.String(), Title: "script", AtMs: r.loop.Now()}
 		}
 	case job.Kind != eventloop.Script && code.Kind != ir.Initializer:
+		r.failureSurfaced = false
 		r.emit(Event{Kind: Starts, Site: Site{code.File, code.Span}, Note: r.surprise(job)})
 	}
 }
@@ -214,7 +223,7 @@ func (r *realm) surprise(job *eventloop.Job) string {
 		return fmt.Sprintf("It is due at %.0f ms, but line %d holds the thread until about %.0f ms.", job.ReadyAt, r.lastBlock.Line(), r.loop.Now())
 	}
 	if parent.job != nil && job.Kind == eventloop.Microtask {
-		if adoption := r.infoAt(parent.job.Parent).job; adoption != nil && adoption.Label == "resolve with a promise" {
+		if r.infoAt(parent.job.Parent).adopts {
 			return "It runs two microtasks later than it would for a plain value: a promise that is resolved with " +
 				"another promise takes one to call its then, and one to hear back."
 		}
@@ -254,7 +263,7 @@ func (r *realm) block(site Site, what string, cost eventloop.Range) {
 		r.lastBlock = site
 		r.emit(Event{Kind: Blocks, Site: site, Note: fmt.Sprintf("This %s holds the thread for about %.0f ms.", what, cost.Usual)})
 	}
-	if speculating, repeating := r.m.Speculating(); speculating {
+	if speculating, repeating := r.m.Speculating(); speculating || r.taskIsDoubtful {
 		if cost.Min, cost.Usual = 0, 0; repeating && cost.Max > 0 {
 			cost.Max = eventloop.Forever
 		}

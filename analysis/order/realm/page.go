@@ -82,15 +82,26 @@ func (r *realm) runInPage(script *ir.Script, isModule bool) value {
 		r.throwSyntaxError()
 	}
 	if isModule {
-		if done := r.evaluate(r.moduleOf(script, true)); done != nil {
-			return done.Object
-		}
-		return nil
+		return r.runPageModule(script)
 	}
 	classic := r.m.Load(script.Body, r.m.Global, false)
 	r.m.Publish(classic)
 	r.m.Evaluate(classic)
 	return nil
+}
+
+// runPageModule gives the promise of a module's evaluation, unless that has ended well already.
+func (r *realm) runPageModule(script *ir.Script) (promise value) {
+	exception, threw := r.m.Try(func() {
+		if done := r.evaluate(r.moduleOf(script, true)); done != nil {
+			promise = done.Object
+		}
+	})
+	if threw {
+		promise = r.NewPromise()
+		r.Reject(promise.(*interp.Object), exception)
+	}
+	return promise
 }
 
 // snippet is the code of a handler attribute and where it stands in the page, or code made at run time and -1.

@@ -18,6 +18,8 @@ type unknowns struct {
 	// standIns are the promises that stand for unknown values on which then was called.
 	standIns map[*interp.Unknown]value
 	apis     map[*catalog.API]value
+	// present has the undeclared names that this run has found to exist.
+	present []string
 	// lostFunction says that unknown code can reach a function of the user's.
 	lostFunction bool
 	// failureSurfaced says that a failure of something unknown is being reported as uncaught.
@@ -73,8 +75,12 @@ func (r *realm) Fork(condition *interp.Unknown) bool {
 		count.last = !count.last
 		return count.last
 	}
+	name := "a value"
+	if r.m.InUserCode() {
+		name = cmp.Or(condition.Name, name)
+	}
 	r.gap(Gap{Site: r.here(), Cause: "unknown condition",
-		Message: "this depends on " + cmp.Or(condition.Name, "a value") + ", which is not known here, so both ways are followed"})
+		Message: "this depends on " + name + ", which is not known here, so both ways are followed"})
 	count.last = r.choose(2) == 0
 	return count.last
 }
@@ -92,6 +98,16 @@ func (r *realm) MayFail(name string) {
 	if r.failsAt(r.here()) {
 		r.m.Throw(newFailure(name))
 	}
+}
+
+// MayBeMissing implements interp.Host. A whole program may also handle the error far from where it is thrown.
+func (r *realm) MayBeMissing(name string) {
+	speculating, _ := r.m.Speculating()
+	if slices.Contains(r.present, name) || !r.m.InTry() && (speculating || r.Function != nil) {
+		return
+	}
+	r.MayFail(name)
+	r.present = append(r.present, name)
 }
 
 func newFailure(name string) *interp.Unknown {
@@ -124,11 +140,15 @@ func (r *realm) CallUnknown(callee *interp.Unknown, call interp.Call) value {
 		return r.m.Invoke(r.standInFor(receiver), callee.Member(), call.Args...)
 	}
 	name := cmp.Or(callee.Name, "the function")
+	skipped := callee.Skipped
+	if r.m.Site().Valid() && !r.m.InUserCode() {
+		name, skipped = "what the host does with an unknown value", true
+	}
 	result := hostValue(name+"()", nil)
 	if result.Foreign = callee.Foreign; callee.Foreign {
 		r.Assume("Code that is not visible here returns normally, and leaves globals, built-ins and methods as they are.")
 		reason := " is not visible here"
-		if callee.Skipped {
+		if skipped {
 			reason = " is not followed"
 		}
 		r.mayPrint(name + reason)
