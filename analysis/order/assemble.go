@@ -4,13 +4,17 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order/realm"
 	"github.com/runswhen/runswhen/internal/eventloop"
 )
 
-const unknownPhase = "unknown"
+const (
+	phaseSeparator = " or "
+	mayRepeat      = "may repeat"
+)
 
 var stepKinds = map[realm.EventKind]StepKind{
 	realm.Prints: Prints, realm.Starts: Starts, realm.Yields: Yields, realm.Resumes: Resumes, realm.Blocks: Blocks,
@@ -42,11 +46,12 @@ func (p *Prediction) addSteps(entries []*entry, file *ir.File) {
 
 func stepOf(each *entry, file *ir.File) *Step {
 	step := &Step{
-		Place: placeOf(each.Site, file), Kind: stepKinds[each.Kind], Text: each.Text, Phase: each.Task.Phase,
+		Place: placeOf(each.Site, file), Kind: stepKinds[each.Kind], Text: each.Text, Phase: strings.Join(each.phases, phaseSeparator),
 		Certain: each.always && !each.racing, Racing: each.racing, MayRun: !each.always, Repeats: each.repeats, Note: each.Note,
+		passed: each.racing || each.swapped != nil,
 	}
 	if each.Repeats {
-		step.Repeats = cmp.Or(step.Repeats, "may repeat")
+		step.Repeats = cmp.Or(step.Repeats, mayRepeat)
 	}
 	if each.Kind == realm.Prints {
 		if step.Stream = "stdout"; each.Stderr {

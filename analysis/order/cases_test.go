@@ -137,9 +137,11 @@ func shortfall(prediction *order.Prediction, isRace bool) string {
 	return ""
 }
 
+const orderCases = "../../testdata/order"
+
 func recordedCases(t testing.TB, folder string) []string {
 	t.Helper()
-	paths, err := filepath.Glob("../../testdata/" + folder + "/*/*.expected.json")
+	paths, err := filepath.Glob(folder + "/*/*.expected.json")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no cases: %v", err)
 	}
@@ -153,8 +155,8 @@ func recordedCases(t testing.TB, folder string) []string {
 // use much that is not modelled, and need only not be contradicted.
 func TestRecordedRuns(t *testing.T) {
 	t.Parallel()
-	whole := recordedCases(t, "order")
-	for _, path := range slices.Concat(whole, recordedCases(t, "hosts")) {
+	whole := slices.Concat(recordedCases(t, orderCases), recordedCases(t, "testdata/recorded"))
+	for _, path := range slices.Concat(whole, recordedCases(t, "../../testdata/hosts")) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			var expected struct {
@@ -171,6 +173,9 @@ func TestRecordedRuns(t *testing.T) {
 					t.Fatalf("wrong: %s\n%s", why, render(prediction))
 				}
 			}
+			if filepath.Base(filepath.Dir(path)) == "language" && slices.Contains(lines(prediction, false), nil) {
+				t.Errorf("a text is not known:\n%s", render(prediction))
+			}
 			if why := shortfall(prediction, expected.Race); why != "" && slices.Contains(whole, path) {
 				t.Errorf("missed: %s\n%s", why, render(prediction))
 			}
@@ -182,7 +187,7 @@ func BenchmarkRecordedCases(b *testing.B) {
 	for _, host := range []syntax.Host{syntax.Node, syntax.Browser} {
 		loader := folder{}
 		var files []*ir.File
-		for _, path := range recordedCases(b, "order") {
+		for _, path := range recordedCases(b, orderCases) {
 			if file := loader.load(path); optionsOf(file).Host == host {
 				files = append(files, file)
 			}

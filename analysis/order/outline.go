@@ -15,7 +15,7 @@ import (
 
 // The budgets of an Outline, in steps. They keep a hover or a screen of hints within a few frames.
 const (
-	programBudget  = 250_000
+	programBudget  = 300_000
 	functionBudget = 50_000
 	// requestBudget bounds the work of one request for hints.
 	requestBudget = 1_000_000
@@ -154,18 +154,19 @@ func label(numbers []string, steps []*Step) string {
 		text += ", …"
 	}
 	var phases, remarks []string
-	add := func(list *[]string, word string, applies bool) {
-		if applies && !slices.Contains(*list, word) {
-			*list = append(*list, word)
+	for _, step := range steps {
+		phases = union(phases, strings.Split(step.Phase, phaseSeparator)...)
+		if step.Racing {
+			remarks = union(remarks, "either order")
+		}
+		if step.Repeats != "" {
+			remarks = union(remarks, step.Repeats)
 		}
 	}
-	for _, step := range steps {
-		add(&phases, step.Phase, true)
-		add(&remarks, "either order", step.Racing)
-		add(&remarks, "may run", steps[0].MayRun)
-		add(&remarks, step.Repeats, step.Repeats != "")
+	if steps[0].MayRun && !slices.Contains(remarks, mayRepeat) {
+		remarks = append(remarks, "may run")
 	}
-	return strings.Join(append([]string{text + " " + strings.Join(phases, "/")}, remarks...), " · ")
+	return strings.Join(append([]string{text + " " + strings.Join(phases, phaseSeparator)}, remarks...), " · ")
 }
 
 // At gives what runs around the innermost step that holds an offset, or nil. For a place that runs
@@ -204,7 +205,7 @@ func (o *Outline) neighbours(prediction *Prediction, offset int32, code *ir.Func
 		return nil
 	}
 	found := &Neighbours{Step: step}
-	if at := slices.Index(prediction.Steps, step); !step.Racing && !prediction.Stopped {
+	if at := slices.Index(prediction.Steps, step); !step.passed && !prediction.Stopped {
 		earlier := slices.Clone(prediction.Steps[:at])
 		slices.Reverse(earlier)
 		found.Before, found.After = nearest(step, earlier), nearest(step, prediction.Steps[at+1:])

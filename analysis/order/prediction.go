@@ -51,7 +51,8 @@ type Step struct {
 	Stream string `json:"stream,omitempty"`
 	// Text is what is printed, without the last line break. It is nil where it cannot be known.
 	Text *string `json:"text"`
-	// Phase is "sync", a queue or phase of the event loop, or "unknown".
+	// Phase is "sync", a queue or phase of the event loop, or "unknown". Where runs differ, it names
+	// each: "sync or microtask".
 	Phase   string `json:"phase"`
 	Certain bool   `json:"certain"`
 	// Number counts the steps that print from 1. Steps that race share one. Other steps have 0.
@@ -68,6 +69,9 @@ type Step struct {
 	Note string `json:"note,omitempty"`
 	// Task is the task that runs the step.
 	Task *Task `json:"-"`
+
+	// passed says that a racing step can come on either side of it.
+	passed bool
 }
 
 // Task is one turn of the call stack: a script, a task or a microtask.

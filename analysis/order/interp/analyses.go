@@ -1,7 +1,7 @@
 package interp
 
 import (
-"math/bits"
+	"math/bits"
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/ir"
@@ -13,8 +13,8 @@ type Analyses struct {
 	flows      map[*ir.Func]*flow
 	footprints map[*ir.Func]*footprint
 	// spare has the registers of frames that have returned, by the number of bits in their length.
-	spare [bits.UintSize][][]Value
-	patterns   map[string]*pattern
+	spare    [bits.UintSize][][]Value
+	patterns map[string]*pattern
 }
 
 func cached[T any](cache *map[*ir.Func]*T, code *ir.Func, compute func(*ir.Func) *T) *T {

@@ -90,8 +90,8 @@ const (
 
 const (
 	usualProperties = 3
-	indexedFrom = 12      // the number of properties from which a map beats a scan
-	maxElements = 1 << 17 // longer arrays are not modelled
+	indexedFrom     = 12      // the number of properties from which a map beats a scan
+	maxElements     = 1 << 17 // longer arrays are not modelled
 )
 
 // size is what a clone costs, in steps.

@@ -64,7 +64,7 @@ unknown at 18: callback is not visible here, so it may print or schedule more
 unknown at 18: this depends on key.length, which is not known here, so both ways are followed
 complete: false
 # readAll
-25: sync yield; may run; may repeat
+25: sync or microtask yield; may run; may repeat
 25: microtask resume; may run; may repeat
 25: microtask output; may run; may repeat
 unknown at 25: this depends on paths, which is not known here, so both ways are followed

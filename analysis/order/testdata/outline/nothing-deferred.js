@@ -1,0 +1,7 @@
+function greet(name) {
+  console.log('hello', name);
+}
+greet('you');
+
+/* expected
+*/

@@ -1,0 +1,10 @@
+function recurse() {
+  recurse();
+}
+setTimeout(() => console.log('timer'));
+try {
+  recurse();
+} catch (e) {
+  console.log(e.name, e.message);
+}
+console.log('after');

@@ -1,0 +1,10 @@
+import { writeFile, readFile, rm, mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+const dir = await mkdtemp(join(tmpdir(), 'x-'));
+console.log('made');
+await writeFile(join(dir, 'a'), 'hello');
+console.log('written');
+console.log('read', await readFile(join(dir, 'a'), 'utf8'));
+await rm(dir, { recursive: true });
+console.log('removed');
