@@ -219,6 +219,6 @@ func (p *Prediction) noteStop(runs []run, coverage eventloop.Coverage, file *ir.
 	}
 	p.Unknowns = append(p.Unknowns, Note{
 		Place: placeOf(site, file), Cause: "too many orders", Hides: true,
-		Message: fmt.Sprintf("the budget ended after %d of the possible orders, so nothing from here on is certain", coverage.Runs),
+		Message: "the budget ended before every order was tried, so nothing from here on is certain",
 	})
 }

@@ -48,7 +48,7 @@ func (a *Analyses) giveBack(registers []Value) {
 type flow struct {
 	// postDominator is the first block that every returning path from a block passes, or NoBlock.
 	postDominator []ir.BlockID
-	// lives has, for each register, the instructions at which it may still be read.
+	// lives has, for each register, the instructions from where it is set to where it is last read.
 	lives []ir.Range
 }
 
@@ -154,7 +154,6 @@ func hasOneExit(code *ir.Func, loop *ir.Loop) bool {
 	return exits == 1
 }
 
-// lives finds a range of instructions for each register, outside which it is never read again.
 func lives(code *ir.Func) []ir.Range {
 	ranges := make([]ir.Range, len(code.Code)+code.Own)
 	for i := range ranges {
@@ -178,30 +177,22 @@ func lives(code *ir.Func) []ir.Range {
 			use(len(code.Code)+int(node.Slot()), node.V)
 		}
 	}
-	for i := range code.Loops {
-		keepAliveThrough(code, &code.Loops[i], ranges)
-	}
 	return ranges
 }
 
-// keepAliveThrough extends the ranges of the registers that carry a value from lap to lap.
-func keepAliveThrough(code *ir.Func, loop *ir.Loop, ranges []ir.Range) {
-	for i, life := range ranges {
-		if life.Start >= loop.End || life.End <= loop.Start {
-			continue
-		}
-		fresh := loop.Contains(ir.Value(i))
-		if slot := i - len(code.Code); slot >= 0 {
-			fresh = code.Slots[slot].Kind != ir.Hoisted && loop.Block.Covers(code.Slots[slot].Span)
-		}
-		if !fresh {
-			ranges[i] = ir.Range{Start: min(life.Start, loop.Start), End: max(life.End, loop.End)}
-		}
-	}
-}
-
+// isLive reports whether a register may be read after the instruction at, before it is set again.
 func (f *flow) isLive(code *ir.Func, register int, at ir.Value) bool {
-	if !f.lives[register].Contains(at) {
+	life := f.lives[register]
+	carriesOver := func(loop ir.Loop) bool {
+		if !loop.Contains(at) || life.Start >= loop.End || life.End <= loop.Start {
+			return false
+		}
+		if slot := register - len(code.Code); slot >= 0 {
+			return code.Slots[slot].Kind == ir.Hoisted || !loop.Block.Covers(code.Slots[slot].Span)
+		}
+		return !loop.Contains(ir.Value(register))
+	}
+	if !life.Contains(at) && !slices.ContainsFunc(code.Loops, carriesOver) {
 		return false
 	}
 	if register >= len(code.Code) || code.Code[register].Op == ir.Phi {

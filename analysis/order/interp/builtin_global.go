@@ -63,7 +63,7 @@ func (t members) addGlobals() {
 			return nil
 		})
 	})
-	const others = "ArrayBuffer SharedArrayBuffer DataView Atomics Int8Array Uint8Array Uint8ClampedArray Int16Array " +
+	const others = "ArrayBuffer SharedArrayBuffer DataView Int8Array Uint8Array Uint8ClampedArray Int16Array " +
 		"Uint16Array Int32Array Uint32Array Float16Array Float32Array Float64Array BigInt64Array BigUint64Array " +
 		"Intl WebAssembly FinalizationRegistry DisposableStack AsyncDisposableStack SuppressedError"
 	for name := range strings.FieldsSeq(others) {

@@ -69,6 +69,7 @@ func (o *Object) ProxyTarget() *Object {
 
 // trap calls a proxy's trap, with the target before args. It is false if there is no such trap.
 func (m *Machine) trap(proxy *Object, name string, args ...Value) (result Value, target *Object, trapped bool) {
+	m.Spend(50)
 	handler := proxy.slots[proxyHandler]
 	target = proxy.slots[proxyTarget].(*Object)
 	method := m.Get(handler, name)

@@ -31,6 +31,10 @@ func (m *Machine) matcher(expression Value, text string) matcher {
 	object := m.collection(expression, ClassRegExp)
 	source, flags := object.slots[regExpSource].(string), object.slots[regExpFlags].(string)
 	compiled := m.analyses.patternOf(source, flags)
+	const longEnoughToStall = 20
+	if m.InUserCode() && len(text) >= longEnoughToStall && nestedRepetition().MatchString(source) {
+		m.host.Stalls()
+	}
 	if compiled == nil || !agreesOn(text, flags) {
 		m.GiveUp()
 	}

@@ -183,7 +183,7 @@ func (m *Machine) repeat(text string, count int) string {
 	if float64(len(text))*float64(count) > maxTextLength {
 		m.giveUpOnSize()
 	}
-	m.Spend(len(text) * count / 256)
+	m.Spend(len(text) * count / 32)
 	return strings.Repeat(text, count)
 }
 

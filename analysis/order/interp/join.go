@@ -9,7 +9,7 @@ import (
 )
 
 // state is where a path through a region has got to: the frame, and what it changed outside it.
-// Its slices and maps are never changed once it is made.
+// A join replaces its slices and maps, and never changes them.
 type state struct {
 	block     ir.BlockID
 	at        ir.Value
@@ -83,6 +83,15 @@ func (m *Machine) capture(f *frame, result outcome) *state {
 	return s
 }
 
+// set gives one of the frame's variables a value, in a state that is about to be taken on.
+func (s *state) set(f *frame, slot int32, value Value) {
+	if cell := s.cells[slot]; cell != nil {
+		s.values.set(cell, value)
+	} else {
+		s.registers[len(f.code.Code)+int(slot)] = value
+	}
+}
+
 func (m *Machine) resumeFrom(f *frame, s *state) {
 	f.block, f.at = s.block, s.at
 	copy(f.registers, s.registers)
@@ -117,7 +126,7 @@ func (m *Machine) join(f *frame, r *region, older, newer *state) (joined *state,
 	next := *older
 	next.level = newer.level
 	next.result = j.value(older.result, newer.result)
-	next.objects = merged(older.objects, newer.objects, func(o *Object) contents { return o.contents }, j.object)
+	next.objects = merged(older.objects, newer.objects, func(o *Object) contents { return o.clone() }, j.object)
 	next.values = merged(older.values, newer.values, func(cell *Cell) Value { return cell.value }, j.cell)
 	next.facts = merged(older.facts, newer.facts, func(u *Unknown) facts { return u.facts }, j.knowledge)
 	if older.registers != nil {

@@ -28,6 +28,9 @@ func (m *Machine) level() int {
 
 func (m *Machine) touch(o *Object) {
 	if j := m.journal; j != nil && o.born < j.level && o.saved != j.level {
+		if o.function != nil && o.function.bare {
+			m.furnish(o)
+		}
 		o.saved = j.level
 		j.objects = append(j.objects, saved[*Object, contents]{o, o.clone()})
 		m.Steps += o.size()

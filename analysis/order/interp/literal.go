@@ -218,7 +218,7 @@ func (m *Machine) extend(class, proto *Object, parent Value) {
 func (m *Machine) setPrototype(o *Object, proto Value) {
 	parent, _ := proto.(*Object)
 	for ancestor := parent; ancestor != nil; ancestor = ancestor.proto {
-		if ancestor == o {
+		if m.Spend(1); ancestor == o {
 			m.typeError("Cyclic __proto__ value")
 		}
 	}

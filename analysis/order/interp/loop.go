@@ -40,6 +40,7 @@ type laps struct {
 // lap is called at the head of a loop, after each lap. It summarises a loop that would take too long.
 func (m *Machine) lap(f *frame) outcome {
 	m.work.laps++
+	m.Steps += len(f.code.Loops) / 16
 	loop := loopAt(f.code, f.block)
 	if loop == nil || f.library {
 		return outcome{}
@@ -61,6 +62,7 @@ func (m *Machine) lap(f *frame) outcome {
 	}
 
 	r := &region{end: m.analyses.flowOf(f.code).after(f.code, loop), header: loop.Header}
+	counter, final := finalCount(f, loop)
 	if !m.exploreLoop(f, r, spins) {
 		return outcome{}
 	}
@@ -70,6 +72,9 @@ func (m *Machine) lap(f *frame) outcome {
 	}
 	if r.atEnd != nil || r.atReturn != nil {
 		m.host.Summarised(summary)
+	}
+	if counted && counter.Valid() && r.atEnd != nil {
+		r.atEnd.set(f, counter.Slot(), final)
 	}
 	return m.leave(f, r)
 }
@@ -185,7 +190,8 @@ func (m *Machine) summary(r *region, code *ir.Func, loop *ir.Loop) Summary {
 		if !r.otherExits {
 			summary.Least, summary.Usual = r.deadline, r.deadline
 		}
-	} else if m.readings != r.readings {
+	} else if m.readings != r.readings || r.header == ir.NoBlock && loop.Kind <= ir.For && !makesCalls(code, loop) {
+		// It watches the clock in some other way, or only counts up to something unknown.
 		summary.Most = math.Inf(1)
 	}
 	return summary

@@ -126,7 +126,7 @@ func (m *Machine) NewObject(pairs ...Value) *Object {
 
 // NewArray makes an array that owns the elements.
 func (m *Machine) NewArray(elements ...Value) *Object {
-	m.Spend(len(elements) / 8)
+	m.Spend(len(elements) / 2)
 	return m.NewInstance(ClassArray, m.intrinsic(arrayPrototype), elements...)
 }
 
@@ -180,6 +180,7 @@ func arrayIndex(key string) int {
 
 // stored is OrdinaryGetOwnProperty, whether or not the object has escaped.
 func (m *Machine) stored(o *Object, key string) (property, bool) {
+	m.Steps++
 	if o.isList() || o.class == ClassString {
 		if found, ok := o.element(key); ok {
 			return found, true
@@ -291,7 +292,7 @@ func (m *Machine) resize(o *Object, length int) {
 	if length > maxElements {
 		m.giveUpOnSize()
 	}
-	m.Spend(max(0, length-len(o.slots)) / 8)
+	m.Spend(max(0, length-len(o.slots)) / 2)
 	for len(o.slots) < length {
 		o.slots = append(o.slots, absent)
 	}

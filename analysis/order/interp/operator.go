@@ -16,6 +16,9 @@ func (m *Machine) binary(operator ir.Operator, a, b Value) Value {
 			}
 		}
 	}
+	if text, ok := a.(string); ok {
+		m.Steps += len(text) / 256
+	}
 	switch operator {
 	case ir.StrictEqual:
 		return strictlyEqual(a, b)
@@ -299,6 +302,7 @@ func (m *Machine) inherits(value, proto Value) Value {
 		return derive(KindBoolean, value)
 	}
 	for ; object != nil; object = m.prototypeOf(object) {
+		m.Spend(1)
 		if object == proto && object != value {
 			return true
 		}

@@ -25,6 +25,10 @@ var unicodeEscape = lazyPattern(`^u(?:([0-9a-fA-F]{4})|\{([0-9a-fA-F]+)\})`)
 // groupInRepetition matches a repeated group with a capture inside, which JavaScript resets each time round.
 var groupInRepetition = lazyPattern(`\(.*\([^?].*\).*\)[*+{]`)
 
+// nestedRepetition matches a repeated group that has a repetition or an alternative inside. A real
+// engine may take exponential time over one.
+var nestedRepetition = lazyPattern(`[+*|][^(]*\)[+*{]`)
+
 // compilePattern gives nil for an expression that is not modelled.
 func compilePattern(source, flags string) *pattern {
 	if strings.ContainsAny(flags, "vd") || groupInRepetition().MatchString(source) {
@@ -44,7 +48,8 @@ func compilePattern(source, flags string) *pattern {
 		return nil
 	}
 	anchors := strings.ReplaceAll(source, "[^", "")
-	return &pattern{compiled, strings.Contains(anchors, "^") || strings.Contains(strings.ToLower(source), `\b`)}
+	looksBack := strings.Contains(anchors, "^") || strings.Contains(strings.ToLower(source), `\b`)
+	return &pattern{compiled, looksBack}
 }
 
 func translatePattern(source, flags string) (string, bool) {

@@ -13,8 +13,8 @@ func (m *Machine) Get(target Value, key string) Value {
 	case *Unknown:
 		return m.getOfUnknown(value, key)
 	case string:
+		m.Spend(len(value) / 64)
 		if key == "length" {
-			m.Spend(len(value) / 256)
 			return float64(stringLength(value))
 		}
 		if index := arrayIndex(key); index >= 0 && index < stringLength(value) {

@@ -84,6 +84,6 @@ func (m *Machine) concat(parts ...Value) Value {
 		}
 		joined.WriteString(text)
 	}
-	m.Spend(joined.Len() / 256)
+	m.Spend(joined.Len() / 32)
 	return joined.String()
 }

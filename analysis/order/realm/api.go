@@ -95,7 +95,12 @@ func (r *realm) callAPI(api *catalog.API, call interp.Call) value {
 	}
 	if api.Blocks {
 		usual := float64(api.Cost) / float64(time.Millisecond)
-		r.block(r.here(), "call", eventloop.Range{Usual: usual, Max: max(10*usual, eventloop.SlowCall)})
+		cost := eventloop.Range{Usual: usual, Max: eventloop.SlowCall}
+		if usual > 1 {
+			// How long such work takes depends on its arguments.
+			cost.Max = eventloop.Forever
+		}
+		r.block(r.here(), "call", cost)
 	}
 	if (api.Blocks && canFail(api, call) || !api.Blocks && !api.Promise && r.m.InTry()) && r.failsAt(r.here()) {
 		r.m.Throw(r.failureOf(api, call))

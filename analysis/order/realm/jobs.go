@@ -19,7 +19,8 @@ type jobs struct {
 	hasWritten bool
 	// slack is how much later than usual the present may be, and blocked the time certainly spent blocking.
 	slack, blocked float64
-	lastBlock      Site
+	// lastBlock is the last place that held the thread, and lastStall the last that did so for an unknown time.
+	lastBlock, lastStall Site
 	// adopting says that the job about to be added resolves a promise with another.
 	adopting bool
 	// taskIsDoubtful is of the last task, and so covers what the loop itself adds after it.
@@ -174,6 +175,10 @@ func (r *realm) Raced(race eventloop.Race) {
 		Usual: r.originOf(usual), Other: r.originOf(other), Reason: race.Reason(usual, other),
 		HasUsual: usual.Kind != eventloop.IO && other.Kind != eventloop.IO,
 	}
+	if r.lastStall.File != nil && usual.Kind == eventloop.Timer && other.Kind == eventloop.Timer {
+		r.Race.HasUsual = false
+		r.Race.Reason = fmt.Sprintf("%s and %s race: how long line %d holds the thread is not known", usual.Describe(), other.Describe(), r.lastStall.Line())
+	}
 }
 
 // originOf gives the place that scheduled a job, or else the start of the file.
@@ -267,6 +272,9 @@ func (r *realm) block(site Site, what string, cost eventloop.Range) {
 		if cost.Min, cost.Usual = 0, 0; repeating && cost.Max > 0 {
 			cost.Max = eventloop.Forever
 		}
+	}
+	if cost.Max-cost.Min > eventloop.SlowCall {
+		r.lastStall = site
 	}
 	r.blocked += cost.Min
 	r.slack += cost.Max - cost.Min

@@ -52,10 +52,19 @@ func (r *realm) projectFile(from *ir.File, specifier string) *ir.File {
 	if r.Loader == nil || from == nil {
 		return nil
 	}
-	if file := r.Loader.Import(from, specifier); file != nil && file.Kind == syntax.Plain {
-		return file
+	file := r.Loader.Import(from, specifier)
+	if file == nil || file.Kind != syntax.Plain {
+		return nil
 	}
-	return nil
+	if !r.loaded[file] {
+		// The loader may have had to parse it. Only the first run pays, so the count of steps, which replays go by, stays as it is.
+		const bytesPerStep = 3
+		r.loaded[file] = true
+		r.Steps += len(file.Text) / bytesPerStep
+		r.m.StepLimit -= len(file.Text) / bytesPerStep
+		r.m.Spend(0)
+	}
+	return file
 }
 
 func (r *realm) moduleOf(script *ir.Script, isModule bool) *module {
@@ -322,6 +331,10 @@ func (r *realm) require(from *ir.File, specifier value) value {
 	if r.Function == nil {
 		if mod := r.projectModule(from, name); mod != nil && !mod.started {
 			r.m.Commit()
+			if mod.commonJS == nil && (mod.script.Body.Async || len(mod.script.Imports) > 0) {
+				// Node refuses a module graph with a top-level await, before it runs any of it.
+				r.m.Halt(interp.NotModelled)
+			}
 			r.evaluate(mod)
 		}
 	}

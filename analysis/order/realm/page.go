@@ -124,9 +124,6 @@ func (r *realm) lowerSnippet(text string, offset int) *ir.File {
 	if file.Path = "(made at run time)"; offset >= 0 {
 		file.Path, file.Lines = r.page().Path, r.page().Lines
 	}
-	if r.snippets == nil {
-		r.snippets = map[snippet]*ir.File{}
-	}
 	r.snippets[key] = file
 	return file
 }

@@ -33,6 +33,7 @@ type Program struct {
 	Analyses *interp.Analyses
 
 	snippets map[snippet]*ir.File
+	loaded   map[*ir.File]bool
 }
 
 // realm is one run.
@@ -58,6 +59,9 @@ var (
 
 // Run runs the program along a path, for at most stepLimit steps.
 func (p *Program) Run(path *eventloop.Path, stepLimit int) *Record {
+	if p.loaded == nil {
+		p.loaded, p.snippets = map[*ir.File]bool{p.File: true}, map[snippet]*ir.File{}
+	}
 	r := &realm{Program: p, path: path, modules: map[*ir.Script]*module{}}
 	r.m = interp.New(r, p.Analyses, stepLimit)
 	r.m.Global.Missing, r.m.LongLoop = r.global, p.LongLoop
@@ -129,7 +133,8 @@ func (r *realm) finish(err error) {
 	case err != nil && !errors.Is(err, errCut) && !errors.Is(err, eventloop.ErrExit):
 		r.gap(Gap{Cause: string(interp.NotModelled), Message: err.Error(), Hides: true, Ends: true})
 	}
-	r.Events, r.Steps = joinLines(foldDoubtful(r.Events)), r.m.Steps
+	r.Events = joinLines(foldDoubtful(r.Events))
+	r.Steps += r.m.Steps
 }
 
 var limitMessages = map[interp.Cause]string{

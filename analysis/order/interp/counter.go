@@ -1,0 +1,60 @@
+package interp
+
+import (
+	"math"
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+)
+
+// finalCount works out where the counter of `for (…; i < bound; i++)` ends, if the loop ends only
+// by its test. It gives the counter's load, which is invalid for any other loop.
+func finalCount(f *frame, loop *ir.Loop) (counter ir.Node, final float64) {
+	code := f.code
+	if loop.Kind != ir.For || loop.Test.End == loop.Test.Start {
+		return ir.Node{}, 0
+	}
+	var test ir.Node
+	for node := range code.Nodes(loop.Test) {
+		if node.Op() == ir.Branch {
+			test = node.A()
+		}
+	}
+	isBelow := test.Op() == ir.Binary && (test.Operator() == ir.Less || test.Operator() == ir.LessEqual)
+	if !isBelow || test.A().Op() != ir.Load || test.A().Slot() < 0 || !isSteady(loop, test.B()) {
+		return ir.Node{}, 0
+	}
+	stores := storesDuring(code, loop, test.A().Var())
+	count, _ := f.registers[test.A().V].(float64)
+	bound, isKnown := f.registers[test.B().V].(float64)
+	if len(stores) != 1 || stores[0].Fn != code || !loop.Update.Contains(stores[0].V) || !isKnown || !isInteger(count) {
+		return ir.Node{}, 0
+	}
+	if step := stores[0].A(); step.Op() != ir.Unary || step.Operator() != ir.Increment || code.BlockOf(loop.Update.Start) != stores[0].Block() {
+		return ir.Node{}, 0
+	}
+	if test.Operator() == ir.Less {
+		return test.A(), math.Ceil(bound)
+	}
+	return test.A(), math.Floor(bound) + 1
+}
+
+// storesDuring gives the assignments to a variable that may run while a loop does.
+func storesDuring(code *ir.Func, loop *ir.Loop, variable *ir.Var) []ir.Node {
+	return slices.DeleteFunc(slices.Clone(variable.Stores), func(store ir.Node) bool {
+		return store.Fn == code && !loop.Contains(store.V) || store.Fn != code && (store.Op() == ir.Init || !makesCalls(code, loop))
+	})
+}
+
+func isSteady(loop *ir.Loop, bound ir.Node) bool {
+	return bound.Op() == ir.Number || bound.Op() == ir.Load && bound.Slot() >= 0 && len(storesDuring(bound.Fn, loop, bound.Var())) == 0
+}
+
+func makesCalls(code *ir.Func, loop *ir.Loop) bool {
+	for node := range code.Nodes(loop.Range) {
+		if node.Op().IsCall() || node.Op() == ir.Step {
+			return true
+		}
+	}
+	return false
+}
