@@ -58,7 +58,7 @@ func (r *realm) projectFile(from *ir.File, specifier string) *ir.File {
 	}
 	if !r.loaded[file] {
 		// The loader may have had to parse it. Only the first run pays, so the count of steps, which replays go by, stays as it is.
-		const bytesPerStep = 3
+		const bytesPerStep = 10
 		r.loaded[file] = true
 		r.Steps += len(file.Text) / bytesPerStep
 		r.m.StepLimit -= len(file.Text) / bytesPerStep

@@ -6,6 +6,6 @@ for (let i = 0; i < 12; i++) fs.stat(__filename, () => i === 0 && console.log('f
 /* expected
 3: sync "before"
 4: io "first"; racing; may run
-unknown at 4: the budget ended after 1824 of the possible orders, so nothing from here on is certain
+unknown at 4: the budget ended before every order was tried, so nothing from here on is certain
 complete: false
 */

@@ -12,7 +12,7 @@ setTimeout(() => {
 1: timer "first"; racing
 7: timer "fourth"; racing
 5: timer "third"; racing
-race of 3 and 1: the 40 ms timer and the 0 ms timer race: they are due so close together that a small delay swaps them
-race of 7 and 5: the 140 ms timer and the 100 ms timer race: they are due so close together that a small delay swaps them
+race of 3 and 1: the 0 ms timer and the 40 ms timer race: how long line 2 holds the thread is not known
+race of 7 and 5: the 100 ms timer and the 140 ms timer race: how long line 6 holds the thread is not known
 complete: true
 */
