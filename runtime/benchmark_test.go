@@ -13,6 +13,7 @@ func BenchmarkRun(b *testing.B) {
 		"awaits": `(async () => { for (let i = 0; i < 100_000; i++) await i })()`,
 		"async":  `const add = async (a, b) => a + b; (async () => { for (let i = 0; i < 100_000; i++) await add(i, 1) })()`,
 		"timers": `let count = 0; for (let i = 0; i < 100_000; i++) setTimeout(() => count++, i % 100)`,
+		"sleeps": `(async () => { for (let i = 0; i < 100_000; i++) await new Promise((done) => setTimeout(done, 1)) })()`,
 		"output": `for (let i = 0; i < 100_000; i++) console.log('line', i)`,
 		"calls":  `const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2)); fib(25)`,
 	} {

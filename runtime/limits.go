@@ -25,9 +25,9 @@ const (
 	endlessMs     = 60 * 60 * 1000
 
 	watchInterval = 5 * time.Millisecond
-	// The collector runs after about this much allocation, within these percentages of the live heap.
-	gcHeadroom                 = 32 << 20
-	minGCPercent, maxGCPercent = 20, 400
+	// The collector lets the heap grow to about heapGoal, within these percentages of what is live.
+	heapGoal                   = 140 << 20
+	minGCPercent, maxGCPercent = 20, 600
 )
 
 // limitCause is why a run was stopped.
@@ -99,7 +99,7 @@ func (c *limitCause) endTrace(t *trace.Trace, where record.Whereabouts) {
 // watch enforces the limits on time and memory. It does not need the program's goroutine to answer,
 // which cannot be interrupted inside a regular expression or a large allocation.
 func (c *child) watch(request Request) {
-	gcPercent := uint64(maxGCPercent)
+	gcPercent := maxGCPercent
 	debug.SetGCPercent(maxGCPercent)
 	// Collecting harder near the limit keeps garbage from counting against it.
 	debug.SetMemoryLimit(int64(request.MemoryLimit / 4 * 3))
@@ -118,9 +118,13 @@ func (c *child) watch(request Request) {
 			c.stop(memoryLimit(request))
 		}
 		c.report()
-		if wanted := min(max(100*gcHeadroom/(samples[2].Value.Uint64()+1), minGCPercent), maxGCPercent); wanted != gcPercent {
+		if wanted := gcPercentFor(samples[2].Value.Uint64()); wanted != gcPercent {
 			gcPercent = wanted
-			debug.SetGCPercent(int(wanted))
+			debug.SetGCPercent(wanted)
 		}
 	}
+}
+
+func gcPercentFor(liveBytes uint64) int {
+	return min(max(int(100*heapGoal/max(liveBytes, 1<<20))-100, minGCPercent), maxGCPercent)
 }

@@ -66,7 +66,7 @@ func subjectOf(t *trace.Trace, step trace.Step) string {
 	case trace.StepRace:
 		return fmt.Sprintf("#%d before %v", t.Races[step.Ref-1].Taken, t.Races[step.Ref-1].Others)
 	case trace.StepError:
-		return t.Errors[step.Ref-1].Position.String() + " " + t.Errors[step.Ref-1].Message
+		return t.Errors[step.Ref-1].String() + " " + t.Errors[step.Ref-1].Message
 	}
 	return t.Site(step.Site).Name
 }
@@ -147,7 +147,7 @@ func TestClickWaitsForFrozenPage(t *testing.T) {
 			t.Errorf("after %s the bell waited %g ms, want %g", button, bell.WaitedMs, wantMs)
 		}
 		if wantMs > 0 {
-			if loop := result.Site(result.Block(bell.HeldBy).Site); loop.Position.String() != "tea-room.js:7:5" {
+			if loop := result.Site(result.Block(bell.HeldBy).Site); loop.String() != "tea-room.js:7:5" {
 				t.Errorf("held by %v", loop)
 			}
 		}

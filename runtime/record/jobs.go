@@ -80,7 +80,7 @@ func (r *Recorder) jobID(job *eventloop.Job) trace.JobID {
 	if callback, ok := job.Callback.(*goja.Object); ok && r.options.Previewer != nil {
 		entry.Name = r.options.Previewer.nameOf(callback)
 	}
-	r.trace.Jobs = append(r.trace.Jobs, entry)
+	r.trace.Jobs = append(roomy(r.trace.Jobs), entry)
 	for len(r.ids) <= job.ID {
 		r.ids = append(r.ids, 0)
 	}

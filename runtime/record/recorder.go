@@ -3,6 +3,7 @@ package record
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
@@ -80,8 +81,16 @@ func (r *Recorder) step(kind trace.StepKind, site, ref int32) trace.StepID {
 		r.omitted().Steps++
 		return 0
 	}
-	r.trace.Steps = append(r.trace.Steps, trace.Step{Kind: kind, AtMs: r.nowMs, Site: r.siteID(site), Ref: ref, Scope: r.scope()})
+	r.trace.Steps = append(roomy(r.trace.Steps), trace.Step{Kind: kind, AtMs: r.nowMs, Site: r.siteID(site), Ref: ref, Scope: r.scope()})
 	return trace.StepID(len(r.trace.Steps))
+}
+
+// roomy doubles a full table, where append would copy a long one many more times.
+func roomy[E any](table []E) []E {
+	if len(table) < cap(table) {
+		return table
+	}
+	return slices.Grow(table, max(0, min(len(table), MaxSteps-len(table))))
 }
 
 func (r *Recorder) omitted() *trace.Omitted {
