@@ -65,3 +65,14 @@ func compareGolden(t *testing.T, path, got string, truth func() string) {
 		}
 	}
 }
+
+// TestBuiltLanguage covers what Node cannot run without a build.
+func TestBuiltLanguage(t *testing.T) {
+	result := mustRun(t, fileRequest(t, "testdata/built/main.tsx"))
+	if got := written(result, trace.Stdout); got != "decorated render\n<h1>Hello</h1>\n" {
+		t.Errorf("printed %q", got)
+	}
+	if len(result.Errors) != 1 || result.Errors[0].String() != "main.tsx:11:35" || result.Output[1].String() != "main.tsx:10:5" {
+		t.Errorf("got the errors %#v and the output %#v", result.Errors, result.Output)
+	}
+}

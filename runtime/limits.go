@@ -25,9 +25,9 @@ const (
 	endlessMs     = 60 * 60 * 1000
 
 	watchInterval = 5 * time.Millisecond
-	// The collector lets the heap grow to about heapGoal, within these percentages of what is live.
-	heapGoal                   = 140 << 20
-	minGCPercent, maxGCPercent = 20, 600
+	// Most of what goja allocates dies young, so the collector runs seldom until the process takes memoryGoal.
+	gcPercent  = 600
+	memoryGoal = 172 << 20
 )
 
 // limitCause is why a run was stopped.
@@ -99,10 +99,8 @@ func (c *limitCause) endTrace(t *trace.Trace, where record.Whereabouts) {
 // watch enforces the limits on time and memory. It does not need the program's goroutine to answer,
 // which cannot be interrupted inside a regular expression or a large allocation.
 func (c *child) watch(request Request) {
-	gcPercent := maxGCPercent
-	debug.SetGCPercent(maxGCPercent)
-	// Collecting harder near the limit keeps garbage from counting against it.
-	debug.SetMemoryLimit(int64(request.MemoryLimit / 4 * 3))
+	debug.SetGCPercent(gcPercent)
+	var softLimit uint64
 	samples := []metrics.Sample{
 		{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}, {Name: "/gc/heap/live:bytes"},
 	}
@@ -118,13 +116,20 @@ func (c *child) watch(request Request) {
 			c.stop(memoryLimit(request))
 		}
 		c.report()
-		if wanted := gcPercentFor(samples[2].Value.Uint64()); wanted != gcPercent {
-			gcPercent = wanted
-			debug.SetGCPercent(wanted)
+		if wanted := softLimitFor(samples[2].Value.Uint64(), request.MemoryLimit); wanted != softLimit {
+			softLimit = wanted
+			debug.SetMemoryLimit(int64(softLimit))
 		}
 	}
 }
 
-func gcPercentFor(liveBytes uint64) int {
-	return min(max(int(100*heapGoal/max(liveBytes, 1<<20))-100, minGCPercent), maxGCPercent)
+// softLimitFor gives up on memoryGoal once keeping to it would leave the collector running all the time.
+// It stays below the hard limit, so that garbage does not count against that.
+func softLimitFor(liveBytes, hardLimit uint64) uint64 {
+	const leastHeadroom = 28 << 20
+	limit := uint64(memoryGoal)
+	if liveBytes+leastHeadroom > limit {
+		limit = liveBytes / 4 * 7
+	}
+	return min(limit, hardLimit/8*7)
 }

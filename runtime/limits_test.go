@@ -89,3 +89,12 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestOutputLimit(t *testing.T) {
+	request := textRequest(t, "main.js", `const line = 'x'.repeat(1 << 20); for (;;) console.log(line)`)
+	request.Timeout, request.MemoryLimit = patientTimeout, 2<<30
+	result := mustRun(t, request)
+	if result.Limit == nil || result.Limit.Kind != trace.LimitOutput || len(result.Output) != maxOutputBytes>>20-1 {
+		t.Errorf("%d lines, and the limit %#v", len(result.Output), result.Limit)
+	}
+}

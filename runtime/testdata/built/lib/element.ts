@@ -1,0 +1,1 @@
+export const element = (tag: string, props: object | null, ...children: string[]) => `<${tag}>${children.join('')}</${tag}>`;
