@@ -112,10 +112,9 @@ function checkActivation(input) {
   input.indeterminate = false;
   return {
     finish() {
-      if (input.checked === wasChecked) return;
-      const isWorthTelling = () => input.isConnected && (input.type !== 'radio' || input.checked);
-      if (isWorthTelling()) firePlain(input, 'input', { bubbles: true, composed: true });
-      if (isWorthTelling()) firePlain(input, 'change', { bubbles: true });
+      if (input.checked === wasChecked || !input.isConnected || (input.type === 'radio' && !input.checked)) return;
+      firePlain(input, 'input', { bubbles: true, composed: true });
+      firePlain(input, 'change', { bubbles: true });
     },
     cancel() {
       input.checked = wasChecked;
