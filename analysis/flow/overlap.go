@@ -81,13 +81,17 @@ func (q *query) givenAt(run Run, root ir.Node) ir.Node {
 func (q *query) startsAnother(run Run, runs []Run, root, shared ir.Node, isGiven bool) bool {
 	v := shared.Var()
 	return slices.ContainsFunc(runs, func(next Run) bool {
-		if !next.Direct || isGiven && PlaceOf(q.givenAt(next, root)) != PlaceOf(shared) {
+		if !next.Direct || isGiven && !isSameRoot(q.givenAt(next, root), shared) {
 			return false
 		}
 		return run.Site.Reaches(next.Site, func(n ir.Node) bool {
 			return n.Op().Suspends() || v != nil && n.Var() == v && n.Op() != ir.Load && isGiven
 		})
 	})
+}
+
+func isSameRoot(a, b ir.Node) bool {
+	return a.Op() == ir.This && b.Op() == ir.This || a.Var() != nil && a.Var() == b.Var()
 }
 
 // excludesOthers reports whether, before n, its function raises a flag, takes a lock or waits for its turn.

@@ -11,7 +11,7 @@ import (
 // code runs on the main thread where a handler reaches it, or where a test of isMainThread guards it.
 // It looks at every name in the file, so ask it last.
 func (p *Program) MayRunOffMainThread(n ir.Node) bool {
-	if !p.RunsInWorker(n.Fn.File) {
+	if !p.RunsInWorker(n.Fn.File) && !p.onlyWorkersImport(n.Fn.File) {
 		return false
 	}
 	if handler, _ := p.ReachedFrom(n.Fn); handler.Kind == RequestHandler {
@@ -26,6 +26,39 @@ func (p *Program) MayRunOffMainThread(n ir.Node) bool {
 			value := p.ValueOf(test.A())
 			return value.Kind == Host && catalog.HoldsOnMainThread(value.API) &&
 				site.Fn.BlockDominates(site.Fn.Blocks[test.Block()].Next[0], site.Block())
+		})
+	})
+}
+
+// Neighbourhood is a Loader that can also look for a file's importers.
+type Neighbourhood interface {
+	// Neighbours lists the files near one that mention its name.
+	Neighbours(file *ir.File) []*ir.File
+}
+
+// onlyWorkersImport reports whether the files nearby that import this one are all workers, and there is one.
+func (p *Program) onlyWorkersImport(file *ir.File) (found bool) {
+	neighbourhood, ok := p.loader.(Neighbourhood)
+	if !ok {
+		return false
+	}
+	for _, other := range neighbourhood.Neighbours(file) {
+		if p.imports(other, file) {
+			if found = p.RunsInWorker(other); !found {
+				break
+			}
+		}
+	}
+	return found
+}
+
+func (p *Program) imports(from, file *ir.File) bool {
+	return slices.ContainsFunc(from.Scripts, func(script *ir.Script) bool {
+		return slices.ContainsFunc(script.Imports, func(module ir.Dependency) bool { return p.loader.Import(from, module.Specifier) == file })
+	}) || slices.ContainsFunc(from.Funcs, func(fn *ir.Func) bool {
+		return slices.ContainsFunc(p.Calls(fn), func(call Call) bool {
+			loads := call.Role() == catalog.Require || call.Role() == catalog.Worker
+			return loads && call.Arg(0).Op() == ir.String && p.loader.Import(from, call.Arg(0).Name()) == file
 		})
 	})
 }

@@ -24,7 +24,10 @@ func checkCalledNotScheduled(p *pass, n ir.Node) {
 		return
 	}
 	finding := p.report(n.Span(), "%s runs at once, and what it returns is taken as the callback. Pass a function that calls it.", quote(n))
-	if !containsOp(n, ir.Await, ir.Yield, ir.YieldAll) {
+	switch callee := p.CallAt(n).Func; {
+	case len(n.List()) == 0 && n.A().Op() == ir.Load && callee != nil && len(callee.Params) > 0: // it wants the event or the value
+		finding.fix("Pass the function itself", true, replace(n.A().Span().End, n.Span().End, ""))
+	case !containsOp(n, ir.Await, ir.Yield, ir.YieldAll):
 		finding.fix("Wrap the call in a function", !readsChangingVariable(n), insert(n.Span().Start, "() => "))
 	}
 }

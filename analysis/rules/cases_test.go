@@ -14,6 +14,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/flowtest"
+	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/rules"
 )
 
@@ -131,3 +132,6 @@ func TestPages(t *testing.T) {
 		}
 	}
 }
+
+// Neighbours implements flow.Neighbourhood.
+func (p project) Neighbours(*ir.File) []*ir.File { return p.Files() }

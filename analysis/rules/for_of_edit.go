@@ -1,11 +1,13 @@
 package rules
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -68,3 +70,13 @@ func isStatement(n ir.Node) bool {
 	before, after := code.At(code.SkipTriviaBack(span.Start)-1), code.At(code.SkipTrivia(span.End))
 	return n.Has(ir.Unused) && !strings.ContainsRune("&|?:,(>", rune(before)) && !strings.ContainsRune("&|?:,)", rune(after))
 }
+
+// isSeenAsArray reports whether n is made as an array, is typed as one, or has its length read.
+func (p *pass) isSeenAsArray(n ir.Node) bool {
+	if v := n.Var(); v != nil && arrayType.MatchString(n.Fn.File.Text[v.Span.End:]) {
+		return true
+	}
+	return p.ValueOf(n).IsArray() || slices.ContainsFunc(p.Reads(n), func(read ir.Node) bool { return read.User().Name() == catalog.Length })
+}
+
+var arrayType = regexp.MustCompile(`^\s*:\s*(readonly\s+)?([\w.]+\[\]|(Readonly)?Array<[\w.]+>)\s*[,)=;]`)

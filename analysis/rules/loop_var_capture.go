@@ -23,7 +23,7 @@ func checkLoopVarCapture(p *pass, loop *flow.Loop) {
 		}
 		callback := closure.Func()
 		var first *Finding
-		for _, v := range callback.Slots[callback.Own:] {
+		for _, v := range slices.Concat(callback.Slots[callback.Own:], assignedGlobals(loop)) {
 			store := movesOn(v, loop, closure)
 			if !store.Valid() {
 				continue
@@ -44,6 +44,16 @@ func checkLoopVarCapture(p *pass, loop *flow.Loop) {
 			}
 		}
 	}
+}
+
+// assignedGlobals lists the variables that a loop's head assigns without declaring them, as `for (i = 0; …)` does.
+func assignedGlobals(loop *flow.Loop) (globals []*ir.Var) {
+	for n := range loop.Fn.Nodes(ir.Range{Start: loop.Init.Start, End: loop.Body.Start}) {
+		if n.Op() == ir.Store && n.Var().Kind == ir.Global {
+			globals = append(globals, n.Var())
+		}
+	}
+	return globals
 }
 
 // movesOn gives the write by which the loop moves v on after it has made a closure, or the zero Node.

@@ -102,8 +102,15 @@ func (p *pass) checkUpdate(u update) {
 	if !ok || overlap.Site.Valid() && mayDifferByCall(u.key) {
 		return
 	}
+	name, advice := quote(read), "Read it after the `await`."
+	switch {
+	case read.Has(ir.Pattern):
+		name = "`" + read.A().Source() + "." + read.Name() + "`"
+	case read.Op() == ir.Call && !u.key.Valid():
+		name, advice = "What "+name+" gives", "Let the calls take turns, with a queue or a lock."
+	}
 	finding := p.report(u.write.Span(), "%s is read before the `await` on line %d and written after it, so calls that overlap "+
-		"undo each other's updates. Read it after the `await`.", quote(read), await.Line())
+		"undo each other's updates. %s", name, await.Line(), advice)
 	finding.relate(read, "read here").relate(await, "another call can run here")
 	if overlap.Site.Valid() {
 		finding.relate(overlap.Site, "the calls overlap here")

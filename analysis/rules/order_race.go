@@ -1,12 +1,10 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
-	"github.com/runswhen/runswhen/internal/catalog"
 )
 
 func init() {
@@ -35,7 +33,7 @@ func checkOrderRace(p *pass, place *flow.Filled) {
 			if race.Always {
 				verdict = "this one ends first"
 			}
-			p.report(read.Span(), "%s may not be set yet: this code waits for %s, the write on line %d waits for %s, and %s. "+
+			p.report(read.Span(), "%s may not be set yet: this code runs after %s, the write on line %d after %s, and %s. "+
 				"Await the write, or go on from its callback.",
 				quote(read), wordWait(race.Reader), writer.Line(), wordWait(race.Writer), verdict).
 				relate(writer.Node, "written here")
@@ -65,15 +63,12 @@ func (p *pass) racesWith(place *flow.Filled, read ir.Node, toWriter flow.Route) 
 }
 
 func wordWait(wait flow.Settlement) string {
-	what := map[catalog.When]string{
-		catalog.Microtask: "a microtask", catalog.Timer: "the timer", catalog.Immediate: "the immediate",
-		catalog.Frame: "the frame", catalog.Idle: "the idle period", catalog.Task: "the task",
-	}[wait.When]
-	if what == "" {
-		what = "the I/O"
+	switch cause := wait.Cause; {
+	case !cause.Valid():
+		return "a microtask"
+	case cause.Op() == ir.Set:
+		return "`" + cause.Name() + "`"
+	default:
+		return quote(cause)
 	}
-	if !wait.Cause.Valid() {
-		return what
-	}
-	return fmt.Sprintf("%s of line %d", what, wait.Cause.Line())
 }

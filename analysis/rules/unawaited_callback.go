@@ -23,7 +23,7 @@ var unawaitedMessages = map[catalog.Results]string{
 	catalog.Compared:  "`%s` gets a promise from this function, not a number, so the order is arbitrary. Await the keys first.",
 	catalog.Converted: "`%s` turns this function's promise into \"[object Promise]\". Await the values first.",
 	catalog.Collected: "`%s` gives an array of promises, and nothing waits for them. Await `Promise.all` of it.",
-	catalog.Flattened: "`%s` gives an array of promises, and nothing waits for them. Await `Promise.all` of it.",
+	catalog.Flattened: "`%s` gives an array of promises, and nothing waits for them. Await `Promise.all` of it, then flatten that.",
 	catalog.Accumulated: "`%s` passes this function's promise on as the next accumulator, which is used without `await`. " +
 		"Await it, or use `for…of`.",
 }
@@ -45,6 +45,10 @@ func checkUnawaitedCallback(p *pass, n ir.Node) {
 	case call.API.Results == catalog.Ignored:
 		if edits, ok := p.forEachToForOf(call); ok {
 			finding.fixByAwaiting("Use for…of", n.Fn, edits...)
+			// What is not seen to be an array may be a Map, whose for…of gives pairs.
+			for i := range finding.Fixes {
+				finding.Fixes[i].Safe = finding.Fixes[i].Safe && p.isSeenAsArray(call.Receiver())
+			}
 		}
 	case call.API.Results != catalog.Collected:
 	case n.Has(ir.Unused):
@@ -97,22 +101,29 @@ func (p *pass) mayWaitItself(call *flow.Call) bool {
 	if end, _ := p.ChainEnd(n); end != n || catalog.SuggestsStream(flow.NameOf(receiver)) {
 		return true
 	}
-	if n.Has(ir.Unused) {
-		return false
-	}
 	// A method that follows, such as toArray, shows that this was no array.
-	if next := n.User(); next.Op() == ir.Get && next.User().Op() == ir.Call && catalog.Lookup(catalog.ArrayInstance).Member(next.Name()) == nil {
+	if next := p.methodCall(n); next != nil && catalog.Lookup(catalog.ArrayInstance).Member(flow.CalleeName(next.Node)) == nil {
 		return true
 	}
-	for source := receiver; ; {
-		if v := source.Var(); v != nil && len(v.Stores) == 1 && v.Kind != ir.Parameter && v.Stores[0].A().Op() != ir.Load {
-			source = v.Stores[0].A()
-			continue
-		}
-		made := p.CallAt(source)
-		return made != nil && made.Func == nil && (made.API == nil || p.isMisnamed(made)) &&
-			(n.User().Op() == ir.Await || n.User().Op() == ir.Return)
+	made := p.madeBy(receiver)
+	switch {
+	case made == nil || made.Func != nil:
+		return false
+	case made.API != nil && made.API.Results != catalog.NotIterated && !p.isMisnamed(made):
+		return p.mayWaitItself(made)
+	case made.API != nil && !p.isMisnamed(made):
+		return false
+	default: // a query or a stream, to judge by who makes it or by what is done with the result
+		return p.ValueOf(made.Receiver()).Kind == flow.Host || n.User().Op() == ir.Await || n.User().Op() == ir.Return
 	}
+}
+
+// madeBy is the call that gives n, directly or through a constant, or nil.
+func (p *pass) madeBy(n ir.Node) *flow.Call {
+	if v := n.Var(); v != nil && len(v.Stores) == 1 && (v.Owner != n.Fn || v.Stores[0].V < n.V) && v.Span.Start < n.Span().Start {
+		n = v.Stores[0].A()
+	}
+	return p.CallAt(n)
 }
 
 // isMisnamed reports whether a method only shares its name with an array's, as a query's find does.
