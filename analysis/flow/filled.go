@@ -221,22 +221,26 @@ func (p *Program) IsGuarded(n ir.Node) bool {
 }
 
 // ReadsSharedState reports whether an expression reads something that other functions may change.
-func (p *Program) ReadsSharedState(n ir.Node) bool { return p.readsSharedState(n, maxAliases) }
-
-func (p *Program) readsSharedState(n ir.Node, depth int) bool {
-	switch v := n.Var(); {
-	case depth == 0, n.Op() == ir.This:
-		return true
-	case v != nil && v.Owner == n.Fn && !v.Captured:
-		return v.Kind != ir.Parameter && slices.ContainsFunc(v.Stores, func(store ir.Node) bool { return p.readsSharedState(store.A(), depth-1) })
-	case v != nil:
-		kind := p.ValueOf(n).Kind
-		isFixed := len(v.Stores) == 1 && v.Stores[0].Op() == ir.Init && (kind == Constant || v.Kind == ir.Parameter)
-		return !isFixed && (v.Kind != ir.Global || kind != Host)
-	}
-	for operand := range n.Operands() {
-		if p.readsSharedState(operand, depth-1) {
+func (p *Program) ReadsSharedState(n ir.Node) bool {
+	seen := map[*ir.Var]bool{}
+	for pending := []ir.Node{n}; len(pending) > 0; pending = pending[1:] {
+		n := pending[0]
+		switch v := n.Var(); {
+		case n.Op() == ir.This, len(pending)+len(seen) > maxInputs:
 			return true
+		case v == nil:
+			pending = slices.AppendSeq(pending, n.Operands())
+		case v.Owner != n.Fn || v.Captured:
+			kind := p.ValueOf(n).Kind
+			isFixed := len(v.Stores) == 1 && v.Stores[0].Op() == ir.Init && (kind == Constant || v.Kind == ir.Parameter)
+			if !isFixed && (v.Kind != ir.Global || kind != Host) {
+				return true
+			}
+		case v.Kind != ir.Parameter && !seen[v]:
+			seen[v] = true
+			for _, store := range v.Stores {
+				pending = append(pending, store.A())
+			}
 		}
 	}
 	return false

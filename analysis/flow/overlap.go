@@ -19,17 +19,18 @@ type Overlap struct {
 func (p *Program) Overlaps(n, root ir.Node) (Overlap, bool) {
 	q := p.ask()
 	defer q.done()
-	return q.overlaps(n, root, maxHops)
+	budget := maxCallers
+	return q.overlaps(n, root, &budget)
 }
 
-func (q *query) overlaps(n, root ir.Node, hops int) (Overlap, bool) {
+func (q *query) overlaps(n, root ir.Node, budget *int) (Overlap, bool) {
 	fn := n.Fn
 	if v := root.Var(); v != nil && v.Owner == fn && len(v.Stores) == 1 && v.Kind != ir.Parameter {
 		root = RootOf(v.Stores[0].A()) // const account = accounts[id]
 	}
 	v := root.Var()
 	isGiven := v != nil && v.Owner == fn && v.Kind == ir.Parameter || root.Op() == ir.This && root.Fn.ThisOwner() == fn
-	if hops == 0 || fn.Parent == nil || v == nil && root.Op() != ir.This && root.Op() != ir.String || v != nil && v.Owner == fn && !isGiven || q.excludesOthers(n) {
+	if *budget--; *budget < 0 || fn.Parent == nil || v == nil && root.Op() != ir.This && root.Op() != ir.String || v != nil && v.Owner == fn && !isGiven || q.excludesOthers(n) {
 		return Overlap{}, false
 	}
 	if handler := q.handlerOf(fn); handler.Kind != NoHandler && (!isGiven || v == nil) && q.mayOverlap(handler) {
@@ -48,7 +49,7 @@ func (q *query) overlaps(n, root ir.Node, hops int) (Overlap, bool) {
 			run.When == catalog.Listener && run.Repeats && catalog.IsStreamed(run.Event):
 			return Overlap{Site: run.Site}, true
 		case run.Direct && run.Site.Fn != fn:
-			if overlap, ok := q.overlaps(run.Site, shared, hops-1); ok {
+			if overlap, ok := q.overlaps(run.Site, shared, budget); ok {
 				return overlap, true
 			}
 		}

@@ -21,7 +21,7 @@ func (p *Program) Requeues(call *Call) Verdict {
 			hops = []ir.Node{call.Node}
 		}
 	} else if queued := q.queuedAtOnce(call); queued != nil {
-		if way, found := q.wayTo(queued, fn, maxHops); found {
+		if way, found := q.wayTo(queued, fn, maxHops, map[*ir.Func]bool{}); found {
 			hops = append(way, call.Node)
 		}
 	}
@@ -68,14 +68,15 @@ func (q *query) queuedAtOnce(call *Call) *ir.Func {
 }
 
 // wayTo lists the calls, direct or by a tick or microtask, that lead from one function into another.
-func (q *query) wayTo(from, to *ir.Func, hops int) (way []ir.Node, found bool) {
-	if from == to || hops == 0 {
+func (q *query) wayTo(from, to *ir.Func, hops int, seen map[*ir.Func]bool) (way []ir.Node, found bool) {
+	if from == to || hops == 0 || seen[to] || len(seen) > maxCallers {
 		return nil, from == to
 	}
+	seen[to] = true
 	for _, run := range q.runs(to) {
 		isQueued := run.Site.Op().IsCall() && q.queuedAtOnce(q.callAt(run.Site)) == to
-		if (run.Direct || isQueued) && run.Site.Fn != to {
-			if way, found := q.wayTo(from, run.Site.Fn, hops-1); found {
+		if run.Direct || isQueued {
+			if way, found := q.wayTo(from, run.Site.Fn, hops-1, seen); found {
 				return append(way, run.Site), true
 			}
 		}

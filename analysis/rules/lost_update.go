@@ -80,7 +80,7 @@ func (p *pass) updateBySetter(call *flow.Call) (update, bool) {
 }
 
 func (p *pass) checkUpdate(u update) {
-	read := p.staleRead(u, u.value, false, maxDerivation)
+	read := p.staleRead(u, u.value, false, map[ir.Node]bool{})
 	if !read.Valid() {
 		return
 	}
@@ -124,14 +124,16 @@ func mayDifferByCall(key ir.Node) bool {
 	return key.Valid() && !key.Op().IsLiteral() && (key.Op() != ir.Get || catalog.SuggestsUniqueKey(key.Name()))
 }
 
-const maxDerivation = 10
+// maxDerivation bounds the instructions that are followed back from a written value.
+const maxDerivation = 64
 
 // staleRead finds a read of the updated place that n is computed from, and that an await parts from the write.
 // A value that is only put back, and not computed with, is no update.
-func (p *pass) staleRead(u update, n ir.Node, isComputed bool, depth int) ir.Node {
-	if depth == 0 || !n.Valid() {
+func (p *pass) staleRead(u update, n ir.Node, isComputed bool, seen map[ir.Node]bool) ir.Node {
+	if !n.Valid() || seen[n] || len(seen) > maxDerivation {
 		return ir.Node{}
 	}
+	seen[n] = true
 	if p.readsPlace(u, n) {
 		if isComputed && flow.AwaitBetween(n, u.write).Valid() {
 			return n
@@ -160,7 +162,7 @@ func (p *pass) staleRead(u update, n ir.Node, isComputed bool, depth int) ir.Nod
 		sources, isComputed = slices.Collect(n.Operands()), true
 	}
 	for _, source := range sources {
-		if read := p.staleRead(u, source, isComputed, depth-1); read.Valid() {
+		if read := p.staleRead(u, source, isComputed, seen); read.Valid() {
 			return read
 		}
 	}

@@ -66,12 +66,12 @@ func (p *pass) isPlainPromise(call *flow.Call) bool {
 	}
 	// A function that names its promise before it returns it may hang things on it.
 	for exit := range flow.Exits(call.Func) {
-		if result := exit.A(); !result.Op().IsCall() || p.CallAt(result).Role() == catalog.Identity ||
-			p.CallAt(result).Func != call.Func && !p.isPlainPromise(p.CallAt(result)) {
+		if result := exit.A(); !result.Op().IsCall() || p.CallAt(result).Role() == catalog.Identity {
 			return false
 		}
 	}
-	return true
+	made := p.CallAt(p.Returns(call.Func).Node)
+	return made == nil || made.Node.User().Op() == ir.Return
 }
 
 // usesOf lists the expressions that certainly give the value of n: itself, or the reads of the variable that it is put in.

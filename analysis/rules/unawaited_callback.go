@@ -120,7 +120,7 @@ func (p *pass) mayWaitItself(call *flow.Call) bool {
 
 // madeBy is the call that gives n, directly or through a constant, or nil.
 func (p *pass) madeBy(n ir.Node) *flow.Call {
-	if v := n.Var(); v != nil && len(v.Stores) == 1 && (v.Owner != n.Fn || v.Stores[0].V < n.V) && v.Span.Start < n.Span().Start {
+	if v := n.Var(); v != nil && len(v.Stores) == 1 && v.Stores[0].A().Span().End <= n.Span().Start {
 		n = v.Stores[0].A()
 	}
 	return p.CallAt(n)
