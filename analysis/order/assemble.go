@@ -74,9 +74,6 @@ func (p *Prediction) addStep(step *Step) {
 // addHandedOver lists a function that unknown code has, and what a call of it prints, after everything else.
 func (p *Prediction) addHandedOver(event realm.Event, call *Prediction) {
 	place := placeOf(event.Site, nil)
-	if slices.ContainsFunc(p.Steps, func(step *Step) bool { return step.Unplaced && step.Place == place }) {
-		return
-	}
 	p.Tasks = append(p.Tasks, &Task{Phase: event.Phase, Title: cmp.Or(event.Code.Name, "callback") + ", if it is called"})
 	p.addStep(&Step{Place: place, Kind: Starts, Phase: event.Phase, MayRun: true, Unplaced: true, Note: event.Note})
 	if call == nil {

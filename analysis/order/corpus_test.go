@@ -18,7 +18,7 @@ import (
 
 var (
 	corpus       = flag.String("corpus", "../../testdata/lint", "a folder of real code, every function of which is predicted")
-	corpusBudget = flag.Int("corpus-budget", 50_000, "the budget for each of its functions")
+	corpusBudget = flag.Int("corpus-budget", 100_000, "the budget for each of its functions")
 	sourceName   = regexp.MustCompile(`\.([cm]?[jt]s|[jt]sx|html)$`)
 )
 

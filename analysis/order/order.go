@@ -87,8 +87,10 @@ func (p *predictor) predict(program realm.Program, depth int) *Prediction {
 	if !coverage.Exhaustive {
 		prediction.noteStop(runs, coverage, program.File)
 	}
+	listed := map[*ir.Func]bool{}
 	for _, each := range entries {
-		if each.Kind == realm.HandsOver {
+		if each.Kind == realm.HandsOver && !listed[each.Code] {
+			listed[each.Code] = true
 			prediction.addHandedOver(each.Event, p.lookInto(program, each.Code, depth))
 		}
 	}

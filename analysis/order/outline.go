@@ -13,12 +13,13 @@ import (
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
-// The budgets of an Outline, in steps. They keep a hover or a screen of hints within a few frames.
+// The budgets of an Outline, in steps. A step takes about 40 ns, and a hover predicts at most the
+// program and two functions.
 const (
-	programBudget  = 300_000
-	functionBudget = 50_000
+	programBudget  = 500_000
+	functionBudget = 100_000
 	// requestBudget bounds the work of one request for hints.
-	requestBudget = 1_000_000
+	requestBudget = 2_000_000
 )
 
 // Outline answers an editor's questions about one version of a file. It predicts the program, and

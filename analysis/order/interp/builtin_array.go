@@ -24,7 +24,10 @@ func (t members) addArray() {
 	t.addArrayVisits()
 	t.function("join", builtin{gives: KindString, effect: mayThrow, call: arrayJoin})
 	t.function("toString", builtin{gives: KindString, effect: mayThrow, call: func(m *Machine, c Call) Value {
-		return arrayJoin(m, Call{This: c.This})
+		if join := m.Get(c.This, "join"); join != nil {
+			return m.Call(join, c.This)
+		}
+		return objectToString(m, c)
 	}})
 	t.unmodelled("toLocaleString", KindString, mayThrow)
 	t.unmodelled("copyWithin", KindPlain, anyEffect)
@@ -62,6 +65,9 @@ func arrayConstructor(m *Machine, c Call) Value {
 }
 
 func arrayFrom(m *Machine, c Call) Value {
+	if c.Arg(1) != nil {
+		m.callback(c.Arg(1))
+	}
 	var values []Value
 	add := func(value Value) {
 		if c.Arg(1) != nil {
@@ -174,6 +180,9 @@ func (m *Machine) splice(elements []Value, c Call) (kept, removed []Value) {
 
 // sorted calls the comparator as V8 does for a short array: along the first run, then by binary insertion.
 func (m *Machine) sorted(elements []Value, comparator Value) []Value {
+	if comparator != nil {
+		m.callback(comparator)
+	}
 	before := func(a, b Value) bool {
 		m.Spend(2)
 		if comparator == nil {

@@ -48,7 +48,7 @@ func collectionConstructor(class Class, proto intrinsic, keyed bool) Native {
 		}
 		m.iterate(c.Arg(0), func(item Value) {
 			if keyed {
-				m.Invoke(made, "set", m.Get(item, "0"), m.Get(item, "1"))
+				m.Invoke(made, "set", m.Get(m.requireObject(item), "0"), m.Get(item, "1"))
 			} else {
 				m.Invoke(made, "add", item)
 			}
@@ -109,10 +109,10 @@ func (t members) addCollectionVisits(class Class) {
 		return size
 	})
 	t.method("forEach", func(m *Machine, c Call) Value {
-		object := m.collection(c.This, class)
+		object, callback := m.collection(c.This, class), m.callback(c.Arg(0))
 		for i := 0; i < len(m.known(object).slots); i += entrySize {
 			if object.slots[i] != absent {
-				m.Call(c.Arg(0), c.Arg(1), object.slots[i+1], object.slots[i], object)
+				m.Call(callback, c.Arg(1), object.slots[i+1], object.slots[i], object)
 			}
 		}
 		return nil
@@ -132,7 +132,7 @@ func (t members) addCollectionVisits(class Class) {
 			if class == ClassMap {
 				iterator.class, iterator.proto = ClassMapIterator, m.intrinsic(mapIteratorPrototype)
 			}
-			iterator.Internal = listIteration{project, entrySize}
+			iterator.Internal = listIteration{project, entrySize, name == "entries"}
 			return iterator
 		})
 	}

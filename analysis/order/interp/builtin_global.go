@@ -129,7 +129,14 @@ func (m *Machine) callWith(this, list Value) Call {
 	case isUnknown(list) || isEscaped(list):
 		return Call{This: this, Open: true}
 	}
-	return Call{This: this, Args: append([]Value(nil), m.Elements(list)...)}
+	return Call{This: this, Args: append([]Value(nil), m.Elements(m.requireList(list))...)}
+}
+
+func (m *Machine) requireList(list Value) Value {
+	if isUnknown(list) {
+		return list
+	}
+	return m.requireObject(list)
 }
 
 // callback checks that an argument can be called.

@@ -88,7 +88,7 @@ func objectStatics() members {
 	t.method("assign", objectAssign)
 	t.method("fromEntries", func(m *Machine, c Call) Value {
 		object := m.NewObject()
-		m.iterate(c.Arg(0), func(entry Value) { m.Define(object, m.key(m.Get(entry, "0")), m.Get(entry, "1")) })
+		m.iterate(c.Arg(0), func(entry Value) { m.Define(object, m.key(m.Get(m.requireObject(entry), "0")), m.Get(entry, "1")) })
 		return object
 	})
 	t.pure("is", KindBoolean, func(m *Machine, c Call) Value {
@@ -104,9 +104,9 @@ func objectStatics() members {
 		return c.Arg(0)
 	})
 	t.method("groupBy", func(m *Machine, c Call) Value {
-		groups, index := m.NewInstance(ClassObject, nil), 0.0
+		groups, callback, index := m.NewInstance(ClassObject, nil), m.callback(c.Arg(1)), 0.0
 		m.iterate(c.Arg(0), func(item Value) {
-			key := m.key(m.Call(c.Arg(1), nil, item, index))
+			key := m.key(m.Call(callback, nil, item, index))
 			if index++; groups.find(key) < 0 {
 				m.Define(groups, key, m.NewArray())
 			}
@@ -197,11 +197,11 @@ func (t members) addDescriptors() {
 		return object
 	})
 	t.method("defineProperty", func(m *Machine, c Call) Value {
-		m.defineOrThrow(m.toObject(c.Arg(0)), m.key(c.Arg(1)), c.Arg(2))
+		m.defineOrThrow(m.requireObject(c.Arg(0)), m.key(c.Arg(1)), c.Arg(2))
 		return c.Arg(0)
 	})
 	t.method("defineProperties", func(m *Machine, c Call) Value {
-		m.defineProperties(m.toObject(c.Arg(0)), c.Arg(1))
+		m.defineProperties(m.requireObject(c.Arg(0)), c.Arg(1))
 		return c.Arg(0)
 	})
 	t.method("getOwnPropertyDescriptor", getOwnPropertyDescriptor)
@@ -266,7 +266,7 @@ func (m *Machine) defineOwn(o *Object, key string, descriptor Value) bool {
 
 // describe applies the fields of a descriptor to a property.
 func (m *Machine) describe(p property, descriptor Value) property {
-	fields := m.known(m.toObject(descriptor))
+	fields := m.known(m.requireObject(descriptor))
 	has := func(name string) bool { return m.Known(m.Has(fields, name)) == true }
 	isAccessor := has("get") || has("set")
 	if (isAccessor || has("value") || has("writable")) && isAccessor != (p.flags&accessor != 0) {

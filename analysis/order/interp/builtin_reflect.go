@@ -3,16 +3,18 @@ package interp
 import "strings"
 
 func (t members) addReflect() {
-	target := func(m *Machine, c Call) *Object { return m.toObject(c.Arg(0)) }
+	target := func(m *Machine, c Call) *Object { return m.requireObject(c.Arg(0)) }
 	receiver := func(c Call, index int) Value {
 		if index < len(c.Args) {
 			return c.Args[index]
 		}
 		return c.Arg(0)
 	}
-	t.method("apply", func(m *Machine, c Call) Value { return m.Apply(c.Arg(0), m.callWith(c.Arg(1), c.Arg(2))) })
+	t.method("apply", func(m *Machine, c Call) Value {
+		return m.Apply(c.Arg(0), m.callWith(c.Arg(1), m.requireList(c.Arg(2))))
+	})
 	t.method("construct", func(m *Machine, c Call) Value {
-		call := m.callWith(nil, c.Arg(1))
+		call := m.callWith(nil, m.requireList(c.Arg(1)))
 		call.NewTarget = receiver(c, 2)
 		return m.Apply(c.Arg(0), call)
 	})
@@ -23,9 +25,12 @@ func (t members) addReflect() {
 	t.method("has", func(m *Machine, c Call) Value { return m.Has(target(m, c), m.key(c.Arg(1))) })
 	t.method("deleteProperty", func(m *Machine, c Call) Value { return m.remove(m.known(target(m, c)), m.key(c.Arg(1))) })
 	t.method("defineProperty", func(m *Machine, c Call) Value { return m.defineOwn(target(m, c), m.key(c.Arg(1)), c.Arg(2)) })
-	t.method("ownKeys", func(m *Machine, c Call) Value { return m.keyList(c.Arg(0), KindAny) })
-	t.method("getOwnPropertyDescriptor", getOwnPropertyDescriptor)
-	t.method("getPrototypeOf", func(m *Machine, c Call) Value { return m.prototypeValue(c.Arg(0)) })
+	t.method("ownKeys", func(m *Machine, c Call) Value { return m.keyList(target(m, c), KindAny) })
+	t.method("getOwnPropertyDescriptor", func(m *Machine, c Call) Value {
+		target(m, c)
+		return getOwnPropertyDescriptor(m, c)
+	})
+	t.method("getPrototypeOf", func(m *Machine, c Call) Value { return m.prototypeValue(target(m, c)) })
 	t.method("setPrototypeOf", func(m *Machine, c Call) Value {
 		m.setPrototype(target(m, c).ProxyTarget(), c.Arg(1))
 		return true
@@ -43,7 +48,7 @@ const (
 // proxyConstructor makes Proxy. A proxy of a function, or with a trap that is not modelled, is Unknown.
 func proxyConstructor(m *Machine) Value {
 	class := m.NewFunction("Proxy", func(m *Machine, c Call) Value {
-		target, handler := m.toObject(c.Arg(0)), m.known(m.toObject(c.Arg(1)))
+		target, handler := m.requireObject(c.Arg(0)), m.known(m.requireObject(c.Arg(1)))
 		if target.function != nil {
 			m.GiveUp()
 		}

@@ -71,9 +71,10 @@ func (x matcher) next() []int {
 
 // all gives every match. Go drops an empty match that follows another, so those are not modelled.
 func (x matcher) all() [][]int {
-	if x.has("y") || x.MatchString("") && x.text != "" {
+	if x.has("y") || x.canBeEmpty {
 		x.machine.GiveUp()
 	}
+	x.machine.Set(x.object, "lastIndex", 0.0)
 	return x.FindAllStringSubmatchIndex(x.text, -1)
 }
 
@@ -137,6 +138,7 @@ func (t members) addRegExp() {
 	t.pure("toString", KindString, func(m *Machine, c Call) Value {
 		return "/" + slot(m, c, regExpSource) + "/" + slot(m, c, regExpFlags)
 	})
+	t.unmodelled("compile", KindPlain, anyEffect)
 	t.method("exec", func(m *Machine, c Call) Value {
 		x := m.matcher(c.This, m.String(c.Arg(0)))
 		return x.result(x.next())
@@ -173,7 +175,8 @@ func isRegExp(value Value) bool {
 
 func (t members) addStringPatterns() {
 	t.textual("search", KindNumber, func(m *Machine, text string, c Call) Value {
-		if match := m.matcher(m.asRegExp(c.Arg(0)), text).FindStringIndex(text); match != nil {
+		x := m.matcher(m.asRegExp(c.Arg(0)), text)
+		if match := x.FindStringIndex(text); match != nil && (match[0] == 0 || !x.has("y")) {
 			return float64(stringLength(text[:match[0]]))
 		}
 		return -1.0
@@ -193,6 +196,7 @@ func (t members) addStringPatterns() {
 		return m.NewArray(found...)
 	})
 	t.textual("matchAll", KindPlain, func(m *Machine, text string, c Call) Value {
+		m.requireGlobal(c.Arg(0))
 		x := m.matcher(m.asRegExp(c.Arg(0)), text)
 		var results []Value
 		for _, match := range x.all() {
@@ -202,7 +206,16 @@ func (t members) addStringPatterns() {
 	})
 	t.textual("split", KindPlain, stringSplit)
 	t.textual("replace", KindString, func(m *Machine, text string, c Call) Value { return m.replace(text, c, false) })
-	t.textual("replaceAll", KindString, func(m *Machine, text string, c Call) Value { return m.replace(text, c, true) })
+	t.textual("replaceAll", KindString, func(m *Machine, text string, c Call) Value {
+		m.requireGlobal(c.Arg(0))
+		return m.replace(text, c, true)
+	})
+}
+
+func (m *Machine) requireGlobal(wanted Value) {
+	if isRegExp(wanted) && m.Get(wanted, "global") == false {
+		m.throwTypeError()
+	}
 }
 
 func (m *Machine) asRegExp(value Value) Value {
@@ -261,8 +274,8 @@ func stringSplit(m *Machine, text string, c Call) Value {
 		}
 		parts = append(parts, text[from:])
 	}
-	if c.Arg(1) != nil && m.integer(c.Arg(1)) >= 0 {
-		parts = parts[:min(len(parts), m.integer(c.Arg(1)))]
+	if c.Arg(1) != nil {
+		parts = parts[:min(uint32(len(parts)), uint32(toInt32(m.Number(c.Arg(1)))))]
 	}
 	return m.NewArray(parts...)
 }

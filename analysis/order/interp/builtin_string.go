@@ -25,7 +25,7 @@ func (t members) addString() {
 	statics.pure("fromCodePoint", KindString, func(m *Machine, c Call) Value {
 		runes := make([]rune, len(c.Args))
 		for i, code := range c.Args {
-			if runes[i] = rune(m.integer(code)); !utf8.ValidRune(runes[i]) {
+			if runes[i] = rune(m.integer(code)); !utf8.ValidRune(runes[i]) || float64(runes[i]) != m.Number(code) {
 				m.GiveUp()
 			}
 		}
@@ -135,14 +135,22 @@ func (t members) addStringSearches() {
 		return unitIndex(text, strings.LastIndex(text[:end], wanted))
 	})
 	t.textual("includes", KindBoolean, func(m *Machine, text string, c Call) Value {
-		return strings.Contains(text[offset(m, text, c.Arg(1), 0):], m.String(c.Arg(0)))
+		return strings.Contains(text[offset(m, text, c.Arg(1), 0):], m.plainText(c.Arg(0)))
 	})
 	t.textual("startsWith", KindBoolean, func(m *Machine, text string, c Call) Value {
-		return strings.HasPrefix(text[offset(m, text, c.Arg(1), 0):], m.String(c.Arg(0)))
+		return strings.HasPrefix(text[offset(m, text, c.Arg(1), 0):], m.plainText(c.Arg(0)))
 	})
 	t.textual("endsWith", KindBoolean, func(m *Machine, text string, c Call) Value {
-		return strings.HasSuffix(text[:offset(m, text, c.Arg(1), len(text))], m.String(c.Arg(0)))
+		return strings.HasSuffix(text[:offset(m, text, c.Arg(1), len(text))], m.plainText(c.Arg(0)))
 	})
+}
+
+// plainText is ToString for an argument that may not be a regular expression.
+func (m *Machine) plainText(value Value) string {
+	if isRegExp(value) {
+		m.throwTypeError()
+	}
+	return m.String(value)
 }
 
 func (t members) addStringChanges() {
@@ -170,7 +178,7 @@ func (t members) addStringChanges() {
 	})
 	t.textual("repeat", KindString, func(m *Machine, text string, c Call) Value {
 		count := m.integer(c.Arg(0))
-		if count < 0 {
+		if count < 0 || count == math.MaxInt32 {
 			m.ThrowError("RangeError", "Invalid count value: "+m.String(c.Arg(0)))
 		}
 		return m.repeat(text, count)

@@ -125,6 +125,15 @@ func (m *Machine) toObject(value Value) *Object {
 	return m.NewInstance(wrapperClasses[kind], m.wrapperPrototype(kind), value)
 }
 
+// requireObject is for an argument that must be an object already.
+func (m *Machine) requireObject(value Value) *Object {
+	object, ok := m.Known(value).(*Object)
+	if !ok {
+		m.throwTypeError()
+	}
+	return object
+}
+
 var wrapperClasses = map[Kinds]Class{
 	KindBoolean: ClassBoolean, KindNumber: ClassNumber, KindString: ClassString, KindSymbol: ClassSymbol,
 }

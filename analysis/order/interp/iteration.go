@@ -190,6 +190,7 @@ type projection func(m *Machine, list *Object, index int) Value
 type listIteration struct {
 	project projection
 	stride  int
+	pairs   bool
 }
 
 // The slots of a list iterator.
@@ -200,7 +201,7 @@ const (
 
 func (m *Machine) newListIterator(list *Object, project projection) *Object {
 	iterator := m.NewInstance(ClassIterator, m.intrinsic(arrayIteratorPrototype), list, 0.0)
-	iterator.Internal = listIteration{project, 1}
+	iterator.Internal = listIteration{project: project, stride: 1}
 	return iterator
 }
 
@@ -230,7 +231,9 @@ func listIteratorNext(m *Machine, c Call) Value {
 func (m *Machine) Remaining(iterator *Object) *Object {
 	twin := m.NewInstance(iterator.class, iterator.proto, slices.Clone(m.known(iterator).slots)...)
 	twin.Internal = iterator.Internal
-	return m.NewArray(m.collect(twin)...)
+	items := m.NewArray(m.collect(twin)...)
+	m.Define(items, "arePairs", iterator.Internal.(listIteration).pairs)
+	return items
 }
 
 func indexKey(index int) string { return strconv.Itoa(index) }

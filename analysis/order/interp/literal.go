@@ -216,6 +216,9 @@ func (m *Machine) extend(class, proto *Object, parent Value) {
 
 // setPrototype is [[SetPrototypeOf]], for an object, null or an Unknown.
 func (m *Machine) setPrototype(o *Object, proto Value) {
+	if KindsOf(proto)&(KindObject|KindNull) == 0 {
+		m.throwTypeError()
+	}
 	parent, _ := proto.(*Object)
 	for ancestor := parent; ancestor != nil; ancestor = ancestor.proto {
 		if m.Spend(1); ancestor == o {

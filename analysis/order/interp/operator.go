@@ -37,7 +37,15 @@ func (m *Machine) binary(operator ir.Operator, a, b Value) Value {
 	case ir.Add:
 		return m.add(m.toPrimitive(a, "default"), m.toPrimitive(b, "default"))
 	}
-	return arithmetic(operator, m.toNumeric(a), m.toNumeric(b))
+	return m.arithmetic(operator, a, b)
+}
+
+func (m *Machine) arithmetic(operator ir.Operator, a, b Value) Value {
+	a, b = m.toNumeric(a), m.toNumeric(b)
+	if KindsOf(a)&KindsOf(b) == 0 {
+		m.typeError("Cannot mix BigInt and other types, use explicit conversions")
+	}
+	return calculate(operator, a, b)
 }
 
 // numberOperation gives nil for an operator that does not apply to numbers.
@@ -112,16 +120,17 @@ func (m *Machine) add(a, b Value) Value {
 	case (x|y)&textual != 0:
 		return derive(KindString|KindNumber|x&y&KindBigInt, a, b)
 	}
-	return arithmetic(ir.Add, m.toNumeric(a), m.toNumeric(b))
+	return m.arithmetic(ir.Add, a, b)
 }
 
-func arithmetic(operator ir.Operator, a, b Value) Value {
+// calculate applies an operator to numbers and BigInts.
+func calculate(operator ir.Operator, a, b Value) Value {
 	x, knownX := a.(float64)
 	y, knownY := b.(float64)
 	if knownX && knownY {
 		return numberOperation(operator, x, y)
 	}
-	// A BigInt meets a number only in ++, -- and negation; anywhere else that throws.
+	// A BigInt meets a number only in comparisons, ++, -- and negation.
 	kinds := cmp.Or(KindsOf(a)&KindsOf(b), KindBigInt)
 	if term, ok := clockArithmetic(operator, a, b); ok {
 		return term.value(kinds)
@@ -165,7 +174,7 @@ func (m *Machine) compare(operator ir.Operator, a, b Value) Value {
 	}
 	a, b = m.toNumeric(a), m.toNumeric(b)
 	if !isUnknown(a) && !isUnknown(b) {
-		return arithmetic(operator, a, b)
+		return calculate(operator, a, b)
 	}
 	result := derive(KindBoolean, a, b)
 	if wait, ok := untilEqual(a, b); ok {
@@ -175,7 +184,7 @@ func (m *Machine) compare(operator ir.Operator, a, b Value) Value {
 			return result
 		}
 	}
-	if gap, ok := BoundsOf(arithmetic(ir.Subtract, a, b)); ok {
+	if gap, ok := BoundsOf(calculate(ir.Subtract, a, b)); ok {
 		if atLeast := numberOperation(operator, gap.Min, 0); atLeast == numberOperation(operator, gap.Max, 0) {
 			return atLeast
 		}
@@ -341,13 +350,17 @@ func (m *Machine) unary(operator ir.Operator, value Value) Value {
 	case ir.TypeOf:
 		return typeOf(value)
 	case ir.Negate:
-		return arithmetic(ir.Multiply, m.toNumeric(value), -1.0)
+		return calculate(ir.Multiply, m.toNumeric(value), -1.0)
 	case ir.Complement:
-		return arithmetic(ir.BitXor, m.toNumeric(value), -1.0)
+		return calculate(ir.BitXor, m.toNumeric(value), -1.0)
 	case ir.Increment:
-		return arithmetic(ir.Add, m.toNumeric(value), 1.0)
+		return calculate(ir.Add, m.toNumeric(value), 1.0)
 	case ir.Decrement:
-		return arithmetic(ir.Subtract, m.toNumeric(value), 1.0)
+		return calculate(ir.Subtract, m.toNumeric(value), 1.0)
+	case ir.Plus:
+		if KindsOf(value) == KindBigInt {
+			m.typeError("Cannot convert a BigInt value to a number")
+		}
 	}
 	return m.toNumeric(value)
 }

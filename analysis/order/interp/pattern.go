@@ -3,6 +3,8 @@ package interp
 import (
 	"fmt"
 	"regexp"
+	"regexp/syntax"
+	"slices"
 	"strings"
 )
 
@@ -11,7 +13,8 @@ import (
 type pattern struct {
 	*regexp.Regexp
 	// looksBack says that a match depends on the text before it.
-	looksBack bool
+	looksBack  bool
+	canBeEmpty bool
 }
 
 const (
@@ -22,16 +25,13 @@ const (
 // unicodeEscape matches what follows the backslash of \uXXXX or \u{X}.
 var unicodeEscape = lazyPattern(`^u(?:([0-9a-fA-F]{4})|\{([0-9a-fA-F]+)\})`)
 
-// groupInRepetition matches a repeated group with a capture inside, which JavaScript resets each time round.
-var groupInRepetition = lazyPattern(`\(.*\([^?].*\).*\)[*+{]`)
-
 // nestedRepetition matches a repeated group that has a repetition or an alternative inside. A real
 // engine may take exponential time over one.
 var nestedRepetition = lazyPattern(`[+*|][^(]*\)[+*{]`)
 
 // compilePattern gives nil for an expression that is not modelled.
 func compilePattern(source, flags string) *pattern {
-	if strings.ContainsAny(flags, "vd") || groupInRepetition().MatchString(source) {
+	if strings.ContainsAny(flags, "vd") {
 		return nil
 	}
 	translated, ok := translatePattern(source, flags)
@@ -43,13 +43,45 @@ func compilePattern(source, flags string) *pattern {
 			translated = "(?" + string(flag) + ")" + translated
 		}
 	}
+	tree, err := syntax.Parse(translated, syntax.Perl)
+	if err != nil || repeatsDifferently(tree) {
+		return nil
+	}
 	compiled, err := regexp.Compile(translated)
 	if err != nil {
 		return nil
 	}
 	anchors := strings.ReplaceAll(source, "[^", "")
 	looksBack := strings.Contains(anchors, "^") || strings.Contains(strings.ToLower(source), `\b`)
-	return &pattern{compiled, looksBack}
+	return &pattern{compiled, looksBack, canBeEmpty(tree)}
+}
+
+// repeatsDifferently reports whether something is repeated that can be empty, or that has a capture
+// inside. JavaScript skips an empty round, and forgets the captures of the round before.
+func repeatsDifferently(tree *syntax.Regexp) bool {
+	switch tree.Op {
+	case syntax.OpStar, syntax.OpPlus, syntax.OpQuest, syntax.OpRepeat:
+		body := tree.Sub[0]
+		if body.Op == syntax.OpCapture {
+			body = body.Sub[0]
+		}
+		if canBeEmpty(body) || tree.Op != syntax.OpQuest && body.MaxCap() > 0 {
+			return true
+		}
+	}
+	return slices.ContainsFunc(tree.Sub, repeatsDifferently)
+}
+
+func canBeEmpty(tree *syntax.Regexp) bool {
+	switch tree.Op {
+	case syntax.OpLiteral, syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL, syntax.OpNoMatch:
+		return false
+	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus, syntax.OpRepeat:
+		return tree.Op == syntax.OpRepeat && tree.Min == 0 || !slices.ContainsFunc(tree.Sub, func(part *syntax.Regexp) bool { return !canBeEmpty(part) })
+	case syntax.OpAlternate:
+		return slices.ContainsFunc(tree.Sub, canBeEmpty)
+	}
+	return true
 }
 
 func translatePattern(source, flags string) (string, bool) {

@@ -77,7 +77,7 @@ func newSkipped(name, member string) *Unknown {
 
 // NumberIn makes a number that lies in a range.
 func NumberIn(low, high float64) Value {
-	if low == high {
+	if identical(low, high) && !math.IsNaN(low) {
 		return low
 	}
 	number := NewUnknown(KindNumber)
