@@ -38,7 +38,8 @@ func disagreement(label *timing.Label, prediction *order.Prediction, at int) (wh
 			return "its phase is " + phase, true
 		}
 	}
-	if step.Kind == order.Resumes && strings.Contains(label.Reason, "before any timer") && !strings.Contains(label.Reason, "unless") {
+	beatsTimers := strings.Contains(label.Reason, "before any timer") && !strings.Contains(label.Reason, "unless")
+	if step.Kind == order.Resumes && beatsTimers {
 		for _, earlier := range slices.Backward(prediction.Steps[:at]) {
 			if earlier.Kind == order.Yields && earlier.Place == step.Place {
 				break

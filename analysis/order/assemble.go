@@ -32,7 +32,9 @@ func (p *Prediction) addSteps(entries []*entry, file *ir.File) {
 		if each.Kind == realm.HandsOver {
 			continue
 		}
-		if current == nil || *current != *each.Task || current != each.Task && (each.Kind == realm.Starts || each.Kind == realm.Resumes) {
+		// Entries come from different runs, each with tasks of its own.
+		begins := each.Kind == realm.Starts || each.Kind == realm.Resumes
+		if current == nil || *current != *each.Task || current != each.Task && begins {
 			current = each.Task
 			task := &Task{Phase: current.Phase, Title: current.Title, AtMs: current.AtMs}
 			if current.QueuedAt.File != nil {
@@ -46,9 +48,10 @@ func (p *Prediction) addSteps(entries []*entry, file *ir.File) {
 
 func stepOf(each *entry, file *ir.File) *Step {
 	step := &Step{
-		Place: placeOf(each.Site, file), Kind: stepKinds[each.Kind], Text: each.Text, Phase: strings.Join(each.phases, phaseSeparator),
-		Certain: each.always && !each.racing, Racing: each.racing, MayRun: !each.always, Repeats: each.repeats, Note: each.Note,
-		passed: each.racing || each.swapped != nil,
+		Place: placeOf(each.Site, file), Kind: stepKinds[each.Kind], Text: each.Text,
+		Phase:   strings.Join(each.phases, phaseSeparator),
+		Certain: each.always && !each.racing, Racing: each.racing, MayRun: !each.always,
+		Repeats: each.repeats, Note: each.Note, passed: each.racing || each.swapped != nil,
 	}
 	if each.Repeats {
 		step.Repeats = cmp.Or(step.Repeats, mayRepeat)
@@ -191,7 +194,9 @@ func (p *Prediction) addNotes(runs []run, file *ir.File) {
 		for _, gap := range each.Gaps {
 			if !seen[gap] && (len(p.Unknowns) < mostNotes || gap.Ends && !p.Stopped) {
 				seen[gap] = true
-				p.Unknowns = append(p.Unknowns, Note{Place: placeOf(gap.Site, file), Cause: gap.Cause, Message: gap.Message, Hides: gap.Hides})
+				p.Unknowns = append(p.Unknowns, Note{
+					Place: placeOf(gap.Site, file), Cause: gap.Cause, Message: gap.Message, Hides: gap.Hides,
+				})
 			}
 			p.Complete = p.Complete && !gap.Hides
 			p.Stopped = p.Stopped || gap.Ends

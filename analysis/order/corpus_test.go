@@ -84,7 +84,8 @@ func TestEveryFunctionIsPredicted(t *testing.T) {
 	share := func(count int) float64 { return 100 * float64(count) / float64(s.predicted) }
 	t.Logf("%d predicted, %.1f%% followed to the end, %.1f%% complete; the slowest took %v at %s",
 		s.predicted, share(s.finished), share(s.complete), s.slowest, s.slowestAt)
-	for _, cause := range slices.SortedFunc(maps.Keys(s.causes), func(a, b string) int { return cmp.Compare(s.causes[b], s.causes[a]) }) {
+	commonestFirst := func(a, b string) int { return cmp.Compare(s.causes[b], s.causes[a]) }
+	for _, cause := range slices.SortedFunc(maps.Keys(s.causes), commonestFirst) {
 		t.Logf("%5.1f%% %s", share(s.causes[cause]), cause)
 	}
 }

@@ -29,7 +29,8 @@ func FuzzPredict(f *testing.F) {
 		if inBrowser {
 			options.Host = syntax.Browser
 		}
-		if first, second := order.Predict(file, nil, options), order.Predict(file, nil, options); !reflect.DeepEqual(first, second) {
+		first, second := order.Predict(file, nil, options), order.Predict(file, nil, options)
+		if !reflect.DeepEqual(first, second) {
 			t.Errorf("two predictions differ:\n%s\n%s", render(first), render(second))
 		}
 	})

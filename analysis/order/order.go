@@ -147,7 +147,8 @@ func FindFunction(file *ir.File, name string) (*ir.Func, error) {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		return nil, fmt.Errorf("%s has several functions named %q, on lines %s; give the line instead", file.Path, name, strings.Join(lines, ", "))
+		return nil, fmt.Errorf("%s has several functions named %q, on lines %s; give the line instead",
+			file.Path, name, strings.Join(lines, ", "))
 	case len(names) == 0:
 		return nil, fmt.Errorf("%s has no function named %q; give the line on which one starts", file.Path, name)
 	}

@@ -66,7 +66,7 @@ func (o *Outline) Hints(span syntax.Span) []Hint {
 	program, spent := o.predict(nil)
 	hints, covered := o.hintsOf(program, ""), o.covered(program)
 	for _, code := range o.file.Funcs {
-		if !isWritten(code) || code.Span.End < span.Start || code.Span.Start > span.End || covered[code] || spent > requestBudget {
+		if !isWritten(code) || !touches(code.Span, span) || covered[code] || spent > requestBudget {
 			continue
 		}
 		prediction, work := o.predict(code)
@@ -80,10 +80,14 @@ func (o *Outline) Hints(span syntax.Span) []Hint {
 			covered[inner] = covered[inner] || inner.Within(code)
 		}
 	}
-	hints = slices.DeleteFunc(hints, func(hint Hint) bool { return hint.Span.End < span.Start || hint.Span.Start > span.End })
+	hints = slices.DeleteFunc(hints, func(hint Hint) bool {
+		return !touches(hint.Span, span)
+	})
 	slices.SortStableFunc(hints, func(a, b Hint) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	return hints
 }
+
+func touches(a, b syntax.Span) bool { return a.Start <= b.End && b.Start <= a.End }
 
 // covered gives the functions in which a prediction with something deferred has a step.
 func (o *Outline) covered(prediction *Prediction) map[*ir.Func]bool {
@@ -104,7 +108,9 @@ func (o *Outline) covered(prediction *Prediction) map[*ir.Func]bool {
 }
 
 func defers(prediction *Prediction) bool {
-	return slices.ContainsFunc(prediction.Steps, func(step *Step) bool { return !step.Unplaced && step.Phase != eventloop.Script.String() })
+	return slices.ContainsFunc(prediction.Steps, func(step *Step) bool {
+		return !step.Unplaced && step.Phase != eventloop.Script.String()
+	})
 }
 
 // isHinted reports whether a step gets a number: it prints, or begins a task that prints nothing.

@@ -15,7 +15,7 @@ func (t members) addArray() {
 	})
 	statics.method("of", func(m *Machine, c Call) Value { return m.NewArray(slices.Clone(c.Args)...) })
 	statics.method("from", arrayFrom)
-	statics.lazy("fromAsync", func(*Machine) Value { return NewForeign("Array.fromAsync") })
+	statics.lazy("fromAsync", func(m *Machine) Value { return m.host.FromAsync() })
 	t.constructor("Array", arrayPrototype, arrayConstructor, statics)
 	t.lazy("length", func(*Machine) Value { return 0.0 })
 	t.addArrayChanges()
@@ -292,8 +292,12 @@ func (t members) addArraySearches() {
 		}
 		return -1
 	}
-	t.pure("includes", KindBoolean, func(m *Machine, c Call) Value { return search(m, m.Elements(c.This), c, sameValueZero) >= 0 })
-	t.pure("indexOf", KindNumber, func(m *Machine, c Call) Value { return float64(search(m, m.sparseElements(c.This), c, strictlyEqual)) })
+	t.pure("includes", KindBoolean, func(m *Machine, c Call) Value {
+		return search(m, m.Elements(c.This), c, sameValueZero) >= 0
+	})
+	t.pure("indexOf", KindNumber, func(m *Machine, c Call) Value {
+		return float64(search(m, m.sparseElements(c.This), c, strictlyEqual))
+	})
 	t.pure("lastIndexOf", KindNumber, func(m *Machine, c Call) Value {
 		elements := m.sparseElements(c.This)
 		if len(c.Args) > 1 {

@@ -68,16 +68,23 @@ func (t members) addCollection(id intrinsic) {
 			}
 			return nil
 		})
-		t.method("set", func(m *Machine, c Call) Value { return m.setEntry(m.collection(c.This, class), c.Arg(0), c.Arg(1)) })
+		t.method("set", func(m *Machine, c Call) Value {
+			return m.setEntry(m.collection(c.This, class), c.Arg(0), c.Arg(1))
+		})
 		t.alias(keyIterator, id, "entries")
 	} else {
-		t.method("add", func(m *Machine, c Call) Value { return m.setEntry(m.collection(c.This, class), c.Arg(0), c.Arg(0)) })
-		t.unmodelled("union intersection difference symmetricDifference isSubsetOf isSupersetOf isDisjointFrom", KindAny, anyEffect)
+		t.method("add", func(m *Machine, c Call) Value {
+			return m.setEntry(m.collection(c.This, class), c.Arg(0), c.Arg(0))
+		})
+		t.unmodelled("union intersection difference symmetricDifference", KindPlain, anyEffect)
+		t.unmodelled("isSubsetOf isSupersetOf isDisjointFrom", KindBoolean, anyEffect)
 		t.alias(keyIterator, id, "values")
 	}
 	t.constructor(string(class), id, collectionConstructor(class, id, class == ClassMap), statics)
 	t.tag(string(class))
-	t.pure("has", KindBoolean, func(m *Machine, c Call) Value { return m.findEntry(m.collection(c.This, class), c.Arg(0)) >= 0 })
+	t.pure("has", KindBoolean, func(m *Machine, c Call) Value {
+		return m.findEntry(m.collection(c.This, class), c.Arg(0)) >= 0
+	})
 	t.method("delete", func(m *Machine, c Call) Value {
 		object := m.collection(c.This, class)
 		at := m.findEntry(object, c.Arg(0))

@@ -98,7 +98,9 @@ func parseInt(m *Machine, c Call) Value {
 }
 
 func (t members) addFunction() {
-	t.constructor("Function", functionPrototype, func(*Machine, Call) Value { return NewForeign("a function made from text") }, nil)
+	t.constructor("Function", functionPrototype, func(*Machine, Call) Value {
+		return NewForeign("a function made from text")
+	}, nil)
 	t.constant("name", "")
 	t.pure(keyHasInstance, KindBoolean, ordinaryHasInstance)
 	t.function("call", builtin{gives: KindAny, variadic: true, call: func(m *Machine, c Call) Value {
@@ -209,7 +211,9 @@ func (t members) addIteration(id intrinsic) {
 	case iteratorPrototype:
 		statics := members{}
 		statics.unmodelled("from", KindPlain, anyEffect)
-		t.constructor("Iterator", id, func(m *Machine, c Call) Value { return m.instanceFor(c.NewTarget, ClassObject, id) }, statics)
+		t.constructor("Iterator", id, func(m *Machine, c Call) Value {
+			return m.instanceFor(c.NewTarget, ClassObject, id)
+		}, statics)
 		t.method(keyIterator, returnThis)
 		t.method("toArray", func(m *Machine, c Call) Value { return m.NewArray(m.collect(c.This)...) })
 		t.unmodelled("drop every filter find flatMap forEach map reduce some take", KindAny, anyEffect)

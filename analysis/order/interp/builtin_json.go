@@ -8,19 +8,17 @@ import (
 )
 
 func (t members) addJSON() {
-	t.function("parse", builtin{gives: KindAny &^ (KindFunction | KindUndefined), effect: mayThrow, call: func(m *Machine, c Call) Value {
-		if isCallable(c.Arg(1)) {
-			m.GiveUp()
-		}
-		return m.ParseJSON(m.String(c.Arg(0)))
-	}})
+	t.function("parse", builtin{gives: KindAny &^ (KindFunction | KindUndefined), effect: mayThrow, call: parseJSON})
 	t.function("stringify", builtin{gives: KindString | KindUndefined, effect: mayThrow, call: stringify})
 	t.unmodelled("rawJSON isRawJSON", KindAny, mayThrow)
 	t.tag("JSON")
 }
 
-// ParseJSON is JSON.parse.
-func (m *Machine) ParseJSON(text string) Value {
+func parseJSON(m *Machine, c Call) Value {
+	if isCallable(c.Arg(1)) {
+		m.GiveUp()
+	}
+	text := m.String(c.Arg(0))
 	m.Spend(len(text) / 2)
 	if !json.Valid([]byte(text)) {
 		m.Throw(m.NewError("SyntaxError", NewUnknown(KindString)))

@@ -88,7 +88,9 @@ func objectStatics() members {
 	t.method("assign", objectAssign)
 	t.method("fromEntries", func(m *Machine, c Call) Value {
 		object := m.NewObject()
-		m.iterate(c.Arg(0), func(entry Value) { m.Define(object, m.key(m.Get(m.requireObject(entry), "0")), m.Get(entry, "1")) })
+		m.iterate(c.Arg(0), func(entry Value) {
+			m.Define(object, m.key(m.Get(m.requireObject(entry), "0")), m.Get(entry, "1"))
+		})
 		return object
 	})
 	t.pure("is", KindBoolean, func(m *Machine, c Call) Value {

@@ -24,7 +24,9 @@ func (t members) addReflect() {
 	})
 	t.method("has", func(m *Machine, c Call) Value { return m.Has(target(m, c), m.key(c.Arg(1))) })
 	t.method("deleteProperty", func(m *Machine, c Call) Value { return m.remove(m.known(target(m, c)), m.key(c.Arg(1))) })
-	t.method("defineProperty", func(m *Machine, c Call) Value { return m.defineOwn(target(m, c), m.key(c.Arg(1)), c.Arg(2)) })
+	t.method("defineProperty", func(m *Machine, c Call) Value {
+		return m.defineOwn(target(m, c), m.key(c.Arg(1)), c.Arg(2))
+	})
 	t.method("ownKeys", func(m *Machine, c Call) Value { return m.keyList(target(m, c), KindAny) })
 	t.method("getOwnPropertyDescriptor", func(m *Machine, c Call) Value {
 		target(m, c)

@@ -133,7 +133,9 @@ func (t members) addRegExp() {
 		"global": "g", "ignoreCase": "i", "multiline": "m", "dotAll": "s", "unicode": "u", "sticky": "y",
 		"hasIndices": "d", "unicodeSets": "v",
 	} {
-		t.getter(name, KindBoolean, func(m *Machine, c Call) Value { return strings.Contains(slot(m, c, regExpFlags), flag) })
+		t.getter(name, KindBoolean, func(m *Machine, c Call) Value {
+			return strings.Contains(slot(m, c, regExpFlags), flag)
+		})
 	}
 	t.pure("toString", KindString, func(m *Machine, c Call) Value {
 		return "/" + slot(m, c, regExpSource) + "/" + slot(m, c, regExpFlags)
@@ -162,7 +164,8 @@ func regExpConstructor(m *Machine, c Call) Value {
 		flags = m.String(c.Arg(1))
 	}
 	m.Spend(10 * len(source))
-	if source == "" || strings.ContainsAny(source, "/\n") || strings.Trim(flags, "gimsuy") != "" || m.analyses.patternOf(source, flags) == nil {
+	needsEscapes := source == "" || strings.ContainsAny(source, "/\n")
+	if needsEscapes || strings.Trim(flags, "gimsuy") != "" || m.analyses.patternOf(source, flags) == nil {
 		m.GiveUp()
 	}
 	return m.newRegExp(source, flags)

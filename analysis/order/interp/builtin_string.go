@@ -163,7 +163,8 @@ func (t members) addStringChanges() {
 	for name, convert := range map[string]func(string) string{"toLowerCase": strings.ToLower, "toUpperCase": strings.ToUpper} {
 		t.textual(name, KindString, func(m *Machine, text string, _ Call) Value {
 			// Beyond Latin-1, and for ß, a letter may change into several or depend on its neighbours.
-			if strings.ContainsFunc(text, func(r rune) bool { return r == 'ß' || r > unicode.MaxLatin1 && unicode.IsLetter(r) }) {
+			isSpecial := func(r rune) bool { return r == 'ß' || r > unicode.MaxLatin1 && unicode.IsLetter(r) }
+			if strings.ContainsFunc(text, isSpecial) {
 				m.GiveUp()
 			}
 			return convert(text)
@@ -183,8 +184,12 @@ func (t members) addStringChanges() {
 		}
 		return m.repeat(text, count)
 	})
-	t.textual("padStart", KindString, func(m *Machine, text string, c Call) Value { return m.concat(m.padding(text, c), text) })
-	t.textual("padEnd", KindString, func(m *Machine, text string, c Call) Value { return m.concat(text, m.padding(text, c)) })
+	t.textual("padStart", KindString, func(m *Machine, text string, c Call) Value {
+		return m.concat(m.padding(text, c), text)
+	})
+	t.textual("padEnd", KindString, func(m *Machine, text string, c Call) Value {
+		return m.concat(text, m.padding(text, c))
+	})
 }
 
 func (m *Machine) repeat(text string, count int) string {

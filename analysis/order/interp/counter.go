@@ -30,7 +30,8 @@ func finalCount(f *frame, loop *ir.Loop) (counter ir.Node, final float64) {
 	if len(stores) != 1 || stores[0].Fn != code || !loop.Update.Contains(stores[0].V) || !isKnown || !isInteger(count) {
 		return ir.Node{}, 0
 	}
-	if step := stores[0].A(); step.Op() != ir.Unary || step.Operator() != ir.Increment || code.BlockOf(loop.Update.Start) != stores[0].Block() {
+	step, everyLap := stores[0].A(), code.BlockOf(loop.Update.Start) == stores[0].Block()
+	if step.Op() != ir.Unary || step.Operator() != ir.Increment || !everyLap {
 		return ir.Node{}, 0
 	}
 	if test.Operator() == ir.Less {
@@ -42,12 +43,18 @@ func finalCount(f *frame, loop *ir.Loop) (counter ir.Node, final float64) {
 // storesDuring gives the assignments to a variable that may run while a loop does.
 func storesDuring(code *ir.Func, loop *ir.Loop, variable *ir.Var) []ir.Node {
 	return slices.DeleteFunc(slices.Clone(variable.Stores), func(store ir.Node) bool {
-		return store.Fn == code && !loop.Contains(store.V) || store.Fn != code && (store.Op() == ir.Init || !makesCalls(code, loop))
+		if store.Fn == code {
+			return !loop.Contains(store.V)
+		}
+		return store.Op() == ir.Init || !makesCalls(code, loop)
 	})
 }
 
 func isSteady(loop *ir.Loop, bound ir.Node) bool {
-	return bound.Op() == ir.Number || bound.Op() == ir.Load && bound.Slot() >= 0 && len(storesDuring(bound.Fn, loop, bound.Var())) == 0
+	if bound.Op() == ir.Load {
+		return bound.Slot() >= 0 && len(storesDuring(bound.Fn, loop, bound.Var())) == 0
+	}
+	return bound.Op() == ir.Number
 }
 
 func makesCalls(code *ir.Func, loop *ir.Loop) bool {

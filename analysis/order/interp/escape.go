@@ -198,7 +198,8 @@ func (p *footprint) scan(code *ir.Func, sharesThis bool, seen map[any]bool) {
 				p.writes[node.Var()] = true
 			}
 		case ir.Get, ir.Set:
-			if owner := node.A().Var(); owner != nil && owner.Kind == ir.Global && catalog.Global(owner.Name) == catalog.GlobalObject() {
+			owner := node.A().Var()
+			if owner != nil && owner.Kind == ir.Global && catalog.Global(owner.Name) == catalog.GlobalObject() {
 				addGlobal(globalUse{nil, node.Name(), op == ir.Set})
 			}
 		case ir.Call:

@@ -74,8 +74,8 @@ func (f *frame) unwind() bool {
 func (m *Machine) untilSignal(f *frame) (result outcome, interrupted signal) {
 	depth := m.depth
 	defer func() {
-		kind := m.signal.kind
-		if kind == givingUp && (!m.signal.toUser || !f.library) || kind == throwing && f.code.Blocks[f.block].Handler != ir.NoBlock {
+		skips := m.signal.kind == givingUp && (!m.signal.toUser || !f.library)
+		if skips || m.signal.kind == throwing && f.code.Blocks[f.block].Handler != ir.NoBlock {
 			_ = recover()
 			interrupted, m.signal = m.signal, signal{}
 			m.top, m.depth = f, depth

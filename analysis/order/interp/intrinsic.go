@@ -97,7 +97,8 @@ func alwaysGiveUp(m *Machine, _ Call) Value {
 
 func (t members) getter(name string, gives Kinds, get Native) {
 	t[name] = func(m *Machine) property {
-		getter := m.newFunctionObject(&function{name: "get " + name, builtin: &builtin{call: get, gives: gives, effect: harmless}})
+		native := &builtin{call: get, gives: gives, effect: harmless}
+		getter := m.newFunctionObject(&function{name: "get " + name, builtin: native})
 		return property{value: getter, flags: accessor | configurable}
 	}
 }

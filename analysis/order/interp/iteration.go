@@ -143,7 +143,8 @@ func (m *Machine) iterate(iterable Value, visit func(value Value)) {
 
 // collect lists the values of an iterable. The caller must not change the result.
 func (m *Machine) collect(iterable Value) []Value {
-	if array, ok := iterable.(*Object); ok && array.proto == m.intrinsic(arrayPrototype) && array.isList() && len(array.properties) == 0 {
+	array, ok := iterable.(*Object)
+	if ok && array.proto == m.intrinsic(arrayPrototype) && array.isList() && len(array.properties) == 0 {
 		return m.Elements(array)
 	}
 	var values []Value

@@ -43,6 +43,9 @@ type Host interface {
 	// Await calls resume in a later microtask. It may throw instead.
 	Await(value Value, resume func(value Value, rejected bool))
 
+	// FromAsync gives Array.fromAsync, which is written in JavaScript.
+	FromAsync() Value
+
 	// Import gives one export of a module, without running the project's own files.
 	Import(from *ir.File, imported ir.Imported) Value
 	// ImportLater is import().

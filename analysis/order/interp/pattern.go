@@ -77,7 +77,9 @@ func canBeEmpty(tree *syntax.Regexp) bool {
 	case syntax.OpLiteral, syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL, syntax.OpNoMatch:
 		return false
 	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus, syntax.OpRepeat:
-		return tree.Op == syntax.OpRepeat && tree.Min == 0 || !slices.ContainsFunc(tree.Sub, func(part *syntax.Regexp) bool { return !canBeEmpty(part) })
+		return tree.Op == syntax.OpRepeat && tree.Min == 0 || !slices.ContainsFunc(tree.Sub, func(part *syntax.Regexp) bool {
+			return !canBeEmpty(part)
+		})
 	case syntax.OpAlternate:
 		return slices.ContainsFunc(tree.Sub, canBeEmpty)
 	}

@@ -28,7 +28,9 @@ func (m *Machine) skipRecursion(callee *Object, call Call) (result Value, skippe
 		m.host.Stalls()
 		m.ThrowError("RangeError", "Maximum call stack size exceeded")
 	}
-	writesOutside := slices.ContainsFunc(target.code.Slots[target.code.Own:], func(variable *ir.Var) bool { return written[variable] })
+	writesOutside := slices.ContainsFunc(target.code.Slots[target.code.Own:], func(variable *ir.Var) bool {
+		return written[variable]
+	})
 	if overflows || writesOutside {
 		return nil, false
 	}

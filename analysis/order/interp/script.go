@@ -36,7 +36,8 @@ func (m *Machine) Evaluate(script Script) Value { return m.start(script.frame) }
 func (m *Machine) Publish(script Script) {
 	code := script.frame.code
 	for node := range code.All() {
-		if variable := node.Var(); node.Op() == ir.Init && variable.TopLevel && m.lexicals[variable.Name] != nil && !isProperty(variable) {
+		variable := node.Var()
+		if node.Op() == ir.Init && variable.TopLevel && m.lexicals[variable.Name] != nil && !isProperty(variable) {
 			m.ThrowError("SyntaxError", "Identifier '"+variable.Name+"' has already been declared")
 		}
 	}

@@ -34,7 +34,9 @@ func (r *realm) apiValue(name string, api *catalog.API) value {
 	}
 	if r.apis[api] == nil {
 		r.m.Shared(func() {
-			r.apis[api] = r.m.NewVariadic(api.ShortName(), func(_ *interp.Machine, c interp.Call) value { return r.callAPI(api, c) })
+			r.apis[api] = r.m.NewVariadic(api.ShortName(), func(_ *interp.Machine, c interp.Call) value {
+				return r.callAPI(api, c)
+			})
 		})
 	}
 	return r.apis[api]
@@ -69,11 +71,13 @@ func resultOf(api *catalog.API, call interp.Call) value {
 func (r *realm) callAPI(api *catalog.API, call interp.Call) value {
 	at := api.Callbacks.Index(len(call.Args))
 	hasCallback := at >= 0 && !call.Open && interp.KindsOf(call.Args[at]) == interp.KindFunction
-	if fd, _ := call.Arg(0).(float64); api.WritesNow() && (fd == 1 || fd == 2) && len(call.Args) == 2 && interp.KindsOf(call.Arg(1)) == interp.KindString {
+	fd, _ := call.Arg(0).(float64)
+	givesText := len(call.Args) == 2 && interp.KindsOf(call.Arg(1)) == interp.KindString
+	if api.WritesNow() && (fd == stdout || fd == stderr) && givesText {
 		r.check(engine{r}.Write(int(fd), call.Arg(1)))
 		return interp.NewUnknown(interp.KindNumber)
 	}
-	if api.MayPrint(call.Arg(0) == 1.0 || call.Arg(0) == "/dev/stdout") {
+	if api.MayPrint(fd == stdout || call.Arg(0) == "/dev/stdout") {
 		r.mayPrint(api.Name + " is not followed")
 	}
 	switch {
@@ -128,7 +132,10 @@ func (r *realm) failureOf(api *catalog.API, call interp.Call) value {
 	exception := newFailure(api.Name)
 	if name, ok := call.Arg(0).(string); ok && r.Function == nil && api.ReadsFile() {
 		exception.Tag = settledValue{}
-		r.gap(Gap{Site: r.here(), Cause: "unknown file", Message: fmt.Sprintf("%s may fail on %q, so both outcomes are followed", api.Name, name)})
+		r.gap(Gap{
+			Site: r.here(), Cause: "unknown file",
+			Message: fmt.Sprintf("%s may fail on %q, so both outcomes are followed", api.Name, name),
+		})
 	}
 	return exception
 }

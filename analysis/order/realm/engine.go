@@ -11,6 +11,9 @@ import (
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
+// The file descriptors of the standard streams.
+const stdout, stderr = 1, 2
+
 // engine is the interpreter as the event loop and the library see it. It implements hostlib.Engine.
 type engine struct{ *realm }
 
@@ -117,7 +120,6 @@ func (e engine) Elements(array value) []value { return slices.Clone(e.m.Elements
 func (e engine) ReadClock() value { return e.m.ReadClock(false) }
 
 func (e engine) Write(fd int, text value) error {
-	const stderr = 2
 	event := Event{Kind: Prints, Site: e.here(), Stderr: fd == stderr, openLine: true}
 	if known, ok := text.(string); ok {
 		if known == "" {
@@ -133,7 +135,10 @@ func (e engine) Write(fd int, text value) error {
 }
 
 func (r *realm) hidesLines() {
-	r.gap(Gap{Site: r.here(), Cause: "unknown text", Message: "the text is not known, and may be several lines", Hides: true})
+	r.gap(Gap{
+		Site: r.here(), Cause: "unknown text", Hides: true,
+		Message: "the text is not known, and may be several lines",
+	})
 }
 
 func (e engine) NoteUncaught(value) {

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/runswhen/runswhen/analysis/ir"
-	"github.com/runswhen/runswhen/analysis/order/interp"
 	"github.com/runswhen/runswhen/internal/eventloop"
 )
 
@@ -90,9 +88,11 @@ func (r *realm) Added(job *eventloop.Job) {
 	}
 }
 
+var cancellable = []eventloop.Kind{eventloop.Timer, eventloop.Immediate, eventloop.Frame, eventloop.Idle}
+
 // doubtTimer lets unknown code cancel a job. Its callback escapes, which covers its effects either way.
 func (r *realm) doubtTimer(job *eventloop.Job) {
-	if job != nil && (job.Kind == eventloop.Timer || job.Kind == eventloop.Immediate || job.Kind == eventloop.Frame || job.Kind == eventloop.Idle) {
+	if job != nil && slices.Contains(cancellable, job.Kind) {
 		r.infoOf(job).doubtful = true
 		r.m.Escape(job.Callback)
 	}
@@ -119,7 +119,8 @@ func (r *realm) Started(job *eventloop.Job) {
 		r.m.Spend(100 + 4*tasks)
 		r.slack += lateness(job)
 	}
-	if info.microtasks > max(r.LongLoop/microtaskWeight, longestInterval) || info.microtasks > longestInterval && 2*r.m.Steps > r.m.StepLimit {
+	isHalfSpent := 2*r.m.Steps > r.m.StepLimit
+	if info.microtasks > longestInterval && (isHalfSpent || info.microtasks > r.LongLoop/microtaskWeight) {
 		r.cutEndless(job, "repeats without letting any task run")
 	}
 	isLong := info.tasks > max(r.LongLoop/taskWeight, longestInterval/2) || job.Repeats && info.tasks > longestInterval
@@ -154,7 +155,10 @@ func (r *realm) mayEndChain(job *eventloop.Job) bool {
 
 func (r *realm) cutEndless(job *eventloop.Job, how string) {
 	r.Repeats = how
-	r.gap(Gap{Site: jobSite(job), Cause: "repeats", Message: "this " + how + ", and was not followed further", Hides: true, Ends: true})
+	r.gap(Gap{
+		Site: jobSite(job), Cause: "repeats", Hides: true, Ends: true,
+		Message: "this " + how + ", and was not followed further",
+	})
 	r.m.Stop(errCut)
 }
 
@@ -177,106 +181,10 @@ func (r *realm) Raced(race eventloop.Race) {
 	}
 	if r.lastStall.File != nil && usual.Kind == eventloop.Timer && other.Kind == eventloop.Timer {
 		r.Race.HasUsual = false
-		r.Race.Reason = fmt.Sprintf("%s and %s race: how long line %d holds the thread is not known", usual.Describe(), other.Describe(), r.lastStall.Line())
+		r.Race.Reason = fmt.Sprintf("%s and %s race: how long line %d holds the thread is not known",
+			usual.Describe(), other.Describe(), r.lastStall.Line())
 	}
 }
 
 // originOf gives the place that scheduled a job, or else the start of the file.
 func (r *realm) originOf(job *eventloop.Job) Site { return cmp.Or(jobSite(job), Site{File: r.File}) }
-
-var titles = map[eventloop.Kind]string{eventloop.Script: "main script", eventloop.Immediate: "setImmediate callback"}
-
-func (r *realm) currentTask() *Task {
-	if job := r.loop.Current(); r.task == nil && job != nil {
-		r.task = &Task{Phase: job.Kind.String(), Title: cmp.Or(titles[job.Kind], job.Label), QueuedAt: jobSite(job), AtMs: r.loop.Now()}
-		r.task.Lineage = r.infoOf(job).lineage
-		switch {
-		case job.Kind == eventloop.Script && r.Function != nil:
-			r.task.Title = "the call"
-		case job.Kind == eventloop.Timer:
-			r.task.Title = job.Describe()
-		}
-	}
-	return r.task
-}
-
-// Entered implements interp.Host.
-func (r *realm) Entered(at ir.Node) {
-	job := r.loop.Current()
-	switch code := at.Fn; {
-	case at.Op().Suspends() && at.V != 0:
-		r.task = nil
-		r.currentTask().Title = "after await"
-		r.emit(Event{Kind: Resumes, Site: siteOf(at), Note: r.surprise(job)})
-	case at.V != 0:
-	case code.Kind == ir.TopLevel && job.Kind != eventloop.UserInput:
-		if job.Kind != eventloop.Script && !isMicrotask(job) {
-			r.task = &Task{Phase: eventloop.Script.String(), Title: "script", AtMs: r.loop.Now()}
-		}
-	case job.Kind != eventloop.Script && code.Kind != ir.Initializer:
-		r.failureSurfaced = false
-		r.emit(Event{Kind: Starts, Site: Site{code.File, code.Span}, Note: r.surprise(job)})
-	}
-}
-
-// surprise explains why a job runs later, or sooner, than people expect.
-func (r *realm) surprise(job *eventloop.Job) string {
-	const noticeable = 5
-	parent := r.infoAt(job.Parent)
-	ticks, microtasks, _ := r.loop.Queued()
-	if late := r.loop.Now() - job.ReadyAt; job.Kind == eventloop.Timer && late >= noticeable && r.lastBlock.File != nil {
-		return fmt.Sprintf("It is due at %.0f ms, but line %d holds the thread until about %.0f ms.", job.ReadyAt, r.lastBlock.Line(), r.loop.Now())
-	}
-	if parent.job != nil && job.Kind == eventloop.Microtask {
-		if r.infoAt(parent.job.Parent).adopts {
-			return "It runs two microtasks later than it would for a plain value: a promise that is resolved with " +
-				"another promise takes one to call its then, and one to hear back."
-		}
-	}
-	switch {
-	case job.Kind == eventloop.Microtask && ticks > 0 && parent.job == nil && r.isModule(r.File):
-		return "It runs before process.nextTick callbacks: a module is itself evaluated in a microtask, so that queue is emptied first."
-	case job.Kind == eventloop.Microtask && ticks > 0:
-		return "It runs before the waiting process.nextTick callbacks: once microtasks are running, Node empties their queue first."
-	case job.Kind == eventloop.Tick && microtasks > 0:
-		return "It runs before the waiting promise callbacks: after a script or a task, Node empties the next-tick queue first."
-	}
-	return ""
-}
-
-// Clock implements interp.Host.
-func (r *realm) Clock() interp.Reading {
-	now := r.loop.Now()
-	return interp.Reading{Usual: now, Slack: r.slack, Blocked: r.blocked}
-}
-
-// Summarised implements interp.Host.
-func (r *realm) Summarised(summary interp.Summary) {
-	site := Site{summary.Code.File, summary.Loop.Head}
-	if !summary.Ends {
-		r.Assume("Loops whose end cannot be worked out do end.")
-	}
-	r.block(site, "loop", eventloop.Range{Min: summary.Least, Usual: summary.Usual, Max: summary.Most})
-}
-
-// Stalls implements interp.Host.
-func (r *realm) Stalls() { r.block(r.here(), "call", eventloop.Range{Max: eventloop.Forever}) }
-
-// block lets time pass in synchronous code.
-func (r *realm) block(site Site, what string, cost eventloop.Range) {
-	if cost.Usual >= 1 {
-		r.lastBlock = site
-		r.emit(Event{Kind: Blocks, Site: site, Note: fmt.Sprintf("This %s holds the thread for about %.0f ms.", what, cost.Usual)})
-	}
-	if speculating, repeating := r.m.Speculating(); speculating || r.taskIsDoubtful {
-		if cost.Min, cost.Usual = 0, 0; repeating && cost.Max > 0 {
-			cost.Max = eventloop.Forever
-		}
-	}
-	if cost.Max-cost.Min > eventloop.SlowCall {
-		r.lastStall = site
-	}
-	r.blocked += cost.Min
-	r.slack += cost.Max - cost.Min
-	r.loop.Block(what, cost)
-}

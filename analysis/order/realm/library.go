@@ -118,7 +118,9 @@ func (r *realm) adapt(name string, module value) {
 
 func (r *realm) wrap(exports value, name string, wrapper func(original value, c interp.Call) value) {
 	original := r.m.Get(exports, name)
-	r.m.Set(exports, name, r.m.NewVariadic(name, func(_ *interp.Machine, c interp.Call) value { return wrapper(original, c) }))
+	r.m.Set(exports, name, r.m.NewVariadic(name, func(_ *interp.Machine, c interp.Call) value {
+		return wrapper(original, c)
+	}))
 }
 
 // attempt calls a function that formats values, unless it needs something unknown.
@@ -170,6 +172,12 @@ func (r *realm) forget(object *interp.Object, names string) {
 // forgetMachine makes unknown what process says of the machine and the command line.
 func (r *realm) forgetMachine(process *interp.Object) {
 	r.forget(process, "argv argv0 execArgv execPath title version platform arch pid ppid cwd chdir")
+	for _, name := range []string{"kill", "abort"} {
+		r.m.Define(process, name, r.m.NewVariadic(name, func(m *interp.Machine, _ interp.Call) value {
+			m.Halt(interp.NotModelled)
+			return nil
+		}))
+	}
 	env := r.m.NewObject()
 	env.Missing = func(name string) (value, bool) {
 		variable := interp.NewUnknown(interp.KindString | interp.KindUndefined)
@@ -212,88 +220,4 @@ func (r *realm) Undeclared(name string) (value, bool) {
 		r.Assume(name + " is defined elsewhere.")
 	}
 	return interp.NewForeign(name), true
-}
-
-func (e engine) Binding() value {
-	if e.binding == nil {
-		e.m.Shared(func() { e.binding = e.m.NewObject() })
-		e.binding.Missing = func(name string) (value, bool) { return e.m.NewFunction(name, e.native(name)), true }
-	}
-	return e.binding
-}
-
-// native gives binding.NAME. One that only a real run has gives something unknown.
-func (r *realm) native(name string) interp.Native {
-	if own := r.ownNative(name); own != nil {
-		return own
-	}
-	shared := r.library.Native(name)
-	if shared == nil {
-		return func(*interp.Machine, interp.Call) value { return hostValue(name, nil) }
-	}
-	onlyReads := slices.Contains(readingNatives, name)
-	return func(m *interp.Machine, c interp.Call) value {
-		if result, done := r.beforeNative(name, c); done {
-			return result
-		}
-		if !onlyReads {
-			m.Commit()
-		}
-		result := r.must(shared(c.Args))
-		r.afterNative(name, c, result)
-		return result
-	}
-}
-
-// readingNatives change nothing, so a speculation may call them.
-var readingNatives = strings.Fields(`now slow isBrowser mainPath getContext isPending isPromise promiseState timerDelay
-	isEmptyText hasLineBreak parseHTML parseSelector matchSelector`)
-
-// beforeNative answers for a shared native whose first argument is not known.
-func (r *realm) beforeNative(name string, c interp.Call) (result value, done bool) {
-	if _, unknown := c.Arg(0).(*interp.Unknown); !unknown {
-		return nil, false
-	}
-	switch name {
-	case "cancel", "setRef":
-		// In Node the timer is an object, whose escape has been noticed already.
-		if r.Host == syntax.Browser {
-			r.doubtTimers()
-		}
-		return nil, true
-	case "isPending", "isPromise":
-		return interp.NewUnknown(interp.KindBoolean), true
-	}
-	return nil, false
-}
-
-// afterNative ties a timer object to its job.
-func (r *realm) afterNative(name string, c interp.Call, handle value) {
-	if timer, ok := c.Arg(3).(*interp.Object); ok && timer != r.m.Global && (name == "setTimer" || name == "queueImmediate") {
-		timer.Internal = timerHandle(handle.(float64))
-	}
-}
-
-func (r *realm) ownNative(name string) interp.Native {
-	object := func(c interp.Call) *interp.Object { return r.m.Known(c.Arg(0)).(*interp.Object) }
-	switch name {
-	case "write":
-		return func(_ *interp.Machine, c interp.Call) value {
-			fd, _ := c.Arg(0).(float64)
-			r.check(engine{r}.Write(int(fd), c.Arg(1)))
-			r.wrote()
-			return nil
-		}
-	case "kindOf":
-		return func(_ *interp.Machine, c interp.Call) value { return r.m.KindOf(object(c)) }
-	case "peekIterator":
-		return func(m *interp.Machine, c interp.Call) value { return m.Remaining(object(c)) }
-	case "note", "listen", "unlisten":
-		return func(*interp.Machine, interp.Call) value { return nil }
-	case "page":
-		return r.describePage
-	case "runScript":
-		return r.runScript
-	}
-	return nil
 }

@@ -72,7 +72,10 @@ func (r *realm) runExternal(src string, isModule bool, tag int32) value {
 		return r.runInPage(file.Scripts[0], isModule)
 	}
 	site := Site{page, syntax.Span{Start: max(tag, 0), End: max(tag, 0)}}
-	r.gap(Gap{Site: site, Cause: "unknown module", Message: src + " is not visible here, so it may print or schedule", Hides: true})
+	r.gap(Gap{
+		Site: site, Cause: "unknown module", Hides: true,
+		Message: src + " is not visible here, so it may print or schedule",
+	})
 	r.Assume("The script " + src + " loads, and leaves the page as it is.")
 	return nil
 }

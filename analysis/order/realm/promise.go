@@ -7,6 +7,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order/interp"
 	"github.com/runswhen/runswhen/internal/eventloop"
+	"github.com/runswhen/runswhen/internal/hostlib"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -234,4 +235,9 @@ func (r *realm) loseResolver(lost *resolver) {
 	if r.settlesAtOnce(s.name) {
 		r.land(s)
 	}
+}
+
+// FromAsync implements interp.Host.
+func (r *realm) FromAsync() value {
+	return r.must(r.library.Load(hostlib.Export{Module: "core/from-async", Name: "fromAsync"}))
 }

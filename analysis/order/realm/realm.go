@@ -71,7 +71,8 @@ func (p *Program) Run(path *eventloop.Path, stepLimit int) *Record {
 	r.loop = r.library.Loop
 	var result eventloop.Result
 	err := r.m.Run(func() {
-		result = r.loop.Run(eventloop.Main{Module: r.Function == nil && r.isModule(r.File), Run: func() error { return r.try(r.main) }})
+		main := func() error { return r.try(r.main) }
+		result = r.loop.Run(eventloop.Main{Module: r.Function == nil && r.isModule(r.File), Run: main})
 	})
 	r.finish(errors.Join(err, result.Err))
 	return &r.Record
@@ -129,7 +130,10 @@ func (r *realm) finish(err error) {
 		r.Ending = fmt.Sprintf("never ends: the loop on line %d goes on for ever", siteOf(limit.At).Line())
 		r.Repeats = "repeats for ever"
 	case isLimit:
-		r.gap(Gap{Site: siteOf(limit.At), Cause: string(limit.Cause), Message: limitMessages[limit.Cause], Hides: true, Ends: true})
+		r.gap(Gap{
+			Site: siteOf(limit.At), Cause: string(limit.Cause), Hides: true, Ends: true,
+			Message: limitMessages[limit.Cause],
+		})
 	case err != nil && !errors.Is(err, errCut) && !errors.Is(err, eventloop.ErrExit):
 		r.gap(Gap{Cause: string(interp.NotModelled), Message: err.Error(), Hides: true, Ends: true})
 	}

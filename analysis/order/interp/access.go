@@ -1,0 +1,78 @@
+package interp
+
+import "github.com/runswhen/runswhen/analysis/ir"
+
+func (m *Machine) evaluateAccess(f *frame, node ir.Node) Value {
+	in := node.Instr()
+	target, value := f.registers[in.A], f.operand(in.B)
+	if in.Has(ir.Private) || in.Op == ir.HasBrand {
+		return m.accessPrivate(in.Op, target, privatePrefix+node.Name(), value)
+	}
+	object, isObject := target.(*Object)
+	isSuper := isObject && f.code.Code[in.A].Op == ir.Super
+	switch {
+	case in.Op == ir.Delete:
+		return m.delete(target, m.keyOf(f, node), f.code.Strict)
+	case isSuper && in.Op == ir.Get:
+		return m.getFrom(object, m.keyOf(f, node), m.thisOf(f))
+	case isSuper:
+		m.setOn(object, m.keyOf(f, node), value, m.thisOf(f))
+	case in.Op == ir.Get && object == m.Global && m.isUndeclared(object, m.keyOf(f, node)):
+		value, _ = m.host.Undeclared(m.keyOf(f, node))
+	case in.Op == ir.Get && in.C != ir.None:
+		return m.getComputed(target, f.registers[in.C])
+	case in.Op == ir.Get && in.Has(ir.Pattern) && isNullish(target):
+		m.throwTypeError()
+	case in.Op == ir.Get:
+		return m.Get(target, node.Name())
+	case in.C != ir.None:
+		m.assignComputed(target, f.registers[in.C], value, f.code.Strict)
+	default:
+		m.assign(target, node.Name(), value, f.code.Strict)
+	}
+	return value
+}
+
+func (m *Machine) delete(target Value, key string, strict bool) Value {
+	if isUnknown(target) {
+		return NewUnknown(KindBoolean)
+	}
+	removed := m.remove(m.toObject(target), key)
+	if !removed && strict {
+		m.throwTypeError()
+	}
+	return removed
+}
+
+// accessPrivate reads, writes or tests a private member. Private methods are kept on the prototype.
+func (m *Machine) accessPrivate(op ir.Op, target Value, key string, value Value) Value {
+	object, _ := m.Known(target).(*Object)
+	holder, found := object, property{}
+	for ; holder != nil; holder = holder.proto {
+		if i := holder.find(key); i >= 0 {
+			found = holder.properties[i]
+			break
+		}
+	}
+	present := holder != nil && (holder == object || found.flags&enumerable == 0)
+	switch {
+	case present && op == ir.HasBrand:
+		return true
+	case object != nil && object.escaped && (!present || holder == object):
+		m.Escape(value)
+		return m.changedMember(key)
+	case op == ir.HasBrand:
+		return false
+	case !present:
+		m.throwTypeError()
+	case op == ir.Get && found.flags&accessor != 0:
+		return m.Call(found.value, object)
+	case op == ir.Get:
+		return found.value
+	case found.flags&accessor != 0:
+		m.Call(found.setter, object, value)
+	default:
+		m.Define(object, key, value)
+	}
+	return value
+}

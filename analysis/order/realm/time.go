@@ -1,0 +1,46 @@
+package realm
+
+import (
+	"fmt"
+
+	"github.com/runswhen/runswhen/analysis/order/interp"
+	"github.com/runswhen/runswhen/internal/eventloop"
+)
+
+// Clock implements interp.Host.
+func (r *realm) Clock() interp.Reading {
+	now := r.loop.Now()
+	return interp.Reading{Usual: now, Slack: r.slack, Blocked: r.blocked}
+}
+
+// Summarised implements interp.Host.
+func (r *realm) Summarised(summary interp.Summary) {
+	site := Site{summary.Code.File, summary.Loop.Head}
+	if !summary.Ends {
+		r.Assume("Loops whose end cannot be worked out do end.")
+	}
+	r.block(site, "loop", eventloop.Range{Min: summary.Least, Usual: summary.Usual, Max: summary.Most})
+}
+
+// Stalls implements interp.Host.
+func (r *realm) Stalls() { r.block(r.here(), "call", eventloop.Range{Max: eventloop.Forever}) }
+
+// block lets time pass in synchronous code.
+func (r *realm) block(site Site, what string, cost eventloop.Range) {
+	if cost.Usual >= 1 {
+		r.lastBlock = site
+		note := fmt.Sprintf("This %s holds the thread for about %.0f ms.", what, cost.Usual)
+		r.emit(Event{Kind: Blocks, Site: site, Note: note})
+	}
+	if speculating, repeating := r.m.Speculating(); speculating || r.taskIsDoubtful {
+		if cost.Min, cost.Usual = 0, 0; repeating && cost.Max > 0 {
+			cost.Max = eventloop.Forever
+		}
+	}
+	if cost.Max-cost.Min > eventloop.SlowCall {
+		r.lastStall = site
+	}
+	r.blocked += cost.Min
+	r.slack += cost.Max - cost.Min
+	r.loop.Block(what, cost)
+}
