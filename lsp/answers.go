@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"context"
 	"errors"
 	"path/filepath"
 	"strings"
@@ -50,33 +49,29 @@ func (c *invocation) explorationExtras(runnable *program.Program, exploration *t
 	return added
 }
 
-func (c *invocation) trace() (_ any, err error) {
-	defer func() {
-		if err != nil && !c.client.refreshesHints && !errors.Is(err, protocol.ErrRequestCancelled) {
+func (c *invocation) trace() (any, error) {
+	traced, t, err := c.runTrace()
+	// Messages come after the end of the progress report, which would wipe them from a status line.
+	// The client may do nothing with the result, and not know that there are new hints to ask for.
+	if err != nil {
+		if !c.client.refreshesHints && !errors.Is(err, protocol.ErrRequestCancelled) {
 			c.show(protocol.MessageTypeError, err.Error())
 		}
-	}()
-	return c.run("Tracing", func(ctx context.Context, runnable *program.Program) (any, error) {
-		t, err := runnable.Trace(ctx)
-		if err != nil {
-			return nil, err
-		}
-		c.keepResults(t)
-		var text strings.Builder
-		err = report.Timeline(&text, t, runnable.Subject(), report.Style{}, false)
-		added := c.traceExtras(runnable, t)
-		added.Report = text.String()
-		// The client may do nothing with the result, and not know that there are new hints to ask for.
-		if !c.client.refreshesHints {
-			c.showText(filepath.Base(runnable.Subject().File)+".trace.txt", added.Report)
-		} else if news := unseen(t, runnable.Subject()); news != "" {
-			c.show(protocol.MessageTypeInfo, news)
-		}
-		return struct {
-			*trace.Trace
-			extras
-		}{t, added}, err
-	})
+		return nil, err
+	}
+	var text strings.Builder
+	err = report.Timeline(&text, t, traced.Subject(), report.Style{}, false)
+	added := c.traceExtras(traced, t)
+	added.Report = text.String()
+	if !c.client.refreshesHints {
+		c.showText(filepath.Base(traced.Subject().File)+".trace.txt", added.Report)
+	} else if news := unseen(t, traced.Subject()); news != "" {
+		c.show(protocol.MessageTypeInfo, news)
+	}
+	return struct {
+		*trace.Trace
+		extras
+	}{t, added}, err
 }
 
 // unseen tells what a user could miss who sees only the lines that printed.
@@ -96,20 +91,18 @@ func unseen(t *trace.Trace, subject report.Subject) string {
 }
 
 func (c *invocation) explore() (any, error) {
-	return c.run("Exploring", func(ctx context.Context, runnable *program.Program) (any, error) {
-		exploration, err := runnable.Explore(ctx, false)
-		if err != nil {
-			return nil, err
-		}
-		var text strings.Builder
-		err = report.Exploration(&text, exploration, runnable.Subject(), report.Style{})
-		added := c.explorationExtras(runnable, exploration)
-		added.Report = text.String()
-		return struct {
-			*trace.Exploration
-			extras
-		}{exploration, added}, err
-	})
+	explored, exploration, err := c.runExploration(false)
+	if err != nil {
+		return nil, err
+	}
+	var text strings.Builder
+	err = report.Exploration(&text, exploration, explored.Subject(), report.Style{})
+	added := c.explorationExtras(explored, exploration)
+	added.Report = text.String()
+	return struct {
+		*trace.Exploration
+		extras
+	}{exploration, added}, err
 }
 
 // replay traces or explores, and gives what a viewer steps through.
@@ -119,29 +112,24 @@ func (c *invocation) replay() (any, error) {
 		extras
 	}
 	if !c.Explore {
-		return c.run("Tracing", func(ctx context.Context, runnable *program.Program) (any, error) {
-			t, err := runnable.Trace(ctx)
-			if err != nil {
-				return nil, err
-			}
-			c.keepResults(t)
-			return replayed{story.Run(t), c.traceExtras(runnable, t)}, nil
-		})
-	}
-	return c.run("Exploring", func(ctx context.Context, runnable *program.Program) (any, error) {
-		exploration, err := runnable.Explore(ctx, true)
+		traced, t, err := c.runTrace()
 		if err != nil {
 			return nil, err
 		}
-		document, added := story.Explore(exploration), c.newExtras(runnable)
-		for _, source := range document.Sources {
-			c.addURI(added, source.File)
-		}
-		if first := exploration.Outcomes[0].Trace; first != nil {
-			c.keepResults(first)
-		}
-		return replayed{document, added}, nil
-	})
+		return replayed{story.Run(t), c.traceExtras(traced, t)}, nil
+	}
+	explored, exploration, err := c.runExploration(true)
+	if err != nil {
+		return nil, err
+	}
+	document, added := story.Explore(exploration), c.newExtras(explored)
+	for _, source := range document.Sources {
+		c.addURI(added, source.File)
+	}
+	if first := exploration.Outcomes[0].Trace; first != nil {
+		c.keepResults(first)
+	}
+	return replayed{document, added}, nil
 }
 
 func (c *invocation) order() (any, error) {

@@ -59,6 +59,8 @@ func (s settings) timeout() time.Duration {
 
 func (s *server) initialize(_ *state, params *protocol.InitializeParams) (any, error) {
 	s.client = readCapabilities(params.Capabilities)
+	// Helix opens documents when asked, but does not say so.
+	s.client.showDocument = s.client.showDocument || params.ClientInfo.Name == "helix"
 	initial, err := defaultSettings.with(params.InitializationOptions)
 	if err != nil {
 		s.log(err.Error())

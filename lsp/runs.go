@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/runswhen/runswhen/internal/program"
+	"github.com/runswhen/runswhen/runtime/trace"
 )
 
 // run is a trace or an exploration that has not ended yet.
@@ -52,8 +53,28 @@ func (s *server) cancelProgress(params *protocol.WorkDoneProgressCancelParams) e
 	return nil
 }
 
+// runTrace traces the document, and shows the results in it.
+func (c *invocation) runTrace() (runnable *program.Program, t *trace.Trace, err error) {
+	runnable, err = c.run("Tracing", func(ctx context.Context, runnable *program.Program) (err error) {
+		t, err = runnable.Trace(ctx)
+		return err
+	})
+	if err == nil {
+		c.keepResults(t)
+	}
+	return runnable, t, err
+}
+
+func (c *invocation) runExploration(keepTraces bool) (runnable *program.Program, exploration *trace.Exploration, err error) {
+	runnable, err = c.run("Exploring", func(ctx context.Context, runnable *program.Program) (err error) {
+		exploration, err = runnable.Explore(ctx, keepTraces)
+		return err
+	})
+	return runnable, exploration, err
+}
+
 // run does work that runs the document, in place of any other run of it, with progress and cancellation.
-func (c *invocation) run(title string, work func(context.Context, *program.Program) (any, error)) (any, error) {
+func (c *invocation) run(title string, work func(context.Context, *program.Program) error) (*program.Program, error) {
 	if !c.current.settings.Trusted {
 		return nil, failed("Tracing runs the code, so it is off in a workspace that is not trusted.")
 	}
@@ -73,11 +94,11 @@ func (c *invocation) run(title string, work func(context.Context, *program.Progr
 		return nil, err
 	}
 	defer c.showProgress(this.token, title, runnable.Subject().File)()
-	result, err := work(ctx, runnable)
+	err = work(ctx, runnable)
 	if ctx.Err() != nil {
 		return nil, jsonrpc2.NewError(protocol.CodeRequestCancelled, "The run was stopped.")
 	}
-	return result, err
+	return runnable, err
 }
 
 // showProgress begins a report of progress, if the client shows them. Its result ends the report.

@@ -40,7 +40,7 @@ func schemaCommand() *cobra.Command {
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, _ []string) error {
-			_, err := io.WriteString(command.OutOrStdout(), config.Schema)
+			_, err := io.WriteString(command.OutOrStdout(), config.Schema())
 			return err
 		},
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -62,6 +63,9 @@ too many warnings; and 2 where it could not run.`,
 }
 
 func (f *lintFlags) run(command *cobra.Command, args []string) error {
+	if f.maxWarnings < -1 {
+		return usageError(command, errors.New("--max-warnings takes 0 or more, or -1 for any number"))
+	}
 	snapshot, paths, err := f.discover(command, args)
 	if err != nil {
 		return err
@@ -83,6 +87,7 @@ func (f *lintFlags) run(command *cobra.Command, args []string) error {
 		if err := baseline.Update(result, snapshot.Dir, paths); err != nil {
 			return err
 		}
+		command.PrintErrf("Wrote %s.\n", report.Printable(workspace.Relative(snapshot.Dir, baseline.Path)))
 	}
 	baseline.Filter(result, snapshot.Dir)
 	if err := f.write(command.OutOrStdout(), result); err != nil {
@@ -129,10 +134,20 @@ func (f *lintFlags) openBaseline(dir string) (*lint.Baseline, error) {
 		return lint.NewBaseline(path), nil
 	}
 	baseline, err := lint.ReadBaseline(path)
-	if errors.Is(err, fs.ErrNotExist) && (f.baseline == "" || f.writeBaseline) {
+	isMissing, isDamaged := errors.Is(err, fs.ErrNotExist), errors.Is(err, lint.ErrNotBaseline)
+	switch {
+	case isMissing && (f.baseline == "" || f.writeBaseline):
 		return lint.NewBaseline(path), nil
+	case !isDamaged:
+		return baseline, err
+	case filepath.Base(path) != lint.BaselineName:
+		// It may be some other file, named by mistake.
+		return nil, fmt.Errorf("%w\nTo make a baseline there, remove the file first", err)
+	case f.writeBaseline:
+		return lint.NewBaseline(path), nil
+	default:
+		return nil, fmt.Errorf("%w\nTo replace it, add --write-baseline", err)
 	}
-	return baseline, err
 }
 
 func (f *lintFlags) write(out io.Writer, result *lint.Result) error {

@@ -4,6 +4,7 @@ package config
 import (
 	_ "embed"
 	"path/filepath"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/git-pkgs/gitignore"
@@ -21,10 +22,13 @@ const Off rules.Severity = "off"
 // UnusedIgnore is the rule that reports ignore comments which have no effect.
 const UnusedIgnore = "unused-ignore"
 
-// Schema is the JSON schema of the file.
-//
-//go:embed runswhen.schema.json
-var Schema string
+//go:embed schema.json
+var schemaTemplate string
+
+// Schema gives the JSON schema of the file.
+func Schema() string {
+	return strings.Replace(schemaTemplate, "RULES", strings.Join(RuleNames(), `", "`), 1)
+}
 
 // Config is a project's settings. The zero value has the defaults.
 type Config struct {

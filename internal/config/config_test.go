@@ -61,12 +61,12 @@ func TestSchemaAgreesWithTheParser(t *testing.T) {
 			PropertyNames, AdditionalProperties struct{ Enum []string }
 		}
 	}
-	if err := json.Unmarshal([]byte(Schema), &schema); err != nil {
+	if err := json.Unmarshal([]byte(Schema()), &schema); err != nil {
 		t.Fatal(err)
 	}
 	for _, pair := range [][2][]string{
 		{slices.Sorted(maps.Keys(schema.Properties)), slices.Sorted(maps.Keys(settings))},
-		{schema.Properties["rules"].PropertyNames.Enum, slices.Sorted(slices.Values(RuleNames()))},
+		{schema.Properties["rules"].PropertyNames.Enum, RuleNames()},
 		{schema.Properties["rules"].AdditionalProperties.Enum, severities},
 		{schema.Properties["hosts"].AdditionalProperties.Enum, hosts},
 	} {

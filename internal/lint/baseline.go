@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,10 +20,14 @@ const BaselineName = "runswhen-baseline.json"
 
 const baselineVersion = 1
 
+// ErrNotBaseline says that a file could be read, but not understood.
+var ErrNotBaseline = errors.New("not a baseline")
+
 // Baseline lists the findings that a project lives with for now.
 // It knows them by their code and not by their line, so they may move within their file.
 type Baseline struct {
-	path   string
+	// Path is absolute.
+	Path   string
 	counts map[baselineKey]int
 }
 
@@ -56,10 +61,10 @@ func ReadBaseline(path string) (*Baseline, error) {
 	}
 	var file baselineFile
 	if err := json.Unmarshal([]byte(syntax.Decode(data)), &file); err != nil {
-		return nil, fmt.Errorf("%s is not a baseline: %w", path, err)
+		return nil, fmt.Errorf("%s is %w: %w", path, ErrNotBaseline, err)
 	}
 	if file.Version != baselineVersion {
-		return nil, fmt.Errorf("%s is not a baseline of version %d", path, baselineVersion)
+		return nil, fmt.Errorf("%s is %w of version %d", path, ErrNotBaseline, baselineVersion)
 	}
 	baseline := NewBaseline(path)
 	for _, entry := range file.Findings {
@@ -88,7 +93,7 @@ func (b *Baseline) Update(result *Result, dir string, linted []string) error {
 		isLinted[path] = true
 	}
 	for key := range b.counts {
-		path := filepath.Join(filepath.Dir(b.path), key.File)
+		path := filepath.Join(filepath.Dir(b.Path), key.File)
 		if _, err := os.Stat(path); err != nil || isLinted[path] {
 			delete(b.counts, key)
 		}
@@ -114,12 +119,12 @@ func (b *Baseline) save() error {
 	if err := encoder.Encode(file); err != nil {
 		return err
 	}
-	return os.WriteFile(b.path, text.Bytes(), 0o666)
+	return os.WriteFile(b.Path, text.Bytes(), 0o666)
 }
 
 func (b *Baseline) keyOf(finding Finding, dir string) baselineKey {
 	return baselineKey{
-		File: workspace.Relative(filepath.Dir(b.path), workspace.Absolute(dir, finding.File)),
+		File: workspace.Relative(filepath.Dir(b.Path), workspace.Absolute(dir, finding.File)),
 		Rule: finding.Rule,
 		Code: strings.Join(strings.Fields(finding.Excerpt.Marked), " "),
 	}

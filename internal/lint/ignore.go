@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/rules"
@@ -16,6 +15,7 @@ import (
 const (
 	ignoreMarker = "runswhen-ignore"
 	fileSuffix   = "-file"
+	advice       = "Write `" + ignoreMarker + " RULE: reason` on or above the line."
 	// everyLine is the line of a comment that holds for the whole file.
 	everyLine = -1
 )
@@ -27,6 +27,8 @@ var commentForms = [][2]string{{"//", "\n"}, {"/*", "*/"}, {"/**", "*/"}, {"<!--
 type ignoreComment struct {
 	span  syntax.Span
 	rules []string
+	// problem says what is wrong with its form, or is "".
+	problem string
 	// line is the line whose findings it hides, from 0.
 	line int
 }
@@ -70,8 +72,8 @@ func applyIgnoreComments(code *ir.File, findings []rules.Finding, settings *conf
 }
 
 func (c ignoreComment) complaints(isUsed map[ignoreTarget]bool) (messages []string) {
-	if len(c.rules) == 0 {
-		return []string{"This comment names no rule, so it hides nothing. Write `" + ignoreMarker + " RULE: reason`."}
+	if c.problem != "" {
+		messages = append(messages, c.problem)
 	}
 	known := config.RuleNames()
 	for _, rule := range c.rules {
@@ -127,12 +129,31 @@ func parseIgnoreComment(line string, offset int32) (comment ignoreComment, isAlo
 		comment.line = everyLine
 	}
 	if body != "" && !strings.ContainsAny(body[:1], " \t:") {
-		return comment, false, false
+		comment.problem = "This is no form of " + ignoreMarker + ", so it hides nothing. " + advice
+	} else {
+		comment.rules, comment.problem = parseRules(body)
 	}
-	names, _, _ := strings.Cut(body, ":")
-	comment.rules = strings.FieldsFunc(names, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 	// In JSX, a comment stands in braces.
 	return comment, strings.Trim(line[:start]+rest, " \t{}") == "", true
+}
+
+// parseRules reads the list of rules, up to the reason. Words that run on without a separator are a problem.
+func parseRules(body string) (names []string, problem string) {
+	list, _, _ := strings.Cut(body, ":")
+	list, _, _ = strings.Cut(list, " --")
+	known := config.RuleNames()
+	for item := range strings.SplitSeq(list, ",") {
+		for i, word := range strings.Fields(item) {
+			if i > 0 && !slices.Contains(known, word) {
+				return names, fmt.Sprintf("%q is no rule. Put a colon between the rules and the reason.", word)
+			}
+			names = append(names, word)
+		}
+	}
+	if len(names) == 0 {
+		return nil, "This comment names no rule, so it hides nothing. " + advice
+	}
+	return names, ""
 }
 
 // quotedMarkers finds the literals in which the marker is only text.

@@ -9,6 +9,9 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/runswhen/runswhen/analysis/rules"
 	"github.com/runswhen/runswhen/internal/config"
 	"github.com/runswhen/runswhen/internal/syntax"
@@ -72,4 +75,32 @@ func FuzzIgnoreComments(f *testing.F) {
 			place(code, finding)
 		}
 	})
+}
+
+func TestEncodingAndLineEndsChangeNeitherFindingsNorFixes(t *testing.T) {
+	const text = "#!/usr/bin/env node\n/*😀*/ for (var é = 0; é < 3; é++) setTimeout(() => console.log(é));\n"
+	encodings := []encoding.Encoding{
+		encoding.Nop, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	}
+	for _, saved := range encodings {
+		for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
+			encode := func(text string) []byte {
+				raw, _ := saved.NewEncoder().Bytes([]byte(strings.ReplaceAll(text, "\n", lineEnd)))
+				return raw
+			}
+			snapshot := workspace.New(t.TempDir())
+			path := filepath.Join(snapshot.Dir, "naïve file.js")
+			if err := os.WriteFile(path, encode(text), 0o644); err != nil {
+				t.Fatal(err)
+			}
+			result, err := Run(snapshot, []string{path}, Options{})
+			if err != nil || len(result.Findings) != 1 || result.Findings[0].String() != "naïve file.js:2:65" {
+				t.Fatalf("%q: got %+v, %v", encode(text), result, err)
+			}
+			_, err = Run(snapshot, []string{path}, Options{Fix: true})
+			if fixed, _ := os.ReadFile(path); err != nil || !slices.Equal(fixed, encode(strings.Replace(text, "var", "let", 1))) {
+				t.Errorf("%q became %q: %v", encode(text), fixed, err)
+			}
+		}
+	}
 }
