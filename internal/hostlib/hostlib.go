@@ -7,6 +7,7 @@ package hostlib
 
 import (
 	"embed"
+	"io/fs"
 	"maps"
 	"strings"
 	"sync"
@@ -22,9 +23,16 @@ const Parameters = "module, exports, require, binding"
 
 // Source returns the text of a module.
 func Source(module string) (text string, ok bool) {
-	data, err := sources.ReadFile("js/" + module + ".js")
+	data, err := sources.ReadFile(fileOf(module))
 	return string(data), err == nil
 }
+
+func exists(module string) bool {
+	_, err := fs.Stat(sources, fileOf(module))
+	return err == nil
+}
+
+func fileOf(module string) string { return "js/" + module + ".js" }
 
 // Export is a module's export, or with an empty Name its module.exports.
 type Export struct {

@@ -10,7 +10,7 @@ import (
 // Modules load on first use, so a misspelt name would otherwise show only in the rare program that gets there.
 func TestEveryModuleThatIsNamedExists(t *testing.T) {
 	check := func(user, module string) {
-		if _, ok := Source(module); !ok && !strings.HasPrefix(module, "runtime/") {
+		if !exists(module) && !strings.HasPrefix(module, "runtime/") {
 			t.Errorf("%s names the module %q, which does not exist", user, module)
 		}
 	}

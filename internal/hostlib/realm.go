@@ -117,10 +117,8 @@ func (r *Realm[V]) requireFunction() V {
 	if r.require == nil {
 		r.require = new(r.engine.NewFunction(func(args []V) (V, error) {
 			name := arguments[V]{r.engine, args}.text(0)
-			if !r.Loaded(name) {
-				if _, ok := Source(name); !ok {
-					return r.engine.Undefined(), fmt.Errorf("the library has no module %q", name)
-				}
+			if !r.Loaded(name) && !exists(name) {
+				return r.engine.Undefined(), fmt.Errorf("the library has no module %q", name)
 			}
 			return r.Require(name)
 		}))
