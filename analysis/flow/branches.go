@@ -37,7 +37,7 @@ func Ingredients(n ir.Node) []ir.Node {
 			found = append(found, part)
 		}
 	}
-	for i := 0; i < len(found); i++ {
+	for i := 0; i < len(found); i++ { //nolint:intrange // the list grows meanwhile
 		part := found[i]
 		for operand := range part.Operands() {
 			add(operand)

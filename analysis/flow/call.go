@@ -256,69 +256,6 @@ func (q *query) projectRow(callee ir.Node) *catalog.API {
 	return nil
 }
 
-// result is what a Call or New gives.
-func (q *query) result(n ir.Node) Value {
-	call, subject := q.resolve(n)
-	switch fn := call.Func; {
-	case call.Promisified:
-		return Value{Kind: Promise, Node: n}
-	case call.API != nil:
-		return q.hostResult(&call, subject)
-	case n.Op() == ir.New:
-		return instanceOf(subject)
-	case fn == nil || fn.Generator:
-		return unknownValue
-	case fn.Async:
-		return Value{Kind: Promise, Node: n}
-	}
-	value := q.returns(call.Func)
-	if value.Kind == Parameter {
-		if value.Node.Fn != call.Func {
-			return unknownValue
-		}
-		given := q.value(call.Arg(int(value.Node.Instr().X)))
-		if value.Nullable {
-			return orUndefined(given)
-		}
-		return given
-	}
-	return value
-}
-
-func (q *query) hostResult(call *Call, subject Value) Value {
-	api := call.API
-	switch api.Role {
-	case catalog.Require:
-		return q.required(call.Node, call.Arg(0), false)
-	case catalog.Identity:
-		return q.value(call.Arg(0))
-	case catalog.Bind:
-		if subject.Kind != Function && subject.Kind != Host {
-			return unknownValue
-		}
-		subject.bound = subject.bound || call.ArgCount() > 1
-		return subject
-	case catalog.Promisify:
-		wrapped := q.value(call.Arg(0))
-		if wrapped.Kind != Function && wrapped.Kind != Host {
-			wrapped = Value{Kind: Function}
-		}
-		wrapped.Promisified = true
-		return wrapped
-	}
-	switch {
-	case api.Promise:
-		return Value{Kind: Promise, Node: call.Node, Assumed: api.ByName()}
-	case api.ReturnsReceiver() && !api.ByName():
-		return subject
-	case api.Result() != nil:
-		return hostValue(api.Result(), call.Node)
-	case api.Role == catalog.Clock || api.Role == catalog.Random || api.Compute != nil:
-		return Value{Kind: Primitive, Node: call.Node}
-	}
-	return unknownValue
-}
-
 // EventOf gives the event that a call listens for or emits. It is empty where that is not a constant.
 func (p *Program) EventOf(call *Call) string {
 	q := p.ask()

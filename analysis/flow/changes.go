@@ -28,7 +28,7 @@ const maxEntered = 32
 func (q *query) changesOf(r *round) *changes {
 	c := &changes{round: r}
 	q.addChanges(c, r.nodes())
-	for i := 0; i < len(c.entered); i++ {
+	for i := 0; i < len(c.entered); i++ { //nolint:intrange // the list grows meanwhile
 		q.addChanges(c, c.entered[i].All())
 	}
 	return c

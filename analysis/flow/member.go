@@ -5,7 +5,6 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
-	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // maxAncestors bounds a walk up a prototype chain, which broken code can make circular.
@@ -212,28 +211,4 @@ func (q *query) hostOf(v Value) *catalog.API {
 		v = q.base(v)
 	}
 	return v.API
-}
-
-// annotated reads a TypeScript parameter's type where that is a class: `private users: UserService`.
-// The tree has no types, so this looks at the text after the name.
-func (q *query) annotated(argument ir.Node) Value {
-	fn, index := argument.Fn, int(argument.Instr().X)
-	if index >= len(fn.Params) || fn.Params[index].Var == nil {
-		return unknownValue
-	}
-	code := syntax.Code(fn.File.Text)
-	colon := code.SkipTrivia(fn.Params[index].Var.Span.End)
-	if code.At(colon) != ':' {
-		return unknownValue
-	}
-	start := code.SkipTrivia(colon + 1)
-	end := code.WordEnd(start)
-	if next := code.At(code.SkipTrivia(end)); next != ',' && next != ')' {
-		return unknownValue
-	}
-	declared := q.facts(fn.File).names().topLevel[fn.File.Text[start:end]]
-	if declared == nil {
-		return unknownValue
-	}
-	return instanceOf(q.variable(declared, fn.File))
 }

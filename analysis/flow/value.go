@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"slices"
 	"sync/atomic"
 
 	"github.com/runswhen/runswhen/analysis/ir"
@@ -259,75 +258,6 @@ func (q *query) returns(fn *ir.Func) Value {
 		}
 		return all.value
 	})
-}
-
-// parameter is what the caller gives. That is known where the function is written in the call
-// that runs it, or in a call whose row says what its callback receives.
-func (q *query) parameter(argument ir.Node) Value {
-	if argument.Has(ir.Rest) {
-		return hostValue(catalog.Lookup(catalog.ArrayInstance), argument)
-	}
-	value := Value{Kind: Parameter, Node: argument}
-	fn, index := argument.Fn, int(argument.Instr().X)
-	user := enclosingCall(fn)
-	if !user.Valid() {
-		return value
-	}
-	if user.A() == fn.Site {
-		if given := user.Arg(index); given.Valid() && fn.Name == "" && !hasSpread(user) {
-			return q.value(given)
-		}
-		return value
-	}
-	call, receiver := q.resolve(user)
-	if call.API == nil || call.API.Callbacks == 0 {
-		return value
-	}
-	names := call.API.Params
-	if call.API.Role == catalog.Listen {
-		names = catalog.ListenerParams(q.hostOf(receiver), q.eventName(call.Arg(0)))
-	}
-	if index < len(names) {
-		value.API = catalog.Lookup(names[index])
-	}
-	if index == 0 && call.API.Role == catalog.Then && call.Arg(0) == fn.Site {
-		if fulfilled := q.fulfilment(receiver); fulfilled.Kind == Host {
-			value.API = fulfilled.API
-		}
-	}
-	return value
-}
-
-// enclosingCall is the call in which fn is written, as the callee or an argument.
-func enclosingCall(fn *ir.Func) ir.Node {
-	if fn.Parent == nil || fn.Class != nil || fn.Kind == ir.Method {
-		return ir.Node{}
-	}
-	// Its user usually follows within a few instructions, which spares the parent an index of users.
-	const nearby = 12
-	end := min(fn.Site.V+nearby, ir.Value(len(fn.Parent.Code)))
-	for user := range fn.Parent.Nodes(ir.Range{Start: fn.Site.V + 1, End: end}) {
-		if in := user.Instr(); in.A == fn.Site.V || in.B == fn.Site.V || slices.Contains(user.List(), fn.Site.V) {
-			return ifCall(user)
-		}
-	}
-	return ifCall(fn.Site.User())
-}
-
-func ifCall(n ir.Node) ir.Node {
-	if n.Op().IsCall() {
-		return n
-	}
-	return ir.Node{}
-}
-
-func hasSpread(call ir.Node) bool {
-	for _, arg := range call.Args() {
-		if arg.Op() == ir.Spread {
-			return true
-		}
-	}
-	return false
 }
 
 // fulfilment is what awaiting v gives.

@@ -21,7 +21,8 @@ func offerAsyncTwin(p *pass, finding *Finding, call *flow.Call) {
 		return
 	}
 	var edits []Edit
-	name, ok := "", true
+	var name string
+	ok := true
 	switch owner := p.ValueOf(callee.A()).API; {
 	case callee.Op() == ir.Get && owner.Member(twin.ShortName()) == twin:
 		name = callee.A().Source() + "." + twin.ShortName()

@@ -82,7 +82,7 @@ func deferredAt(p *pass, fn *ir.Func, callback *ir.Var, run flow.Run) ir.Node {
 	origin := p.CallAt(run.Origin)
 	isWaiting := run.When == catalog.Unknown && origin != nil && origin.API != nil && origin.API.Mutates // waiters.push(callback)
 	switch {
-	case !run.When.Later() && !(isWaiting && isCompletion):
+	case !run.When.Later() && (!isWaiting || !isCompletion):
 		return ir.Node{}
 	case run.When == catalog.Listener && run.Event == "" && !isCompletion:
 		return ir.Node{} // an `on` that replays an event to a late listener

@@ -168,13 +168,15 @@ func (l labeller) onceSettled(promise ir.Node, settlement flow.Settlement) strin
 // cause names the call that a promise waits for: "the fetch on line 2", "the 100 ms timer on line 1".
 func (l labeller) cause(promise ir.Node, settlement flow.Settlement) string {
 	name := settlement.API.ShortName()
-	if settlement.When == catalog.Timer {
+	switch settlement.When {
+	case catalog.Timer:
 		name = "timer"
 		if ms, known := l.delayOf(settlement.Cause, l.CallAt(promise)); known && ms >= 0 && ms <= math.MaxInt32 {
 			name = fmt.Sprintf("%.0f ms timer", math.Floor(ms))
 		}
-	} else if settlement.When == catalog.Unknown || settlement.When == catalog.Listener {
+	case catalog.Unknown, catalog.Listener:
 		name += " call"
+	default:
 	}
 	return "the " + name + " " + l.onLine(settlement.Cause)
 }
