@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/runswhen/runswhen/internal/config"
 )
 
 const (
@@ -35,11 +37,11 @@ func bundleExtension() (contents, error) {
 	if err != nil {
 		return nil, err
 	}
-	paths := map[string]string{"runswhen.schema.json": "internal/config/runswhen.schema.json"}
+	paths := map[string]string{}
 	for _, name := range []string{"package.json", "README.md", "dist/extension.js", "dist/webview.js", "dist/webview.css"} {
 		paths[name] = filepath.Join(extensionDir, name)
 	}
-	extension := contents{"dist/" + noticesFile: text(notices)}
+	extension := contents{"dist/" + noticesFile: text(notices), "runswhen.schema.json": text(config.Schema())}
 	return extension, extension.copy(paths)
 }
 

@@ -17,6 +17,7 @@ const SETTINGS = {
   'extensions.autoCheckUpdates': false,
   'files.autoSave': 'off',
   'files.hotExit': 'off',
+  'runswhen.timeoutMs': 2 * PATIENCE_MS,
   'security.workspace.trust.startupPrompt': 'never',
   'telemetry.telemetryLevel': 'off',
   'typescript.disableAutomaticTypeAcquisition': true,

@@ -11,6 +11,7 @@ writeFileSync(
   join(folder, 'capture.js'),
   'for (var i = 0; i < 3; i++) {\n  setTimeout(() => console.log(i), 10);\n}\n',
 );
+writeFileSync(join(folder, 'endless.js'), 'for (;;) Math.random();\n');
 
 let browser: Browser;
 let server: CodeServer;
@@ -53,7 +54,8 @@ describe('a trusted workspace', () => {
     const highlight = workbench.editor.locator('.view-overlays [class*="TextEditorDecorationType"]');
     await eventually(async () => {
       const [marked, line] = await Promise.all([highlight.boundingBox(), workbench.line(/'dessert'/).boundingBox()]);
-      assert.equal(marked?.y, line?.y);
+      assert.ok(marked && line);
+      assert.equal(marked.y, line.y);
     });
 
     await workbench.command('runswhen: Clear the trace');
@@ -85,6 +87,21 @@ describe('a trusted workspace', () => {
     await shown('Task queue', 'click #ring');
     await press('Next task');
     await workbench.panel.getByRole('status').getByText('4000 ms late').waitFor();
+  });
+
+  test('the lens on a click listener traces that click', async () => {
+    await workbench.open('tea-room.js');
+    await workbench.traceByLens('Trace a click on #ring');
+    await shown('Console', 'bell answered');
+  });
+
+  test('a trace that does not end can be stopped', async () => {
+    await workbench.open('endless.js');
+    await workbench.command('runswhen: Run with trace');
+    const stop = workbench.page.locator('.editor-actions').getByRole('button', { name: 'Stop the trace' });
+    await stop.click();
+    await stop.waitFor({ state: 'detached' });
+    assert.equal(await workbench.page.locator('.tab', { hasText: 'Trace of' }).count(), 0);
   });
 
   test('the outcomes of a race can be compared', async () => {
