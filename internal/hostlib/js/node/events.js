@@ -243,7 +243,9 @@ function checkTarget(name, target) {
 EventEmitter.getEventListeners = function getEventListeners(emitter, name) {
   if (typeof emitter?.listeners === 'function') return emitter.listeners(name);
   checkTarget('emitter', emitter);
-  return require('web/listeners').listenersOf(emitter, name).map((listener) => listener.callback);
+  return require('web/listeners')
+    .listenersOf(emitter, name)
+    .map((listener) => listener.callback);
 };
 
 EventEmitter.listenerCount = function listenerCount(emitter, name) {

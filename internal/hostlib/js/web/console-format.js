@@ -26,7 +26,8 @@ function isList(object) {
 // What stands for an object whose contents are not shown.
 function describe(object) {
   if (object[slots]?.node === object) return describeNode(object);
-  if (object instanceof Error) return object[slots] === undefined ? `${object.stack}` : `${object.name}: ${object.message}`;
+  if (object instanceof Error)
+    return object[slots] === undefined ? `${object.stack}` : `${object.name}: ${object.message}`;
   if (object instanceof Date || object instanceof RegExp) return String(object);
   if (object instanceof Map || object instanceof Set) return `${classNameOf(object)}(${object.size})`;
   if (isList(object)) return `${classNameOf(object)}(${object.length})`;

@@ -72,7 +72,8 @@ function dispatchInPage(target, event) {
 
   for (let index = path.length - 1; index > 0; index--) visit(path[index], event, CAPTURING_PHASE, true);
   // Only at a node does Chromium call the capturing listeners first.
-  for (const isCapturing of parentForEvent in target ? [true, false] : [undefined]) visit(target, event, AT_TARGET, isCapturing);
+  for (const isCapturing of parentForEvent in target ? [true, false] : [undefined])
+    visit(target, event, AT_TARGET, isCapturing);
   for (let index = 1; state.bubbles && index < path.length; index++) visit(path[index], event, BUBBLING_PHASE, false);
 
   leave(state);

@@ -17,7 +17,10 @@ function checkSignal(signal) {
 
 function alreadyDispatching(type) {
   if (isBrowser) {
-    return domError('InvalidStateError', failure('EventTarget.dispatchEvent', 'The event is already being dispatched.'));
+    return domError(
+      'InvalidStateError',
+      failure('EventTarget.dispatchEvent', 'The event is already being dispatched.'),
+    );
   }
   const message = `The event "${type}" is already being dispatched`;
   return require('node/errors').codedError(Error, 'ERR_EVENT_RECURSION', message);

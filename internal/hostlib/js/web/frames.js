@@ -54,7 +54,8 @@ function requestIdleCallback(callback, options = undefined) {
   };
   const handles = [binding.requestIdle('requestIdleCallback', run, [false], undefined, callback)];
   const timeout = Number(options?.timeout);
-  if (timeout > 0) handles.push(binding.setTimer('requestIdleCallback timeout', run, [true], undefined, timeout, false));
+  if (timeout > 0)
+    handles.push(binding.setTimer('requestIdleCallback timeout', run, [true], undefined, timeout, false));
   idleHandles.push(handles);
   return id;
 }

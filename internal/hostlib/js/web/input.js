@@ -50,7 +50,8 @@ function pressAndRelease(record) {
   const isEnabled = () => tree.findUpward(record, (each) => each.name !== 'fieldset' && isDisabled(each)) === null;
   // Cancelling pointerdown silences the mouse's own events, but not the click. Cancelling either press keeps the focus.
   const hasMouseEvents = send(record, 'pointerdown', { ...BUBBLING, buttons: 1 });
-  const movesFocus = hasMouseEvents && (!isEnabled() || send(record, 'mousedown', { ...BUBBLING, buttons: 1, detail: 1 }));
+  const movesFocus =
+    hasMouseEvents && (!isEnabled() || send(record, 'mousedown', { ...BUBBLING, buttons: 1, detail: 1 }));
   if (movesFocus) moveFocus(tree.findUpward(record, isFocusable));
   if (!tree.isConnected(record) || !isRendered(record)) return;
   send(record, 'pointerup', BUBBLING);

@@ -37,7 +37,8 @@ function addListener(target, listener) {
   if (description !== undefined) listener.traceId = binding.listen({ event: type, ...description });
   const listeners = listenersOf(target, type).concat(listener);
   setListeners(target, type, listeners);
-  if (!isBrowser && listeners.length > 1) require('node/events-leak').checkTargetForLeak(target, type, listeners.length);
+  if (!isBrowser && listeners.length > 1)
+    require('node/events-leak').checkTargetForLeak(target, type, listeners.length);
   return listener;
 }
 

@@ -13,4 +13,11 @@ const FACTS = {
 for (const [name, value] of Object.entries(FACTS)) {
   defineAccessor(exports, name, () => binding.simulated(`navigator.${name} is taken to be ${value}.`, value));
 }
-defineLacking(exports, 'navigator', ['clipboard', 'geolocation', 'locks', 'mediaDevices', 'serviceWorker', 'sendBeacon()']);
+defineLacking(exports, 'navigator', [
+  'clipboard',
+  'geolocation',
+  'locks',
+  'mediaDevices',
+  'serviceWorker',
+  'sendBeacon()',
+]);

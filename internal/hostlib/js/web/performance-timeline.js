@@ -44,7 +44,9 @@ class PerformanceObserverEntryList {
   }
 
   getEntriesByName(name, type) {
-    return (type === undefined ? this.getEntries() : this.getEntriesByType(type)).filter((entry) => entry.name === name);
+    return (type === undefined ? this.getEntries() : this.getEntriesByType(type)).filter(
+      (entry) => entry.name === name,
+    );
   }
 }
 

@@ -9,7 +9,8 @@ const { queueTask } = require('web/tasks');
 
 function postMessage(message, targetOrOptions = {}, transfer = undefined) {
   requireArguments('Window.postMessage', arguments.length, 'message');
-  const options = typeof targetOrOptions === 'object' ? { ...targetOrOptions } : { targetOrigin: targetOrOptions, transfer };
+  const options =
+    typeof targetOrOptions === 'object' ? { ...targetOrOptions } : { targetOrigin: targetOrOptions, transfer };
   const target = `${options.targetOrigin ?? '/'}`;
   const { data, ports } = cloneMessage('Window.postMessage', message, options);
   const { origin } = require('web/location').location;

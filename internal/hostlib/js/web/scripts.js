@@ -7,7 +7,14 @@ const { attributeOf } = require('web/dom/attributes');
 const { document } = require('web/dom/document');
 const tree = require('web/dom/tree');
 
-const CLASSIC_TYPES = ['', 'text/javascript', 'application/javascript', 'text/ecmascript', 'application/ecmascript', 'application/x-javascript'];
+const CLASSIC_TYPES = [
+  '',
+  'text/javascript',
+  'application/javascript',
+  'text/ecmascript',
+  'application/ecmascript',
+  'application/x-javascript',
+];
 
 // The position of code that is not in the page's text.
 const MADE_AT_RUN_TIME = { src: '', text: '', tag: -1, offset: -1 };

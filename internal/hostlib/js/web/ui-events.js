@@ -31,7 +31,14 @@ const KeyboardEvent = define('KeyboardEvent', UIEvent, {
   repeat: false,
   isComposing: false,
 });
-define('PointerEvent', MouseEvent, { pointerId: 0, pointerType: '', isPrimary: false, width: 1, height: 1, pressure: 0 });
+define('PointerEvent', MouseEvent, {
+  pointerId: 0,
+  pointerType: '',
+  isPrimary: false,
+  width: 1,
+  height: 1,
+  pressure: 0,
+});
 define('WheelEvent', MouseEvent, { deltaX: 0, deltaY: 0, deltaZ: 0, deltaMode: 0 });
 define('FocusEvent', UIEvent, { relatedTarget: null });
 define('InputEvent', UIEvent, { data: null, inputType: '', isComposing: false });

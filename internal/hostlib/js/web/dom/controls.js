@@ -33,7 +33,10 @@ class FormControl extends HTMLElement {
   }
 
   get labels() {
-    const labels = tree.filterElements(tree.rootOf(this[slots]), (each) => each.name === 'label' && each.node.control === this);
+    const labels = tree.filterElements(
+      tree.rootOf(this[slots]),
+      (each) => each.name === 'label' && each.node.control === this,
+    );
     return require('web/dom/collections').fixedList(labels);
   }
 
@@ -112,7 +115,7 @@ function checkActivation(input) {
   input.indeterminate = false;
   return {
     finish() {
-      if (input.checked === wasChecked || !input.isConnected || (input.type === 'radio' && !input.checked)) return;
+      if (!input.isConnected || (input.type === 'radio' && (wasChecked || !input.checked))) return;
       firePlain(input, 'input', { bubbles: true, composed: true });
       firePlain(input, 'change', { bubbles: true });
     },
@@ -200,13 +203,19 @@ class HTMLOutputElement extends FormControl {
 
 class HTMLLabelElement extends HTMLElement {
   [beginActivation](event) {
-    const owner = tree.findUpward(event.target[slots], (each) => each === this[slots] || INTERACTIVE.includes(each.name));
+    const owner = tree.findUpward(
+      event.target[slots],
+      (each) => each === this[slots] || INTERACTIVE.includes(each.name),
+    );
     const { control } = this;
-    if (control === null || owner !== this[slots]) return undefined;
+    const record = this[slots];
+    if (control === null || owner !== record || record.isForwarding) return undefined;
     return {
       finish() {
+        record.isForwarding = true;
         control.focus();
         interaction().clickByScript(control[slots], event);
+        record.isForwarding = false;
       },
     };
   }

@@ -16,7 +16,11 @@ const INTERFACES = {
   Body: { tags: ['body'], addMembers: (prototype) => require('web/dom/handlers').addWindowHandlers(prototype) },
   BR: { tags: ['br'] },
   Button: { tags: ['button'], module: CONTROLS },
-  Canvas: { tags: ['canvas'], numbers: { width: 300, height: 150 }, lacking: ['getContext()', 'toDataURL()', 'toBlob()'] },
+  Canvas: {
+    tags: ['canvas'],
+    numbers: { width: 300, height: 150 },
+    lacking: ['getContext()', 'toDataURL()', 'toBlob()'],
+  },
   Details: { tags: ['details'], module: SPECIAL },
   Dialog: { tags: ['dialog'], module: SPECIAL },
   Div: { tags: ['div'] },

@@ -10,7 +10,10 @@ const tree = require('web/dom/tree');
 const BUTTON_TYPES = ['submit', 'reset', 'button', 'image'];
 
 function controlsOf(form) {
-  return tree.filterElements(tree.rootOf(form[slots]), (each) => each.node instanceof FormControl && formOf(each) === form);
+  return tree.filterElements(
+    tree.rootOf(form[slots]),
+    (each) => each.node instanceof FormControl && formOf(each) === form,
+  );
 }
 
 // Radio buttons that share a name are given as a list whose value is the checked one's.
@@ -93,7 +96,8 @@ function entriesOf(form, submitter) {
   return controlsOf(form).flatMap((record) => {
     const control = record.node;
     if (control.name === '' || record.name === 'output' || isDisabled(record)) return [];
-    if (BUTTON_TYPES.includes(control.type) ? control !== submitter : isCheckable(control) && !control.checked) return [];
+    if (BUTTON_TYPES.includes(control.type) ? control !== submitter : isCheckable(control) && !control.checked)
+      return [];
     const holders = record.name === 'select' ? Array.from(control.selectedOptions) : [control];
     return holders.map((holder) => [control.name, holder.value]);
   });

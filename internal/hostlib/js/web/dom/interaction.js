@@ -43,7 +43,10 @@ function isFocusable(record) {
 
 function fireFocusEvent(record, type, bubbles, related) {
   const { FocusEvent } = require('web/ui-events');
-  fire(record.node, new FocusEvent(type, { bubbles, composed: true, view: globalThis, relatedTarget: tree.nodeOf(related) }));
+  fire(
+    record.node,
+    new FocusEvent(type, { bubbles, composed: true, view: globalThis, relatedTarget: tree.nodeOf(related) }),
+  );
 }
 
 // A listener may move the focus elsewhere, and then this move is given up.
@@ -70,7 +73,14 @@ tree.changes.beforeRemoval = (record) => {
 function clickByScript(record, cause) {
   if (record.isBeingClicked || isDisabled(record)) return;
   const { PointerEvent } = require('web/ui-events');
-  const init = { bubbles: true, cancelable: true, composed: true, view: globalThis, detail: cause?.detail, pointerId: -1 };
+  const init = {
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+    view: globalThis,
+    detail: cause?.detail,
+    pointerId: -1,
+  };
   record.isBeingClicked = true;
   (cause?.isTrusted ? fire : dispatch)(record.node, new PointerEvent('click', init));
   record.isBeingClicked = false;

@@ -3,7 +3,16 @@
 
 const { defineAccessor } = require('web/idl');
 
-const SIZES = ['offsetWidth', 'offsetHeight', 'offsetTop', 'offsetLeft', 'clientWidth', 'clientHeight', 'scrollWidth', 'scrollHeight'];
+const SIZES = [
+  'offsetWidth',
+  'offsetHeight',
+  'offsetTop',
+  'offsetLeft',
+  'clientWidth',
+  'clientHeight',
+  'scrollWidth',
+  'scrollHeight',
+];
 const EDGES = ['x', 'y', 'width', 'height', 'top', 'right', 'bottom', 'left'];
 
 function measure(name) {

@@ -58,12 +58,16 @@ function escapeText(text) {
 }
 
 function innerMarkup(record) {
-  return tree.childrenOf(record.content ?? record).map(outerMarkup).join('');
+  return tree
+    .childrenOf(record.content ?? record)
+    .map(outerMarkup)
+    .join('');
 }
 
 function outerMarkup(record) {
   if (record.type === tree.COMMENT) return `<!--${record.data}-->`;
-  if (record.type === tree.TEXT) return RAW_TEXT_ELEMENTS.includes(record.parent.name) ? record.data : escapeText(record.data);
+  if (record.type === tree.TEXT)
+    return RAW_TEXT_ELEMENTS.includes(record.parent.name) ? record.data : escapeText(record.data);
   let tag = `<${record.name}`;
   for (const [name, value] of record.attributes) tag += ` ${name}="${escapeText(value).replaceAll('"', '&quot;')}"`;
   return VOID_ELEMENTS.includes(record.name) ? `${tag}>` : `${tag}>${innerMarkup(record)}</${record.name}>`;

@@ -32,7 +32,11 @@ function stayingSibling(record, link, values) {
 }
 
 function placeOf(node, method) {
-  const owner = tree.isElement(node[slots]) ? 'Element' : node[slots].type === tree.FRAGMENT ? 'DocumentFragment' : 'Document';
+  const owner = tree.isElement(node[slots])
+    ? 'Element'
+    : node[slots].type === tree.FRAGMENT
+      ? 'DocumentFragment'
+      : 'Document';
   return `${owner}.${method}`;
 }
 

@@ -105,7 +105,8 @@ function readOptions(given) {
   } else if (!childList && !attributes && !characterData) {
     reason = "must set at least one of 'attributes', 'characterData', or 'childList' to true.";
   }
-  if (reason !== undefined) throw new TypeError(idl.failure('MutationObserver.observe', `The options object ${reason}`));
+  if (reason !== undefined)
+    throw new TypeError(idl.failure('MutationObserver.observe', `The options object ${reason}`));
   return { childList, subtree, attributes, attributeFilter, attributeOldValue, characterData, characterDataOldValue };
 }
 

@@ -58,7 +58,8 @@ function copyChildren(record, copy) {
 }
 
 function areEqual(a, b) {
-  if (a.type !== b.type || a.name !== b.name || a.data !== b.data || a.attributes?.size !== b.attributes?.size) return false;
+  if (a.type !== b.type || a.name !== b.name || a.data !== b.data || a.attributes?.size !== b.attributes?.size)
+    return false;
   const [left, right] = [tree.childrenOf(a), tree.childrenOf(b)];
   return (
     Array.from(a.attributes ?? []).every(([name, value]) => b.attributes.get(name) === value) &&
@@ -213,7 +214,13 @@ class Node extends EventTarget {
   }
 }
 
-const LINKS = { parentNode: 'parent', firstChild: 'first', lastChild: 'last', previousSibling: 'previous', nextSibling: 'next' };
+const LINKS = {
+  parentNode: 'parent',
+  firstChild: 'first',
+  lastChild: 'last',
+  previousSibling: 'previous',
+  nextSibling: 'next',
+};
 for (const [property, link] of Object.entries(LINKS)) {
   idl.defineAccessor(Node.prototype, property, function get() {
     return nodeOf(this[slots][link]);

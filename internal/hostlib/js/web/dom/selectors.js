@@ -24,7 +24,9 @@ function hasParts(record, parts) {
   if (parts.tag && record.name.toLowerCase() !== parts.tag) return false;
   if (parts.id !== undefined && attributeOf(record, 'id') !== parts.id) return false;
   if (parts.classes?.some((name) => !tokensOf(record, 'class').includes(name))) return false;
-  return parts.attributes === undefined || parts.attributes.every(([name, value]) => attributeOf(record, name) === value);
+  return (
+    parts.attributes === undefined || parts.attributes.every(([name, value]) => attributeOf(record, name) === value)
+  );
 }
 
 // The pseudo-classes that depend on more than the markup.

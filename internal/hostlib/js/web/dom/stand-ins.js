@@ -48,14 +48,17 @@ function make(parent, parts) {
 function supply(root, chain) {
   const last = chain[chain.length - 1];
   if (last === undefined || !tree.isConnected(root)) return null;
-  if (made.some((record) => record.standsInFor === nameOf(last) || (hasParts(record, last) && !tree.isConnected(record)))) {
+  if (
+    made.some((record) => record.standsInFor === nameOf(last) || (hasParts(record, last) && !tree.isConnected(record)))
+  ) {
     return null;
   }
   let parent = root;
   for (const parts of chain) {
     const existing = tree.findElement(parent, (record) => hasParts(record, parts));
     if (existing !== null && parts === last) return null;
-    parent = existing ?? make(parent.type === tree.DOCUMENT || parent.name === 'html' ? document.body[slots] : parent, parts);
+    parent =
+      existing ?? make(parent.type === tree.DOCUMENT || parent.name === 'html' ? document.body[slots] : parent, parts);
   }
   return parent;
 }

@@ -17,7 +17,8 @@ function checked(method, value) {
 // The attribute is written even when the tokens are the same, which an observer sees.
 function update(list, tokens) {
   const { record, name } = list[slots];
-  if (tokens.length > 0 || record.attributes.has(name)) setAttribute(record, name, Array.from(new Set(tokens)).join(' '));
+  if (tokens.length > 0 || record.attributes.has(name))
+    setAttribute(record, name, Array.from(new Set(tokens)).join(' '));
 }
 
 class DOMTokenList {

@@ -21,7 +21,19 @@ const changes = {
 };
 
 function createRecord(node, type, name, data) {
-  return { node, type, name, data, parent: null, first: null, last: null, previous: null, next: null, childChanges: 0, numbered: null };
+  return {
+    node,
+    type,
+    name,
+    data,
+    parent: null,
+    first: null,
+    last: null,
+    previous: null,
+    next: null,
+    childChanges: 0,
+    numbered: null,
+  };
 }
 
 function nodeOf(record) {
@@ -146,7 +158,8 @@ function unlink(child) {
 function unlinkAll(parent, children, next) {
   for (const child of children) changes.beforeRemoval?.(child);
   if (children.some((child) => child.parent !== parent) || (next !== null && next.parent !== parent)) {
-    const reason = "The node to be removed is no longer a child of this node. Perhaps it was moved in a 'blur' event handler?";
+    const reason =
+      "The node to be removed is no longer a child of this node. Perhaps it was moved in a 'blur' event handler?";
     throw require('web/idl').domError('NotFoundError', reason);
   }
   for (const child of children) unlink(child);

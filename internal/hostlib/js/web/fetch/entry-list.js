@@ -5,13 +5,19 @@
 function makePairIterable(Class, pairsOf) {
   Object.assign(Class.prototype, {
     entries() {
-      return pairsOf(this).map(([name, value]) => [name, value]).values();
+      return pairsOf(this)
+        .map(([name, value]) => [name, value])
+        .values();
     },
     keys() {
-      return pairsOf(this).map(([name]) => name).values();
+      return pairsOf(this)
+        .map(([name]) => name)
+        .values();
     },
     values() {
-      return pairsOf(this).map(([, value]) => value).values();
+      return pairsOf(this)
+        .map(([, value]) => value)
+        .values();
     },
     forEach(callback, thisArg) {
       for (const [name, value] of pairsOf(this)) callback.call(thisArg, value, name, this);

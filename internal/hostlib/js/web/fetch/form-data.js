@@ -6,7 +6,8 @@ const { makePairIterable, valuesNamed, without, withOnly } = require('web/fetch/
 
 class FormData {
   constructor(form = undefined, submitter = null) {
-    if (form !== undefined && form?.localName !== 'form') throw wrongType('FormData', 1, 'HTMLFormElement', 'form', form);
+    if (form !== undefined && form?.localName !== 'form')
+      throw wrongType('FormData', 1, 'HTMLFormElement', 'form', form);
     this[slots] = { pairs: form === undefined ? [] : require('web/dom/form').entriesOf(form, submitter) };
   }
 

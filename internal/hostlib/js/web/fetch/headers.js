@@ -20,7 +20,8 @@ function checkedValue(method, given) {
 }
 
 function change(headers, method, pairs) {
-  if (headers[slots].isImmutable) throw new TypeError(worded(`Headers.${method}`, 'Headers are immutable', 'immutable'));
+  if (headers[slots].isImmutable)
+    throw new TypeError(worded(`Headers.${method}`, 'Headers are immutable', 'immutable'));
   headers[slots].pairs = pairs;
 }
 

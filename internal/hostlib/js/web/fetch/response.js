@@ -54,7 +54,10 @@ class Response {
   }
 
   static redirect(address, status = 302) {
-    return new Response(null, { status, headers: { location: require('web/fetch/request').absoluteURL(`${address}`) } });
+    return new Response(null, {
+      status,
+      headers: { location: require('web/fetch/request').absoluteURL(`${address}`) },
+    });
   }
 }
 

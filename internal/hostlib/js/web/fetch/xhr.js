@@ -58,7 +58,9 @@ function receive(request, exchange, reply) {
     fail(request, 'error');
     return;
   }
-  const uploadSteps = ['progress', 'load', 'loadend'].map((type) => () => fireProgress(state.upload, type, exchange.size));
+  const uploadSteps = ['progress', 'load', 'loadend'].map(
+    (type) => () => fireProgress(state.upload, type, exchange.size),
+  );
   const steps = [
     ...(exchange.size > 0 ? uploadSteps : []),
     () => {
@@ -125,7 +127,8 @@ class XMLHttpRequest extends EventTarget {
     if (responseType !== 'json' && responseType !== 'arraybuffer') {
       throw idl.unsupported(`XMLHttpRequest's responseType '${responseType}'`);
     }
-    this[slots].parsed ??= responseType === 'json' ? parseOrNull(responseText) : bytesOf({ content: responseText }).buffer;
+    this[slots].parsed ??=
+      responseType === 'json' ? parseOrNull(responseText) : bytesOf({ content: responseText }).buffer;
     return this[slots].parsed;
   }
 
@@ -133,7 +136,13 @@ class XMLHttpRequest extends EventTarget {
     idl.requireArguments('XMLHttpRequest.open', arguments.length, 'method', 'url');
     const state = this[slots];
     stop(state);
-    Object.assign(state, { method: normalMethod(method), url: absoluteURL(`${address}`), isAsync, reply: null, parsed: undefined });
+    Object.assign(state, {
+      method: normalMethod(method),
+      url: absoluteURL(`${address}`),
+      isAsync,
+      reply: null,
+      parsed: undefined,
+    });
     if (state.readyState !== OPENED) setState(this, OPENED);
   }
 
