@@ -90,7 +90,8 @@ func (r release) compile(p platform) (contents, error) {
 	const mainPackage = "./cmd/runswhen"
 	binary := filepath.Join(r.scratch, p.npmName(), p.binary())
 	flags := "-s -w -X main.version=" + r.version
-	if _, err := run(p.goCommand("build", "-trimpath", "-ldflags", flags, "-o", binary, mainPackage)); err != nil {
+	compiler := p.goCommand("build", "-trimpath", "-buildvcs=false", "-ldflags", flags, "-o", binary, mainPackage)
+	if _, err := run(compiler); err != nil {
 		return nil, err
 	}
 	notices, err := goNotices(p, mainPackage)

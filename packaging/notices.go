@@ -19,7 +19,7 @@ var licenceFile = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice|patents|th
 // It looks beside each package too, since some carry a licence other than their module's.
 func goNotices(p platform, mainPackage string) (string, error) {
 	const format = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}|{{.Dir}}|{{$.Dir}}{{end}}{{end}}`
-	listing, err := run(p.goCommand("list", "-deps", "-f", format, mainPackage))
+	listing, err := run(p.goCommand("list", "-buildvcs=false", "-deps", "-f", format, mainPackage))
 	if err != nil {
 		return "", err
 	}

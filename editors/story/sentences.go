@@ -106,12 +106,12 @@ var turns = map[string]string{
 
 func (r *teller) sayRegister(id trace.JobID) string {
 	job, subject := r.trace.Job(id), r.subject(id)
-	switch {
-	case job.Phase == phaseInput:
+	switch job.Phase {
+	case phaseInput:
 		return sentence("%s will come from outside at %s.", subject, report.Millis(job.ReadyMs))
-	case job.Phase == phaseTimer:
+	case phaseTimer:
 		return sentence("%s starts a timer, and holds %s until %s at the earliest.", r.host(), subject, report.Millis(job.ReadyMs))
-	case job.Phase == phaseIO:
+	case phaseIO:
 		return sentence("%s starts the work off the main thread, and holds %s until it is done.", r.host(), subject)
 	default:
 		return sentence("%s holds %s for %s.", r.host(), subject, cmp.Or(turns[job.Phase], "a later task"))
