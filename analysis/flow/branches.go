@@ -9,10 +9,24 @@ import (
 // Deciders lists the Branch instructions that decide whether n is reached: one side can lead to it and the other
 // cannot, short of going round a loop. So it has both tests of an earlier `if (a && b) return`.
 func Deciders(n ir.Node) []ir.Node {
+	var branches []ir.Node
+	for _, decision := range decisions(n) {
+		branches = append(branches, decision.branch)
+	}
+	return branches
+}
+
+// decision is a branch, with the outcome of its test that leads on.
+type decision struct {
+	branch ir.Node
+	holds  bool
+}
+
+func decisions(n ir.Node) []decision {
 	fn, last := n.Fn, n.Block()
 	leads := make([]bool, len(fn.Blocks))
 	leads[last] = true
-	var deciders []ir.Node
+	var found []decision
 	for b := last - 1; b >= 0; b-- {
 		block := &fn.Blocks[b]
 		goesOn := func(next ir.BlockID) bool { return next > b && leads[next] }
@@ -20,11 +34,54 @@ func Deciders(n ir.Node) []ir.Node {
 		if branch := fn.Terminator(b); branch.Op() == ir.Branch && goesOn(block.Next[0]) != goesOn(block.Next[1]) {
 			// A loop's own test decides only how often.
 			if loop := fn.LoopOf(branch.V); loop == nil || !loop.Test.Contains(branch.V) && branch.A().Op() != ir.Done {
-				deciders = append(deciders, branch)
+				found = append(found, decision{branch, goesOn(block.Next[0])})
 			}
 		}
 	}
-	return deciders
+	return found
+}
+
+// rulesOut reports whether a constant argument of via keeps its callee from reaching n: `load(file, false)`.
+func (q *query) rulesOut(via *Call, n ir.Node) bool {
+	return via.Func == n.Fn && len(n.Fn.Params) > 0 && slices.ContainsFunc(decisions(n), func(d decision) bool {
+		holds, known := q.truthVia(d.branch.A(), via)
+		return known && d.branch.Operator() == ir.IsTruthy && holds != d.holds
+	})
+}
+
+func (q *query) truthVia(test ir.Node, via *Call) (holds, known bool) {
+	if operator := test.Operator(); test.Op() == ir.Binary && (operator == ir.StrictEqual || operator == ir.StrictNotEqual) {
+		a, b := q.constantVia(test.A(), via), q.constantVia(test.B(), via)
+		known = a.Valid() && b.Valid() && a.Op() != ir.Number && a.Op() != ir.BigInt
+		return known && (a.Op() == b.Op() && a.Name() == b.Name()) == (operator == ir.StrictEqual), known
+	}
+	if value := q.value(test); value.Kind == Parameter && value.Node.Fn == via.Func && !via.moved && !hasSpread(via.Node) &&
+		int(value.Node.Instr().X) >= via.ArgCount() {
+		return false, true // it is left out
+	}
+	flag := q.constantVia(test, via).Op()
+	return flag == ir.True, flag == ir.True || flag == ir.False
+}
+
+// constantVia gives the literal that a parameter, or an option in one, is in the call via.
+func (q *query) constantVia(n ir.Node, via *Call) ir.Node {
+	if given := defaulted(n, via); given.Valid() {
+		n = given
+	}
+	value := q.value(givenFor(q.value(n), n, via))
+	if v := n.Var(); value.Kind != Constant && v != nil && len(v.Stores) == 1 {
+		n = v.Stores[0].A() // `{ sync }`
+	}
+	if n.Op() == ir.Get {
+		options := givenFor(q.value(n.A()), n.A(), via)
+		if value = unknownValue; options.Op() == ir.Object {
+			value, _ = q.member(q.value(options), n.Name(), nil)
+		}
+	}
+	if value.Kind != Constant {
+		return ir.Node{}
+	}
+	return value.Node
 }
 
 // Ingredients lists the instructions that n's value is made from, itself included. It looks through the variables

@@ -76,7 +76,9 @@ func (p *Program) Chain(call *Call, effects Effects, skip func(*Call) bool) []*C
 				cameFrom[fn] = at
 				calls := q.calls(fn)
 				for i := range calls {
-					queue = append(queue, &calls[i])
+					if q.callEffects(&calls[i]).Has(effects) && !q.rulesOut(at, calls[i].Node) {
+						queue = append(queue, &calls[i])
+					}
 				}
 			}
 		}

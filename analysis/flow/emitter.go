@@ -78,6 +78,32 @@ func (p *Program) EmitsOnNew(store ir.Node) (emits []EarlyEmit, handedOut bool) 
 	return w.emits, handedOut || len(q.facts(store.Fn.File).names().exported[store.Var()]) > 0
 }
 
+// EmitsInChain lists what a chain such as `new Job().start().on('start', …)` emits before it listens for it.
+func (p *Program) EmitsInChain(made *Call) []EarlyEmit {
+	w := emitterWalk{Program: p}
+	if made.Func != nil {
+		w.inherited(made.Func, nil)
+	}
+	var missed []EarlyEmit
+	for call := p.CallAt(methodCallOn(made.Node)); call != nil; call = p.CallAt(methodCallOn(call.Node)) {
+		if roleByName(call.Node) == catalog.Listen {
+			event := p.EventOf(call)
+			w.heard, w.exposed = append(w.heard, event), w.exposed || event == ""
+			for _, emit := range w.emits {
+				if emit.Listener = call; emit.Event == event && event != "" {
+					missed = append(missed, emit)
+				}
+			}
+			continue
+		}
+		if call.Func == nil || call.Func.Async || call.Func.Generator || p.Returns(call.Func).Kind != Instance {
+			break
+		}
+		w.enter(call.Func, selfName{}, []*Call{call})
+	}
+	return missed
+}
+
 // emitterWalk reads code in order, from where an emitter is made until others can get at it.
 type emitterWalk struct {
 	*Program

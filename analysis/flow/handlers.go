@@ -26,6 +26,8 @@ type Handler struct {
 	// an export, or the names of the parameters, show that it is a handler.
 	Site  ir.Node
 	Event string
+	// Configured is set where the project's own rows make it a handler. Its Kind is then RequestHandler.
+	Configured bool
 }
 
 // HandlerOf says whether fn itself is a handler, as far as its own file shows.
@@ -119,7 +121,7 @@ func (q *query) findHandler(fn *ir.Func) Handler {
 			kind, run = q.wrappedHandler(run)
 		}
 		if kind != NoHandler {
-			return Handler{Kind: kind, Func: fn, Site: run.Site, Event: run.Event}
+			return Handler{Kind: kind, Func: fn, Site: run.Site, Event: run.Event, Configured: run.API != nil && run.API.Configured}
 		}
 	}
 	for _, decorator := range fn.Decorators {
@@ -185,7 +187,7 @@ func (q *query) isHandlerExport(fn *ir.Func) bool {
 
 // looksLikeHandler goes by the names of the parameters, or by the key in a table of routes.
 func looksLikeHandler(fn *ir.Func) bool {
-	if len(fn.Params) < 2 {
+	if len(fn.Params) == 0 {
 		return false
 	}
 	if define := fn.Parent.Node(fn.Site.V + 1); define.Op() == ir.Define && catalog.IsRouteKey(define.Name()) {

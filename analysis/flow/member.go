@@ -43,6 +43,11 @@ func (q *query) member(owner Value, name string, from *ir.File) (value Value, fo
 		case Module:
 			return q.export(owner.Node.Fn.File, name)
 		case External:
+			if v := owner.Node.Var(); v != nil && v.Kind == ir.Global {
+				if api := catalog.Library(v.Name).Member(name); api != nil {
+					return hostValue(api, ir.Node{}), true
+				}
+			}
 			return Value{Kind: External, Node: owner.Node}, false
 		case Function, Class, Instance, Object:
 			if !owner.Node.Valid() {

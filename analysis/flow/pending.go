@@ -92,7 +92,7 @@ func (p *Program) pendingIn(fn *ir.Func, via *Call, depth int) *Call {
 			continue
 		}
 		work := p.leavesPending(inner, depth-1)
-		if work != nil && (work.API != nil && work.API.Writes && !p.isSwitchedBy(via, inner.Node) || Unavoidable(inner.Node) && !isHousekeeping(work)) {
+		if work != nil && (work.API != nil && work.API.Writes && !p.rulesOut(via, inner.Node) || Unavoidable(inner.Node) && !isHousekeeping(work)) {
 			return work
 		}
 	}
@@ -106,16 +106,10 @@ func isHousekeeping(work *Call) bool {
 
 func isAwait(in ir.Instr) bool { return in.Op == ir.Await }
 
-// isSwitchedBy reports whether a constant flag in the call via decides whether n runs: `log(line, true)`.
-func (p *Program) isSwitchedBy(via *Call, n ir.Node) bool {
-	return slices.ContainsFunc(Deciders(n), func(branch ir.Node) bool {
-		test := branch.A()
-		if test.Op() == ir.Get { // options.sync
-			return p.Member(p.ValueVia(test.A(), via), test.Name()).Kind == Constant
-		}
-		flag := p.ValueVia(test, via).Node.Op()
-		return flag == ir.True || flag == ir.False
-	})
+func (p *Program) rulesOut(via *Call, n ir.Node) bool {
+	q := p.ask()
+	defer q.done()
+	return q.rulesOut(via, n)
 }
 
 func (p *Program) startsWork(call *Call) bool {

@@ -33,15 +33,16 @@ func NewProgram(loader ir.Loader, project *catalog.Project) *Program {
 // neither waits for the other, so cycles between files cannot deadlock.
 type fileFacts struct {
 	*fileIndex
-	file        *ir.File
-	vars        []atomic.Pointer[Value]
-	funcs       []funcFacts
-	properties  atomic.Pointer[[]atomic.Pointer[Value]] // by property.id
-	chained     sync.Map                                // a call's *ir.Instr → *atomic.Pointer[Value]
-	referrers   sync.Map                                // *sameKey → *referrers
-	exports     atomic.Pointer[Value]
-	isWorker    atomic.Pointer[bool]
-	handlerCode atomic.Pointer[[]bool] // by Func.Index
+	file          *ir.File
+	vars          []atomic.Pointer[Value]
+	funcs         []funcFacts
+	properties    atomic.Pointer[[]atomic.Pointer[Value]] // by property.id
+	chained       sync.Map                                // a call's *ir.Instr → *atomic.Pointer[Value]
+	referrers     sync.Map                                // *sameKey → *referrers
+	exports       atomic.Pointer[Value]
+	servesWorkers atomic.Pointer[bool]
+	isWorker      atomic.Pointer[bool]
+	handlerCode   atomic.Pointer[[]bool] // by Func.Index
 }
 
 type funcFacts struct {

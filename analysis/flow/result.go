@@ -9,7 +9,7 @@ import (
 func (q *query) result(n ir.Node) Value {
 	call, subject := q.resolve(n)
 	switch fn := call.Func; {
-	case call.Promisified:
+	case call.Promisified, q.isOnionNext(n, subject):
 		return Value{Kind: Promise, Node: n}
 	case call.API != nil:
 		return q.hostResult(&call, subject)
@@ -56,7 +56,7 @@ func (q *query) hostResult(call *Call, subject Value) Value {
 		return wrapped
 	}
 	switch {
-	case api.Promise:
+	case api.Promise, api.OrPromise && !call.Node.Has(ir.Unused) && !q.hasCallback(call):
 		return Value{Kind: Promise, Node: call.Node, Assumed: api.ByName()}
 	case api.ReturnsReceiver() && !api.ByName():
 		return subject
@@ -66,4 +66,17 @@ func (q *query) hostResult(call *Call, subject Value) Value {
 		return Value{Kind: Primitive, Node: call.Node}
 	}
 	return unknownValue
+}
+
+// isOnionNext recognises the next of Koa's and Hono's `(context, next)` middleware, which returns a promise.
+func (q *query) isOnionNext(call ir.Node, callee Value) bool {
+	if callee.Kind != Parameter || call.A().Op() != ir.Load || !catalog.IsMiddlewareNext(CalleeName(call)) {
+		return false
+	}
+	middleware := callee.Node.Fn
+	if len(middleware.Params) != 2 || !enclosingCall(middleware).Valid() {
+		return false
+	}
+	registration, _ := q.resolve(enclosingCall(middleware))
+	return registration.Role() == catalog.Route && !registration.API.Configured
 }

@@ -78,6 +78,16 @@ func (p *Program) ParamRuns(fn *ir.Func, index int) []Run {
 	return q.paramRuns(fn, index)
 }
 
+// ReceivedRuns is ParamRuns for a parameter's variable, which may be part of a pattern such as `{ onDone }`.
+func (p *Program) ReceivedRuns(v *ir.Var) []Run {
+	q := p.ask()
+	defer q.done()
+	if index := slices.IndexFunc(v.Owner.Params, func(param ir.Param) bool { return param.Var == v }); index >= 0 {
+		return q.paramRuns(v.Owner, index)
+	}
+	return q.receivedRuns(v, -1)
+}
+
 // AllLater reports whether there are runs, and none of them can happen before its Site is done.
 func AllLater(runs []Run) bool {
 	return len(runs) > 0 && !slices.ContainsFunc(runs, func(run Run) bool { return !run.When.Later() })
@@ -139,23 +149,29 @@ func (q *query) paramRuns(fn *ir.Func, index int) []Run {
 		return unknownRuns
 	}
 	return remember(q, &slotsOf(&q.factsOf(fn).params, len(fn.Params))[index], &unknownRuns, func() []Run {
-		t := tracker{query: q, owner: fn, param: index}
-		t.followVar(fn.Params[index].Var, fn.File)
-		var runs []Run
-		for _, use := range t.found {
-			runs = q.appendRelative(runs, fn, use)
-		}
-		// A call of itself runs the parameter at once only if some other use does.
-		if slices.ContainsFunc(runs, func(run Run) bool { return run.When == catalog.Now }) {
-			for _, site := range t.recursions {
-				runs = q.appendRelative(runs, fn, Run{When: catalog.Now, Site: site, Origin: site, Repeats: true})
-			}
-		}
-		if len(runs) > maxRuns {
-			return unknownRuns
-		}
-		return runs
+		return q.receivedRuns(fn.Params[index].Var, index)
 	})
+}
+
+// receivedRuns follows v, which is the parameter at index or, where that is -1, a part of one.
+func (q *query) receivedRuns(v *ir.Var, index int) []Run {
+	fn := v.Owner
+	t := tracker{query: q, owner: fn, param: index}
+	t.followVar(v, fn.File)
+	var runs []Run
+	for _, use := range t.found {
+		runs = q.appendRelative(runs, fn, use)
+	}
+	// A call of itself runs the parameter at once only if some other use does.
+	if slices.ContainsFunc(runs, func(run Run) bool { return run.When == catalog.Now }) {
+		for _, site := range t.recursions {
+			runs = q.appendRelative(runs, fn, Run{When: catalog.Now, Site: site, Origin: site, Repeats: true})
+		}
+	}
+	if len(runs) > maxRuns {
+		return unknownRuns
+	}
+	return runs
 }
 
 // appendRelative turns a run that is relative to its own site into runs that are relative to the call of fn.

@@ -11,10 +11,10 @@ import (
 // code runs on the main thread where a handler reaches it, or where a test of isMainThread guards it.
 // It looks at every name in the file, so ask it last.
 func (p *Program) MayRunOffMainThread(n ir.Node) bool {
-	if !p.RunsInWorker(n.Fn.File) && !p.onlyWorkersImport(n.Fn.File) {
+	if handler, _ := p.ReachedFrom(n.Fn); handler.Kind == RequestHandler {
 		return false
 	}
-	if handler, _ := p.ReachedFrom(n.Fn); handler.Kind == RequestHandler {
+	if !p.RunsInWorker(n.Fn.File) && !p.onlyWorkersImport(n.Fn.File) {
 		return false
 	}
 	sites := []ir.Node{n}
@@ -37,7 +37,13 @@ type Neighbourhood interface {
 }
 
 // onlyWorkersImport reports whether the files nearby that import this one are all workers, and there is one.
-func (p *Program) onlyWorkersImport(file *ir.File) (found bool) {
+func (p *Program) onlyWorkersImport(file *ir.File) bool {
+	q := p.ask()
+	defer q.done()
+	return remember(q, &q.facts(file).servesWorkers, new(bool), func() bool { return p.findWorkerImporters(file) })
+}
+
+func (p *Program) findWorkerImporters(file *ir.File) (found bool) {
 	neighbourhood, ok := p.loader.(Neighbourhood)
 	if !ok {
 		return false

@@ -118,7 +118,7 @@ func checkImportedHandlers(p *pass, n ir.Node) {
 			continue
 		}
 		run := p.ArgumentRuns(call, index)[0]
-		handler := flow.Handler{Kind: p.KindOfRun(run), Func: fn, Site: n, Event: run.Event}
+		handler := flow.Handler{Kind: p.KindOfRun(run), Func: fn, Site: n, Event: run.Event, Configured: call.API.Configured}
 		if handler.Kind == flow.NoHandler || p.MayRunOffMainThread(n) {
 			continue
 		}
@@ -149,6 +149,9 @@ func reportBlocking(p *pass, at ir.Node, handler flow.Handler, chain []*flow.Cal
 		flow.EventHandler:   "in an event handler: the page is frozen",
 		flow.RepeatingTimer: "in a repeating timer: each time, all other work waits",
 	}[handler.Kind]
+	if handler.Configured {
+		harm = "in a handler: all other work waits"
+	}
 	finding := p.report(at.Span(), "%s blocks the event loop %s until it returns. %s", subject, harm, advice)
 	finding.relateHandler(handler)
 	for _, link := range chain {

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
@@ -30,7 +31,9 @@ func offerAsyncTwin(p *pass, finding *Finding, call *flow.Call) {
 		name = callee.A().Source() + ".promises." + twin.ShortName()
 	default:
 		name = twin.ShortName()
-		edits, ok = importing(p, twin)
+		if edits = swapImport(p, callee.Var(), call.API, twin); edits == nil {
+			edits, ok = importing(p, twin)
+		}
 	}
 	if ok && !twin.Promise {
 		var more []Edit
@@ -43,7 +46,44 @@ func offerAsyncTwin(p *pass, finding *Finding, call *flow.Call) {
 	awaits := awaiting(call.Node)
 	awaits[0] = replace(callee.Span().Start, callee.Span().End, awaits[0].Text+name)
 	finding.fixByAwaiting("Await "+twin.ShortName(), call.Node.Fn, append(edits, awaits...)...)
+	if len(finding.Fixes) > 0 && mayNeedToBeAtomic(p, call.Node.Fn) {
+		finding.Fixes[0].Safe = false
+	}
 }
+
+// mayNeedToBeAtomic is true where fn has several blocking calls and one of them writes. With awaits between a read
+// and a write, another request could come between them.
+func mayNeedToBeAtomic(p *pass, fn *ir.Func) bool {
+	blocking := slices.DeleteFunc(slices.Clone(p.Calls(fn)), func(call flow.Call) bool { return !p.CallEffects(&call).Has(flow.Blocks) })
+	return len(blocking) > 1 && slices.ContainsFunc(blocking, func(call flow.Call) bool {
+		return call.API == nil || catalog.Lookup(call.API.Twin) != nil && catalog.Lookup(call.API.Twin).Writes
+	})
+}
+
+// swapImport imports the twin in place of a name that nothing else uses, or gives nil where that is not simple.
+func swapImport(p *pass, v *ir.Var, blocking, twin *catalog.API) []Edit {
+	if v == nil || len(v.Loads) != 1 || v.Name != blocking.ShortName() || len(p.VarsNamed(p.file, twin.ShortName())) > 0 {
+		return nil
+	}
+	code := syntax.Code(p.file.Text)
+	before, after := code.At(code.SkipTriviaBack(v.Span.Start)-1), code.At(code.SkipTrivia(v.Span.End))
+	if before != '{' && before != ',' || after != '}' && after != ',' {
+		return nil
+	}
+	rename := Edit{Span: v.Span, Text: twin.ShortName()}
+	if twin.Module() == blocking.Module() {
+		return []Edit{rename}
+	}
+	// The twin is in another module, so the name must be all that its line imports.
+	line := p.file.Lines.Span(p.file.Lines.Line(v.Span.Start))
+	match := soleImport.FindStringSubmatchIndex(p.file.Source(line))
+	if match == nil {
+		return nil
+	}
+	return []Edit{rename, replace(line.Start+int32(match[2]), line.Start+int32(match[3]), twin.Specifier())}
+}
+
+var soleImport = regexp.MustCompile(`^(?:import|const) \{ *\w+ *\} (?:from |= require\()['"]([^'"]+)['"]\)?;?$`)
 
 var declarationStart = regexp.MustCompile(`^(const|let|var)\b`)
 

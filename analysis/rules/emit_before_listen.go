@@ -67,11 +67,18 @@ func checkNewEmitter(p *pass, n ir.Node) {
 		return
 	}
 	store := n.Fn.Node(n.V + 1)
-	if store.Var() == nil || store.A() != n || len(store.Var().Stores) != 1 {
+	isChained := store.Op() == ir.Get && store.A() == n
+	if !isChained && (store.Var() == nil || store.A() != n || len(store.Var().Stores) != 1) {
 		return
 	}
 	call, self := p.CallAt(n), p.ValueOf(n)
 	if call.API != nil && call.Role() != catalog.Emitter || !p.IsEmitter(self) {
+		return
+	}
+	if isChained {
+		for _, emit := range p.EmitsInChain(call) {
+			reportEmitInMethod(p, emit, emit.Via[0], self)
+		}
 		return
 	}
 	emits, handedOut := p.EmitsOnNew(store)
@@ -80,14 +87,26 @@ func checkNewEmitter(p *pass, n ir.Node) {
 		switch {
 		case method >= 0:
 			if isMissedByListener(p, emit, handedOut) {
-				reportEarlyEmit(p, emit.Via[method].Node, emit, "by this call, before any listener is added").
-					relate(emit.Emit.Node, "it is emitted here")
+				reportEmitInMethod(p, emit, emit.Via[method], self)
 			}
 		case emit.Listener != nil:
 			offerDeferredEmit(p, reportEarlyEmit(p, emit.Emit.Node, emit, "before its listener is added"), emit, self)
 		case handedOut:
 			offerDeferredEmit(p, reportEarlyEmit(p, emit.Emit.Node, emit, "before any other code has the emitter"), emit, self)
 		}
+	}
+}
+
+// reportEmitInMethod points at the emit, or at the call of its method where the emit is in another file.
+func reportEmitInMethod(p *pass, emit flow.EarlyEmit, method *flow.Call, emitter flow.Value) {
+	if emit.Emit.Node.Fn.File != p.file {
+		reportEarlyEmit(p, method.Node, emit, "by this call, before any listener is added").relate(emit.Emit.Node, "it is emitted here")
+		return
+	}
+	finding := reportEarlyEmit(p, emit.Emit.Node, emit, "during "+quote(method.Node)+", before any listener is added")
+	offerDeferredEmit(p, finding.relate(method.Node, "the method is called here"), emit, emitter)
+	if len(finding.Fixes) > 0 {
+		finding.Fixes[0].Safe = false // the method's other callers may count on the emit being done
 	}
 }
 

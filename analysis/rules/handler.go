@@ -9,6 +9,8 @@ func wordHandler(handler flow.Handler) string {
 	switch {
 	case handler.Kind == flow.RepeatingTimer:
 		return "repeating timer"
+	case handler.Configured:
+		return "handler"
 	case handler.Event != "":
 		return handler.Event + " handler"
 	case handler.Kind == flow.RequestHandler:

@@ -18,24 +18,39 @@ func init() {
 }
 
 func checkSometimesSync(p *pass, n ir.Node) {
-	callee := n.A()
-	if callee.Op() == ir.Get && p.CallAt(n).Receiver() != callee.A() { // callback.call(this, …)
-		callee = callee.A()
-	}
-	v := callee.Var()
-	if v == nil || v.Owner != n.Fn {
+	if len(n.Fn.Params) == 0 {
 		return
 	}
-	helper := p.CallAt(n).Func // a function inside this one, which may call the callback
-	for index, param := range n.Fn.Params {
-		callback := param.Var
-		if callback == nil || catalog.IsContinuationName(callback.Name) {
-			continue
-		}
-		if callback == v && (len(v.Loads) > 1 || n.Fn.Async) || helper != nil && isCalledIn(helper, callback) {
-			checkCallback(p, n, index, helper)
+	call, callee := p.CallAt(n), n.A()
+	if callee.Op() == ir.Get && call.Receiver() != callee.A() { // callback.call(this, …)
+		callee = callee.A()
+	}
+	if isReceived(callee.Var(), n.Fn) {
+		checkCallback(p, n, callee.Var(), nil)
+	}
+	helper := call.Func
+	if helper == nil {
+		return
+	}
+	// A helper may be given the callback, as in `fail(callback, 'no path')`, or be written inside this function.
+	for index := range call.ArgCount() {
+		if v := call.Arg(index).Var(); isReceived(v, n.Fn) && catalog.IsCallbackName(v.Name) && flow.AllNow(p.ArgumentRuns(call, index)) {
+			checkCallback(p, n, v, nil)
 		}
 	}
+	for _, param := range n.Fn.Params {
+		if helper.Parent == n.Fn && isReceived(param.Var, n.Fn) && isCalledIn(helper, param.Var) {
+			checkCallback(p, n, param.Var, helper)
+		}
+	}
+}
+
+// isReceived reports whether v holds what fn's caller gave. After `callback = dezalgo(callback)` it does not.
+func isReceived(v *ir.Var, fn *ir.Func) bool {
+	if v == nil || v.Owner != fn || v.Kind != ir.Parameter || catalog.IsContinuationName(v.Name) {
+		return false
+	}
+	return !slices.ContainsFunc(v.Stores, func(store ir.Node) bool { return store.A().Op() == ir.Call })
 }
 
 func isCalledIn(fn *ir.Func, v *ir.Var) bool {
@@ -44,13 +59,16 @@ func isCalledIn(fn *ir.Func, v *ir.Var) bool {
 	})
 }
 
-// checkCallback judges a call n that runs the parameter at index, itself or through helper.
-func checkCallback(p *pass, n ir.Node, index int, helper *ir.Func) {
-	fn, callback := n.Fn, n.Fn.Params[index].Var
+// checkCallback judges a call n that runs a callback, itself or through helper.
+func checkCallback(p *pass, n ir.Node, callback *ir.Var, helper *ir.Func) {
+	fn := n.Fn
+	if len(callback.Loads) < 2 && !fn.Async && helper == nil {
+		return
+	}
 	if _, atOnce := flow.LastAwaits(n); !atOnce || isConsulted(n) {
 		return
 	}
-	runs := p.ParamRuns(fn, index)
+	runs := p.ReceivedRuns(callback)
 	if !slices.ContainsFunc(runs, func(run flow.Run) bool { return run.When == catalog.Now && (run.Site == n || run.Site.Fn == helper) }) {
 		return
 	}

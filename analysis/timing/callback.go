@@ -159,6 +159,10 @@ func (l labeller) run(run flow.Run) *Label {
 		label.Answer = runsOnEvent
 		label.Reason = fmt.Sprintf("listener for %s: from a task when the host fires it, but at once when a script dispatches it", eventName(run))
 	case catalog.Request:
+		if run.API != nil && run.API.Configured {
+			label.Answer, label.Reason = "runs as a handler", "runswhen.json lists "+run.API.Name+" under handlers"
+			break
+		}
 		label.Reason = "handler, for each " + l.requestName(run) + " that reaches it; the server does nothing else until it returns or awaits"
 	default:
 		reason, runs := l.whenQueued(run)

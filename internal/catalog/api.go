@@ -18,6 +18,8 @@ type API struct {
 	Name string
 	Host syntax.Host // empty where both hosts have it
 	Role Role
+	// Configured is set on a handler row that a project has added.
+	Configured bool
 
 	// When and Callbacks say when it runs the functions that it is given, and where they stand.
 	When      When
@@ -34,6 +36,8 @@ type API struct {
 	// is settled already, and Unknown where that depends on the arguments.
 	Promise bool
 	Settles When
+	// OrPromise is set where a call that has no callback returns a promise instead.
+	OrPromise bool
 
 	Blocks bool          // it holds the thread until slow work is done
 	Cost   time.Duration // the modelled time of that work

@@ -23,6 +23,9 @@ func (t *table) addServers() {
 	listen := listening
 	listen.Returns = serverInstance
 	t.add(appInstance, "listen", listen)
+	// Hono's handlers get a context, which has the request.
+	t.add(requestInstance, "req", API{})
+	t.add(requestInstance+"req", "json text arrayBuffer blob formData parseBody", API{Promise: true, Subject: "has read the body"})
 	// On an unknown receiver, these are routes only where its name says so: see IsRouterName.
 	t.add("#", httpVerbs+" use route", API{Role: Route, When: Request, Callbacks: Every, Repeats: true})
 
@@ -57,7 +60,6 @@ func (t *table) addUserInterfaces() {
 		return API{When: Framework, Callbacks: First, Repeats: true, Subject: subject}
 	}
 	t.addPackage("react", API{})
-	t.alias("globalThis", "React", "react")
 	t.add("react", "useEffect", framework("runs after render · effect, once React has committed this render, usually after the paint"))
 	t.add("react", "useLayoutEffect", framework("runs after render · layout effect, once React has changed the DOM and before the paint, which it holds up"))
 	t.add("react", "useInsertionEffect", framework("runs after render · insertion effect, while React commits and before any layout effect"))
@@ -75,7 +77,6 @@ func (t *table) addUserInterfaces() {
 	t.add("react-dom", "flushSync", API{When: Now, Callbacks: First})
 
 	t.addPackage("vue", API{})
-	t.alias("globalThis", "Vue", "vue")
 	nextTick := API{When: Microtask, Callbacks: First, Promise: true, Subject: "once Vue has applied its pending updates to the DOM"}
 	t.add("vue", "nextTick", nextTick)
 	t.add("#", "$nextTick", nextTick)

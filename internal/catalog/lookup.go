@@ -29,6 +29,7 @@ var load = sync.OnceValue(func() *table {
 	t.addBrowser()
 	t.addNode()
 	t.addServers()
+	t.addClients()
 	t.addUserInterfaces()
 	for _, row := range t.rows {
 		row.result = t.rows[row.Returns]
@@ -41,6 +42,12 @@ func Lookup(name string) *API { return load().rows[name] }
 
 // Global gives the row of a global variable, or nil.
 func Global(name string) *API { return load().globals.members[name] }
+
+var libraryGlobals = map[string]string{"$": "jquery", "jQuery": "jquery", "React": "react", "Vue": "vue"}
+
+// Library gives the package that a script element defines under a global name, or nil. Unlike a Global, it may
+// not have loaded yet.
+func Library(name string) *API { return Module(libraryGlobals[name]) }
 
 // GlobalObject is the row that window, self, global and globalThis all stand for.
 func GlobalObject() *API { return load().globals }

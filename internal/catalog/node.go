@@ -108,6 +108,7 @@ func (t *table) addStreams() {
 	t.instance(streamInstance, EmitterInstance)
 	t.addModule("stream", API{Role: Emitter, Returns: streamInstance})
 	t.add("stream", "Stream Readable Writable Duplex Transform PassThrough", API{Role: Emitter, Returns: streamInstance})
+	t.add("stream.Readable", "from", API{Returns: streamInstance})
 	t.add("stream", "pipeline", API{When: IO, OrTick: true, Callbacks: Last, Writes: true})
 	t.add(streamInstance, "pipe", API{Writes: true})
 	t.add("stream", "finished", API{When: IO, Callbacks: Last, OrTick: true, Subject: "sees the stream end"})
@@ -183,7 +184,7 @@ func (t *table) addComputation() {
 	for _, module := range []string{"bcrypt", "bcryptjs"} {
 		t.addPackage(module, API{})
 		t.addBlocking(module, "hash compare", 100*time.Millisecond)
-		t.add(module, "hash compare genSalt", finishing)
+		t.add(module, "hash compare genSalt", API{When: IO, Callbacks: Last, OrPromise: true})
 	}
 }
 

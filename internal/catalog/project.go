@@ -19,7 +19,7 @@ func NewProject(blocking, handlers []string) *Project {
 		p.add(&API{Name: name, Blocks: true, Cost: 10 * time.Millisecond})
 	}
 	for _, name := range handlers {
-		p.add(&API{Name: name, Role: Route, When: Request, Callbacks: Every, Repeats: true})
+		p.add(&API{Name: name, Role: Route, When: Request, Callbacks: Every, Repeats: true, Configured: true})
 	}
 	return p
 }

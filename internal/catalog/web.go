@@ -48,6 +48,18 @@ func (t *table) addBrowser() {
 	t.add("", "requestIdleCallback", API{When: Idle, Callbacks: First})
 	t.add("", "cancelAnimationFrame cancelIdleCallback", API{Role: Cancel})
 	t.add("", "scheduler navigator localStorage sessionStorage location history alert confirm prompt", API{})
+	t.add("navigator", "geolocation clipboard", API{})
+	position := API{When: IO, Callbacks: First | Second, Subject: "has its answer"}
+	t.add("navigator.geolocation", "getCurrentPosition", position)
+	position.Repeats = true
+	t.add("navigator.geolocation", "watchPosition", position)
+	t.add("navigator.clipboard", "read readText write writeText", API{Promise: true, Settles: IO})
+	t.add("", "chrome", API{})
+	t.add("chrome", "storage", API{})
+	t.add("chrome.storage", "local sync session", API{})
+	for _, area := range []string{"local", "sync", "session"} {
+		t.add("chrome.storage."+area, "get set remove clear", API{When: IO, Callbacks: Last, OrPromise: true, Settles: IO})
+	}
 	t.add("scheduler", "postTask", API{When: Task, Callbacks: First, Promise: true, Settles: Task})
 	t.add("scheduler", "yield", API{Promise: true, Settles: Task})
 	t.add("", "importScripts", API{Role: Worker})

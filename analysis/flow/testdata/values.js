@@ -105,3 +105,16 @@ async function load() {
 fetch('/a').then((response) => {
   probe(response.text()); // value: promise
 });
+
+const pool = new (require('pg').Pool)();
+probe(pool.query('select 1')); // value: promise
+probe(pool.query('select 1', () => {})); // value: unknown
+probe(require('axios').create().get('/a')); // value: promise
+probe($.getJSON); // value: host jquery.getJSON
+
+new (require('koa'))().use((context, next) => {
+  probe(next()); // value: promise
+});
+require('express')().use((req, res, next) => {
+  probe(next()); // value: unknown
+});
