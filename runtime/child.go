@@ -91,6 +91,7 @@ func (c *child) run(options runOptions) *trace.Trace {
 	c.mutex.Unlock()
 
 	result := r.run()
+	r.noteLeftovers(options.chooser)
 
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
