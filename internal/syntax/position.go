@@ -53,7 +53,7 @@ func NewLines(text string) *Lines { return &Lines{text: text} }
 func (l *Lines) index() []int32 {
 	l.once.Do(func() {
 		l.starts = make([]int32, 1, strings.Count(l.text, "\n")+1)
-		for i := 0; i < len(l.text); i++ {
+		for i := range len(l.text) {
 			if c := l.text[i]; c == '\n' || c == '\r' && !strings.HasPrefix(l.text[i+1:], "\n") {
 				l.starts = append(l.starts, int32(i+1))
 			}
