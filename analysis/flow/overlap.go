@@ -30,7 +30,8 @@ func (q *query) overlaps(n, root ir.Node, budget *int) (Overlap, bool) {
 	}
 	v := root.Var()
 	isGiven := v != nil && v.Owner == fn && v.Kind == ir.Parameter || root.Op() == ir.This && root.Fn.ThisOwner() == fn
-	if *budget--; *budget < 0 || fn.Parent == nil || v == nil && root.Op() != ir.This && root.Op() != ir.String || v != nil && v.Owner == fn && !isGiven || q.excludesOthers(n) {
+	outlivesCall := isGiven || v != nil && v.Owner != fn || root.Op() == ir.This || root.Op() == ir.String
+	if *budget--; *budget < 0 || fn.Parent == nil || !outlivesCall || q.excludesOthers(n) {
 		return Overlap{}, false
 	}
 	if handler := q.handlerOf(fn); handler.Kind != NoHandler && (!isGiven || v == nil) && q.mayOverlap(handler) {

@@ -183,7 +183,9 @@ func isLinked(reader, writer Step) bool {
 	case catalog.Event:
 		return writer.When == catalog.Event && PlaceOf(target(writer)) == PlaceOf(target(reader))
 	case catalog.Microtask:
-		return reader.Wait.Cause.Valid() && (reader.Wait.Cause == writer.Origin || reader.Wait.Cause == writer.Wait.Cause && reader.Wait.When != catalog.Timer)
+		// Two calls of one sleep helper have the same Cause, but each has a timer of its own.
+		cause := reader.Wait.Cause
+		return cause.Valid() && (cause == writer.Origin || cause == writer.Wait.Cause && reader.Wait.When != catalog.Timer)
 	default:
 		return false
 	}

@@ -54,19 +54,23 @@ func (p *pass) wantsCallback(taker, given ir.Node) bool {
 		if call.Arg(index) != given {
 			continue
 		}
-		// Where the callback is optional and last, any other value is data. A route takes paths and routers too.
-		if api := call.API; api != nil && (api.Callbacks&catalog.Every != 0 || api.Callbacks&catalog.Last != 0 && (api.Role != catalog.Listen || index != 1)) {
-			return api.Role == catalog.Plain && p.returnsNothing(p.CallAt(given)) && call.Takes(index)
+		if mayTakeData(call.API) && (call.API.Role != catalog.Listen || index != 1) {
+			return call.API.Role == catalog.Plain && call.Takes(index) && p.returnsNothing(p.CallAt(given))
 		}
 		if call.Takes(index) && call.API.When == catalog.Framework {
 			return call.API.Role == catalog.Plain
 		}
 		runs := p.ArgumentRuns(call, index)
 		return flow.AllLater(runs) && !slices.ContainsFunc(runs, func(run flow.Run) bool {
-			return call.Func != nil && run.API != nil && run.API.Callbacks&(catalog.Last|catalog.Every) != 0 && run.API.Role != catalog.Listen
+			return mayTakeData(run.API) && run.API.Role != catalog.Listen
 		})
 	}
 	return false
+}
+
+// mayTakeData reports whether an API's callback has no fixed place, so that data or a path may stand there instead.
+func mayTakeData(api *catalog.API) bool {
+	return api != nil && api.Callbacks&(catalog.Last|catalog.Every) != 0
 }
 
 func (p *pass) returnsNothing(call *flow.Call) bool {
@@ -77,7 +81,8 @@ func (p *pass) returnsNothing(call *flow.Call) bool {
 }
 
 func (p *pass) givesNoFunction(call *flow.Call, taker ir.Node) bool {
-	if p.returnsNothing(call) || p.isSettler(call.Node.A()) || call.Func == nil && catalog.GivesNoFunction(flow.NameOf(call.Receiver()), flow.CalleeName(call.Node)) {
+	isKnownByName := call.Func == nil && catalog.GivesNoFunction(flow.NameOf(call.Receiver()), flow.CalleeName(call.Node))
+	if isKnownByName || p.returnsNothing(call) || p.isSettler(call.Node.A()) {
 		return true
 	}
 	result := p.ValueOf(call.Node)

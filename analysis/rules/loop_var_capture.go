@@ -6,7 +6,6 @@ import (
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
-	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 func init() {
@@ -135,37 +134,4 @@ func (p *pass) isKeptForLater(callback *ir.Func, moving ir.Node) bool {
 	loop, v := moving.Fn.LoopOf(moving.V), list.Var()
 	return v != nil && !v.Captured && p.ValueOf(list).IsArray() &&
 		!slices.ContainsFunc(v.Loads, func(load ir.Node) bool { return load != list && loop.Contains(load.V) })
-}
-
-// varToLet is possible where each variable of the declaration is declared once, in the loop, and used only after that
-// and inside the block or loop that would become its scope.
-func varToLet(v *ir.Var, loop *flow.Loop) (Edit, bool) {
-	file := loop.Fn.File
-	code := syntax.Code(file.Text)
-	scope := loop.Span
-	if loop.Block.Contains(v.Span.Start) {
-		scope = loop.Block
-	}
-	keyword := code.SkipTriviaBack(v.Span.Start) - int32(len("var"))
-	if v.Kind != ir.Hoisted || !scope.Covers(v.Span) || keyword < 0 || file.Text[keyword:keyword+3] != "var" {
-		return Edit{}, false
-	}
-	if scope == loop.Block && (code.At(scope.Start) != '{' || len(v.Stores) == 0 || len(flow.Guards(v.Stores[0], loop.Loop)) > len(flow.Guards(loop.Fn.Node(loop.Body.Start), loop.Loop))) {
-		return Edit{}, false
-	}
-	for _, other := range loop.Fn.Slots[:loop.Fn.Own] {
-		isSibling := other.Kind == ir.Hoisted && other.Span.Start >= v.Span.Start && scope.Covers(other.Span) &&
-			(other == v || code.At(code.SkipTriviaBack(other.Span.Start)-1) == ',')
-		if isSibling && !fitsScope(other, scope) {
-			return Edit{}, false
-		}
-	}
-	return replace(keyword, keyword+3, "let"), true
-}
-
-func fitsScope(v *ir.Var, scope syntax.Span) bool {
-	scope.Start = v.Span.Start
-	return !slices.ContainsFunc(slices.Concat(v.Loads, v.Stores), func(use ir.Node) bool {
-		return !scope.Covers(use.Span()) || use.Op() == ir.Init && use.Span() != v.Span
-	})
 }

@@ -104,19 +104,19 @@ func (p *pass) guardsMore(try *ir.Try, from, to ir.Node) bool {
 }
 
 func (p *pass) mayThrow(call *flow.Call) bool {
-	if p.isPlainPromise(call) || catalog.SuggestsReport(flow.NameOf(flow.RootOf(chainStart(call.Node).A()))) {
+	if p.isPlainPromise(call) || catalog.SuggestsReport(chainOwner(call.Node)) {
 		return false
 	}
 	return call.API != nil && (catalog.ThrowsOnBadInput(call.API) || call.API.Role == catalog.Require) ||
 		p.CallEffects(call).Has(flow.Throws|flow.CallsUnknown|flow.Blocks|flow.Emits) || p.callsParser(call)
 }
 
-// chainStart is the first call of `a.b().c()`.
-func chainStart(call ir.Node) ir.Node {
+// chainOwner is the name that a chain of calls starts with: "a" for `a.b().c()`.
+func chainOwner(call ir.Node) string {
 	for call.B().Op() == ir.Call {
 		call = call.B()
 	}
-	return call
+	return flow.NameOf(flow.RootOf(call.A()))
 }
 
 func (p *pass) callsParser(call *flow.Call) bool {

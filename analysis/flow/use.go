@@ -1,0 +1,80 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// Use is what an expression does with a value, as far as it matters whether the value is there yet.
+type Use uint8
+
+// The uses.
+const (
+	Kept     Use = iota // stored, or put in an object or array
+	Tested              // in a condition, or compared for equality
+	Passed              // given to a function that may keep it
+	Returned            // by a return statement
+	Consumed            // printed, computed with, or given to a function that only reads it
+	Opened              // a property is read, or it is called or iterated: that throws where it is nullish
+	Released            // given to a function that cancels, which accepts nothing as well
+)
+
+// UseOf says what is done with the value of n.
+func (p *Program) UseOf(n ir.Node) Use {
+	user := n.User()
+	switch op := user.Op(); {
+	case op == ir.Branch, op == ir.Unary && (user.Operator() == ir.Not || user.Operator() == ir.TypeOf),
+		op == ir.Binary && user.Operator().IsEquality():
+		return Tested
+	case (op == ir.Get || op == ir.Set || op.IsCall()) && user.A() == n, op == ir.Iterate, op == ir.Spread:
+		return Opened
+	case op == ir.Return:
+		return Returned
+	case op == ir.Unary, op == ir.Binary, op == ir.Template, op == ir.Get:
+		return Consumed
+	case !op.IsCall():
+		return Kept
+	}
+	switch call := p.CallAt(user); {
+	case call.Role() == catalog.Cancel || call.Role() == catalog.Unlisten:
+		return Released
+	case call.API != nil && (call.API.Pure || call.API.Role == catalog.SetState || call.API.Blocks),
+		catalog.IsReply(NameOf(call.Receiver()), CalleeName(user)):
+		return Consumed
+	default:
+		return Passed
+	}
+}
+
+// IsGuarded reports whether n runs only after a test of something that other functions change.
+func (p *Program) IsGuarded(n ir.Node) bool {
+	return slices.ContainsFunc(Guards(n, nil), p.ReadsSharedState)
+}
+
+// ReadsSharedState reports whether an expression reads something that other functions may change.
+func (p *Program) ReadsSharedState(n ir.Node) bool {
+	seen := map[*ir.Var]bool{}
+	for pending := []ir.Node{n}; len(pending) > 0; pending = pending[1:] {
+		n := pending[0]
+		switch v := n.Var(); {
+		case n.Op() == ir.This, len(pending)+len(seen) > maxInputs:
+			return true
+		case v == nil:
+			pending = slices.AppendSeq(pending, n.Operands())
+		case v.Owner != n.Fn || v.Captured:
+			kind := p.ValueOf(n).Kind
+			isFixed := len(v.Stores) == 1 && v.Stores[0].Op() == ir.Init && (kind == Constant || v.Kind == ir.Parameter)
+			if !isFixed && (v.Kind != ir.Global || kind != Host) {
+				return true
+			}
+		case v.Kind != ir.Parameter && !seen[v]:
+			seen[v] = true
+			for _, store := range v.Stores {
+				pending = append(pending, store.A())
+			}
+		}
+	}
+	return false
+}

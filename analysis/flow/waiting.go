@@ -1,0 +1,160 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// judgeWait looks for an input that only later code changes.
+func (q *query) judgeWait(in *inputs, c *changes) Verdict {
+	if in.lags && len(in.clocks) == 0 && !in.onlyCopies() || c.hidden || slices.ContainsFunc(c.unseen, q.entersPackage) {
+		return Verdict{}
+	}
+	var wait Verdict
+	for _, read := range in.reads {
+		if isIndex(read, in.round) {
+			return Verdict{}
+		}
+		writers := q.laterWriters(read, in)
+		if len(writers) == 0 && wait.Ending == MayEnd && q.isSetByHost(read, c) {
+			wait = Verdict{Ending: OnCallback, Subject: read, NeedsLoop: true}
+		}
+		for _, writer := range writers {
+			timing := q.timingOf(writer)
+			// An unseen call can emit an event, or call a method, but it cannot empty a queue.
+			if len(c.unseen) > 0 && !timing.queued {
+				return Verdict{}
+			}
+			if timing.later && !wait.Writer.Valid() {
+				wait = Verdict{Ending: OnCallback, Subject: read, Writer: writer, NeedsLoop: true}
+			}
+			wait.NeedsLoop = wait.NeedsLoop && !timing.byMicrotask
+		}
+	}
+	if wait.Writer.Valid() && len(c.unseen)+len(c.sets) > 0 && in.exposesOthers(c, wait.Subject) {
+		return Verdict{}
+	}
+	return wait
+}
+
+// isSetByHost reports whether a read is of state that the host changes between tasks: that of a request or a socket,
+// or, where the round does nothing but wait, the page or a global that another script will define.
+func (q *query) isSetByHost(read ir.Node, c *changes) bool {
+	if read.Op() == ir.Get && !q.isOwnData(read.A()) && catalog.IsHostState(read.Name()) {
+		return !slices.ContainsFunc(c.unseen, func(call *Call) bool { return call.Receiver().Valid() || !call.Node.Has(ir.Unused) })
+	}
+	if !c.isIdle() || len(c.unseen) > 0 {
+		return false
+	}
+	if read.Op() == ir.Get {
+		return q.value(read.A()).API == catalog.GlobalObject() && q.value(read).Kind != Host
+	}
+	return read.Op() == ir.Call || read.Var().Kind == ir.Global && q.value(read).Kind == External
+}
+
+// exporter is the variable of another file that a Load of an import reads, or nil.
+func (q *query) exporter(load ir.Node) *ir.Var {
+	if v := load.Var(); v != nil && v.Import != nil {
+		if file := q.loader.Import(load.Fn.File, v.Import.Specifier); file != nil {
+			return q.facts(file).names().exports[v.Import.Name].Var
+		}
+	}
+	return nil
+}
+
+// onlyCopies reports whether the tests lag because the round copies one value: `status = job.status`.
+func (in *inputs) onlyCopies() bool {
+	copies := 0
+	for n := range in.round.nodes() {
+		if n.Op() == ir.Store {
+			if copies++; n.A().Op() != ir.Get && n.A().Op() != ir.Load && n.A().Op() != ir.Call {
+				return false
+			}
+		}
+	}
+	return copies == 1
+}
+
+// exposesOthers reports whether an unseen call may change the awaited object, or some other input.
+func (in *inputs) exposesOthers(c *changes, awaited ir.Node) bool {
+	root := RootOf(awaited)
+	if root != awaited && !in.isOwnData(awaited.A()) && len(c.unseen) > 0 || root.Var() != nil && !in.value(root).isPrimitive() &&
+		slices.ContainsFunc(c.unseen, func(call *Call) bool { return gets(call, root.Var()) }) {
+		return true
+	}
+	others := *in
+	others.contents = nil
+	others.reads = slices.DeleteFunc(slices.Clone(in.reads), func(read ir.Node) bool {
+		return PlaceOf(read) == PlaceOf(awaited) || read == root || read.A() == awaited
+	})
+	return others.exposedTo(c)
+}
+
+// isIndex reports whether the round uses a variable as a key, so that it was meant to advance it, not wait for it.
+func isIndex(read ir.Node, r *round) bool {
+	for n := range r.nodes() {
+		if v := read.Var(); v != nil && v.Kind != ir.Const && v.Kind != ir.Parameter && n.Op() == ir.Get && n.C().Var() == v {
+			return true
+		}
+	}
+	return false
+}
+
+// laterWriters lists what changes a read's place, or the collection in it, from outside the functions of the round.
+func (q *query) laterWriters(read ir.Node, in *inputs) []ir.Node {
+	writers := slices.Clone(q.Writes(read))
+	if exported := q.exporter(read); exported != nil {
+		writers = slices.Clone(exported.Stores)
+	}
+	if read.Op() == ir.Get && read.Name() != "" && read.Name() != catalog.Length && !q.isOwnData(read.A()) {
+		// The object may go by another name in the callback.
+		for _, set := range q.Assignments(read.Fn.File, read.Name()) {
+			if AllLater(q.since(nil, set)) {
+				writers = append(writers, set)
+			}
+		}
+	}
+	if slices.Contains(in.contents, read) || read.User().Op() == ir.Get && q.value(read).Kind == Host {
+		writers = append(writers, q.Mutations(read)...)
+	}
+	return slices.DeleteFunc(writers, func(writer ir.Node) bool {
+		return writer.Op() == ir.Init || writer.Op() == ir.Define || writer.Fn.Kind == ir.Constructor || writer.Fn.Parent == nil ||
+			in.round.runs(writer.Fn)
+	})
+}
+
+// Mutations lists the calls, such as push, and the Sets of elements that change the collection in the place that n reads.
+func (p *Program) Mutations(n ir.Node) []ir.Node {
+	var found []ir.Node
+	for _, read := range p.Reads(n) {
+		for user := range read.Users() {
+			call := p.CallAt(user)
+			if call != nil && call.Receiver() == read && call.API != nil && call.API.Mutates || user.Op() == ir.Set && user.A() == read && user.C().Valid() {
+				found = append(found, user)
+			}
+		}
+	}
+	return found
+}
+
+// writerTiming sums up the ways in which a write comes to run.
+type writerTiming struct {
+	later       bool // some way is a callback, or a call from outside the file
+	queued      bool // no way can run inside another call
+	byMicrotask bool // some way may need no turn of the event loop
+}
+
+func (q *query) timingOf(writer ir.Node) writerTiming {
+	timing := writerTiming{queued: true}
+	runs := q.since(nil, writer)
+	timing.later = len(runs) == 0
+	for _, run := range runs {
+		when := q.waitOf(run).When
+		timing.later = timing.later || run.When != catalog.Now
+		timing.queued = timing.queued && (run.When.Queued() || run.When == catalog.Now)
+		timing.byMicrotask = timing.byMicrotask || run.When != catalog.Now && (when <= catalog.Microtask || when == catalog.Framework)
+	}
+	return timing
+}
