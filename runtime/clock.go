@@ -42,6 +42,8 @@ type clock struct {
 	iterations float64
 	job        *eventloop.Job
 	waits      map[int32]*wait
+	// heat counts the iterations of each loop that package arithmetic could run.
+	heat map[int32]int
 }
 
 // wait is the state of a loop that may be watching the clock.
@@ -94,7 +96,7 @@ func (r *realm) iterate(call goja.FunctionCall) goja.Value {
 	} else if step := w.step(kind, r.loop.Now()); step > 0 {
 		r.loop.Block(record.BusyWait, eventloop.Exactly(step))
 	}
-	return goja.Undefined()
+	return r.vm.ToValue(r.isHot(site))
 }
 
 // watching gives a loop's state if it has read the clock since its last iteration, without yielding.

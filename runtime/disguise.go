@@ -57,10 +57,13 @@ func (r *realm) loweredPrototype(text string) goja.Value {
 	return nil
 }
 
-// originalText finds a traced function by the site in its last hook. A class keeps its compiled text.
+// originalText finds a traced function by the site in its last hook.
 func (p *program) originalText(compiled string) string {
+	if strings.HasPrefix(compiled, "class ") {
+		return p.classText(compiled)
+	}
 	start := strings.LastIndex(compiled, compile.HookLeave+"(")
-	if start < 0 || strings.HasPrefix(compiled, "class ") {
+	if start < 0 {
 		return compiled
 	}
 	arguments, _, _ := strings.Cut(compiled[start:], ")")
@@ -74,6 +77,20 @@ func (p *program) originalText(compiled string) string {
 		return text
 	}
 	return compiled
+}
+
+func (p *program) classText(compiled string) string {
+	start := strings.LastIndex(compiled, compile.MarkerClass)
+	if start < 0 {
+		return compiled
+	}
+	number, _, _ := strings.Cut(compiled[start+len(compile.MarkerClass):], `"`)
+	id, err := strconv.Atoi(number)
+	if err != nil || id < 1 || id >= len(p.sites) || p.sites[id].End == 0 {
+		return compiled
+	}
+	class := p.sites[id]
+	return class.unit.text[class.Offset:class.End]
 }
 
 // functionText asks package ir, since esbuild's tree does not say where an arrow function ends.

@@ -11,7 +11,7 @@ import (
 
 // gaps are the built-ins that goja lacks, or has only in a form that ignores the locale.
 var gaps = []struct{ path, module, export string }{
-	{"Array.fromAsync", "runtime/builtins", "fromAsync"},
+	{"Array.fromAsync", "core/from-async", "fromAsync"},
 	{"WeakRef", "runtime/builtins", "WeakRef"},
 	{"FinalizationRegistry", "runtime/builtins", "FinalizationRegistry"},
 	{"SuppressedError", "runtime/builtins", "SuppressedError"},
@@ -47,6 +47,9 @@ func (r *realm) installGaps() {
 		r.defineLazily(r.builtin(path[:len(path)-1]...), path[len(path)-1], hostlib.Export{Module: gap.module, Name: gap.export})
 	}
 	r.disguiseFunctions()
+	r.wrap(r.builtin("Array", "prototype"), "sort", r.sortLikeV8)
+	r.wrap(r.builtin("Array", "prototype"), "toSorted", r.toSortedLikeV8)
+	r.wrap(r.builtin("Math"), "pow", r.mathPow)
 	r.wrap(r.builtin("JSON"), "parse", r.explainingFailure("explainParse"))
 	r.wrap(r.builtin("JSON"), "stringify", r.explainingFailure("explainStringify"))
 	r.wrap(r.builtin("String", "prototype"), "localeCompare", r.compareWithOptions)
@@ -63,7 +66,13 @@ type wrapper func(original goja.Value, call goja.FunctionCall) goja.Value
 // wrap replaces a built-in method.
 func (r *realm) wrap(owner *goja.Object, name string, body wrapper) {
 	original := owner.Get(name)
-	r.define(owner, name, r.newFunction(name, func(call goja.FunctionCall) goja.Value { return body(original, call) }))
+	wrapped := r.newFunction(name, func(call goja.FunctionCall) goja.Value { return body(original, call) })
+	r.check(wrapped.DefineDataProperty("length", original.ToObject(r.vm).Get("length"), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	r.define(owner, name, wrapped)
+}
+
+func (r *realm) newRegExp(call goja.FunctionCall) goja.Value {
+	return r.must(r.library.Invoke(hostlib.Export{Module: "runtime/match-indices"}, call.Argument(0), call.Argument(1)))
 }
 
 // explainingFailure lets js/json-errors.js word the error of a JSON function.

@@ -40,6 +40,7 @@ type realm struct {
 	callers []goja.StackFrame
 
 	clock   clock
+	random  func() float64
 	awaits  awaits
 	errors  errorState
 	modules map[string]*module
@@ -49,14 +50,15 @@ type realm struct {
 
 // originals are built-ins, taken before the program can replace them.
 type originals struct {
-	reflectGet, ownKeys, describeProperty, functionText goja.Value
+	reflectGet, ownKeys, describeProperty, functionText, sort, toSpliced goja.Value
 }
 
 func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
 	r := &realm{
 		vm: goja.New(), request: p.request, program: p, print: print,
 		states: map[reflect.Type]any{}, modules: map[string]*module{},
-		awaits: awaits{awaiters: map[*promise]*activation{}}, clock: clock{waits: map[int32]*wait{}},
+		awaits: awaits{awaiters: map[*promise]*activation{}}, clock: clock{waits: map[int32]*wait{}, heat: map[int32]int{}},
+		random: rand.New(rand.NewPCG(1, 2)).Float64,
 	}
 	recording := record.Options{Sites: p, Now: func() float64 { return r.loop.Now() }, OutputOnly: options.outputOnly}
 	if !options.outputOnly {
@@ -76,12 +78,14 @@ func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
 	r.vm.SetParserOptions(parser.WithDisableSourceMaps)
 	r.vm.SetMaxCallStackSize(maxEngineDepth)
 	r.vm.SetTimeSource(r.wallClock)
-	r.vm.SetRandSource(rand.New(rand.NewPCG(1, 2)).Float64)
+	r.vm.SetRandSource(r.random)
 	r.binding = r.vm.NewDynamicObject(&nativeTable{realm: r, made: map[string]goja.Value{}})
 	r.originals = originals{
 		reflectGet:       r.builtin("Reflect", "get"),
 		ownKeys:          r.builtin("Reflect", "ownKeys"),
 		describeProperty: r.builtin("Reflect", "getOwnPropertyDescriptor"),
+		sort:             r.builtin("Array", "prototype", "sort"),
+		toSpliced:        r.builtin("Array", "prototype", "toSpliced"),
 		functionText:     r.builtin("Function", "prototype", "toString"),
 	}
 	r.installHooks()

@@ -63,6 +63,13 @@ var rewordings = []rewording{
 	{`Cannot delete property '(.*)' of \[object (.*)\]`, "Cannot delete property '$1' of #<$2>"},
 	{`Class constructor cannot be invoked without 'new'`, "Class constructor {called} cannot be invoked without 'new'"},
 	{`(Must call super constructor in derived class before accessing 'this')`, "$1 or returning from derived constructor"},
+	{`Could not convert .* to primitive`, "Cannot convert object to primitive value"},
+	{`toFixed\(\) precision (.*)`, "toFixed() digits argument $1"},
+	{`Malformed URI`, "URI malformed"},
+	{`Illegal generator state`, "Generator is already running"},
+	{`(Invalid value used as weak map key): .*`, "$1"},
+	{`Invalid regular expression \(regexp2\): (.*?) \(Invalid .*missing closing \).*`, "Invalid regular expression: /$1/: Unterminated group"},
+	{`Invalid regular expression \(regexp2\): (.*?) \(Invalid .*error parsing regexp: (.*) in .*`, "Invalid regular expression: /$1/: $2"},
 	{`No initial value`, "Reduce of empty array with no initial value"},
 }
 

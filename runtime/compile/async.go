@@ -68,10 +68,8 @@ func isAsyncMethod(property js_ast.Property) bool {
 
 func (r *rewriter) markLoweredMethods(class *js_ast.Class) {
 	this := r.expr(js_ast.EThisShared)
-	marks := r.body(r.evaluate(r.markLowered(this, naming{})), r.evaluate(r.markLowered(r.member(this, "prototype"), naming{})))
-	class.Properties = slices.Insert(class.Properties, 0, js_ast.Property{
-		Loc: r.loc, Kind: js_ast.PropertyClassStaticBlock, ClassStaticBlock: &js_ast.ClassStaticBlock{Loc: r.loc, Block: marks.Block},
-	})
+	marks := r.staticBlock(r.evaluate(r.markLowered(this, naming{})), r.evaluate(r.markLowered(r.member(this, "prototype"), naming{})))
+	class.Properties = slices.Insert(class.Properties, 0, marks)
 }
 
 // markDeclarations gives a statement for each async function that a list declares.

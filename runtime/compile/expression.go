@@ -56,12 +56,17 @@ func (r *rewriter) expression(node *expr) {
 		r.furthest = max(r.furthest, e.CloseBracketLoc.Start)
 	case *js_ast.ECall:
 		r.callNode(node.Loc, e)
+		r.regExpNode(node, e.Target, e.Args)
 	case *js_ast.ENew:
 		r.newNode(node.Loc, e)
+		r.regExpNode(node, e.Target, e.Args)
 	case *js_ast.EObject:
 		r.objectNode(node, e)
 	case *js_ast.EBinary:
-		r.binaryNode(e)
+		if r.binaryNode(e); e.Op == js_ast.BinOpPow && r.input.Traced {
+			r.loc = node.Loc
+			*node = r.call(HookPower, e.Left, e.Right)
+		}
 	case *js_ast.EAwait:
 		r.expression(&e.Value)
 		*node = r.await(node.Loc, e.Value)
@@ -173,14 +178,16 @@ func (r *rewriter) callNode(at loc, call *js_ast.ECall) {
 	if isInChain && slices.ContainsFunc(call.Args, func(arg expr) bool { return is[*js_ast.ESpread](arg.Data) }) {
 		r.spreadsInChain = true
 	}
-	if !r.input.Traced || isInChain && len(call.Args) == 0 {
-		return // such a call has no place for a hook but a spread
+	if !r.input.Traced {
+		return
 	}
 
 	// The hook must come last, just before the call itself, and leave `this` as it is.
 	r.loc = calleeEnd
 	dot, isDot := call.Target.Data.(*js_ast.EDot)
 	switch isPlain := len(call.Args) == 0; {
+	case isPlain && isInChain:
+		r.hookChain(site, &call.Target)
 	case isPlain && is[*js_ast.EIdentifier](call.Target.Data):
 		call.Target = r.hookAt(HookCall, site, call.Target)
 	case isPlain && isDot && dot.OptionalChain == js_ast.OptionalChainNone && !is[*js_ast.ESuper](dot.Target.Data):
@@ -188,6 +195,34 @@ func (r *rewriter) callNode(at loc, call *js_ast.ECall) {
 	default:
 		call.Args = r.hookLastArgument(site, call.Args)
 	}
+}
+
+// hookChain is for a call without arguments in an optional chain, where a spread would upset goja.
+// It hooks what the chain's last `?.` tests: a?.b() becomes ((t = a) && HookCall(t))?.b().
+func (r *rewriter) hookChain(site Site, link *expr) {
+	if dot, ok := link.Data.(*js_ast.EDot); ok && dot.OptionalChain == js_ast.OptionalChainContinue {
+		r.hookChain(site, &dot.Target)
+		return
+	} else if ok && dot.OptionalChain == js_ast.OptionalChainStart && !js_ast.IsOptionalChain(dot.Target) {
+		link = &dot.Target
+	} else if !is[*js_ast.EIdentifier](link.Data) {
+		return
+	}
+	saved := r.binary(js_ast.BinOpAssign, r.name(Temporary), *link)
+	*link = r.binary(js_ast.BinOpLogicalAnd, saved, r.hookAt(HookCall, site, r.name(Temporary)))
+}
+
+// regExpNode takes over a call of RegExp with flags, which is also what esbuild makes of a literal with the flag d.
+func (r *rewriter) regExpNode(node *expr, callee expr, args []expr) {
+	if r.isGlobal(callee, "RegExp") && len(args) == 2 {
+		r.loc = node.Loc
+		*node = r.call(HookRegExp, args...)
+	}
+}
+
+func (r *rewriter) isGlobal(node expr, name string) bool {
+	identifier, ok := node.Data.(*js_ast.EIdentifier)
+	return ok && r.originalName(identifier.Ref) == name && r.symbols[r.follow(identifier.Ref).InnerIndex].Kind == ast.SymbolUnbound
 }
 
 func (r *rewriter) newNode(at loc, construct *js_ast.ENew) {

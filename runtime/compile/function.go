@@ -2,6 +2,7 @@ package compile
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/ije/esbuild-internal/ast"
 	"github.com/ije/esbuild-internal/helpers"
@@ -173,6 +174,15 @@ func (r *rewriter) class(class *js_ast.Class, called naming) {
 		}
 		r.current = r.current.parent
 	}
+	if r.input.Traced && class.ClassKeyword.Len > 0 && class.CloseBraceLoc.Start > class.ClassKeyword.Loc.Start {
+		site := r.addSite(Site{Offset: class.ClassKeyword.Loc.Start, End: class.CloseBraceLoc.Start + 1})
+		class.Properties = append(class.Properties, r.staticBlock(r.evaluate(r.string(MarkerClass+strconv.Itoa(int(site))))))
+	}
+}
+
+func (b *builder) staticBlock(stmts ...stmt) js_ast.Property {
+	block := &js_ast.ClassStaticBlock{Loc: b.loc, Block: js_ast.SBlock{Stmts: stmts}}
+	return js_ast.Property{Loc: b.loc, Kind: js_ast.PropertyClassStaticBlock, ClassStaticBlock: block}
 }
 
 func (r *rewriter) propertyValue(property *js_ast.Property, called naming) {

@@ -1,5 +1,7 @@
 package compile
 
+import "github.com/runswhen/runswhen/runtime/arithmetic"
+
 // Prefix starts every name that the rewriting adds.
 const Prefix = "__rw_"
 
@@ -14,7 +16,8 @@ const (
 	HookResume    = Prefix + "resume"    // the same, after it
 	HookLine      = Prefix + "line"      // the same, before a statement, as long as WantsLines is true
 	HookLoopStart = Prefix + "loopStart" // (site) comes before a loop
-	HookLoop      = Prefix + "loop"      // (frame, site) starts each iteration
+	HookLoop      = Prefix + "loop"      // (frame, site) starts each iteration, and says whether to try HookCompute
+	HookCompute   = Prefix + "compute"   // (site, ...variables) runs the rest of Site.Arithmetic and gives the variables, or declines
 	HookSkip      = Prefix + "skip"      // (frame, site, bound, step, counter, ...others) gives the iterations to skip
 	HookCaught    = Prefix + "caught"    // (exception) gives it back, worded as V8 would
 	HookNullish   = Prefix + "nullish"   // (value) gives it back, just before a member of it fails
@@ -22,6 +25,8 @@ const (
 	HookAsync          = Prefix + "async"          // (generator function, this, ...arguments, moreArguments, marker) starts an async function
 	HookLowered        = Prefix + "lowered"        // (value, name) gives value, with the right prototypes on it and its methods
 	HookSuper          = Prefix + "super"          // (get, set) gives an object that stands for super's
+	HookPower          = Prefix + "power"          // (base, exponent) is **
+	HookRegExp         = Prefix + "regExp"         // (pattern, flags) is new RegExp, where the flags may have a d
 	HookImport         = Prefix + "import"         // (importer's path, specifier) is import()
 	HookAsyncIteration = Prefix + "asyncIteration" // () gives the exports of js/async-iteration.js
 	HookHelpers        = Prefix + "helpers"        // () gives the exports of HelperSource
@@ -34,8 +39,9 @@ const (
 	WantsVariables = Prefix + "wantsVariables"
 )
 
-// The markers, with which the text of a lowered function ends.
+// The markers, with which the text of a lowered function ends. That of a class is followed by its site.
 const (
+	MarkerClass          = Prefix + "Class"
 	MarkerAsync          = Prefix + "AsyncFunction"
 	MarkerAsyncGenerator = Prefix + "AsyncGeneratorFunction"
 )
@@ -67,4 +73,8 @@ type Site struct {
 	Outer []string
 	// Last is the ID of the last site inside a loop.
 	Last int32
+	// Arithmetic is the code of a loop that only computes with numbers.
+	Arithmetic *arithmetic.Loop
+	// End is the offset after a class.
+	End int32
 }

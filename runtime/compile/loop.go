@@ -53,6 +53,10 @@ func (r *rewriter) loopOver(at loc, init *stmt, value *expr, body *stmt) {
 
 func (r *rewriter) loop(at loc, kind SiteKind, test, update *expr, body *stmt) (site int32) {
 	counting := r.countingOf(*test, *update, *body)
+	var computation *computation
+	if r.input.Traced && test.Data != nil { // for-in and for-of have no test
+		computation = r.computationOf(*test, *update, *body)
+	}
 	site = r.addSite(Site{Kind: kind, Offset: at.Start})
 	r.expression(test)
 	r.expression(update)
@@ -62,10 +66,13 @@ func (r *rewriter) loop(at loc, kind SiteKind, test, update *expr, body *stmt) (
 	}
 	r.site(site).Last = r.lastSite()
 	r.loc = at
-	if counting != nil {
+	switch iterate := r.call(HookLoop, r.frame(), r.number(float64(site))); {
+	case counting != nil:
 		*body = r.block(append(r.skip(site, counting), *body)...)
-	} else {
-		*body = r.block(r.evaluate(r.call(HookLoop, r.frame(), r.number(float64(site)))), *body)
+	case computation != nil:
+		*body = r.block(r.handOver(site, computation, iterate), *body)
+	default:
+		*body = r.block(r.evaluate(iterate), *body)
 	}
 	return site
 }
