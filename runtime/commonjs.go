@@ -13,6 +13,7 @@ import (
 	"github.com/runswhen/runswhen/internal/resolve"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/runtime/compile"
+	"github.com/runswhen/runswhen/runtime/internal/overlayfs"
 )
 
 func commonJS(name string) hostlib.Export {
@@ -31,6 +32,9 @@ var nodeModules = strings.Fields(`assert assert/strict async_hooks buffer child_
 	path path/posix path/win32 perf_hooks process punycode querystring readline readline/promises repl stream stream/consumers
 	stream/promises stream/web string_decoder sys timers timers/promises tls trace_events tty url util util/types v8 vm wasi
 	worker_threads zlib`)
+
+// prefixedModules are the rest of Node's.
+var prefixedModules = []string{"sea", "sqlite", "test", "test/reporters"}
 
 func init() {
 	registerNatives(map[string]native{
@@ -58,7 +62,11 @@ func init() {
 // resolve gives the ID of the module that a file asks for.
 func (r *realm) resolve(importer, specifier string, kind resolve.Kind) (id string, err error) {
 	if r.request.Host == syntax.Node && (strings.HasPrefix(specifier, builtinPrefix) || slices.Contains(nodeModules, specifier)) {
-		return builtinPrefix + strings.TrimPrefix(specifier, builtinPrefix), nil
+		name := strings.TrimPrefix(specifier, builtinPrefix)
+		if !slices.Contains(nodeModules, name) && !slices.Contains(prefixedModules, name) {
+			return "", r.codedError("ERR_UNKNOWN_BUILTIN_MODULE", "No such built-in module: %s", specifier)
+		}
+		return builtinPrefix + name, nil
 	}
 	if kind == resolve.Import && strings.HasPrefix(specifier, dataScheme) {
 		return specifier, nil
@@ -80,6 +88,9 @@ func (r *realm) resolve(importer, specifier string, kind resolve.Kind) (id strin
 		}
 		r.recorder.Note(fmt.Sprintf("%s was not loaded: %v.", specifier, errOutsideProject))
 	}
+	if r.program.resolver().IsHidden(importer, wanted, kind) {
+		return "", r.codedError("ERR_PACKAGE_PATH_NOT_EXPORTED", "'%s' is not defined by \"exports\" in its package.json", specifier)
+	}
 	if kind == resolve.Require {
 		return "", r.codedError("MODULE_NOT_FOUND", "Cannot find module '%s'\nRequire stack:\n- %s", specifier, importer)
 	}
@@ -95,6 +106,9 @@ func (r *realm) loadBuiltin(id string) (goja.Value, error) {
 	}
 	return r.library.Invoke(hostlib.Export{Module: "runtime/missing"}, r.vm.ToValue(strings.TrimPrefix(id, builtinPrefix)))
 }
+
+// shownPath is a path as programs see it. Their path module is POSIX's, on Windows too.
+func (r *realm) shownPath(path string) goja.Value { return r.vm.ToValue(overlayfs.FromHost(path)) }
 
 func isJSON(path string) bool { return filepath.Ext(path) == ".json" }
 
@@ -142,7 +156,7 @@ func (r *realm) loadFile(call goja.FunctionCall) goja.Value {
 	}
 	body, exports := r.must(r.runProgram(u.code)), module.Get("exports")
 	leave := r.enterTopLevel(u)
-	_, err = r.Call(body, exports, exports, require, module, r.vm.ToValue(path), r.vm.ToValue(filepath.Dir(path)))
+	_, err = r.Call(body, exports, exports, require, module, r.shownPath(path), r.shownPath(filepath.Dir(path)))
 	leave()
 	r.check(err)
 	return goja.Undefined()

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/dop251/goja"
@@ -66,7 +67,16 @@ func (r *realm) requireModule(u *unit) (goja.Value, error) {
 	if getter := m.getters["module.exports"]; getter != nil {
 		return r.Call(getter, nil)
 	}
-	return m.namespace, nil
+	if m.getters["default"] == nil || m.getters["__esModule"] != nil {
+		return m.namespace, nil
+	}
+	// Code that was built from a module looks for this mark to find the default export.
+	if m.marked == nil {
+		m.marked = &module{namespace: r.vm.CreateObject(nil), getters: maps.Clone(m.getters)}
+		m.marked.getters["__esModule"] = r.vm.ToValue(func(goja.FunctionCall) goja.Value { return r.vm.ToValue(true) })
+		r.fillNamespace(m.marked)
+	}
+	return m.marked.namespace, nil
 }
 
 func (m *module) mayAwait(seen map[*module]bool) bool {

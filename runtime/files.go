@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/runtime/internal/overlayfs"
 )
 
 // readablePath follows the links in an absolute path, and reports whether it then lies inside the project.
@@ -73,14 +74,11 @@ func fileURL(path string) string {
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }
 
-// pathOf turns a file: URL into a path, and leaves anything else as it is.
+// pathOf turns a file: URL, or a path as programs see it, into a path of this machine, and leaves anything else as it is.
 func pathOf(address string) string {
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Scheme != "file" {
-		return address
+		return overlayfs.ToHost(address)
 	}
-	if withDrive := strings.TrimPrefix(parsed.Path, "/"); filepath.VolumeName(withDrive) != "" {
-		return filepath.FromSlash(withDrive)
-	}
-	return filepath.FromSlash(parsed.Path)
+	return filepath.FromSlash(overlayfs.ToHost(parsed.Path))
 }

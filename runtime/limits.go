@@ -102,17 +102,19 @@ func (c *child) watch(request Request) {
 	debug.SetGCPercent(gcPercent)
 	var softLimit uint64
 	samples := []metrics.Sample{
-		{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}, {Name: "/gc/heap/live:bytes"},
+		{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}, {Name: "/gc/heap/live:bytes"},
+		{Name: "/memory/classes/heap/released:bytes"},
 	}
 	deadline := time.Now().Add(request.Timeout)
 	for now := range time.Tick(watchInterval) {
 		metrics.Read(samples)
-		switch heap, stacks := samples[0].Value.Uint64(), samples[1].Value.Uint64(); {
+		switch held, stacks := samples[0].Value.Uint64()-samples[3].Value.Uint64(), samples[1].Value.Uint64(); {
 		case now.After(deadline):
 			c.stop(timeLimit(request))
 		case stacks > maxGoStack:
 			c.stop(errStack)
-		case heap > request.MemoryLimit:
+		// The last eighth is for the binary itself, and for what is allocated between two looks.
+		case held > request.MemoryLimit/8*7:
 			c.stop(memoryLimit(request))
 		}
 		c.report()
@@ -131,5 +133,5 @@ func softLimitFor(liveBytes, hardLimit uint64) uint64 {
 	if liveBytes+leastHeadroom > limit {
 		limit = liveBytes / 4 * 7
 	}
-	return min(limit, hardLimit/8*7)
+	return min(limit, hardLimit/4*3)
 }

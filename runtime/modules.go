@@ -28,6 +28,8 @@ type module struct {
 	getters map[string]goja.Value
 	// exports is module.exports, for a module without a unit.
 	exports goja.Value
+	// marked is the module as require gives it, if that differs.
+	marked *module
 	// body is the generator that runs the unit.
 	body *goja.Object
 
@@ -128,7 +130,7 @@ func (m *module) starExports(seen map[*module]bool, visit func(*module)) {
 func (r *realm) fillNamespace(m *module) {
 	m.starExports(map[*module]bool{m: true}, func(source *module) {
 		for name, getter := range source.getters {
-			if m.getters[name] == nil && name != "default" {
+			if m.getters[name] == nil && name != "default" && name != "module.exports" {
 				m.getters[name] = getter
 			}
 		}
@@ -165,6 +167,9 @@ func (r *realm) evaluateForeign(m *module) (err error) {
 		return err
 	}
 	m.getters["default"] = r.vm.ToValue(func(goja.FunctionCall) goja.Value { return m.exports })
+	if !isJSON(m.id) && !strings.HasPrefix(m.id, builtinPrefix) {
+		m.getters["module.exports"] = m.getters["default"]
+	}
 	var names []string
 	if object, ok := m.exports.(*goja.Object); ok && !isJSON(m.id) {
 		if exception := r.vm.Try(func() { names = object.Keys() }); exception != nil {
@@ -200,7 +205,7 @@ func (r *realm) importMeta(path string) goja.Value {
 		}),
 	}
 	if r.request.Host == syntax.Node {
-		fields["filename"], fields["dirname"], fields["main"] = path, filepath.Dir(path), path == r.request.Path
+		fields["filename"], fields["dirname"], fields["main"] = r.shownPath(path), r.shownPath(filepath.Dir(path)), path == r.request.Path
 	}
 	meta := r.ToValue(fields).(*goja.Object)
 	r.check(meta.SetPrototype(nil))

@@ -15,11 +15,13 @@ import (
 	"slices"
 
 	"github.com/dop251/goja"
+	"golang.org/x/crypto/ripemd160" //nolint:staticcheck // programs may ask for it, as for MD5
 	"golang.org/x/crypto/scrypt"
 )
 
 var hashFunctions = map[string]func() hash.Hash{
 	"md5":        md5.New,
+	"ripemd160":  ripemd160.New,
 	"sha1":       sha1.New,
 	"sha224":     sha256.New224,
 	"sha256":     sha256.New,

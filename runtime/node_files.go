@@ -76,6 +76,8 @@ func operateOnFiles(files *overlayfs.FS, operation string, a nativeArguments) (a
 		return files.Readlink(a.text(0))
 	case "realpath":
 		return files.Realpath(a.text(0))
+	case "chdir":
+		return files.Chdir(a.text(0))
 	case "rename":
 		return nil, files.Rename(a.text(0), a.text(1))
 	case "link":

@@ -24,11 +24,14 @@ func (r *realm) compute(call goja.FunctionCall) goja.Value {
 	loop := r.program.Site(site).Arithmetic
 	machine := loop.Start(r.random)
 	for i, variable := range variables {
-		if !goja.IsNumber(variable) {
+		if member := loop.Inputs[i].Member; member != "" {
+			variable = r.plainMember(variable, member)
+		}
+		if variable == nil || !goja.IsNumber(variable) {
 			r.clock.heat[site] = 0
 			return goja.Undefined()
 		}
-		machine.Registers[loop.Variables[i]] = variable.ToFloat()
+		machine.Registers[loop.Inputs[i].Register] = variable.ToFloat()
 	}
 	for ended := false; !ended; {
 		var iterations int
@@ -36,10 +39,18 @@ func (r *realm) compute(call goja.FunctionCall) goja.Value {
 		r.chargeIterations(float64(iterations))
 	}
 	results := make([]any, len(variables))
-	for i, register := range loop.Variables {
-		results[i] = machine.Registers[register]
+	for i, input := range loop.Inputs {
+		results[i] = machine.Registers[input.Register]
 	}
 	return r.vm.NewArray(results...)
+}
+
+// plainMember gives an own data property, which reading cannot change, or nil.
+func (r *realm) plainMember(owner goja.Value, name string) goja.Value {
+	if object, ok := owner.(*goja.Object); ok && r.kindOf(object) != "Proxy" {
+		return r.ownValue(object, r.vm.ToValue(name))
+	}
+	return nil
 }
 
 var gojaPower = goja.MustCompile(libraryCode, "(base, exponent) => base ** exponent", false)

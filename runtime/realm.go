@@ -14,6 +14,7 @@ import (
 	"github.com/runswhen/runswhen/internal/hostlib"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/runtime/compile"
+	"github.com/runswhen/runswhen/runtime/internal/overlayfs"
 	"github.com/runswhen/runswhen/runtime/record"
 	"github.com/runswhen/runswhen/runtime/trace"
 )
@@ -39,11 +40,12 @@ type realm struct {
 	// callers is reused by claimDirectCall.
 	callers []goja.StackFrame
 
-	clock   clock
-	random  func() float64
-	awaits  awaits
-	errors  errorState
-	modules map[string]*module
+	clock    clock
+	activity activity
+	random   func() float64
+	awaits   awaits
+	errors   errorState
+	modules  map[string]*module
 	// awaitingModules counts the modules that have had to wait for a top-level await.
 	awaitingModules int
 }
@@ -58,7 +60,8 @@ func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
 		vm: goja.New(), request: p.request, program: p, print: print,
 		states: map[reflect.Type]any{}, modules: map[string]*module{},
 		awaits: awaits{awaiters: map[*promise]*activation{}}, clock: clock{waits: map[int32]*wait{}, heat: map[int32]int{}},
-		random: rand.New(rand.NewPCG(1, 2)).Float64,
+		activity: activity{startMs: -1},
+		random:   rand.New(rand.NewPCG(1, 2)).Float64,
 	}
 	recording := record.Options{Sites: p, Now: func() float64 { return r.loop.Now() }, OutputOnly: options.outputOnly}
 	if !options.outputOnly {
@@ -71,7 +74,7 @@ func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
 	}
 	r.library = hostlib.NewRealm[goja.Value](r, hostlib.Config{
 		Host: r.request.Host, Chooser: options.chooser, Observer: watching, Inputs: r.request.Inputs,
-		Path: r.request.Path, Dir: r.request.Dir,
+		Path: overlayfs.FromHost(r.request.Path), Dir: overlayfs.FromHost(r.request.Dir),
 	})
 	r.loop = r.library.Loop
 
@@ -157,6 +160,7 @@ func (r *realm) run() (result eventloop.Result) {
 }
 
 func (r *realm) runNodeEntry() error {
+	defer func() { r.activity.startMs = r.loop.Now() }()
 	if r.program.entry.Kind != compile.Module {
 		_, err := r.library.Invoke(commonJS("runMain"), r.vm.ToValue(r.request.Path))
 		return err

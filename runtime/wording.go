@@ -54,6 +54,7 @@ var rewordings = []rewording{
 	{`Cannot convert undefined or null to object`, "Cannot set properties of {nullish} (setting '{assigned}')"},
 	{`Cannot convert undefined or null to object|object is not iterable`, "{iterated} is not iterable"},
 	{`Value is not object coercible`, "Cannot destructure property {destructured} as it is {nullish}."},
+	{`Value is not an object: (.*)`, "{map}Iterator value $1 is not an entry object"},
 	{`Value is not an object: .*|Value is not a constructor`, "{constructed} is not a constructor"},
 	{`Object has no member .*|Value is not an object: .*|Not a function: .*`, "{called} is not a function"},
 	{`Object has no member '(.*)'`, "$1 is not a function"},
@@ -117,6 +118,9 @@ func (f failure) placeholder(name string) (value string, ok bool) {
 		return "", f.unit == nil
 	case f.unit == nil:
 		return "", false
+	case name == "map":
+		class, _ := f.unit.Subject(compile.Constructed, f.offset)
+		return "", class == "Map" || class == "WeakMap"
 	case name == "word":
 		return f.unit.text[f.offset:syntax.Code(f.unit.text).WordEnd(f.offset)], true
 	}

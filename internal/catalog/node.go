@@ -126,6 +126,7 @@ func (t *table) addFiles() {
 		reads  = "access lstat open opendir readFile readdir readlink realpath stat statfs glob"
 		writes = "appendFile chmod chown copyFile cp link lutimes mkdir mkdtemp rename rm rmdir symlink " +
 			"truncate unlink utimes writeFile"
+		cachedFileCall   = 50 * time.Microsecond
 		descriptorReads  = "close exists fstat read readv"
 		descriptorWrites = "fchmod fchown fdatasync fsync ftruncate futimes write writev"
 	)
@@ -134,7 +135,7 @@ func (t *table) addFiles() {
 		writes, promises bool
 	}{{reads, false, true}, {writes, true, true}, {descriptorReads, false, false}, {descriptorWrites, true, false}} {
 		for name := range strings.FieldsSeq(family.names) {
-			blocking := API{Blocks: true, Cost: time.Millisecond}
+			blocking := API{Blocks: true, Cost: cachedFileCall}
 			// The promise form of glob is an async iterator.
 			if family.promises && name != "glob" {
 				t.add("fs/promises", name, API{Promise: true, Settles: IO, Writes: family.writes})
@@ -171,8 +172,10 @@ func (t *table) addComputation() {
 	t.addBlocking("child_process", "exec execFile spawn", 50*time.Millisecond)
 
 	t.addModule("crypto", API{})
-	const slow = "pbkdf2 scrypt argon2 generateKeyPair generatePrime checkPrime"
-	t.add("crypto", slow+" hkdf generateKey randomBytes randomFill randomInt", finishing)
+	const slow = "argon2 generateKeyPair generatePrime checkPrime"
+	t.add("crypto", slow+" pbkdf2 scrypt hkdf generateKey randomBytes randomFill randomInt", finishing)
+	// These are for 100,000 rounds of SHA-512, and for scrypt's default options. A trace scales them by the arguments.
+	t.addBlocking("crypto", "pbkdf2 scrypt", 40*time.Millisecond)
 	t.addBlocking("crypto", slow, 100*time.Millisecond)
 
 	t.addModule("zlib", API{})

@@ -1,6 +1,9 @@
 package hostlib
 
 import (
+	"time"
+
+	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -67,6 +70,10 @@ func (r *Realm[V]) hostNative(name string) native[V] {
 			ms := args.number(1)
 			r.Loop.Block(args.text(0), eventloop.Range{Min: ms / 4, Usual: ms, Max: max(ms*4, eventloop.SlowCall)})
 			return nil, nil
+		}
+	case "costOf": // costOf(name) is the milliseconds for which the catalog has a call block.
+		return func(args arguments[V]) (any, error) {
+			return float64(catalog.Lookup(args.text(0)).Cost) / float64(time.Millisecond), nil
 		}
 	case "slow": // slow() marks a host call that is usually instant, but may take some milliseconds.
 		return func(arguments[V]) (any, error) {

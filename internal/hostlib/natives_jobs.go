@@ -117,7 +117,7 @@ func (r *Realm[V]) call(kind eventloop.Kind, args arguments[V]) eventloop.Work {
 		passed = r.engine.Elements(args.value(2))
 	}
 	callback, this := args.value(1), args.value(3)
-	if arrows, ok := r.engine.(ArrowFinder[V]); ok && arrows.IsArrow(callback) {
+	if finder, ok := r.engine.(ThisFinder[V]); ok && finder.IgnoresThis(callback) {
 		this = r.engine.Undefined()
 	}
 	return r.work(kind, args.text(0), callback, this, passed)

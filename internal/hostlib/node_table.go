@@ -12,7 +12,9 @@ var nodeTable = table{
 		"Buffer":  {"node/buffer", "Buffer"},
 		"console": {Module: "node/console"},
 	}, map[string]string{
-		"node/globals": "global Blob File ReadableStream WritableStream TransformStream WebSocket",
+		"node/globals": `global navigator Blob BroadcastChannel ByteLengthQueuingStrategy CloseEvent CompressionStream CountQueuingStrategy CryptoKey
+			DecompressionStream File ReadableStream TextDecoderStream TextEncoderStream TransformStream URLPattern WebSocket
+			WritableStream`,
 	}),
 	builtins: map[string]Export{
 		"assert":              {Module: "node/assert"},

@@ -34,9 +34,9 @@ type Engine[V any] interface {
 	NoteUncaught(exception V)
 }
 
-// ArrowFinder is an Engine that can tell arrow functions. They ignore `this`, so a timer's job need not keep its Timeout.
-type ArrowFinder[V any] interface {
-	IsArrow(function V) bool
+// ThisFinder is an Engine that can tell functions that ignore `this`. For those, a timer's job need not keep its Timeout.
+type ThisFinder[V any] interface {
+	IgnoresThis(function V) bool
 }
 
 // Config describes a run.

@@ -4,6 +4,8 @@ package resolve
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/ije/esbuild-internal/ast"
 	"github.com/ije/esbuild-internal/cache"
@@ -21,6 +23,8 @@ const (
 	Import Kind = iota
 	Require
 )
+
+var importKinds = [...]ast.ImportKind{Import: ast.ImportStmt, Require: ast.ImportRequire}
 
 // Resolver follows Node's rules, and TypeScript's where they add to them: optional extensions,
 // ".js" for a ".ts" file, and the paths of a tsconfig.json. It remembers the directories that it
@@ -53,15 +57,21 @@ func New() *Resolver {
 // Resolve returns the absolute path, with symbolic links followed, of the file that the file at the
 // absolute path importer means by specifier. Node's built-in modules and URLs are not files.
 func (r *Resolver) Resolve(importer, specifier string, kind Kind) (path string, ok bool) {
-	importKind := ast.ImportStmt
-	if kind == Require {
-		importKind = ast.ImportRequire
-	}
-	result, _ := r.esbuild.Resolve(filepath.Dir(importer), specifier, importKind)
+	result, _ := r.esbuild.Resolve(filepath.Dir(importer), specifier, importKinds[kind])
 	if result == nil || result.PathPair.IsExternal || result.PathPair.Primary.Namespace != "file" {
 		return "", false
 	}
 	return result.PathPair.Primary.Text, true
+}
+
+// IsHidden reports whether Resolve fails because a package's exports leave the specifier out.
+func (r *Resolver) IsHidden(importer, specifier string, kind Kind) (hidden bool) {
+	_, reasons := r.esbuild.Resolve(filepath.Dir(importer), specifier, importKinds[kind])
+	// esbuild gives its reasons only as the notes of a message.
+	reasons.LogErrorMsg(logger.Log{AddMsg: func(message logger.Msg) {
+		hidden = slices.ContainsFunc(message.Notes, func(note logger.MsgData) bool { return strings.Contains(note.Text, "exported by package") })
+	}}, nil, logger.Range{}, "", "", nil)
+	return hidden
 }
 
 // ApplyTSConfig sets the TypeScript and JSX options that the nearest tsconfig.json gives the file at path.

@@ -81,3 +81,12 @@ func TestFormatOf(t *testing.T) {
 		}
 	}
 }
+
+func TestIsHidden(t *testing.T) {
+	importer, resolver := filepath.Join(project(t), "main.js"), New()
+	for specifier, want := range map[string]bool{"dual/a.cjs": true, "dual/absent": true, "older/absent": false, "absent": false} {
+		if got := resolver.IsHidden(importer, specifier, Require); got != want {
+			t.Errorf("%s: got %v", specifier, got)
+		}
+	}
+}

@@ -45,8 +45,13 @@ type Loop struct {
 	Code []Instr
 	// Registers holds the constants, and zero elsewhere.
 	Registers []float64
-	// Variables are the registers of the variables that are declared outside the body.
-	Variables []uint8
+	Inputs []Input
+}
+
+// Input is a variable that is declared outside the loop's body or, with Member, a property of one.
+type Input struct {
+	Register uint8
+	Member string
 }
 
 // Machine runs a Loop.
@@ -57,7 +62,7 @@ type Machine struct {
 	random    func() float64
 }
 
-// Start returns a Machine at the start of the loop's body. The caller fills in the variables.
+// Start returns a Machine at the start of the loop's body. The caller fills in the inputs.
 func (l *Loop) Start(random func() float64) *Machine {
 	m := &Machine{random: random}
 	copy(m.Registers[:], l.Registers)

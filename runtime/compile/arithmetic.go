@@ -16,7 +16,7 @@ type computation struct {
 	failed   bool
 
 	registers map[ast.Ref]uint8
-	// outer has the variable for each of Variables, and assigned those that the loop changes.
+	// outer has the variable for each of Inputs, and assigned those that the loop changes.
 	outer    []ast.Ref
 	assigned map[ast.Ref]bool
 	// breaks and continues are the jumps of the innermost loop that have no target yet.
@@ -28,6 +28,9 @@ func (r *rewriter) computationOf(test, update expr, body stmt) *computation {
 	c := &computation{rewriter: r, registers: map[ast.Ref]uint8{}, assigned: map[ast.Ref]bool{}}
 	c.iterations(test, update, body)
 	c.emit(arithmetic.Instr{Op: arithmetic.End})
+	for i, input := range c.Inputs {
+		c.require(input.Member == "" || !c.assigned[c.outer[i]])
+	}
 	if c.failed || len(c.assigned) == 0 {
 		return nil
 	}
@@ -167,11 +170,17 @@ func (c *computation) declare(local *js_ast.SLocal) {
 func (c *computation) variable(ref ast.Ref) uint8 {
 	register, known := c.registers[ref]
 	if !known {
-		_, isImported := c.rewriter.imported[ref]
-		c.require(!isImported)
-		register = c.newRegister(0)
-		c.registers[ref], c.outer, c.Variables = register, append(c.outer, ref), append(c.Variables, register)
+		register = c.input(ref, "")
+		c.registers[ref] = register
 	}
+	return register
+}
+
+func (c *computation) input(ref ast.Ref, member string) uint8 {
+	_, isImported := c.rewriter.imported[ref]
+	c.require(!isImported)
+	register := c.newRegister(0)
+	c.outer, c.Inputs = append(c.outer, ref), append(c.Inputs, arithmetic.Input{Register: register, Member: member})
 	return register
 }
 

@@ -1,7 +1,6 @@
 package compile
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -47,8 +46,11 @@ func (c *computation) value(node expr) uint8 {
 	case *js_ast.EIdentifier:
 		return c.variable(c.rewriter.follow(e.Ref))
 	case *js_ast.EDot:
-		c.require(c.memberOfMath(node) == "PI")
-		return c.newRegister(math.Pi)
+		owner, ok := e.Target.Data.(*js_ast.EIdentifier)
+		if c.require(ok); !ok {
+			return 0
+		}
+		return c.input(c.rewriter.follow(owner.Ref), e.Name)
 	}
 	result := c.newRegister(0)
 	c.valueInto(result, node)

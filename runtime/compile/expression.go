@@ -187,7 +187,10 @@ func (r *rewriter) callNode(at loc, call *js_ast.ECall) {
 	dot, isDot := call.Target.Data.(*js_ast.EDot)
 	switch isPlain := len(call.Args) == 0; {
 	case isPlain && isInChain:
-		r.hookChain(site, &call.Target)
+		// Nothing can tell whether a.b?.() makes its call without reading a.b twice.
+		if call.OptionalChain == js_ast.OptionalChainContinue || !isDot {
+			r.hookChain(site, &call.Target)
+		}
 	case isPlain && is[*js_ast.EIdentifier](call.Target.Data):
 		call.Target = r.hookAt(HookCall, site, call.Target)
 	case isPlain && isDot && dot.OptionalChain == js_ast.OptionalChainNone && !is[*js_ast.ESuper](dot.Target.Data):

@@ -138,21 +138,24 @@ func (r *rewriter) export(name string, value expr) {
 }
 
 func (r *rewriter) exportDeclaration(node stmt) {
-	export := func(ref ast.Ref) { r.export(r.originalName(ref), r.read(ref)) }
+	export := func(at loc, ref ast.Ref) {
+		r.loc = at // an error for a name that is not yet initialised quotes the word there
+		r.export(r.originalName(ref), r.read(ref))
+	}
 	switch s := node.Data.(type) {
 	case *js_ast.SLocal:
 		if s.IsExport {
-			js_ast.ForEachIdentifierBindingInDecls(s.Decls, func(_ loc, b *js_ast.BIdentifier) { export(b.Ref) })
+			js_ast.ForEachIdentifierBindingInDecls(s.Decls, func(at loc, b *js_ast.BIdentifier) { export(at, b.Ref) })
 		}
 		s.IsExport = false
 	case *js_ast.SFunction:
 		if s.IsExport {
-			export(s.Fn.Name.Ref)
+			export(s.Fn.Name.Loc, s.Fn.Name.Ref)
 		}
 		s.IsExport = false
 	case *js_ast.SClass:
 		if s.IsExport {
-			export(s.Class.Name.Ref)
+			export(s.Class.Name.Loc, s.Class.Name.Ref)
 		}
 		s.IsExport = false
 	}

@@ -1,5 +1,3 @@
 'use strict';
 
-const missing = binding.requireEngine('missing');
-
-for (const name of ['DisposableStack', 'AsyncDisposableStack', 'WebAssembly']) exports[name] = missing(name);
+exports.WebAssembly = binding.requireEngine('missing')('WebAssembly');

@@ -25,7 +25,7 @@ type Previewer struct {
 	vm        *goja.Runtime
 	promiseOf func(goja.Value) *eventloop.Promise[goja.Value]
 	// These are taken before the program can replace them.
-	describeProperty, mapForEach, setForEach goja.Callable
+	describeProperty, lookUpGetter, mapForEach, setForEach goja.Callable
 
 	budget  int
 	scopes  []trace.Scope
@@ -52,6 +52,7 @@ func NewPreviewer(vm *goja.Runtime, promiseOf func(goja.Value) *eventloop.Promis
 	return &Previewer{
 		vm: vm, promiseOf: promiseOf, budget: previewBudget, seen: map[*goja.Object]*seenObject{},
 		describeProperty: builtin("Object", "getOwnPropertyDescriptor"),
+		lookUpGetter:     builtin("Object", "prototype", "__lookupGetter__"),
 		mapForEach:       builtin("Map", "prototype", "forEach"),
 		setForEach:       builtin("Set", "prototype", "forEach"),
 	}
@@ -90,10 +91,15 @@ func (p *Previewer) variable(name string, value goja.Value, depth int) trace.Var
 		return trace.Variable{Name: name, Value: previewPrimitive(value)}
 	}
 	variable := trace.Variable{Name: name, Value: p.class(object)}
-	if _, isFunction := goja.AssertFunction(object); depth < maxDepth && !isFunction {
+	if depth < maxDepth && !isFunction(object) {
 		variable.Object = p.object(object, variable.Value, depth)
 	}
 	return variable
+}
+
+func isFunction(object *goja.Object) bool {
+	_, ok := goja.AssertFunction(object)
+	return ok
 }
 
 func previewPrimitive(value goja.Value) string {
@@ -141,8 +147,15 @@ func (p *Previewer) own(object *goja.Object, name string) goja.Value {
 	return nil
 }
 
+// nameOf is called for every job, so it does without the descriptor that own would allocate.
 func (p *Previewer) nameOf(function *goja.Object) string {
-	if name, ok := p.own(function, "name").(goja.String); ok {
+	if function.ExportType() == proxyType {
+		return ""
+	}
+	if getter, err := p.lookUpGetter(function, p.vm.ToValue("name")); err != nil || !goja.IsUndefined(getter) {
+		return ""
+	}
+	if name, ok := function.Get("name").(goja.String); ok {
 		return shorten(name.String())
 	}
 	return ""
@@ -152,7 +165,7 @@ func (p *Previewer) class(object *goja.Object) string {
 	if object.ExportType() == proxyType {
 		return "Proxy"
 	}
-	if _, ok := goja.AssertFunction(object); ok {
+	if isFunction(object) {
 		return "function " + p.nameOf(object) + "()"
 	}
 	if promise := p.promiseOf(object); promise != nil {
@@ -161,7 +174,7 @@ func (p *Previewer) class(object *goja.Object) string {
 	if object.ClassName() == "Array" {
 		return "Array(" + object.Get("length").String() + ")"
 	}
-	if constructor, ok := p.own(object.Prototype(), "constructor").(*goja.Object); ok && p.nameOf(constructor) != "" {
+	if constructor, ok := p.own(object.Prototype(), "constructor").(*goja.Object); ok && isFunction(constructor) && p.nameOf(constructor) != "" {
 		return p.nameOf(constructor)
 	}
 	return "Object"

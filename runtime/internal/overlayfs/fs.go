@@ -74,19 +74,27 @@ func New(config Config) *FS {
 		f.files[fd] = &file{inode: null, flags: ReadWrite}
 	}
 	f.mountProject()
-	f.makeOutside(fromHost(config.Dir))
+	f.makeOutside(FromHost(config.Dir))
 	for name, text := range config.Texts {
-		f.addText(fromHost(name), text)
+		f.addText(FromHost(name), text)
 	}
 	return f
 }
 
-// fromHost turns a path of this machine into one of the file system. On Windows, C:\a becomes /C:/a.
-func fromHost(name string) string {
+// FromHost turns a path of this machine into one of the file system. On Windows, C:\a becomes /C:/a.
+func FromHost(name string) string {
 	if filepath.VolumeName(name) != "" {
 		name = "/" + name
 	}
 	return filepath.ToSlash(name)
+}
+
+// ToHost undoes FromHost for a path with a drive, and leaves any other as it is.
+func ToHost(name string) string {
+	if withDrive, ok := strings.CutPrefix(name, "/"); ok && filepath.VolumeName(withDrive) != "" {
+		return filepath.FromSlash(withDrive)
+	}
+	return name
 }
 
 func (f *FS) mountProject() {
@@ -97,11 +105,11 @@ func (f *FS) mountProject() {
 	if f.disk, err = os.OpenRoot(actual); err != nil {
 		return
 	}
-	project := f.makeOutside(fromHost(actual))
+	project := f.makeOutside(FromHost(actual))
 	project.diskPath, project.unread, project.outside = ".", true, false
-	if given := fromHost(f.config.Project); given != fromHost(actual) {
+	if given := FromHost(f.config.Project); given != FromHost(actual) {
 		link := f.newInode(typeLink | 0o777)
-		link.data = []byte(fromHost(actual))
+		link.data = []byte(FromHost(actual))
 		f.makeOutside(path.Dir(given)).entries[path.Base(given)] = link
 	}
 }
@@ -142,14 +150,27 @@ type place struct {
 	path string
 }
 
+// Chdir changes the directory against which relative paths are resolved, and gives its real path.
+func (f *FS) Chdir(name string) (string, error) {
+	at, err := f.find(name, true)
+	if err != nil {
+		return "", err
+	}
+	if !at.inode.is(typeDirectory) {
+		return "", ErrNotDirectory
+	}
+	f.config.Dir = at.path
+	return at.path, nil
+}
+
 // walk resolves a path. It fails unless everything before the last name exists.
 func (f *FS) walk(name string, followsLastLink bool) (place, error) {
 	if name == "" {
 		return place{}, ErrNoEntry
 	}
-	name = fromHost(name)
+	name = FromHost(name)
 	if !path.IsAbs(name) {
-		name = fromHost(f.config.Dir) + "/" + name
+		name = FromHost(f.config.Dir) + "/" + name
 	}
 	trail := []place{{inode: f.root, path: "/"}}
 	links := 0

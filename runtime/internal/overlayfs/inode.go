@@ -99,7 +99,7 @@ func (f *FS) fromDisk(diskPath string) *inode {
 		if err != nil {
 			return nil
 		}
-		n.data = []byte(fromHost(target))
+		n.data = []byte(FromHost(target))
 	}
 	return n
 }

@@ -30,7 +30,7 @@ func (f *FS) Symlink(target, name string) error {
 	at, err := f.vacancy(name)
 	if err == nil {
 		link := f.newInode(typeLink | 0o777)
-		link.data = []byte(fromHost(target))
+		link.data = []byte(FromHost(target))
 		f.attach(at, link)
 	}
 	return err

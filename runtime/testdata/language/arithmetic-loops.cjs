@@ -60,6 +60,15 @@ check('Math', () => {
   }
   return [total, last];
 });
+check('members', () => {
+  const fixed = { rounds: N };
+  let reads = 0;
+  const counted = { get rounds() { return reads++ && N; } };
+  let sum = 0;
+  for (let i = 0; i < fixed.rounds; i++) sum += i;
+  for (let i = -1; i < counted.rounds; i++) sum += i;
+  return [sum, reads];
+});
 check('a string', () => {
   let text = '';
   for (let i = 0; i < N; i++) text += i;

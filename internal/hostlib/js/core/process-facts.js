@@ -19,6 +19,7 @@ function getBuiltinModule(id) {
 }
 
 module.exports = {
+  env: new Proxy({}, { set: (variables, name, value) => Reflect.set(variables, name, `${value}`) }),
   versions: { node: require('core/process').version.slice(1), v8: '13.6.233.8' },
   release: { name: 'node' },
   features: { inspector: false, typescript: 'strip' },

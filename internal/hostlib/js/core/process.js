@@ -24,7 +24,6 @@ Object.defineProperty(process, 'exitCode', {
 });
 
 process._exiting = false;
-process.env = {};
 process.argv = ['/usr/bin/node', binding.mainPath()];
 
 process.nextTick = function nextTick(callback, ...args) {
@@ -37,8 +36,15 @@ process.exit = function exit(code) {
   require('core/lifecycle').exit();
 };
 
+let changedDirectory;
+
 process.cwd = function cwd() {
-  return binding.cwd();
+  return changedDirectory ?? binding.cwd();
+};
+
+process.chdir = function chdir(directory) {
+  require('node/validate').validateString(directory, 'directory');
+  changedDirectory = require('node/fs/system').system(['chdir', process.cwd(), directory], 'chdir', directory);
 };
 
 // The members that each module provides.
@@ -48,7 +54,7 @@ const LAZY_MEMBERS = {
   'core/warnings': ['emitWarning'],
   'core/signals': ['kill', 'abort'],
   'core/lifecycle': ['setUncaughtExceptionCaptureCallback', 'hasUncaughtExceptionCaptureCallback'],
-  'core/process-facts': ['versions', 'release', 'features', 'memoryUsage', 'getActiveResourcesInfo', 'getBuiltinModule'],
+  'core/process-facts': ['env', 'versions', 'release', 'features', 'memoryUsage', 'getActiveResourcesInfo', 'getBuiltinModule'],
 };
 
 function defineLazily(module, name) {
@@ -62,7 +68,7 @@ for (const module in LAZY_MEMBERS) {
   for (const name of LAZY_MEMBERS[module]) defineLazily(module, name);
 }
 
-for (const name of ['chdir', 'umask', 'getuid', 'getgid', 'loadEnvFile', 'resourceUsage', 'availableMemory']) {
+for (const name of ['umask', 'getuid', 'getgid', 'loadEnvFile', 'resourceUsage', 'availableMemory']) {
   process[name] = () => {
     throw require('node/errors').unsupported(`process.${name}`);
   };

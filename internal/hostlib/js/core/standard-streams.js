@@ -43,9 +43,15 @@ function decode(chunk, encoding) {
   return Buffer.from(chunk, encoding).toString();
 }
 
+const stdout = new StandardStream(1);
+const stderr = new StandardStream(2);
+
+// From here on the program can replace their write methods, so the console has to call those.
+Object.assign(require('node/console'), { _stdout: stdout, _stderr: stderr });
+
 module.exports = {
-  stdout: new StandardStream(1),
-  stderr: new StandardStream(2),
+  stdout,
+  stderr,
   get stdin() {
     return require('node/stdin');
   },

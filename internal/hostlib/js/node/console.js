@@ -106,9 +106,18 @@ function Console(options, stderr) {
   addMethods(this, write, inspectOptions, settings.groupIndentation ?? 2);
 }
 
+function writeStandard(fd, text) {
+  const stream = fd === STDOUT ? module.exports._stdout : module.exports._stderr;
+  if (stream === undefined) binding.write(fd, text);
+  else stream.write(text);
+}
+
 // The last three only speak to an attached inspector.
-module.exports = Object.assign(
-  addMethods({}, (fd, text) => binding.write(fd, text), undefined, 2),
-  { Console, profile() {}, profileEnd() {}, timeStamp() {} },
-);
+module.exports = Object.assign(addMethods({}, writeStandard, undefined, 2), {
+  Console,
+  profile() {},
+  profileEnd() {},
+  timeStamp() {},
+});
 Object.defineProperty(module.exports, Symbol.toStringTag, { value: 'console', configurable: true });
+for (const name of ['_stdout', '_stderr']) Object.defineProperty(module.exports, name, { writable: true });

@@ -12,8 +12,8 @@ const promisify = require('node/promisify');
 const { validateFunction } = require('node/validate');
 
 const DEFAULT_READ_SIZE = 16384;
-// What a call takes when the file is in the system's cache.
-const SYNC_CALL_MS = 0.05;
+// The catalog gives all sync calls one cost.
+const SYNC_CALL_MS = binding.costOf('fs.readFileSync');
 // The operations that call back with their buffer as well, and the names that promisify gives the two results.
 const TRANSFERS = {
   read: ['bytesRead', 'buffer'],
@@ -40,7 +40,7 @@ function addForms(name, operation) {
     };
     later(`fs.${name}`, operation(...args), report, callback);
   };
-  exports[name][promisify.resultNames] = TRANSFERS[name];
+  if (name in TRANSFERS) Object.defineProperty(exports[name], promisify.resultNames, { value: TRANSFERS[name] });
   for (const form of [name, `${name}Sync`]) Object.defineProperty(exports[form], 'name', { value: form });
 }
 

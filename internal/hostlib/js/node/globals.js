@@ -1,10 +1,16 @@
 'use strict';
 
-// Node's globals that belong to no module of ours: its name for the global object, and the classes that a trace lacks.
+// Node's globals that belong to no module of ours: its name for the global object, navigator, and the classes that a trace lacks.
 
 const { lacking } = require('node/lacking');
 
 module.exports = {
   global: globalThis,
-  ...lacking('globalThis', 'Blob File ReadableStream WritableStream TransformStream WebSocket'),
+  navigator: { hardwareConcurrency: 4, language: 'en-US', languages: ['en-US'], platform: 'linux', userAgent: 'Node.js/24' },
+  ...lacking(
+    'globalThis',
+    `Blob BroadcastChannel ByteLengthQueuingStrategy CloseEvent CompressionStream CountQueuingStrategy CryptoKey
+    DecompressionStream File ReadableStream TextDecoderStream TextEncoderStream TransformStream URLPattern WebSocket
+    WritableStream`,
+  ),
 };

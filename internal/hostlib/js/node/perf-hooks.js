@@ -1,6 +1,5 @@
 'use strict';
 
-const { defineLacking } = require('web/idl');
 const { Performance, performance } = require('web/performance');
 const timeline = require('web/performance-timeline');
 
@@ -12,5 +11,8 @@ module.exports = {
   PerformanceMeasure: timeline.PerformanceMeasure,
   PerformanceObserver: timeline.PerformanceObserver,
   PerformanceObserverEntryList: timeline.PerformanceObserverEntryList,
+  createHistogram: () => require('node/histogram').createHistogram(),
+  monitorEventLoopDelay: (options) => require('node/histogram').monitorEventLoopDelay(options),
+  eventLoopUtilization: performance.eventLoopUtilization,
+  timerify: performance.timerify,
 };
-defineLacking(module.exports, 'perf_hooks', ['createHistogram()', 'monitorEventLoopDelay()']);

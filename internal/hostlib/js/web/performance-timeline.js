@@ -5,7 +5,7 @@ const idl = require('web/idl');
 
 const { slots, isBrowser, hostKey } = idl;
 const FIELDS = ['name', 'entryType', 'startTime', 'duration', 'detail'];
-const ENTRY_TYPES = Object.freeze(['mark', 'measure']);
+const ENTRY_TYPES = Object.freeze(isBrowser ? ['mark', 'measure'] : ['function', 'mark', 'measure']);
 
 class PerformanceEntry {
   constructor(key, entryType, name, startTime, duration, detail) {
@@ -109,6 +109,13 @@ function record(entry) {
   return entry;
 }
 
+// Only observers hear of a call that Node's timerify has measured.
+function recordCall(name, startTime, duration, args) {
+  const entry = new PerformanceEntry(hostKey, 'function', name, startTime, duration);
+  entry[slots].detail = args;
+  for (const observer of observers) offer(observer, entry);
+}
+
 function mark(name, options) {
   return record(new PerformanceMark(name, options));
 }
@@ -148,5 +155,6 @@ module.exports = {
   entries,
   mark,
   measure,
+  recordCall,
   clear,
 };

@@ -53,10 +53,13 @@ class Performance {
 }
 
 describeClass(Performance, ['timeOrigin']);
-defineLacking(
-  Performance.prototype,
-  'performance',
-  isBrowser ? ['timing', 'navigation', 'memory'] : ['nodeTiming', 'eventLoopUtilization()', 'timerify()'],
-);
+if (isBrowser) {
+  defineLacking(Performance.prototype, 'performance', ['timing', 'navigation', 'memory']);
+} else {
+  const metrics = () => require('node/loop-metrics');
+  Performance.prototype.eventLoopUtilization = (first, second) => metrics().eventLoopUtilization(first, second);
+  Performance.prototype.timerify = (fn, options) => metrics().timerify(fn, options);
+  Object.defineProperty(Performance.prototype, 'nodeTiming', { get: () => metrics().nodeTiming, configurable: true });
+}
 
 module.exports = { Performance, performance: new Performance(hostKey) };

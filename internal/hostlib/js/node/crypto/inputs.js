@@ -13,6 +13,7 @@ function toBytes(value, name, encoding) {
 // The name under which the natives know a hash function, or undefined: "RSA-SHA256" and "SHA-256" are "sha256".
 function findHash(algorithm) {
   const name = algorithm.toLowerCase().replace(/^rsa-/, '').replace(/^sha-/, 'sha').replace('/', '-');
+  if (/^(shake(128|256)|blake2(b512|s256)|sm3)$/.test(name)) throw require('node/errors').unsupported(`The hash ${name}`);
   return binding.hashNames().includes(name) ? name : undefined;
 }
 

@@ -9,8 +9,9 @@ const { codedError } = require('node/errors');
 const { validateInteger } = require('node/validate');
 
 const INT32_MAX = 2 ** 31 - 1;
-const PBKDF2_ROUNDS_PER_MS = { narrow: 5000, wide: 2500 };
-const SCRYPT_BLOCKS_PER_MS = 3300;
+// The work for which the catalog gives the cost. A round of a hash wider than 256 bits takes twice as long.
+const USUAL_PBKDF2_ROUNDS = { narrow: 200_000, wide: 100_000 };
+const USUAL_SCRYPT_BLOCKS = 16384 * 8;
 
 function pbkdf2(password, salt, iterations, length, digest) {
   const algorithm = requireHash(digest, 'digest');
@@ -20,7 +21,7 @@ function pbkdf2(password, salt, iterations, length, digest) {
   const hashSize = binding.digest(algorithm, new Uint8Array(0)).byteLength;
   const rounds = iterations * Math.ceil(length / hashSize);
   return {
-    ms: rounds / PBKDF2_ROUNDS_PER_MS[hashSize > 32 ? 'wide' : 'narrow'],
+    ms: (binding.costOf('crypto.pbkdf2Sync') * rounds) / USUAL_PBKDF2_ROUNDS[hashSize > 32 ? 'wide' : 'narrow'],
     work: () => Buffer.from(binding.pbkdf2(algorithm, ...inputs, iterations, length)),
   };
 }
@@ -38,7 +39,7 @@ function scrypt(password, salt, length, options) {
     throw codedError(RangeError, 'ERR_CRYPTO_INVALID_SCRYPT_PARAMS', `Invalid scrypt params${reason}`);
   }
   return {
-    ms: (N * r * p) / SCRYPT_BLOCKS_PER_MS,
+    ms: (binding.costOf('crypto.scryptSync') * N * r * p) / USUAL_SCRYPT_BLOCKS,
     work: () => Buffer.from(binding.scrypt(...inputs, N, r, p, length)),
   };
 }

@@ -102,6 +102,9 @@ function arrayShape(printer, array, shape, name, depth) {
   if (array.length > 0) shape.items = () => arrayItems(printer, array, depth);
 }
 
+// Promise is a class in this library, and a built-in function in V8.
+const isPromiseClass = (fn) => fn.name === 'Promise' && fn === require('core/promise').Promise;
+
 function functionHead(fn, name, isClass) {
   const own = typeof fn.name === 'string' ? fn.name : '';
   if (isClass) {
@@ -134,7 +137,7 @@ function shapeOf(printer, object, depth) {
   if (kind === 'Array') {
     arrayShape(printer, object, shape, name, depth);
   } else if (kind === 'Function' || kind === 'Class') {
-    const head = functionHead(object, name, kind === 'Class');
+    const head = functionHead(object, name, kind === 'Class' && !isPromiseClass(object));
     shape.head = shape.keys.length === 0 ? printer.style(head, 'special') : head;
   } else if (kind === 'Error' || object instanceof Error) {
     require('node/inspect/error')(printer, object, shape, name);

@@ -1,0 +1,3 @@
+import './early.mjs';
+
+export let late = 1;

@@ -1,0 +1,5 @@
+const queue = { jobs: [1, 2] };
+const none = null;
+queue?.jobs.pop();
+none?.jobs.pop();
+Date?.now();
