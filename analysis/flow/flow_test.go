@@ -69,7 +69,7 @@ func answer(p *flow.Program, file *ir.File, line int, question string) string {
 	case "runs":
 		return describeRuns(p.Runs(fn))
 	case "param":
-		return describeRuns(p.ParamRuns(fn, len(fn.Params)-1))
+		return describeRuns(p.ReceivedRuns(fn.Params[len(fn.Params)-1].Var))
 	case "handler":
 		handler, chain := p.ReachedFrom(fn)
 		return []string{"none", "request", "event", "timer"}[handler.Kind] + strings.Repeat(" >", len(chain))
@@ -134,7 +134,7 @@ func TestChainThroughManyFiles(t *testing.T) {
 	if !p.ReturnsPromise(first) {
 		t.Error("the promise was lost on the way")
 	}
-	if got := describeRuns(p.ParamRuns(first, 0)); got != "[timer]" {
+	if got := describeRuns(p.ReceivedRuns(first.Params[0].Var)); got != "[timer]" {
 		t.Errorf("the callback runs from %s, want a timer", got)
 	}
 }

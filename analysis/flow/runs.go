@@ -70,15 +70,8 @@ func (p *Program) ArgumentRuns(call *Call, index int) []Run {
 	return q.argumentRuns(call, index)
 }
 
-// ParamRuns says when fn runs its parameter at index, relative to the call of fn. Each Site is where the parameter is
-// called or handed on, in fn or a function inside it.
-func (p *Program) ParamRuns(fn *ir.Func, index int) []Run {
-	q := p.ask()
-	defer q.done()
-	return q.paramRuns(fn, index)
-}
-
-// ReceivedRuns is ParamRuns for a parameter's variable, which may be part of a pattern such as `{ onDone }`.
+// ReceivedRuns says when a function runs its parameter v, relative to its own call. The parameter may be part of a
+// pattern such as `{ onDone }`. Each Site is where it is called or handed on, in the function or one inside it.
 func (p *Program) ReceivedRuns(v *ir.Var) []Run {
 	q := p.ask()
 	defer q.done()

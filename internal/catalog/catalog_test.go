@@ -8,7 +8,7 @@ import (
 )
 
 func TestRowsAreConsistent(t *testing.T) {
-	for _, row := range All() {
+	for _, row := range load().rows {
 		if row.Twin != "" && Lookup(row.Twin) == nil {
 			t.Errorf("%s: its twin %s is not a row", row.Name, row.Twin)
 		}
@@ -58,7 +58,7 @@ func TestNodeHasTheModuleMembers(t *testing.T) {
 		t.Skip("needs Node 24")
 	}
 	var members [][2]string
-	for _, row := range All() {
+	for _, row := range load().rows {
 		if path, ok := strings.CutPrefix(row.Name, row.Module()+"."); ok {
 			members = append(members, [2]string{row.Module(), path})
 		}

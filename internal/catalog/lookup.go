@@ -1,8 +1,6 @@
 package catalog
 
 import (
-	"maps"
-	"slices"
 	"strings"
 	"sync"
 
@@ -57,16 +55,6 @@ func Module(specifier string) *API { return load().modules[strings.TrimPrefix(sp
 
 // Method gives the row that a method name suggests where the receiver is not known, or nil.
 func Method(name string) *API { return load().rows["#"].members[name] }
-
-// All lists the rows, by name.
-func All() []*API {
-	rows := load().rows
-	var all []*API
-	for _, name := range slices.Sorted(maps.Keys(rows)) {
-		all = append(all, rows[name])
-	}
-	return all
-}
 
 // add makes one row for each of the space-separated names, as members of owner. The owner is
 // empty for globals, and ends in "#" for an instance.
