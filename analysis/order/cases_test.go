@@ -151,6 +151,22 @@ func recordedCases(t testing.TB, folder string) []string {
 	return paths
 }
 
+// recording is what real runs of a case did.
+type recording struct {
+	Race    bool
+	Outputs [][]string
+	Exit    int
+}
+
+func readRecording(t *testing.T, path string) (expected recording) {
+	t.Helper()
+	data, _ := os.ReadFile(path + ".expected.json")
+	if err := json.Unmarshal(data, &expected); err != nil {
+		t.Fatal(err)
+	}
+	return expected
+}
+
 // TestRecordedRuns wants the whole answer for the cases about order. Those about the hosts' APIs
 // use much that is not modelled, and need only not be contradicted.
 func TestRecordedRuns(t *testing.T) {
@@ -159,14 +175,7 @@ func TestRecordedRuns(t *testing.T) {
 	for _, path := range slices.Concat(whole, recordedCases(t, "../../testdata/hosts")) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			var expected struct {
-				Race    bool
-				Outputs [][]string
-			}
-			data, _ := os.ReadFile(path + ".expected.json")
-			if err := json.Unmarshal(data, &expected); err != nil {
-				t.Fatal(err)
-			}
+			expected := readRecording(t, path)
 			prediction := predictFile(t, path)
 			for _, printed := range expected.Outputs {
 				if why := contradiction(prediction, printed); why != "" {

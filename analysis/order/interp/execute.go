@@ -72,13 +72,14 @@ func (f *frame) unwind() bool {
 }
 
 func (m *Machine) untilSignal(f *frame) (result outcome, interrupted signal) {
-	depth := m.depth
+	depth, journal := m.depth, m.journal
 	defer func() {
 		skips := m.signal.kind == givingUp && (!m.signal.toUser || !f.library)
 		if skips || m.signal.kind == throwing && f.code.Blocks[f.block].Handler != ir.NoBlock {
 			_ = recover()
 			interrupted, m.signal = m.signal, signal{}
 			m.top, m.depth = f, depth
+			m.undoTo(journal)
 		}
 	}()
 	for result.kind == running {

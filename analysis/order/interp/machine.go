@@ -1,6 +1,10 @@
 package interp
 
-import "github.com/runswhen/runswhen/analysis/ir"
+import (
+	"cmp"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+)
 
 // Host is the world around a Machine. It must call Commit before anything that cannot be undone.
 type Host interface {
@@ -169,7 +173,7 @@ func (m *Machine) giveUpOnSize() {
 
 // GiveUpCall is GiveUp for the instruction of the user's that called into the library.
 func (m *Machine) GiveUpCall() {
-	m.failAttempt()
+	m.Commit()
 	if !m.Site().Valid() {
 		m.Halt(NotModelled)
 	}
@@ -180,13 +184,18 @@ func (m *Machine) GiveUpCall() {
 func (m *Machine) Stop(reason error) { m.raise(signal{kind: stopping, stop: reason}) }
 
 // Run runs body, and returns the reason for which it was stopped, if it was.
-func (m *Machine) Run(body func()) error {
-	var stopped signal
-	if m.catch(givingUp, func() { stopped = m.catch(stopping, body) }).kind == givingUp {
-		stopped.stop = &Limit{Cause: NotModelled}
-	}
-	m.journal, m.sharing, m.spinning = nil, false, false
-	return stopped.stop
+func (m *Machine) Run(body func()) (reason error) {
+	defer func() {
+		if m.signal.kind == noSignal {
+			return
+		}
+		_ = recover()
+		// Any other signal comes from code that the host runs between jobs, where nothing can stand in for it.
+		reason = cmp.Or[error](m.signal.stop, &Limit{Cause: NotModelled})
+		m.signal, m.top, m.journal = signal{}, nil, nil
+	}()
+	body()
+	return nil
 }
 
 // Limit is the error of a run that could not be followed to its end.

@@ -135,7 +135,7 @@ func (m *Machine) getComputed(target, key Value) Value {
 
 // anyMember stands for whichever member of an object an unknown key selects.
 func (m *Machine) anyMember(o *Object, key Value) Value {
-	if o.escaped || o.shared || o.class == ClassProxy {
+	if o.escaped || o.shared && !o.isList() || o.class == ClassProxy {
 		m.Escape(o)
 		return NewForeign("a member")
 	}

@@ -52,7 +52,7 @@ func (r *realm) beforeNative(name string, c interp.Call) (result value, done boo
 	case "cancel", "setRef":
 		// In Node the timer is an object, whose escape has been noticed already.
 		if r.Host == syntax.Browser {
-			r.doubtTimers()
+			r.doubtPendingTimers()
 		}
 		return nil, true
 	case "isPending", "isPromise":

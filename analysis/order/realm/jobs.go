@@ -14,7 +14,7 @@ type jobs struct {
 	infos []jobInfo // by ID
 	task  *Task
 
-	hasWritten bool
+	hasWritten, hasUnknownDelay bool
 	// slack is how much later than usual the present may be, and blocked the time certainly spent blocking.
 	slack, blocked float64
 	// lastBlock is the last place that held the thread, and lastStall the last that did so for an unknown time.
@@ -83,6 +83,7 @@ func (r *realm) Added(job *eventloop.Job) {
 	info.doubtful = info.doubtful || r.taskIsDoubtful
 	info.adopts, r.adopting = r.adopting, false
 	*r.infoOf(job) = info
+	r.hasUnknownDelay = r.hasUnknownDelay || job.Kind == eventloop.Timer && !job.HasExactDelay()
 	if r.timersAreDoubtful {
 		r.doubtTimer(job)
 	}
@@ -101,9 +102,15 @@ func (r *realm) doubtTimer(job *eventloop.Job) {
 func (r *realm) doubtTimers() {
 	if !r.timersAreDoubtful {
 		r.timersAreDoubtful = true
-		for _, job := range append(r.loop.Pending(), r.loop.Current()) {
-			r.doubtTimer(job)
-		}
+		r.doubtPendingTimers()
+	}
+}
+
+func (r *realm) doubtPendingTimers() {
+	pending := r.loop.Pending()
+	r.m.Steps += len(pending)
+	for _, job := range append(pending, r.loop.Current()) {
+		r.doubtTimer(job)
 	}
 }
 

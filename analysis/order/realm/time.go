@@ -5,6 +5,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/order/interp"
 	"github.com/runswhen/runswhen/internal/eventloop"
+	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // Clock implements interp.Host.
@@ -40,7 +41,19 @@ func (r *realm) block(site Site, what string, cost eventloop.Range) {
 	if cost.Max-cost.Min > eventloop.SlowCall {
 		r.lastStall = site
 	}
+	if cost.Min > eventloop.SlowCall && r.listsAreUnknown() {
+		r.Lost = true
+		r.gap(Gap{Site: site, Cause: "unknown delay", Hides: true,
+			Message: "timers come due here in an order that depends on a delay which is not known"})
+	}
 	r.blocked += cost.Min
 	r.slack += cost.Max - cost.Min
 	r.loop.Block(what, cost)
+}
+
+// listsAreUnknown reports whether a timer of unknown delay may share one of Node's lists. When several
+// timers are overdue, that changes the order of the others too.
+func (r *realm) listsAreUnknown() bool {
+	_, _, tasks := r.loop.Queued()
+	return r.Host == syntax.Node && r.hasUnknownDelay && tasks > 1
 }
