@@ -15,7 +15,9 @@ func (p *pass) isPlainPromise(call *flow.Call) bool {
 		return true
 	case call.API != nil:
 		return call.API.Promise && (!call.API.ByName() || call.API.Role == catalog.Then) ||
-			catalog.PromisesWithoutCallback(call.API, call.ArgCount()) && !call.Node.Has(ir.Unused)
+			call.API.OrPromise && p.ValueOf(call.Node).Kind == flow.Promise
+	case call.Callee == flow.Parameter: // Koa's next
+		return p.ValueOf(call.Node).Kind == flow.Promise
 	case call.Func == nil || call.Func.Generator || call.Node.Op() != ir.Call:
 		return false
 	case call.Func.Async, flow.DeclaresPromise(call.Func):

@@ -46,11 +46,6 @@ func ShowsText(property string) bool {
 	return property == "textContent" || property == "innerText" || property == "innerHTML"
 }
 
-// PromisesWithoutCallback reports whether an API that takes a callback returns a promise where it is given none.
-func PromisesWithoutCallback(api *API, arguments int) bool {
-	return strings.HasPrefix(api.module, "bcrypt") && api.When == IO && arguments == 2 && api.ShortName() != "genSalt"
-}
-
 // ReadsFile reports whether an API gives a promise of a file's contents, and WritesFile whether it replaces them.
 func ReadsFile(api *API) bool { return api != nil && api.Name == "fs/promises.readFile" }
 
