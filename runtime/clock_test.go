@@ -22,6 +22,8 @@ func TestModelledTime(t *testing.T) {
 		`for (let i = 0; i < 1e9; i++) {}`:                                                       "1000",
 		`const n = 2e9; let i = 0, sum = 0; while (i < n) { i++; sum += 2 }`:                     "2000",
 		`for (let i = 0; i < 1000; i++) for (let j = 0; j < 1e6; j++);`:                          "1000",
+		`let sum = 0; for (let i = 0; i < 20_500_000; i++) sum += i;`:                            "20",
+		`Array(100_001).fill(0).sort((a, b) => a - b);`:                                          "1",
 		`for (let i = 0; i < 5000; i++) Date.now();`:                                             "0",
 		`const queue = Array(5000); while (queue.length && Date.now() < start + 5) queue.pop();`: "0",
 	} {

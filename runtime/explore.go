@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"strings"
 
 	"github.com/runswhen/runswhen/runtime/trace"
 )
@@ -27,7 +28,7 @@ func Explore(ctx context.Context, request Request) (*trace.Exploration, error) {
 			if err != nil {
 				return nil, err
 			}
-			outcome.Trace, outcome.Output = whole, whole.Output
+			outcome.Trace, outcome.Output = whole, wholeLines(whole.Output)
 		}
 	}
 	return &found.Exploration, nil
@@ -62,12 +63,27 @@ func (o *outcomes) add(run *trace.Trace) {
 	outcome := o.next
 	o.next = trace.Outcome{}
 	o.Runs++
+	run.Output = wholeLines(run.Output)
 	if key := fingerprint(run); !o.seen[key] {
 		o.seen[key] = true
 		outcome.Output, outcome.ExitCode, outcome.End, outcome.Limit = run.Output, run.ExitCode, run.End, run.Limit
 		outcome.Choices, outcome.Replay = orEmpty(outcome.Choices), orEmpty(outcome.Replay)
 		o.Outcomes = append(o.Outcomes, outcome)
 	}
+}
+
+// wholeLines joins each write that ends no line with the next, if that goes to the same stream.
+func wholeLines(writes []trace.Output) []trace.Output {
+	lines := make([]trace.Output, 0, len(writes))
+	for len(writes) > 0 {
+		line, parts := writes[0], []string{writes[0].Text}
+		for writes = writes[1:]; line.Partial && len(writes) > 0 && writes[0].Stream == line.Stream; writes = writes[1:] {
+			line.Partial, parts = writes[0].Partial, append(parts, writes[0].Text)
+		}
+		line.Text = strings.Join(parts, "")
+		lines = append(lines, line)
+	}
+	return lines
 }
 
 // fingerprint covers what someone who watches the process can tell apart: not times, and not which line printed.

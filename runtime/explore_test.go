@@ -117,3 +117,22 @@ func TestExploreReportsAnOrderThatNeverEnds(t *testing.T) {
 		t.Errorf("the other order is %+v, exhaustive %v", last, found.Exhaustive)
 	}
 }
+
+func TestExploreTriesOtherRandomNumbers(t *testing.T) {
+	request := textRequest(t, "main.js", `for (const name of 'ab') setTimeout(console.log, Math.random() < 0.5 ? 100 : 200, name)`)
+	found := mustExplore(t, request)
+	if got := slices.Sorted(slices.Values(printedBy(found))); !slices.Equal(got, []string{"a\nb", "b\na"}) || found.Exhaustive {
+		t.Fatalf("found %q, exhaustive %v", got, found.Exhaustive)
+	}
+	request.Choices = found.Outcomes[1].Replay
+	if got := written(mustRun(t, request), trace.Stdout); got != printedBy(found)[1]+"\n" {
+		t.Errorf("the replay printed %q", got)
+	}
+}
+
+func TestExploreJoinsTheWritesOfALine(t *testing.T) {
+	found := mustExplore(t, textRequest(t, "main.js", `process.stdout.write('load'); setTimeout(console.log, 1, 'ing')`))
+	if output := found.Outcomes[0].Output; len(output) != 1 || output[0].Text != "loading" || output[0].Partial {
+		t.Errorf("got %#v", output)
+	}
+}

@@ -19,15 +19,16 @@ const (
 // explore is the child's side of Explore. It does not return.
 func (c *child) explore(request Request) {
 	lastStart := time.Now().Add(request.Timeout / 2)
-	cutShort := false
+	cutShort, drew := false, false
 	coverage := eventloop.Search(maxRuns, func(path *eventloop.Path) bool {
 		run := &explorer{child: c, path: path, history: newHistory()}
 		result := c.run(runOptions{chooser: run, watcher: run, outputOnly: true})
 		c.send(message{Trace: result})
+		drew = drew || run.drew
 		cutShort = result.End == trace.EndLimit
 		return !cutShort && c.writes < maxExploredOutput && time.Now().Before(lastStart)
 	})
-	c.send(message{Exhaustive: coverage.Exhaustive && !cutShort, Last: true})
+	c.send(message{Exhaustive: coverage.Exhaustive && !cutShort && !drew, Last: true})
 }
 
 // explorer steers one run along a path, and reports where that leaves the usual order.
@@ -35,12 +36,24 @@ type explorer struct {
 	*history
 	child *child
 	path  *eventloop.Path
+	// drew says that the run called Math.random, not all of whose numbers can be tried.
+	drew bool
 }
 
 // Choose implements eventloop.Chooser.
 func (e *explorer) Choose(options int) int {
 	e.path.Arrive(e.state())
 	return e.path.Choose(options)
+}
+
+func (e *explorer) chooseSeed() int {
+	seed := e.path.Choose(seedsExplored)
+	e.drew, e.ordered = true, combine(e.ordered, uint64(seed))
+	if seed != 0 {
+		choice := trace.Choice{Reason: "Math.random gives other numbers"}
+		e.child.send(message{Departure: &departure{Choice: choice, Replay: slices.Clone(e.path.Choices)}})
+	}
+	return seed
 }
 
 // Raced implements eventloop.Observer.

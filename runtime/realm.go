@@ -42,10 +42,12 @@ type realm struct {
 
 	clock    clock
 	activity activity
-	random   func() float64
-	awaits   awaits
-	errors   errorState
-	modules  map[string]*module
+	chooser  eventloop.Chooser
+	// draws is nil until the program calls Math.random.
+	draws   *rand.Rand
+	awaits  awaits
+	errors  errorState
+	modules map[string]*module
 	// awaitingModules counts the modules that have had to wait for a top-level await.
 	awaitingModules int
 }
@@ -61,7 +63,7 @@ func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
 		states: map[reflect.Type]any{}, modules: map[string]*module{},
 		awaits: awaits{awaiters: map[*promise]*activation{}}, clock: clock{waits: map[int32]*wait{}, heat: map[int32]int{}},
 		activity: activity{startMs: -1},
-		random:   rand.New(rand.NewPCG(1, 2)).Float64,
+		chooser:  options.chooser,
 	}
 	recording := record.Options{Sites: p, Now: func() float64 { return r.loop.Now() }, OutputOnly: options.outputOnly}
 	if !options.outputOnly {

@@ -7,6 +7,9 @@ import (
 	"github.com/dop251/goja"
 )
 
+// iterationsPerComparison models the time of a sort as that of a loop.
+const iterationsPerComparison = 10
+
 // sortLikeV8 is Array.prototype.sort. The order of comparisons shows when a comparator logs, or returns a boolean.
 func (r *realm) sortLikeV8(original goja.Value, call goja.FunctionCall) goja.Value {
 	array, isObject := call.This.(*goja.Object)
@@ -19,11 +22,14 @@ func (r *realm) sortLikeV8(original goja.Value, call goja.FunctionCall) goja.Val
 		r.must(r.Call(original, array, r.newFunction("", func(goja.FunctionCall) goja.Value { return r.vm.ToValue(0) })))
 		items = slices.DeleteFunc(items, goja.IsUndefined) // goja has moved them, and the holes, to the end
 	}
+	comparisons := 0.0
 	sortStably(items, func(a, b goja.Value) bool {
+		comparisons++
 		order, err := comparator(goja.Undefined(), a, b)
 		r.check(err)
 		return order.ToFloat() < 0
 	})
+	r.chargeIterations(comparisons * iterationsPerComparison)
 	for i, item := range items {
 		r.check(array.Set(strconv.Itoa(i), item))
 	}

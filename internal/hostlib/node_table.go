@@ -47,6 +47,7 @@ var nodeTable = table{
 		"tty":                 {Module: "node/tty"},
 		"url":                 {Module: "node/url"},
 		"util":                {Module: "node/util"},
+		"zlib":                {Module: "node/zlib"},
 		"util/types":          {Module: "node/util/types"},
 	},
 }

@@ -22,6 +22,10 @@ func Exploration(w io.Writer, exploration *trace.Exploration, subject Subject, s
 			p.paragraph("  ", "when nothing is late, as in a plain trace", cyan)
 		}
 		for _, choice := range outcome.Choices {
+			if choice.First.Label == "" {
+				p.paragraph("  ", "when "+choice.Reason, cyan)
+				continue
+			}
 			p.paragraph("  ", fmt.Sprintf("when %s runs before %s · %s",
 				p.placed(choice.First.Label, choice.First.Position), p.placed(choice.Before.Label, choice.Before.Position), choice.Reason), cyan)
 		}

@@ -45,13 +45,13 @@ type Loop struct {
 	Code []Instr
 	// Registers holds the constants, and zero elsewhere.
 	Registers []float64
-	Inputs []Input
+	Inputs    []Input
 }
 
 // Input is a variable that is declared outside the loop's body or, with Member, a property of one.
 type Input struct {
 	Register uint8
-	Member string
+	Member   string
 }
 
 // Machine runs a Loop.

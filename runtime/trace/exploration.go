@@ -29,8 +29,9 @@ type Outcome struct {
 }
 
 // Choice says that one callback ran before another, where either order is legal.
+// Where it is the numbers of Math.random that differ, it has only a Reason.
 type Choice struct {
 	Reason string  `json:"reason"`
-	First  Pending `json:"first"`
-	Before Pending `json:"before"`
+	First  Pending `json:"first,omitzero"`
+	Before Pending `json:"before,omitzero"`
 }

@@ -11,6 +11,12 @@ circle.child.list.push(circle);
 const faults = [
   () => nothing.name,
   () => missing.name,
+  () => new Map([1]),
+  () => new WeakMap().set(1, 1),
+  () => `${Object.create(null)}`,
+  () => (1).toFixed(101),
+  () => decodeURIComponent('%'),
+  () => new RegExp('('),
   () => user.profile.address.city,
   () => user.list[0].id,
   () => nothing.run(),

@@ -23,3 +23,8 @@ process.stdout.write = (text) => write.call(process.stdout, `> ${text}`);
 console.log('captured');
 process.stdout.write = write;
 console.log('released');
+
+for (const timer of [setTimeout(attempt, 10, () => 'timer'), setImmediate(() => {})]) {
+  console.log(require('node:util').inspect(timer, { depth: 0 }).replace(/\d+/g, 'N'));
+}
+new Promise((resolve) => console.log(resolve.length));

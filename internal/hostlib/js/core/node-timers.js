@@ -6,6 +6,8 @@
 // The timers that the program has turned into numbers, which clearTimeout accepts too.
 const numbered = {};
 
+const inspectCustom = Symbol.for('nodejs.util.inspect.custom');
+
 function checkCallback(callback) {
   if (typeof callback !== 'function') throw require('node/errors').invalidArgType('callback', 'function', callback);
 }
@@ -67,6 +69,10 @@ class Timeout {
     return this;
   }
 
+  [inspectCustom]() {
+    return require('node/shown-timers').shownTimeout(this);
+  }
+
   [Symbol.toPrimitive]() {
     this._id ??= this._handle;
     numbered[this._id] = this;
@@ -91,6 +97,10 @@ class Immediate {
 
   hasRef() {
     return !this._unrefed && binding.isPending(this._handle);
+  }
+
+  [inspectCustom]() {
+    return require('node/shown-timers').shownImmediate(this);
   }
 }
 

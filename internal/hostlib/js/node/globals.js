@@ -14,3 +14,4 @@ module.exports = {
     WritableStream`,
   ),
 };
+Object.assign(module.exports.ReadableStream, lacking('ReadableStream', 'from'));
