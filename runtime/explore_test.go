@@ -35,7 +35,7 @@ func TestExploreFindsRecordedRacesAndNoOthers(t *testing.T) {
 	forEachRecording(t, func(t *testing.T, request Request, want recording) {
 		found := mustExplore(t, request)
 		got := printedBy(found)
-		if want.Race != (len(got) > 1) || !found.Exhaustive {
+		if want.Race != (len(got) > 1) || found.Exhaustive == strings.Contains(request.Text, "Math.random") {
 			t.Errorf("race is %v, but found %q in %d runs, exhaustive %v", want.Race, got, found.Runs, found.Exhaustive)
 		}
 		for _, lines := range want.Outputs {

@@ -245,6 +245,10 @@ func sayChoices(choices []trace.Choice) string {
 	}
 	clauses := make([]string, len(choices))
 	for i, choice := range choices {
+		if choice.First.Label == "" {
+			clauses[i] = choice.Reason
+			continue
+		}
 		clauses[i] = fmt.Sprintf("%s (line %d) runs before %s (line %d)",
 			choice.First.Label, choice.First.Line, choice.Before.Label, choice.Before.Line)
 	}
