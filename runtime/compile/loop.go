@@ -58,7 +58,7 @@ func (r *rewriter) loop(at loc, kind SiteKind, test, update *expr, body *stmt) (
 		computation = r.computationOf(*test, *update, *body)
 	}
 	site = r.addSite(Site{Kind: kind, Offset: at.Start})
-	r.expression(test)
+	r.condition(test)
 	r.expression(update)
 	r.statement(body)
 	if !r.input.Traced {

@@ -50,7 +50,7 @@ func (r *rewriter) statement(node *stmt) {
 	case *js_ast.SBlock:
 		r.blockScope(s)
 	case *js_ast.SIf:
-		r.expression(&s.Test)
+		r.condition(&s.Test)
 		r.statement(&s.Yes)
 		r.statement(&s.NoOrNil)
 	case *js_ast.SWith:
@@ -73,6 +73,27 @@ func (r *rewriter) statement(node *stmt) {
 	case *js_ast.SLabel, *js_ast.SFor, *js_ast.SForIn, *js_ast.SForOf, *js_ast.SWhile, *js_ast.SDoWhile:
 		*node = r.labelled(*node, func(inner stmt) stmt { return inner })
 	}
+}
+
+// condition keeps goja from folding a test. When it drops a branch that has a break or a continue, it
+// patches the jump into whatever other code is at that place:
+//
+//	for (;;) if (false) { if (a) continue }
+func (r *rewriter) condition(test *expr) {
+	if r.expression(test); mayBeConstant(*test) {
+		r.loc = test.Loc
+		*test = r.binary(js_ast.BinOpAssign, r.name(Temporary), *test)
+	}
+}
+
+func mayBeConstant(node expr) bool {
+	switch e := node.Data.(type) {
+	case *js_ast.EUnary:
+		return mayBeConstant(e.Value)
+	case *js_ast.EBinary:
+		return mayBeConstant(e.Left)
+	}
+	return js_ast.IsPrimitiveLiteral(node.Data)
 }
 
 func (r *rewriter) local(local *js_ast.SLocal) {
