@@ -75,7 +75,7 @@ func (q *query) addCall(c *changes, call *Call) {
 	c.leaves = c.leaves || effects.Has(ExitsProcess|Blocks)
 	switch {
 	case call.Receiver().Op() == ir.RegExp:
-	case effects.Has(CallsUnknown), call.Func != nil && call.Func.Generator:
+	case effects.Has(CallsUnknown), call.Func != nil && call.Func.Generator, mayBeOverridden(call):
 		c.unseen = append(c.unseen, call)
 	case api == nil, api.Pure, api.Promise, api.When.Queued(), api.Role == catalog.Cancel:
 	case api.Mutates:

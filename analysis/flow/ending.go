@@ -49,7 +49,11 @@ func (q *query) judge(r *round) Verdict {
 	case in.changedBy(c):
 		return Verdict{}
 	}
-	if wait := q.judgeWait(in, c); wait.Ending != MayEnd {
+	waiting := in
+	if len(in.clocks) > 0 { // what is compared with the clock is a deadline, not a flag
+		waiting = q.inputsOf(r, slices.DeleteFunc(slices.Clone(r.tests), func(test ir.Node) bool { return q.inputsOf(r).readsClock(test) })...)
+	}
+	if wait := q.judgeWait(waiting, c); wait.Ending != MayEnd {
 		return wait
 	}
 	if len(in.clocks) > 0 {
@@ -75,22 +79,15 @@ func (q *query) entersPackage(call *Call) bool {
 }
 
 // mayMoveItself reports whether a read may give a new value although no code here writes it: from a getter that
-// is not visible, from memory shared with a thread, or because a subclass overrides a method that was entered.
+// is not visible, or from memory shared with a thread.
 func (q *query) mayMoveItself(read ir.Node, c *changes) bool {
 	if read.Op() != ir.Get {
 		return read.Op() == ir.Call
-	}
-	if RootOf(read).Op() == ir.This && slices.ContainsFunc(c.entered, func(fn *ir.Func) bool { return fn.Kind == ir.Method && isStub(fn) }) {
-		return true
 	}
 	if q.isOwnData(read.A()) {
 		return false
 	}
 	return read.C().Op() == ir.Number || c.isIdle() && read.Name() != catalog.Length && !read.C().Valid()
-}
-
-func isStub(fn *ir.Func) bool {
-	return !slices.ContainsFunc(fn.Code, func(in ir.Instr) bool { return in.Op.IsCall() || in.Op == ir.Set || in.Op == ir.Store })
 }
 
 // waitOf says what a run waits for. For an await or a promise's callback, that is what settles the promise.

@@ -68,7 +68,7 @@ func (in *inputs) visit(n ir.Node) {
 	case op == ir.Binary && n.Operator() == ir.In:
 		in.contents = append(in.contents, n.B())
 		in.operands(n)
-	case op == ir.Branch, op == ir.Unary, op == ir.Binary, op == ir.Template, op == ir.Array, op == ir.Take, op == ir.Iterate:
+	case op == ir.Branch, op == ir.Await, op == ir.Unary, op == ir.Binary, op == ir.Template, op == ir.Array, op == ir.Take, op == ir.Iterate:
 		in.operands(n)
 	case op == ir.Argument:
 		// The arguments of an inlined call have been visited.
@@ -124,7 +124,7 @@ func (in *inputs) call(call *Call) {
 	case in.ownEffects(call).Has(ReadsClock):
 		in.clocks = append(in.clocks, call.Node)
 		return
-	case call.Func != nil && !call.Func.Async && !call.Func.Generator && call.Node.Op() == ir.Call:
+	case call.Func != nil && !call.Func.Generator && call.Node.Op() == ir.Call && !mayBeOverridden(call):
 		in.inline(call.Func)
 	case receiver.Op() == ir.RegExp: // a literal is a new object each time, so it keeps no lastIndex
 	case call.Role() == catalog.FindByID, call.Role() == catalog.FindBySelector:

@@ -37,7 +37,7 @@ func (q *query) overlaps(n, root ir.Node, budget *int) (Overlap, bool) {
 	if handler := q.handlerOf(fn); handler.Kind != NoHandler && (!isGiven || v == nil) && q.mayOverlap(handler) {
 		return Overlap{Handler: handler}, true
 	}
-	runs := q.runs(fn)
+	runs := slices.Concat(q.runs(fn), q.callsNearby(fn))
 	for _, run := range runs {
 		shared := root
 		if isGiven {

@@ -74,7 +74,7 @@ func isPlainData(object ir.Node) bool {
 func (q *query) callSettlement(call *Call) Settlement {
 	api := call.API
 	switch {
-	case api == nil && (call.Func == nil || call.Promisified):
+	case api == nil && (call.Func == nil || call.Promisified), mayBeOverridden(call):
 		return unknownSettlement
 	case api == nil:
 		return q.asyncSettlement(call.Func)

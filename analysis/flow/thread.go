@@ -11,6 +11,11 @@ import (
 // code runs on the main thread where a handler reaches it, or where a test of isMainThread guards it.
 // It looks at every name in the file, so ask it last.
 func (p *Program) MayRunOffMainThread(n ir.Node) bool {
+	for fn := n.Fn; fn.Parent != nil; fn = fn.Parent {
+		if p.isSentAway(fn) {
+			return true
+		}
+	}
 	if handler, _ := p.ReachedFrom(n.Fn); handler.Kind == RequestHandler {
 		return false
 	}
@@ -85,4 +90,42 @@ func answersParent(file *ir.File) bool {
 		}
 	}
 	return false
+}
+
+// isSentAway reports whether a function is only turned into text, or given to a pool, so that it runs elsewhere.
+func (p *Program) isSentAway(fn *ir.Func) bool {
+	uses := []ir.Node{fn.Site}
+	if v := fn.Site.User().Var(); v != nil {
+		uses = v.Loads
+	}
+	return len(uses) > 0 && !slices.ContainsFunc(uses, func(use ir.Node) bool {
+		switch user := use.User(); user.Op() {
+		case ir.Template, ir.Binary:
+			return false
+		case ir.Get:
+			return !catalog.GivesText(user.Name())
+		case ir.Call:
+			return user.A() == use || p.CallAt(user).Func != nil || !catalog.SendsFunction(CalleeName(user))
+		default:
+			return true
+		}
+	})
+}
+
+// callsNearby lists the calls of fn in the files near its own, as runs.
+func (q *query) callsNearby(fn *ir.Func) (runs []Run) {
+	neighbourhood, ok := q.loader.(Neighbourhood)
+	if !ok || !slices.ContainsFunc(q.runs(fn), func(run Run) bool { return run.When == catalog.Unknown && isPublished(run) }) {
+		return nil
+	}
+	for _, other := range neighbourhood.Neighbours(fn.File) {
+		for _, caller := range other.Funcs {
+			for _, call := range q.calls(caller) {
+				if call.Func == fn && other != fn.File {
+					runs = append(runs, Run{When: catalog.Now, Direct: true, Site: call.Node, Origin: call.Node})
+				}
+			}
+		}
+	}
+	return runs
 }

@@ -25,7 +25,7 @@ const (
 func (p *Program) UseOf(n ir.Node) Use {
 	user := n.User()
 	switch op := user.Op(); {
-	case op == ir.Branch, op == ir.Unary && (user.Operator() == ir.Not || user.Operator() == ir.TypeOf),
+	case op == ir.Branch, op == ir.Phi && !user.Has(ir.Unused) && p.isTestedLater(user), op == ir.Unary && (user.Operator() == ir.Not || user.Operator() == ir.TypeOf),
 		op == ir.Binary && user.Operator().IsEquality():
 		return Tested
 	case (op == ir.Get || op == ir.Set || op.IsCall()) && user.A() == n, op == ir.Iterate, op == ir.Spread:
@@ -46,6 +46,14 @@ func (p *Program) UseOf(n ir.Node) Use {
 	default:
 		return Passed
 	}
+}
+
+// isTestedLater reports whether a value is tested at once, or is put in a variable whose first use is a test.
+func (p *Program) isTestedLater(n ir.Node) bool {
+	if v := n.User().Var(); v != nil && len(v.Loads) > 0 {
+		n = v.Loads[0]
+	}
+	return n.User().Op() == ir.Branch
 }
 
 // IsGuarded reports whether n runs only after a test of something that other functions change.

@@ -12,6 +12,9 @@ func (q *query) judgeWait(in *inputs, c *changes) Verdict {
 	if in.lags && len(in.clocks) == 0 && !in.onlyCopies() || c.hidden || slices.ContainsFunc(c.unseen, q.entersPackage) {
 		return Verdict{}
 	}
+	if len(c.unseen) > 0 && catalog.FakesTimers(c.unseen[0].Node.Fn.File.Text) {
+		return Verdict{}
+	}
 	var wait Verdict
 	for _, read := range in.reads {
 		if isIndex(read, in.round) {

@@ -68,17 +68,55 @@ func movesOn(v *ir.Var, loop *flow.Loop, closure ir.Node) ir.Node {
 		}
 		// A total or a best-so-far is meant to be read when the loop is done.
 		isTested := slices.ContainsFunc(v.Loads, func(load ir.Node) bool { return load.Fn == fn && loop.Test.Contains(load.V) })
-		if isTested || loop.Update.Contains(store.V) || !store.Has(ir.Update) && store.Dominates(closure) && !readsItself(store) {
+		isReplaced := !store.Has(ir.Update) && store.Dominates(closure) && !readsItself(store) && !isInvariant(store.A(), loop)
+		if isTested || loop.Update.Contains(store.V) || isReplaced {
 			moving = store
 		}
 	}
-	if !moving.Valid() || !closure.Reaches(moving, func(n ir.Node) bool {
+	if !moving.Valid() || isSharedCursor(moving) || isInLastIteration(closure, loop) && !loop.Update.Contains(moving.V) || !closure.Reaches(moving, func(n ir.Node) bool {
 		isRenewed := n.Var() == v && (n.Op() == ir.Declare || n.Op() == ir.Renew)
 		return isRenewed || n.Op().Suspends() || !loop.Contains(n.V)
 	}) {
 		return ir.Node{}
 	}
 	return moving
+}
+
+// isInvariant reports whether n is a literal, this, or a variable that the loop leaves alone, or a named property of one.
+func isInvariant(n ir.Node, loop *flow.Loop) bool {
+	for n.Op() == ir.Get && !n.C().Valid() {
+		n = n.A()
+	}
+	if v := n.Var(); v != nil {
+		return !slices.ContainsFunc(v.Stores, func(store ir.Node) bool { return store.Fn == loop.Fn && loop.Contains(store.V) })
+	}
+	return n.Op().IsLiteral() || n.Op() == ir.This
+}
+
+// isSharedCursor reports whether a counter goes on from one call of its function to the next, as in a pool of jobs.
+func isSharedCursor(moving ir.Node) bool {
+	return moving.Has(ir.Update) && !slices.ContainsFunc(moving.Var().Stores, func(store ir.Node) bool {
+		return store.Fn == moving.Fn && !store.Has(ir.Update)
+	}) && moving.Var().Owner != moving.Fn
+}
+
+// isInLastIteration reports whether a closure is made only under `i === n - 1`, or beside a flag that ends the loop.
+func isInLastIteration(closure ir.Node, loop *flow.Loop) bool {
+	guards := flow.Guards(closure, loop.Loop)
+	if slices.ContainsFunc(guards, func(test ir.Node) bool {
+		last := test.A().B()
+		return test.A().Operator().IsEquality() && last.Operator() == ir.Subtract && last.B().Op() == ir.Number
+	}) {
+		return true
+	}
+	for flag := range loop.Fn.Nodes(loop.Test) {
+		if v := flag.Var(); v != nil && slices.ContainsFunc(v.Stores, func(store ir.Node) bool {
+			return store.Fn == loop.Fn && store.Block() == closure.Block() && store.A().Op().IsLiteral()
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // readsItself reports whether a store computes from the variable's own value, as `total = total + n` does.
@@ -94,22 +132,34 @@ func (p *pass) lateRead(v *ir.Var, callback *ir.Func, moving ir.Node) ir.Node {
 		if !read.Fn.Within(callback) || comparesWithCount(read) {
 			continue
 		}
-		if flow.AllLater(p.Since(moving.Fn, read)) && !p.isFiredInLoop(callback, moving) || read.Fn == callback && p.isKeptForLater(callback, moving) {
+		if p.isDeferredFrom(moving.Fn, read) && !p.isFiredInLoop(callback, moving) || read.Fn == callback && p.isKeptForLater(callback, moving) {
 			return read
 		}
 	}
 	return ir.Node{}
 }
 
-// comparesWithCount recognises `++finished === i`, which wants the loop's final count.
+func (p *pass) isDeferredFrom(fn *ir.Func, n ir.Node) bool {
+	routes, known := p.Routes(fn, n)
+	return known && len(routes) > 0 && !slices.ContainsFunc(routes, func(route flow.Route) bool { return !route.From(fn).Deferred() })
+}
+
+// comparesWithCount recognises `++finished === i` and `item === latest`, which want the loop's final value.
 func comparesWithCount(read ir.Node) bool {
 	comparison := read.User()
-	return comparison.Op() == ir.Binary && (comparison.Operator().IsEquality() || comparison.Operator().IsComparison()) &&
-		slices.ContainsFunc([]ir.Node{comparison.A(), comparison.B()}, func(side ir.Node) bool {
-			v := side.Var()
-			return side.Op() == ir.Unary && side.Operator() >= ir.ToNumeric ||
-				v != nil && slices.ContainsFunc(v.Stores, func(store ir.Node) bool { return store.Fn == read.Fn && store.Has(ir.Update) })
-		})
+	if comparison.Op() != ir.Binary || !comparison.Operator().IsEquality() && !comparison.Operator().IsComparison() {
+		return false
+	}
+	other := comparison.A()
+	if other == read {
+		other = comparison.B()
+	}
+	v := other.Var()
+	if v == nil {
+		return other.Op() == ir.Unary && other.Operator() >= ir.ToNumeric
+	}
+	return slices.ContainsFunc(v.Stores, func(store ir.Node) bool { return store.Fn == read.Fn && store.Has(ir.Update) }) ||
+		slices.ContainsFunc(read.Var().Stores, func(store ir.Node) bool { return store.A().Var() == v })
 }
 
 // isFiredInLoop reports whether the callback is a listener, and the same iteration goes on to emit or remove it.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
 )
 
 func init() {
@@ -20,6 +21,11 @@ func checkOrderRace(p *pass, place *flow.Filled) {
 	if !place.StartsEmpty() || writer.Has(ir.Update) || len(writer.Routes) != 1 ||
 		slices.ContainsFunc(place.Writers, func(other flow.Writer) bool { return other.Fn != writer.Fn }) ||
 		writer.Routes[0].Repeats() && !place.StartsNullish() {
+		return
+	}
+	// A timer that can be cleared is a time limit, which is meant to race.
+	if slices.ContainsFunc(writer.Routes[0], func(step flow.Step) bool { return step.When == catalog.Timer && !step.Site.Has(ir.Unused) }) ||
+		catalog.FakesTimers(p.file.Text) {
 		return
 	}
 	for _, read := range place.Reads {

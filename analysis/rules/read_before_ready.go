@@ -33,7 +33,7 @@ func checkReadBeforeReady(p *pass, place *flow.Filled) {
 		}
 	}
 	for _, found := range early {
-		if p.missesValue(place, found, later) {
+		if p.missesValue(place, found, later) && !catalog.FakesTimers(p.file.Text) {
 			p.report(found.read.Span(), "%s is read before the callback on line %d has set it, so this sees its first value. "+
 				"Use it inside the callback, or await the result.", quote(found.read), found.writer.Line()).
 				relate(found.writer, "this runs only after the code that reads it has ended")
@@ -92,11 +92,12 @@ func (p *pass) readsEarly(place *flow.Filled, read, site ir.Node, callers int) (
 	return found, ok
 }
 
-// spinsOn reports whether the read is in a loop that may be waiting for it, or after one that has a finding of its own.
+// spinsOn reports whether the read is in or after a loop that may be waiting for the callback.
 func (p *pass) spinsOn(read ir.Node) bool {
 	for i := range read.Fn.Loops {
 		loop := &read.Fn.Loops[i]
-		if loop.Start <= read.V && (loop.Contains(read.V) && loop.Kind <= ir.DoWhile || p.Loop(read.Fn, loop).Ending == flow.OnCallback) {
+		waits := loop.Kind <= ir.DoWhile && (loop.Contains(read.V) || p.ReadsSharedState(read.Fn.Node(max(loop.Test.End-1, 0))))
+		if loop.Start <= read.V && (waits || p.Loop(read.Fn, loop).Ending == flow.OnCallback) {
 			return true
 		}
 	}

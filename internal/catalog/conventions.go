@@ -96,3 +96,15 @@ var reporters = strings.Fields("res response reply log logger debug")
 func FailsWithAny(combinator *API) bool {
 	return combinator.Name == "Promise.all" || combinator.Name == "Promise.race"
 }
+
+// FakesTimers reports whether a file's text shows a test that runs timers by hand, inside its own calls.
+func FakesTimers(text string) bool {
+	return slices.ContainsFunc(fakeClocks, func(name string) bool { return strings.Contains(text, name) })
+}
+
+var fakeClocks = strings.Fields("FakeTimers mock.timers jasmine.clock fakeAsync advanceTimers runAllTimers")
+
+// SendsFunction reports whether a package's method of this name runs a function in a worker or another process.
+func SendsFunction(method string) bool { return slices.Contains(senders, method) }
+
+var senders = strings.Fields("exec spawn evaluate useWorker greenlet workerize")

@@ -40,3 +40,6 @@ func Grows(method *API) bool { return method.ShortName() == "push" || method.Sho
 
 // Joins reports whether a method turns the elements of an array into text.
 func Joins(method *API) bool { return method != nil && method.ShortName() == "join" }
+
+// GivesText reports whether a method turns a function into its source.
+func GivesText(method string) bool { return method == "toString" }
