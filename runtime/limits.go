@@ -108,17 +108,19 @@ func (c *child) watch(request Request) {
 	deadline := time.Now().Add(request.Timeout)
 	for now := range time.Tick(watchInterval) {
 		metrics.Read(samples)
+		live := samples[2].Value.Uint64()
 		switch held, stacks := samples[0].Value.Uint64()-samples[3].Value.Uint64(), samples[1].Value.Uint64(); {
 		case now.After(deadline):
 			c.stop(timeLimit(request))
 		case stacks > maxGoStack:
 			c.stop(errStack)
 		// The last eighth is for the binary itself, and for what is allocated between two looks.
-		case held > request.MemoryLimit/8*7:
+		// With more than two thirds alive, the collector would use up the time limit.
+		case held > request.MemoryLimit/8*7 || live > request.MemoryLimit/3*2:
 			c.stop(memoryLimit(request))
 		}
 		c.report()
-		if wanted := softLimitFor(samples[2].Value.Uint64(), request.MemoryLimit); wanted != softLimit {
+		if wanted := softLimitFor(live, request.MemoryLimit); wanted != softLimit {
 			softLimit = wanted
 			debug.SetMemoryLimit(int64(softLimit))
 		}
