@@ -59,8 +59,37 @@ func (q *query) truthVia(test ir.Node, via *Call) (holds, known bool) {
 		int(value.Node.Instr().X) >= via.ArgCount() {
 		return false, true // it is left out
 	}
+	if isOptionLeftOut(test, via) {
+		return false, true
+	}
 	flag := q.constantVia(test, via).Op()
 	return flag == ir.True, flag == ir.True || flag == ir.False
+}
+
+// isOptionLeftOut recognises a test of `{ sync = false } = {}` where the call gives no such option.
+func isOptionLeftOut(test ir.Node, via *Call) bool {
+	v := test.Var()
+	if v == nil || v.Kind != ir.Parameter || v.Owner != via.Func || len(v.Stores) != 1 || via.moved || hasSpread(via.Node) {
+		return false
+	}
+	option := v.Stores[0].A()
+	if option.Op() == ir.Phi && option.Arg(1).Op() == ir.False {
+		option = option.Arg(0)
+	}
+	argument := option.A()
+	if argument.Op() == ir.Phi && argument.Arg(1).Op() == ir.Object && len(argument.Arg(1).List()) == 0 {
+		argument = argument.Arg(0)
+	}
+	if !option.Has(ir.Pattern) || argument.Op() != ir.Argument {
+		return false
+	}
+	given := via.Arg(int(argument.Instr().X))
+	for _, define := range given.Args() {
+		if define.Name() == "" || define.Name() == option.Name() {
+			return false
+		}
+	}
+	return !given.Valid() || given.Op() == ir.Object
 }
 
 // constantVia gives the literal that a parameter, or an option in one, is in the call via.

@@ -220,7 +220,7 @@ func (w *emitterWalk) call(call *Call, self selfName, via []*Call) {
 		w.exposed = w.exposed || call.Func == nil && call.API == nil && call.Callee != Class
 	case !onSelf:
 		for _, callback := range w.Entered(call) {
-			if callback.Parent == n.Fn && callback != call.Func && len(via) <= maxMethodDepth {
+			if callback.Parent == n.Fn && (callback != call.Func || callback.Site == n.A()) && len(via) <= maxMethodDepth {
 				w.walk(callback, 0, self, deeper)
 			}
 		}

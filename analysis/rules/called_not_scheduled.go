@@ -90,9 +90,13 @@ func (p *pass) givesNoFunction(call *flow.Call, taker ir.Node) bool {
 	case flow.Promise:
 		return true
 	case flow.Constant, flow.Primitive:
-		// A browser's timer takes a string as code.
+		// A browser's timer takes a string as code, and a query builder's `on` takes a column.
+		taking := p.CallAt(taker)
+		if taking == nil {
+			return true
+		}
 		_, isText := result.Text()
-		return !isText && !result.Nullable || p.CallAt(taker) == nil || p.CallAt(taker).Role() != catalog.Plain
+		return (taking.Role() != catalog.Listen || !taking.API.ByName()) && (!isText && !result.Nullable || taking.Role() != catalog.Plain)
 	default:
 		return false
 	}

@@ -124,7 +124,12 @@ func isMissedByListener(p *pass, emit flow.EarlyEmit, handedOut bool) bool {
 			}
 		}
 	}
-	return first.ArgCount() == 0 || catalog.IsStartUpName(flow.CalleeName(first.Node))
+	// With no other use of the emitter, nothing can ever reach the listener.
+	isOnlyUse := !handedOut && first.Receiver().Var() != nil && !slices.ContainsFunc(first.Receiver().Var().Loads, func(load ir.Node) bool {
+		method := p.methodCall(load)
+		return method == nil || method.Node != first.Node && method.Role() != catalog.Listen
+	})
+	return isOnlyUse || first.ArgCount() == 0 || catalog.IsStartUpName(flow.CalleeName(first.Node))
 }
 
 func reportEarlyEmit(p *pass, at ir.Node, emit flow.EarlyEmit, when string) *Finding {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 )
 
@@ -28,7 +29,7 @@ func checkExitBeforeDone(p *pass, exit ir.Node) {
 	for i := end - 1; i >= max(0, end-recentCalls); i-- {
 		start := &calls[i]
 		work := p.LeavesPending(start)
-		if work == nil || !cutsOff(start.Node, exit, work.API != nil && work.API.Writes) {
+		if work == nil || work != start && decides(start.Node, exit) || !cutsOff(start.Node, exit, work.API != nil && work.API.Writes) {
 			continue
 		}
 		finding := p.report(exit.Span(), "The process exits here before the work of %s is done, so that work is lost. "+
@@ -39,6 +40,11 @@ func checkExitBeforeDone(p *pass, exit ir.Node) {
 		}
 		return
 	}
+}
+
+// decides reports whether an exit depends on a helper's result, by which the helper may say that it started nothing.
+func decides(helper, exit ir.Node) bool {
+	return slices.ContainsFunc(flow.Deciders(exit), func(test ir.Node) bool { return slices.Contains(flow.Ingredients(test), helper) })
 }
 
 // cutsOff reports whether exit follows start with no wait between them. An exit on only some paths is a way to give

@@ -9,7 +9,7 @@ import (
 
 func init() {
 	register(Rule{
-		Name: "missing-await", Severity: Error, call: checkMissingAwait,
+		Name: "missing-await", Severity: Error, call: checkMissingAwait, function: checkImportCalls,
 		Summary: "a promise is used as its value",
 	})
 }
@@ -19,6 +19,19 @@ func checkMissingAwait(p *pass, n ir.Node) {
 	if n.Has(ir.Unused) || next.A() == n && (next.Op() == ir.Await || next.Op() == ir.Return) || !p.isPlainPromise(p.CallAt(n)) {
 		return
 	}
+	checkUses(p, n)
+}
+
+func checkImportCalls(p *pass, fn *ir.Func) {
+	for v := range fn.Code {
+		if fn.Code[v].Op == ir.Import {
+			checkUses(p, fn.Node(ir.Value(v)))
+		}
+	}
+}
+
+// checkUses reports the first use of the promise n that wants its value.
+func checkUses(p *pass, n ir.Node) {
 	uses := p.usesOf(n)
 	// Code that also treats it as a promise, and tests it, is making sure that it is one.
 	isHandled := slices.ContainsFunc(uses, func(use ir.Node) bool {

@@ -65,7 +65,7 @@ func checkCallback(p *pass, n ir.Node, callback *ir.Var, helper *ir.Func) {
 	if len(callback.Loads) < 2 && !fn.Async && helper == nil {
 		return
 	}
-	if _, atOnce := flow.LastAwaits(n); !atOnce || isConsulted(n) {
+	if _, atOnce := flow.LastAwaits(n); !atOnce || isConsulted(n) || catchesAwait(n) {
 		return
 	}
 	runs := p.ReceivedRuns(callback)
@@ -74,7 +74,7 @@ func checkCallback(p *pass, n ir.Node, callback *ir.Var, helper *ir.Func) {
 	}
 	for _, run := range runs {
 		if start := deferredAt(p, fn, callback, run); start.Valid() && isAlternative(n, start) {
-			if servesFramework(p, fn) || isChosenByCaller(n) || starvesLoop(p, fn) {
+			if servesFramework(p, fn) || onlySettles(p, callback) || isChosenByCaller(n) || starvesLoop(p, fn) {
 				return
 			}
 			p.report(n.Span(), "`%s` is called at once here, but later on another path, so a caller cannot know whether the code "+
@@ -83,6 +83,22 @@ func checkCallback(p *pass, n ir.Node, callback *ir.Var, helper *ir.Func) {
 			return
 		}
 	}
+}
+
+// catchesAwait is true in the catch of a try that awaits, which is there for a rejection and so runs later.
+func catchesAwait(n ir.Node) bool {
+	return slices.ContainsFunc(n.Fn.Tries, func(try ir.Try) bool {
+		return try.Catch.Contains(n.V) && slices.ContainsFunc(n.Fn.Code[try.Body.Start:try.Body.End], func(in ir.Instr) bool { return in.Op == ir.Await })
+	})
+}
+
+// onlySettles is true where every caller is visible, and gives a promise's resolve or reject as the callback.
+func onlySettles(p *pass, callback *ir.Var) bool {
+	index := slices.IndexFunc(callback.Owner.Params, func(param ir.Param) bool { return param.Var == callback })
+	runs := p.Runs(callback.Owner)
+	return len(runs) > 0 && !slices.ContainsFunc(runs, func(run flow.Run) bool {
+		return !run.Direct || !p.isSettler(p.CallAt(run.Site).Arg(index))
+	})
 }
 
 // isConsulted is true where the function is asked for a value, as a predicate is, and so is no completion callback.
@@ -104,6 +120,8 @@ func deferredAt(p *pass, fn *ir.Func, callback *ir.Var, run flow.Run) ir.Node {
 		return ir.Node{}
 	case run.When == catalog.Listener && run.Event == "" && !isCompletion:
 		return ir.Node{} // an `on` that replays an event to a late listener
+	case run.When == catalog.Timer && run.Repeats && !isCompletion:
+		return ir.Node{} // it reports again and again, so nobody waits for its one call
 	case run.When == catalog.Microtask && !isCompletion && (fn.Async || p.Returns(fn).Kind != flow.Constant && returnsResultOf(fn, run.Origin)):
 		return ir.Node{} // `return lock.then(task)` passes the task's result on, so the caller waits either way
 	}

@@ -114,7 +114,8 @@ func (p *pass) mayWaitItself(call *flow.Call) bool {
 	case made.API != nil && !p.isMisnamed(made):
 		return false
 	default: // a query or a stream, to judge by who makes it or by what is done with the result
-		return p.ValueOf(made.Receiver()).Kind == flow.Host || n.User().Op() == ir.Await || n.User().Op() == ir.Return
+		taker := p.lastInChain(n).User().Op()
+		return p.ValueOf(made.Receiver()).Kind == flow.Host || taker == ir.Await || taker == ir.Return
 	}
 }
 
