@@ -194,9 +194,11 @@ func (p *Prediction) addNotes(runs []run, file *ir.File) {
 		for _, gap := range each.Gaps {
 			if !seen[gap] && (len(p.Unknowns) < mostNotes || gap.Ends && !p.Stopped) {
 				seen[gap] = true
-				p.Unknowns = append(p.Unknowns, Note{
-					Place: placeOf(gap.Site, file), Cause: gap.Cause, Message: gap.Message, Hides: gap.Hides,
-				})
+				note := Note{Place: placeOf(gap.Site, file), Cause: gap.Cause, Message: gap.Message, Hides: gap.Hides}
+				if gap.Ends {
+					note.lateness = 1
+				}
+				p.Unknowns = append(p.Unknowns, note)
 			}
 			p.Complete = p.Complete && !gap.Hides
 			p.Stopped = p.Stopped || gap.Ends
@@ -209,6 +211,29 @@ func (p *Prediction) addNotes(runs []run, file *ir.File) {
 	if slices.ContainsFunc(p.Tasks, func(task *Task) bool { return task.Phase == eventloop.Timer.String() }) {
 		p.Assumptions = append(p.Assumptions, "The machine is not so busy that a timer runs more than a few milliseconds late.")
 	}
+}
+
+// tidyUnknowns keeps the first few notes of each cause, one for a line, in the order of the text.
+// Those that say where the prediction stops stay last.
+func (p *Prediction) tidyUnknowns() {
+	const mostOfACause = 5
+	type line struct {
+		file, cause string
+		number      int
+	}
+	counts, seen := map[string]int{}, map[line]bool{}
+	p.Unknowns = slices.DeleteFunc(p.Unknowns, func(note Note) bool {
+		at := line{note.File, note.Cause, note.Line}
+		if seen[at] || counts[note.Cause] == mostOfACause {
+			return true
+		}
+		seen[at] = true
+		counts[note.Cause]++
+		return false
+	})
+	slices.SortStableFunc(p.Unknowns, func(a, b Note) int {
+		return cmp.Or(a.lateness-b.lateness, cmp.Compare(a.File, b.File), a.Line-b.Line)
+	})
 }
 
 // noteStop says where the first choice is whose options were not all tried.

@@ -49,7 +49,7 @@ func render(prediction *order.Prediction) string {
 	return out.String()
 }
 
-var functionComment = regexp.MustCompile(`(?m)^// function: (\S+)`)
+var functionComment = regexp.MustCompile(`(?m)^ *// function: (\S+)`)
 
 // TestPredictions checks each file in testdata against the comment at its end. A line
 // `// function: NAME` asks for a call of that function in place of the program.

@@ -1,6 +1,7 @@
 package order
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -87,6 +88,14 @@ func (e *entry) add(event realm.Event, coverage eventloop.Coverage) {
 	}
 }
 
+// rank puts synchronous code before what other runs defer.
+func (e *entry) rank() int {
+	if e.Task.Phase == eventloop.Script.String() {
+		return 0
+	}
+	return 1
+}
+
 // union appends the words that a list lacks.
 func union(list []string, words ...string) []string {
 	for _, word := range words {
@@ -108,7 +117,9 @@ func interleave(found []*entry, sequences [][]*entry) []*entry {
 			}
 		}
 	}
-	byPosition := func(a, b *entry) int { return a.position - b.position }
+	bySoonest := func(a, b *entry) int {
+		return cmp.Or(a.rank()-b.rank(), a.position-b.position)
+	}
 	ready := slices.DeleteFunc(slices.Clone(found), func(each *entry) bool { return each.leaders > 0 })
 	merged := make([]*entry, 0, len(found))
 	for unlisted := found; len(merged) < len(found); {
@@ -117,7 +128,7 @@ func interleave(found []*entry, sequences [][]*entry) []*entry {
 		}
 		next := unlisted[0]
 		if len(ready) > 0 {
-			next = slices.MinFunc(ready, byPosition)
+			next = slices.MinFunc(ready, bySoonest)
 			ready = slices.DeleteFunc(ready, func(each *entry) bool { return each == next })
 		}
 		next.listed, merged = true, append(merged, next)

@@ -7,7 +7,6 @@ package order
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -78,12 +77,15 @@ func (p *predictor) predict(program realm.Program, depth int) *Prediction {
 	runs, coverage := p.search(&program)
 	prediction := &Prediction{Host: program.Host, Complete: coverage.Exhaustive, Stopped: !coverage.Exhaustive}
 	if program.Function != nil {
-		prediction.Function = cmp.Or(program.Function.Name, "(anonymous)")
+		_, name := nameOf(program.Function)
+		line := program.Function.File.Line(program.Function.Span.Start)
+		prediction.Function = cmp.Or(name, fmt.Sprintf("the function on line %d", line))
 	}
 	entries := merge(runs, coverage)
 	prediction.addSteps(entries, program.File)
 	prediction.addRaces(runs, program.Function != nil)
 	prediction.addNotes(runs, program.File)
+	prediction.tidyUnknowns()
 	if !coverage.Exhaustive {
 		prediction.noteStop(runs, coverage, program.File)
 	}
@@ -136,10 +138,11 @@ func FindFunction(file *ir.File, name string) (*ir.Func, error) {
 			continue
 		}
 		line := strconv.Itoa(file.Line(code.Span.Start))
-		if code.Name != "" && !slices.Contains(names, code.Name) {
-			names = append(names, code.Name)
+		owner, own := nameOf(code)
+		if own != "" {
+			names = union(names, own)
 		}
-		if code.Name == name || line == name && found == nil || code.Class != nil && code.Class.Name+"."+code.Name == name {
+		if own == name || line == name && found == nil || owner+"."+own == name {
 			found, lines = append(found, code), append(lines, line)
 		}
 	}
@@ -152,7 +155,19 @@ func FindFunction(file *ir.File, name string) (*ir.Func, error) {
 	case len(names) == 0:
 		return nil, fmt.Errorf("%s has no function named %q; give the line on which one starts", file.Path, name)
 	}
-	return nil, fmt.Errorf("%s has no function named %q; %s", file.Path, name, suggest.Instead(name, names))
+	return nil, fmt.Errorf("%s has no function named %q (the line on which one starts works too); %s",
+		file.Path, name, suggest.Instead(name, names))
+}
+
+// nameOf gives the name of a function, and of the class or object that it is a method of.
+func nameOf(code *ir.Func) (owner, name string) {
+	if code.Class != nil {
+		return code.Class.Name, code.Name
+	}
+	if set := code.Site.User(); set.Op() == ir.Set && set.B() == code.Site {
+		return strings.TrimSuffix(set.A().Source(), ".prototype"), cmp.Or(set.Name(), code.Name)
+	}
+	return "", code.Name
 }
 
 // isWritten reports whether a function stands in the source as one.

@@ -14,9 +14,9 @@ import (
 )
 
 // The budgets of an Outline, in steps. A step takes about 40 ns, and a hover predicts at most the
-// program and two functions.
+// program and three functions.
 const (
-	programBudget  = 500_000
+	programBudget  = 400_000
 	functionBudget = 100_000
 	// requestBudget bounds the work of one request for hints.
 	requestBudget = 2_000_000
@@ -186,7 +186,7 @@ func (o *Outline) At(offset int32) *Neighbours {
 	}
 	// A callback is best seen from the function that schedules it.
 	var candidates []*ir.Func
-	for outer := code; outer != nil && len(candidates) < 2; outer = outer.Parent {
+	for outer := code; outer != nil && len(candidates) < 3; outer = outer.Parent {
 		if isWritten(outer) {
 			candidates = append(candidates, outer)
 		}

@@ -103,6 +103,9 @@ type Note struct {
 	Message string `json:"message"`
 	// Hides says that it is a reason why the prediction is not complete.
 	Hides bool `json:"hides"`
+
+	// lateness sorts the notes that end a prediction after the others.
+	lateness int
 }
 
 // Hint is an inlay hint for an output line or a deferred callback.

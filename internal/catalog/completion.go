@@ -46,3 +46,9 @@ func (a *API) WritesNow() bool { return a.Name == "fs.writeSync" }
 func (a *API) MayPrint(namesOutput bool) bool {
 	return a.module == "child_process" || a.module == "readline" || namesOutput && strings.HasPrefix(a.module, "fs")
 }
+
+// Sleeps reports whether the API blocks for the milliseconds in its fourth argument.
+func (a *API) Sleeps() bool { return a.Name == "Atomics.wait" }
+
+// GivesUniqueText reports whether the API returns a string that differs from every other.
+func (a *API) GivesUniqueText() bool { return a.Name == "crypto.randomUUID" }

@@ -175,7 +175,9 @@ func (t *table) addComputation() {
 	const slow = "argon2 generateKeyPair generatePrime checkPrime"
 	t.add("crypto", slow+" pbkdf2 scrypt hkdf generateKey randomBytes randomFill randomInt", finishing)
 	// These are for 100,000 rounds of SHA-512, and for scrypt's default options. A trace scales them by the arguments.
+	t.add("crypto", "randomUUID", API{Role: Random, Pure: true})
 	t.addBlocking("crypto", "pbkdf2 scrypt", 40*time.Millisecond)
+	t.add("crypto", "randomUUID", API{Role: Random, Pure: true})
 	t.addBlocking("crypto", slow, 100*time.Millisecond)
 
 	t.addModule("zlib", API{})

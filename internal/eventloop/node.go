@@ -7,7 +7,7 @@ import (
 
 const (
 	// startUpSlack may pass between the main script and Node's first look at the timers.
-	startUpSlack = 2
+	startUpSlack = 4
 	// turnsPerMs is how many turns with immediates usually fit in a millisecond. So a chain of them lets timers come due.
 	turnsPerMs = 64
 )

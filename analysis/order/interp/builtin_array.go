@@ -15,7 +15,7 @@ func (t members) addArray() {
 	})
 	statics.method("of", func(m *Machine, c Call) Value { return m.NewArray(slices.Clone(c.Args)...) })
 	statics.method("from", arrayFrom)
-	statics.lazy("fromAsync", func(m *Machine) Value { return m.host.FromAsync() })
+	statics.lazy("fromAsync", func(m *Machine) Value { return m.host.Builtin("fromAsync") })
 	t.constructor("Array", arrayPrototype, arrayConstructor, statics)
 	t.lazy("length", func(*Machine) Value { return 0.0 })
 	t.addArrayChanges()

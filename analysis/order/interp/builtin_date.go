@@ -52,6 +52,10 @@ func dateConstructor(m *Machine, c Call) Value {
 			if math.Abs(given) <= 8.64e15 {
 				value = math.Trunc(given)
 			}
+		case string:
+			if parsed, err := time.Parse(time.RFC3339, given); err == nil {
+				value = float64(parsed.UnixMilli())
+			}
 		case *Unknown:
 			if given.clock != nil {
 				value = given

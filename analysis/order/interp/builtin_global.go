@@ -216,7 +216,10 @@ func (t members) addIteration(id intrinsic) {
 		}, statics)
 		t.method(keyIterator, returnThis)
 		t.method("toArray", func(m *Machine, c Call) Value { return m.NewArray(m.collect(c.This)...) })
-		t.unmodelled("drop every filter find flatMap forEach map reduce some take", KindAny, anyEffect)
+		t.unmodelled("reduce", KindAny, anyEffect)
+		for name := range strings.FieldsSeq("drop every filter find flatMap forEach map some take") {
+			t.lazy(name, func(m *Machine) Value { return m.host.Builtin(name) })
+		}
 	case asyncIteratorPrototype:
 		t.method(keyAsyncIterator, returnThis)
 	case arrayIteratorPrototype, mapIteratorPrototype, setIteratorPrototype:

@@ -15,9 +15,6 @@ func (t members) addJSON() {
 }
 
 func parseJSON(m *Machine, c Call) Value {
-	if isCallable(c.Arg(1)) {
-		m.GiveUp()
-	}
 	text := m.String(c.Arg(0))
 	m.Spend(len(text) / 2)
 	if !json.Valid([]byte(text)) {
@@ -28,7 +25,26 @@ func parseJSON(m *Machine, c Call) Value {
 	}
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
-	return m.decode(decoder)
+	value := m.decode(decoder)
+	if !isCallable(m.Known(c.Arg(1))) {
+		return value
+	}
+	return m.revive(m.NewObject("", value), "", c.Arg(1))
+}
+
+// revive is InternalizeJSONProperty.
+func (m *Machine) revive(holder *Object, key string, reviver Value) Value {
+	value := m.Get(holder, key)
+	if object, ok := m.Known(value).(*Object); ok {
+		for _, member := range m.Keys(object) {
+			if revived := m.revive(object, member, reviver); m.Known(hasKind(revived, KindUndefined)) == true {
+				m.remove(object, member)
+			} else {
+				m.Define(object, member, revived)
+			}
+		}
+	}
+	return m.Call(reviver, holder, key, value, NewUnknown(KindPlain))
 }
 
 // decode reads one value of a text that is known to be valid.

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"math"
 	"strings"
 	"unicode"
@@ -48,10 +49,22 @@ func (t members) addString() {
 	t.addStringSearches()
 	t.addStringChanges()
 	t.addStringPatterns()
-	t.unmodelled("localeCompare", KindNumber, harmless)
+	t.textual("localeCompare", KindNumber, localeCompare)
 	t.unmodelled("isWellFormed", KindBoolean, harmless)
 	t.unmodelled("normalize toLocaleLowerCase toLocaleUpperCase toWellFormed anchor big blink bold fixed fontcolor "+
 		"fontsize italics link small strike sub sup", KindString, harmless)
+}
+
+var plainWords = lazyPattern(`^[a-zA-Z0-9 ]*$`)
+
+// localeCompare orders plain words as English does: by letter first, and then lower case before upper.
+func localeCompare(m *Machine, text string, c Call) Value {
+	other := m.String(c.Arg(0))
+	if len(c.Args) > 1 || !plainWords().MatchString(text+other) {
+		m.GiveUp()
+	}
+	m.host.Assume("The locale sorts words as English does.")
+	return float64(cmp.Or(strings.Compare(strings.ToLower(text), strings.ToLower(other)), strings.Compare(other, text)))
 }
 
 func stringConstructor(m *Machine, c Call) Value {

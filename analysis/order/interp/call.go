@@ -230,6 +230,10 @@ func (m *Machine) isLostToLibrary(callee, this Value) bool {
 
 func (m *Machine) frameFor(callee *Object, call Call) *frame {
 	target := callee.function
+	if aliasesArguments(target.code) {
+		m.escapeContents(&Object{contents: contents{slots: call.Args}})
+		call.Args, call.Open = nil, true
+	}
 	f := m.newFrame(target.code, target.captured)
 	f.callee, f.call, f.library, f.context = callee, call, target.library, target.context
 	if !f.library {
@@ -284,18 +288,26 @@ func (m *Machine) callBuiltin(target *function, call Call) (result Value) {
 	if !gaveUp {
 		return result
 	}
+	m.assumeNoThrow()
 	inputs := append([]Value{call.This}, call.Args...)
+	visited := isEscaped(call.This) && isArray(call.This) && m.host.Visit(target.name, call)
 	for _, input := range inputs {
-		if native.effect == anyEffect || isCallable(input) {
+		if !visited && (native.effect == anyEffect || isCallable(input)) {
 			m.handOver(target.name, input)
 		}
 	}
-	if native.effect != harmless && m.InTry() {
+	if native.effect != harmless && m.InUserCode() && m.InTry() {
 		m.host.MayFail(target.name)
 	}
 	unknown := derive(native.gives, inputs...)
 	unknown.Foreign = native.gives&KindObject != 0 && (unknown.Foreign || slices.ContainsFunc(inputs, isEscaped))
 	return unknown
+}
+
+func (m *Machine) assumeNoThrow() {
+	if m.InUserCode() {
+		m.host.Assume("Built-ins and property reads on unknown values take no time, and throw only inside a try.")
+	}
 }
 
 func isEscaped(value Value) bool {

@@ -4,25 +4,33 @@ import "github.com/runswhen/runswhen/analysis/ir"
 
 func (m *Machine) classLiteral(f *frame, node ir.Node) Value {
 	in := node.Instr()
-	class, ok := f.operand(in.B).(*Object)
-	if !ok {
-		class = m.newFunctionObject(&function{library: f.library})
-	}
-	proto := m.NewObject()
-	made := class.function
-	made.name, made.isClass, made.constructs, made.home = node.Class().Name, true, true, proto
-	if made.fields, ok = f.operand(in.C).(*Object); ok {
-		made.fields.function.home = proto
-	}
-	m.put(class, property{key: "prototype", value: proto})
-	m.DefineHidden(proto, "constructor", class)
-	if made.derived = in.A != ir.None; made.derived {
+	class, proto := m.newClass(node.Class().Name, f.operand(in.B), f.operand(in.C), f.library)
+	if in.A != ir.None {
 		m.extend(class, proto, f.registers[in.A])
 	}
 	return class
 }
 
+// newClass makes a class from the closures of its constructor and its fields, either of which may be undefined.
+func (m *Machine) newClass(name string, constructor, fields Value, library bool) (class, proto *Object) {
+	class, ok := constructor.(*Object)
+	if !ok {
+		class = m.newFunctionObject(&function{library: library})
+	}
+	proto = m.NewObject()
+	made := class.function
+	made.name, made.isClass, made.constructs, made.home = name, true, true, proto
+	if made.fields, ok = fields.(*Object); ok {
+		made.fields.function.home = proto
+	}
+	class.reached, class.escaped = false, false
+	m.put(class, property{key: "prototype", value: proto})
+	m.DefineHidden(proto, "constructor", class)
+	return class, proto
+}
+
 func (m *Machine) extend(class, proto *Object, parent Value) {
+	class.function.derived = true
 	if parent == Null {
 		proto.proto = nil
 		return
@@ -64,7 +72,7 @@ func (m *Machine) superOf(f *frame) Value {
 		}
 	}
 	switch {
-	case home == nil || home.openEnded:
+	case home == nil || home.openEnded && (home.proto == nil || home.proto.shared):
 		return NewForeign("super")
 	case home.proto == nil:
 		return Null

@@ -30,7 +30,7 @@ type clockTerm struct {
 const clockSlack = 15
 
 // The milliseconds since 1970 lie between these.
-const earliestDate, latestDate = 1e12, 1e13
+const earliestDate, latestDate = 1.75e12, 1e13
 
 // ReadClock gives the milliseconds since 1970, or since the start of the run.
 func (m *Machine) ReadClock(wall bool) Value {

@@ -29,14 +29,51 @@ func (m *Machine) detachedClosure(code *ir.Func, this Value) *Object {
 func (m *Machine) detachedInstance(class *ir.ClassInfo, static bool) *Object {
 	proto := m.NewObject()
 	proto.openEnded = true
-	for _, member := range class.Node.Args() {
-		if method := member.B().Func(); method != nil && member.Has(ir.Static) == static && !member.C().Valid() {
-			m.defineMember(proto, m.keyOf(nil, member), m.detachedClosure(method, nil), member.Operator(), true)
-		}
-	}
+	m.defineMethods(proto, class, static)
 	instance := m.NewInstance(ClassObject, proto)
 	instance.reached, instance.escaped = true, true
 	return instance
+}
+
+// defineMethods defines a class's static methods, or its others, as far as their keys are known.
+func (m *Machine) defineMethods(home *Object, class *ir.ClassInfo, static bool) {
+	for _, member := range class.Node.Args() {
+		code := member.B().Func()
+		if code == nil || member.Has(ir.Static) != static {
+			continue
+		}
+		var key Value = member.Name()
+		if member.Has(ir.Private) {
+			key = privatePrefix + member.Name()
+		} else if member.C().Valid() {
+			key = m.toKey(m.onlyValue([]ir.Node{member.C()}, ""))
+		}
+		if name, ok := key.(string); ok {
+			method := m.detachedClosure(code, nil)
+			method.function.home = home
+			m.defineMember(home, name, method, member.Operator(), true)
+		}
+	}
+}
+
+// detachedClass makes a class of which the constructor, fields and methods are known. The code around it
+// may have added more.
+func (m *Machine) detachedClass(node ir.Node) *Object {
+	closure := func(code *ir.Func) Value {
+		if code == nil {
+			return nil
+		}
+		return m.detachedClosure(code, nil)
+	}
+	info := node.Class()
+	class, proto := m.newClass(info.Name, closure(info.Constructor), closure(info.Fields), false)
+	if node.A().Valid() {
+		m.extend(class, proto, m.onlyValue([]ir.Node{node.A()}, "the parent class"))
+	}
+	m.defineMethods(proto, info, false)
+	m.defineMethods(class, info, true)
+	class.reached, class.escaped, proto.openEnded = true, true, true
+	return class
 }
 
 // DetachedCell gives a variable whose declaration has not been run.
@@ -70,6 +107,8 @@ func (m *Machine) detachedValue(node ir.Node) (Value, bool) {
 		return m.constant(node), true
 	case op == ir.Closure:
 		return m.detachedClosure(node.Func(), NewForeign("this")), true
+	case op == ir.Class && len(node.Class().Decorators) == 0:
+		return m.detachedClass(node), true
 	case op == ir.Load && node.Slot() < 0:
 		return m.loadGlobal(node.Var(), true), node.Var().Kind == ir.Global
 	case op == ir.Load:
@@ -90,7 +129,7 @@ func (m *Machine) detachedValue(node ir.Node) (Value, bool) {
 	return nil, false
 }
 
-// detachedCall evaluates require("x") and promisify(f).
+// detachedCall evaluates require("x"), promisify(f), and a Symbol("x") that is made once.
 func (m *Machine) detachedCall(call ir.Node) (Value, bool) {
 	name := call.A().Name()
 	if variable := call.A().Var(); variable != nil {
@@ -98,6 +137,9 @@ func (m *Machine) detachedCall(call ir.Node) (Value, bool) {
 	}
 	if api := catalog.Global(name); api != nil && api.Role == catalog.Require && call.Arg(0).Op() == ir.String {
 		return m.host.Import(call.Fn.File, ir.Imported{Specifier: call.Arg(0).Name()}), true
+	}
+	if name == "Symbol" && call.Fn.Kind == ir.TopLevel && call.Arg(0).Op() == ir.String {
+		return m.newSymbol(symbolPrefix, call.Arg(0).Name()), true
 	}
 	if api := catalog.Module("util").Member(name); api == nil || api.Role != catalog.Promisify {
 		return nil, false

@@ -142,7 +142,7 @@ func (m *Machine) runBlock(f *frame) outcome {
 func (m *Machine) branch(f *frame, in *ir.Instr) outcome {
 	condition := f.condition(in)
 	result := truthOf(condition)
-	if result == undecided && f.library {
+	if result == undecided && f.library && !m.InTry() {
 		result = m.assumeValid(f, condition.(*Unknown))
 	}
 	if result == undecided {
@@ -158,7 +158,7 @@ func (m *Machine) branch(f *frame, in *ir.Instr) outcome {
 }
 
 // assumeValid takes the side of a library's test that does not throw at once: unknown arguments
-// are taken to be of the right type.
+// are taken to be of the right type, unless the user's code is ready for the error.
 func (m *Machine) assumeValid(f *frame, condition *Unknown) truth {
 	for _, holds := range [...]bool{true, false} {
 		if f.code.Terminator(f.side(!holds)).Op() == ir.Throw {

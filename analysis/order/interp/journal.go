@@ -118,23 +118,37 @@ func (m *Machine) failAttempt() {
 // Attempt runs body if that needs nothing unknown, and nothing that cannot be undone. Otherwise it
 // undoes it, and if it had run any of the user's code, lets the inputs escape.
 func (m *Machine) Attempt(inputs []Value, body func()) bool {
-	outer, rewind, userCalls := m.journal, m.host.Mark(), m.userCalls
+	userCalls := m.userCalls
+	done := m.speculate(true, body)
+	if !done && m.userCalls != userCalls {
+		for _, input := range inputs {
+			m.handOver("", input)
+		}
+	}
+	return done
+}
+
+// Undoably runs body if that needs no fork, and nothing else that cannot be undone. Otherwise it undoes it.
+func (m *Machine) Undoably(body func()) bool {
+	done := m.speculate(false, body)
+	m.ReportReached()
+	return done
+}
+
+func (m *Machine) speculate(attempt bool, body func()) bool {
+	outer, rewind := m.journal, m.host.Mark()
 	var exception Value
 	var threw bool
-	m.beginSpeculation(true)
+	m.beginSpeculation(attempt)
 	if m.catch(abandoning, func() { exception, threw = m.Try(body) }).kind == abandoning {
 		m.undoTo(outer)
 		rewind()
-		if m.userCalls != userCalls {
-			for _, input := range inputs {
-				m.handOver("", input)
-			}
-		}
 		return false
 	}
 	if outer != nil {
 		outer.objects = append(outer.objects, m.journal.objects...)
 		outer.cells = append(outer.cells, m.journal.cells...)
+		outer.facts = append(outer.facts, m.journal.facts...)
 	}
 	m.journal = outer
 	if threw {

@@ -47,8 +47,12 @@ type Host interface {
 	// Await calls resume in a later microtask. It may throw instead.
 	Await(value Value, resume func(value Value, rejected bool))
 
-	// FromAsync gives Array.fromAsync, which is written in JavaScript.
-	FromAsync() Value
+	// Builtin gives one of the built-in functions that are written in JavaScript.
+	Builtin(name string) Value
+	// Visit stands in for a method such as map on a list that is not known. It is false for any other call.
+	Visit(method string, call Call) bool
+	// Assume is told of a sentence that the run rests on.
+	Assume(sentence string)
 
 	// Import gives one export of a module, without running the project's own files.
 	Import(from *ir.File, imported ir.Imported) Value

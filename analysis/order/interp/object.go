@@ -43,6 +43,8 @@ type Object struct {
 	function *function
 	// Internal is state that belongs to a generator or to the host, and is never undone.
 	Internal any
+	// TextOnly says that whatever is stored in it is turned into a string.
+	TextOnly bool
 	// Missing supplies properties on first use. It reports false for one that does not exist.
 	Missing func(key string) (Value, bool)
 
@@ -242,6 +244,9 @@ func (m *Machine) known(o *Object) *Object {
 
 // put makes or replaces an own property, with no checks.
 func (m *Machine) put(o *Object, added property) {
+	if o.TextOnly && added.flags&(accessor|deleted) == 0 {
+		added.value = m.toText(added.value)
+	}
 	if o.reached || o == m.Global && m.reachedGlobals[added.key] {
 		m.Escape(added.value)
 		m.Escape(added.setter)

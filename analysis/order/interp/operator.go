@@ -217,6 +217,9 @@ func strictlyEqual(a, b Value) Value {
 	case a == b && unknown.kinds&KindNumber == 0:
 		return true
 	}
+	if other, isUnknown := b.(*Unknown); unknown.Unique && (!isUnknown || other.Unique) {
+		return false
+	}
 	p, boundedP := BoundsOf(a)
 	q, boundedQ := BoundsOf(b)
 	if boundedP && boundedQ && (p.Max < q.Min || q.Max < p.Min) {

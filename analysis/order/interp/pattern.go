@@ -124,6 +124,8 @@ func translateEscape(rest string, inClass, unicode bool) (text string, length in
 	switch {
 	case rest == "":
 		return "", 0
+	case rest[0] == '0' && arrayIndex(rest[1:min(2, len(rest))]) < 0:
+		return `\x00`, 1
 	case rest[0] == 's' && inClass:
 		return spaces, 1
 	case rest[0] == 's':

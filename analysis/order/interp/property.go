@@ -83,6 +83,9 @@ func printableKey(key string) string {
 	if isSymbolKey(key) || isPrivateKey(key) {
 		return "a member"
 	}
+	if arrayIndex(key) >= 0 {
+		return "an element"
+	}
 	return key
 }
 
@@ -91,6 +94,9 @@ const maxNameLength = 60
 func (m *Machine) getOfUnknown(u *Unknown, key string) Value {
 	if u.kinds&^KindNullish == 0 {
 		m.throwTypeError()
+	}
+	if u.kinds&KindNullish != 0 && !u.Foreign {
+		m.assumeNoThrow()
 	}
 	if proto := m.wrapperPrototype(u.kinds &^ KindNullish); proto != nil {
 		if u.kinds&KindString != 0 && key == "length" {
@@ -107,9 +113,13 @@ func (m *Machine) getOfUnknown(u *Unknown, key string) Value {
 	if member.member = key; key == "length" && !u.Foreign {
 		member.kinds = KindNumber | KindUndefined
 	}
-	if u.Name == "" {
+	switch {
+	case u.Name == "":
 		member.Name = printableKey(key)
-	} else if len(u.Name) < maxNameLength && printableKey(key) == key {
+	case len(u.Name) >= maxNameLength:
+	case arrayIndex(key) >= 0:
+		member.Name += "[" + key + "]"
+	case printableKey(key) == key:
 		member.Name += "." + key
 	}
 	return member
@@ -183,7 +193,7 @@ func (m *Machine) assign(target Value, key string, value Value, strict bool) {
 			m.throwTypeError()
 		}
 	case *Unknown:
-		m.handOver(object.Name, value)
+		m.handOver("", value)
 	case nil, nullValue:
 		m.typeError("Cannot set properties of %s (setting '%s')", m.String(target), m.keyText(key))
 	default:

@@ -15,6 +15,8 @@ type Unknown struct {
 	Foreign bool
 	// Skipped says that it is a function which is visible, but is not followed.
 	Skipped bool
+	// Unique says that it equals nothing but itself, as a random identifier does.
+	Unique bool
 	// Tag is what the host knows of the value.
 	Tag any
 

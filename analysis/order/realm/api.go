@@ -58,6 +58,10 @@ func resultOf(api *catalog.API, call interp.Call) value {
 		return call.This
 	case len(call.Args) == 1 && tagOf(call.Args[0]) == ownPath("file") && catalog.KeepsPath(api.Name):
 		return call.Args[0]
+	case api.GivesUniqueText():
+		text := interp.NewUnknown(interp.KindString)
+		text.Name, text.Unique = api.Name+"()", true
+		return text
 	case instance == nil:
 		return hostValue(api.Name+"()", nil)
 	case instance.Name == catalog.StringInstance:
@@ -104,9 +108,13 @@ func (r *realm) callAPI(api *catalog.API, call interp.Call) value {
 			// How long such work takes depends on its arguments.
 			cost.Max = eventloop.Forever
 		}
+		if timeout, ok := call.Arg(3).(float64); ok && api.Sleeps() && call.Arg(2) == 0.0 && timeout >= 0 {
+			r.Assume("Nothing wakes Atomics.wait before its timeout.")
+			cost = eventloop.Range{Min: timeout, Usual: timeout, Max: timeout + 1}
+		}
 		r.block(r.here(), "call", cost)
 	}
-	if (api.Blocks && canFail(api, call) || !api.Blocks && !api.Promise && r.m.InTry()) && r.failsAt(r.here()) {
+	if (api.Blocks && !api.Sleeps() && canFail(api, call) || !api.Blocks && !api.Promise && r.m.InTry()) && r.failsAt(r.here()) {
 		r.m.Throw(r.failureOf(api, call))
 	}
 	if api.Promise {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
 )
@@ -185,6 +186,11 @@ func (r *realm) Raced(race eventloop.Race) {
 	r.Race = &Race{
 		Usual: r.originOf(usual), Other: r.originOf(other), Reason: race.Reason(usual, other),
 		HasUsual: usual.Kind != eventloop.IO && other.Kind != eventloop.IO,
+	}
+	for _, job := range []*eventloop.Job{usual, other} {
+		if job.Kind == eventloop.Task && jobSite(job).File == nil {
+			r.Race.Reason = strings.Replace(r.Race.Reason, job.Describe(), "the loading of the page", 1)
+		}
 	}
 	if r.lastStall.File != nil && usual.Kind == eventloop.Timer && other.Kind == eventloop.Timer {
 		r.Race.HasUsual = false

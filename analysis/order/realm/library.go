@@ -17,7 +17,7 @@ import (
 // simulated one. The rest stand in for a machine, a network or a user, so they are Unknown here,
 // and the catalog says what they schedule.
 var (
-	followed = strings.Fields(`core/ web/ node/assert node/async node/console node/diagnostics-channel node/errors
+	followed = strings.Fields(`order/ core/ web/ node/assert node/async node/console node/diagnostics-channel node/errors
  node/events node/format
 		node/inherits node/inspect node/lacking node/lazy node/perf-hooks node/placeholders node/port-delivery node/promisify
 		node/stream node/table node/ticks node/util node/validate node/worker-threads`)
@@ -38,6 +38,9 @@ func lowerLibrary(module string) (*ir.File, error) {
 	if !ok {
 		lower, _ = lowered.LoadOrStore(module, sync.OnceValues(func() (*ir.File, error) {
 			text, _ := hostlib.Source(module)
+			if module == builtinsModule {
+				text = builtinsSource
+			}
 			parsed, err := syntax.Parse(module+".cjs", text)
 			if err != nil {
 				return nil, fmt.Errorf("the library module %s: %w", module, err)
@@ -184,6 +187,7 @@ func (r *realm) forgetMachine(process *interp.Object) {
 		variable.Name = "process.env." + name
 		return variable, r.m.Has(r.m.NewObject(), name) == false
 	}
+	env.TextOnly = true
 	r.m.SetShared(env, false)
 	r.m.Define(process, "env", env)
 	emitter := r.m.Get(process, "__proto__").(*interp.Object)

@@ -55,7 +55,7 @@ func (r *realm) projectFile(from *ir.File, specifier string) *ir.File {
 	if !r.loaded[file] {
 		// The loader may have had to parse it. Only the first run pays, so this must not move the
 		// machine's count of steps, which has to be the same in a replay.
-		const bytesPerStep = 10
+		const bytesPerStep = 3
 		r.loaded[file] = true
 		r.Steps += len(file.Text) / bytesPerStep
 		r.m.StepLimit -= len(file.Text) / bytesPerStep

@@ -2,12 +2,12 @@ package realm
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order/interp"
 	"github.com/runswhen/runswhen/internal/eventloop"
-	"github.com/runswhen/runswhen/internal/hostlib"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -223,7 +223,8 @@ func (r *realm) loseResolver(lost *resolver) {
 		return
 	}
 	pair.floats = true
-	s := &settlement{name: "the promise that unknown code can resolve", needless: func() bool { return pair.used }}
+	line := cmp.Or(r.here(), Site{File: r.File}).Line()
+	s := &settlement{name: fmt.Sprintf("the promise handed over on line %d", line), needless: func() bool { return pair.used }}
 	s.settle = func() {
 		if internalOf[*resolver](pair.reject).lost && r.failsAt(s.site) {
 			r.m.Call(pair.reject, nil, newFailure(s.name))
@@ -235,9 +236,4 @@ func (r *realm) loseResolver(lost *resolver) {
 	if r.settlesAtOnce(s.name) {
 		r.land(s)
 	}
-}
-
-// FromAsync implements interp.Host.
-func (r *realm) FromAsync() value {
-	return r.must(r.library.Load(hostlib.Export{Module: "core/from-async", Name: "fromAsync"}))
 }

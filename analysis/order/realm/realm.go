@@ -100,7 +100,7 @@ func (r *realm) main() {
 
 // callFunction makes one call, with unknown arguments. Its caller is taken to deal with what it throws.
 func (r *realm) callFunction() {
-	r.Assume("The function is called once, from ordinary synchronous code, with nothing else waiting to run.")
+	r.Assume("The function is called once, from a task or a microtask, with nothing else waiting to run.")
 	callee, this := r.m.Detach(r.Function)
 	var result value
 	exception, threw := r.m.Try(func() {
@@ -119,6 +119,28 @@ func (r *realm) callFunction() {
 		r.loop.React(promise, "caller", ends)
 	}
 	_ = ends(exception, threw)
+	r.mayBeInMicrotask()
+}
+
+// mayBeInMicrotask lets the call have come from a microtask. Node then empties that queue before it
+// runs any tick, where after a task it does the reverse.
+func (r *realm) mayBeInMicrotask() {
+	first := map[eventloop.Kind]*eventloop.Job{}
+	for _, job := range slices.Backward(r.loop.Pending()) {
+		first[job.Kind] = job
+	}
+	tick, microtask := first[eventloop.Tick], first[eventloop.Microtask]
+	if tick == nil || microtask == nil && len(r.floating) == 0 || r.choose(2) == 0 {
+		return
+	}
+	if r.departs() && microtask != nil {
+		r.Race = &Race{
+			Usual: r.originOf(tick), Other: r.originOf(microtask),
+			Reason: "the tick comes first if the function is called from a task, and the promise if it is called from a microtask",
+		}
+	}
+	r.offerSettlements()
+	r.check(r.loop.RunMicrotasks())
 }
 
 func (r *realm) finish(err error) {
@@ -132,7 +154,7 @@ func (r *realm) finish(err error) {
 	case isLimit:
 		r.gap(Gap{
 			Site: siteOf(limit.At), Cause: string(limit.Cause), Hides: true, Ends: true,
-			Message: limitMessages[limit.Cause],
+			Message: subjectOf(limit) + limitMessages[limit.Cause],
 		})
 	case err != nil && !errors.Is(err, errCut) && !errors.Is(err, eventloop.ErrExit):
 		r.gap(Gap{Cause: string(interp.NotModelled), Message: err.Error(), Hides: true, Ends: true})
@@ -145,8 +167,23 @@ var limitMessages = map[interp.Cause]string{
 	interp.OutOfSteps:  "the budget ended here, so what follows is not predicted",
 	interp.TooDeep:     "calls nest too deeply here, so what follows is not predicted",
 	interp.EndlessLoop: "this loop may never end, so what follows is not predicted",
-	interp.NotModelled: "this is not modelled, so what follows is not predicted",
+	interp.NotModelled: " is not modelled, so what follows is not predicted",
 }
+
+// subjectOf names what is not modelled, by the start of its source.
+func subjectOf(limit *interp.Limit) string {
+	switch at := limit.At; {
+	case limit.Cause != interp.NotModelled:
+		return ""
+	case at.Op() == ir.Opaque:
+		return "`" + at.Name() + "`"
+	case at.Op() == ir.Call && len(at.A().Source()) <= longestQuotation:
+		return "this call of " + at.A().Source()
+	}
+	return "what the host does here"
+}
+
+const longestQuotation = 40
 
 func (r *realm) here() Site {
 	if site := siteOf(r.m.Site()); site.File != nil || r.loop.Current() == nil {

@@ -61,7 +61,7 @@ func (r *realm) surprise(job *eventloop.Job) string {
 		}
 	}
 	switch {
-	case job.Kind == eventloop.Microtask && ticks > 0 && parent.job == nil && r.isModule(r.File):
+	case job.Kind == eventloop.Microtask && ticks > 0 && parent.job == nil && r.Function == nil && r.isModule(r.File):
 		return "It runs before process.nextTick callbacks: " +
 			"a module is itself evaluated in a microtask, so that queue is emptied first."
 	case job.Kind == eventloop.Microtask && ticks > 0:

@@ -17,6 +17,9 @@ func (r *realm) Clock() interp.Reading {
 // Summarised implements interp.Host.
 func (r *realm) Summarised(summary interp.Summary) {
 	site := Site{summary.Code.File, summary.Loop.Head}
+	if !r.m.InUserCode() {
+		site = r.here()
+	}
 	if !summary.Ends {
 		r.Assume("Loops whose end cannot be worked out do end.")
 	}

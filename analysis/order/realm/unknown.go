@@ -139,6 +139,11 @@ func (r *realm) CallUnknown(callee *interp.Unknown, call interp.Call) value {
 	if receiver, ok := call.This.(*interp.Unknown); ok && isPromiseMethod(callee.Member()) {
 		return r.m.Invoke(r.standInFor(receiver), callee.Member(), call.Args...)
 	}
+	if r.m.InUserCode() && r.Visit(callee.Member(), call) {
+		result := hostValue(callee.Name+"()", nil)
+		result.Foreign = true
+		return result
+	}
 	name := cmp.Or(callee.Name, "the function")
 	skipped := callee.Skipped
 	if r.m.Site().Valid() && !r.m.InUserCode() {
@@ -158,7 +163,7 @@ func (r *realm) CallUnknown(callee *interp.Unknown, call interp.Call) value {
 		result.Tag = ownPath("file")
 	}
 	r.handOver(name, nil, append([]value{call.This}, call.Args...))
-	if r.m.InTry() {
+	if r.m.InUserCode() && r.m.InTry() {
 		r.MayFail(name)
 	}
 	return result
@@ -175,20 +180,26 @@ func isPromiseMethod(name string) bool {
 
 // HandedOver implements interp.Host.
 func (r *realm) HandedOver(name string, object *interp.Object) {
-	r.handOver(cmp.Or(name, "something unknown"), nil, []value{object})
+	r.handOver(name, nil, []value{object})
 }
 
 // handOver gives values to something that is not followed. The API, if known, says when it calls them.
 func (r *realm) handOver(name string, api *catalog.API, values []value) {
 	for _, given := range values {
 		if internalOf[*standardStream](given) != nil {
-			r.mayPrint(name + " is given a standard stream")
+			r.mayPrint(cmp.Or(name, "unknown code") + " is given a standard stream")
 		}
 		for _, code := range r.m.FunctionsIn(given) {
 			event := Event{Kind: HandsOver, Site: Site{code.File, code.Span}, Code: code, Doubtful: true, Phase: "unknown"}
-			event.Note = name + " is not visible here, so it may call this now, later or never."
+			event.Note = "This is kept where it is not followed, so it may be called now, later or never."
+			if name != "" {
+				event.Note = name + " is not visible here, so it may call this now, later or never."
+			}
 			if api != nil && api.When != catalog.Unknown {
 				event.Phase, event.Note = phaseOf(api), "Whether and when this runs is up to "+name+"."
+			}
+			if api != nil && api.When == catalog.Now {
+				event.Phase, event.Note = r.currentTask().Phase, name+" calls this at once, any number of times."
 			}
 			r.emit(event)
 			r.loseFunction(code)
@@ -232,6 +243,7 @@ func (r *realm) Reached(object *interp.Object) {
 func (r *realm) loseFunction(code *ir.Func) {
 	if !r.lostFunction {
 		r.lostFunction = true
+		r.Assume("Functions that unknown code can reach do not throw when it calls them.")
 		r.gap(Gap{Site: Site{code.File, code.Span}, Cause: "function in unknown hands", Hides: true,
 			Message: "code that is not followed can reach this function, and may call it and those that it uses at any time"})
 	}

@@ -8,8 +8,8 @@ try {
 console.log('either way');
 
 /* expected
-4: microtask "downloaded"; racing; may run
 6: sync or microtask "failed"; racing; may run
+4: microtask "downloaded"; racing; may run
 8: microtask or sync "either way"; racing
 1: timer "timer"; racing
 race of 3 and 1: the 100 ms timer and download() race: I/O and thread-pool work can end at any time
