@@ -35,7 +35,7 @@ func IsCallbackName(name string) bool {
 
 // IsContinuationName reports whether a parameter is named as a callback that may be called at any time.
 func IsContinuationName(name string) bool {
-	return IsMiddlewareNext(name) || name == "resolve" || name == "reject"
+	return IsMiddlewareNext(name) || name == "dispatch" || name == "resolve" || name == "reject"
 }
 
 // IsHostHook reports whether a method is one that the host calls with a callback: a stream's _write, a thenable's then.
