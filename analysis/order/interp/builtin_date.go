@@ -14,7 +14,7 @@ func (t members) addDate() {
 	timeValue := func(m *Machine, c Call) Value { return m.collection(c.This, ClassDate).slots[0] }
 	t.pure("getTime", KindNumber, timeValue)
 	t.pure("valueOf", KindNumber, timeValue)
-	t.pure(keyToPrimitive, KindPrimitive, func(m *Machine, c Call) Value {
+	t.pure(KeyToPrimitive, KindPrimitive, func(m *Machine, c Call) Value {
 		if c.Arg(0) == "number" {
 			return timeValue(m, c)
 		}

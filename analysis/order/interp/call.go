@@ -77,6 +77,9 @@ func (m *Machine) NewVariadic(name string, native Native) *Object {
 	return object
 }
 
+// AllowNew lets a function written in Go be constructed and extended.
+func (m *Machine) AllowNew(function *Object) { function.function.constructs = true }
+
 // Code gives the user's function that calling the object runs, or nil.
 func (o *Object) Code() *ir.Func {
 	switch {
@@ -184,7 +187,7 @@ func (m *Machine) Construct(callee Value, args ...Value) Value {
 // Apply calls or constructs.
 func (m *Machine) Apply(callee Value, call Call) Value {
 	if unknown, ok := callee.(*Unknown); ok {
-		m.failAttempt()
+		m.GiveUpAttempt()
 		return m.host.CallUnknown(unknown, call)
 	}
 	if !isCallable(callee) || call.NewTarget != nil && !isConstructor(callee) {

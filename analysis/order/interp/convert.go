@@ -26,7 +26,7 @@ func (m *Machine) toPrimitive(value Value, hint string) Value {
 	if object.escaped {
 		return NewUnknown(KindPrimitive)
 	}
-	if exotic := m.Get(object, keyToPrimitive); !isNullish(exotic) {
+	if exotic := m.Get(object, KeyToPrimitive); !isNullish(exotic) {
 		if result := m.Call(exotic, object, hint); KindsOf(result)&KindPrimitive != 0 {
 			return result
 		}

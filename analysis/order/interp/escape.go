@@ -20,7 +20,7 @@ func (m *Machine) Escape(value Value) {
 // handOver is Escape for a value that the program itself gives to something unknown.
 func (m *Machine) handOver(name string, value Value) {
 	if object, ok := value.(*Object); ok && !object.shared {
-		m.failAttempt()
+		m.GiveUpAttempt()
 		m.host.HandedOver(name, object)
 	}
 }

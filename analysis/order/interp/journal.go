@@ -109,7 +109,8 @@ func (m *Machine) Speculating() (speculating, repeating bool) {
 	return speculating, repeating
 }
 
-func (m *Machine) failAttempt() {
+// GiveUpAttempt ends the Attempt that is under way, if one is, because it has met something unknown.
+func (m *Machine) GiveUpAttempt() {
 	if m.journal != nil && m.journal.attempt {
 		m.Commit()
 	}

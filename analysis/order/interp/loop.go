@@ -80,7 +80,7 @@ func (m *Machine) lap(f *frame) outcome {
 }
 
 func (m *Machine) exploreLoop(f *frame, r *region, spins bool) bool {
-	m.failAttempt()
+	m.GiveUpAttempt()
 	spinning, before := m.spinning, m.work
 	defer func() { m.spinning, m.work = spinning, before }()
 	m.spinning = spins

@@ -165,7 +165,7 @@ func (m *Machine) Try(body func()) (exception Value, threw bool) {
 
 // GiveUp ends the running instruction or built-in, whose result and effects are then unknown.
 func (m *Machine) GiveUp() {
-	m.failAttempt()
+	m.GiveUpAttempt()
 	m.raise(signal{kind: givingUp})
 }
 

@@ -111,6 +111,11 @@ func (m *Machine) KindOf(o *Object) string {
 	return string(o.class)
 }
 
+// IsUntouched reports whether an object has not escaped, and still has the given number of properties.
+func (o *Object) IsUntouched(properties int) bool {
+	return !o.escaped && len(o.properties) == properties
+}
+
 // NewInstance makes an object of any class.
 func (m *Machine) NewInstance(class Class, proto *Object, slots ...Value) *Object {
 	return &Object{class: class, contents: contents{proto: proto, slots: slots}, born: m.level(), shared: m.sharing}

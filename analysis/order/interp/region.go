@@ -41,7 +41,7 @@ func (r *region) repeats(f *frame) bool {
 
 // joinBranch runs both sides of the branch that the frame is at.
 func (m *Machine) joinBranch(f *frame) (outcome, bool) {
-	m.failAttempt()
+	m.GiveUpAttempt()
 	r := &region{end: m.analyses.flowOf(f.code).postDominator[f.block], header: ir.NoBlock}
 	node := f.node()
 	if !m.explore(f, r) {

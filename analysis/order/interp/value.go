@@ -37,10 +37,11 @@ const (
 	keyIterator      = symbolPrefix + "iterator"
 	keyAsyncIterator = symbolPrefix + "asyncIterator"
 	keyHasInstance   = symbolPrefix + "hasInstance"
-	keyToPrimitive   = symbolPrefix + "toPrimitive"
-	keyToStringTag   = symbolPrefix + "toStringTag"
-	keySpecies       = symbolPrefix + "species"
-	keySpreadable    = symbolPrefix + "isConcatSpreadable"
+	// KeyToPrimitive is the key of Symbol.toPrimitive.
+	KeyToPrimitive = symbolPrefix + "toPrimitive"
+	keyToStringTag = symbolPrefix + "toStringTag"
+	keySpecies     = symbolPrefix + "species"
+	keySpreadable  = symbolPrefix + "isConcatSpreadable"
 )
 
 func isSymbolKey(key string) bool  { return key != "" && key[0] == symbolPrefix[0] }

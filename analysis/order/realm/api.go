@@ -44,6 +44,9 @@ func (r *realm) apiValue(name string, api *catalog.API) value {
 
 // Member implements interp.Host.
 func (r *realm) Member(object *interp.Unknown, key string) (value, bool) {
+	if object.Name == "ArrayBuffer" && key == "isView" && !object.Foreign {
+		return r.m.NewFunction(key, isView), true
+	}
 	api, ok := object.Tag.(*catalog.API)
 	if !ok || api.Member(key) == nil {
 		return nil, false

@@ -127,7 +127,7 @@ func (e engine) Write(fd int, text value) error {
 		}
 		line, ended := strings.CutSuffix(known, "\n")
 		event.Text, event.openLine = &line, !ended
-	} else if !event.Stderr {
+	} else if e.m.GiveUpAttempt(); !event.Stderr {
 		e.hidesLines()
 	}
 	e.emit(event)

@@ -27,7 +27,7 @@ var (
 
 func isFollowed(module string) bool {
 	starts := func(prefix string) bool { return strings.HasPrefix(module, prefix) }
-	return slices.ContainsFunc(followed, starts) && !slices.ContainsFunc(simulated, starts)
+	return module == bufferModule || slices.ContainsFunc(followed, starts) && !slices.ContainsFunc(simulated, starts)
 }
 
 // lowered holds a function that gives each library module's code. Every prediction shares it.
@@ -54,9 +54,9 @@ func lowerLibrary(module string) (*ir.File, error) {
 var libraryParameters = strings.Split(hostlib.Parameters, ", ")
 
 func (e engine) Evaluate(module string) (value, error) {
-	if !isFollowed(module) {
+	if module == bufferModule || !isFollowed(module) {
 		return e.m.NewFunction(module, func(m *interp.Machine, c interp.Call) value {
-			m.Shared(func() { m.Set(c.Arg(0), "exports", hostValue("", nil)) })
+			m.Shared(func() { m.Set(c.Arg(0), "exports", e.standInExports(module)) })
 			return nil
 		}), nil
 	}
@@ -76,6 +76,13 @@ func (e engine) Evaluate(module string) (value, error) {
 		})
 		return nil
 	}), nil
+}
+
+func (r *realm) standInExports(module string) value {
+	if module == bufferModule {
+		return r.bufferExports()
+	}
+	return hostValue("", nil)
 }
 
 // standardStream marks process.stdout and process.stderr.

@@ -4,7 +4,7 @@ console.log('always');
 if (process.env.DEBUG) console.log('debugging');
 const label = Math.random() < 0.5 ? 'same' : 'same';
 console.log(label, Math.random() < 2);
-console.log(size);
+console.log({ size });
 setTimeout(() => console.log('timer'), 0);
 
 /* expected
