@@ -56,7 +56,7 @@ func (l labeller) position(n ir.Node) *Label {
 	if n.Fn.Generator {
 		return &Label{Answer: "runs on demand", Reason: "a generator goes on only when it is asked for its next value"}
 	}
-	runs := l.Since(nil, n)
+	runs := l.withoutInspections(l.Since(nil, n))
 	root := n.Fn
 	isCalledElsewhere := func(run flow.Run) bool { return run.When == catalog.Unknown && !flow.TakerOf(run.Site).Valid() }
 	if len(runs) > 0 && !slices.ContainsFunc(runs, isCalledElsewhere) {
@@ -65,18 +65,46 @@ func (l labeller) position(n ir.Node) *Label {
 		for root.Parent != nil && root.Name == "" && slices.ContainsFunc(l.Runs(root), staysInParent(root)) {
 			root = root.Parent
 		}
-		runs = l.Since(root, n)
+		runs = l.withoutInspections(l.Since(root, n))
 	}
 	if len(runs) == 0 {
 		return nil
 	}
-	if !flow.AllNow(runs) {
-		return l.runs(l.asStatement(runs))
+	var label *Label
+	switch {
+	case !flow.AllNow(runs):
+		label = l.runs(l.asStatement(runs))
+	case root != nil && root.Parent != nil:
+		label = &Label{Answer: runsNow, Reason: "with the sync code of each call of " + functionName(root)}
+	default:
+		label = &Label{Answer: runsNow, Reason: "with the sync code", Moments: []catalog.When{catalog.Now}}
 	}
-	if root != nil && root.Parent != nil {
-		return &Label{Answer: runsNow, Reason: "with the sync code of each call of " + functionName(root)}
+	if slices.ContainsFunc(runs, func(run flow.Run) bool { return !run.When.Queued() && run.When != catalog.Unknown }) {
+		label.Reason += l.assumptionBetween(root, n.Fn)
 	}
-	return &Label{Answer: runsNow, Reason: "with the sync code", Moments: []catalog.When{catalog.Now}}
+	return label
+}
+
+// assumptionBetween gives the nearest assumption by which fn runs within a call of root, or within the top level.
+func (l labeller) assumptionBetween(root, fn *ir.Func) string {
+	callers := []*ir.Func{fn}
+	for i := 0; i < len(callers); i++ {
+		if callers[i] == root {
+			continue
+		}
+		for _, run := range l.Runs(callers[i]) {
+			if run.When != catalog.Now {
+				continue
+			}
+			if assumption := l.assumption(run); assumption != "" {
+				return assumption
+			}
+			if !slices.Contains(callers, run.Site.Fn) {
+				callers = append(callers, run.Site.Fn)
+			}
+		}
+	}
+	return ""
 }
 
 func staysInParent(fn *ir.Func) func(flow.Run) bool {
@@ -108,7 +136,7 @@ func (l labeller) deferring(call *flow.Call) *Label {
 		if !slices.ContainsFunc(runs, isDeferred) || slices.ContainsFunc(runs, func(run flow.Run) bool { return run.When == catalog.Unknown }) {
 			continue
 		}
-		if l.ValueOf(arg).Kind == flow.Function || l.isCallback(arg, runs[0]) {
+		if l.ValueOf(arg).Kind == flow.Function || l.isCallback(arg, runs) {
 			label := l.runs(runs)
 			label.Answer = "its callback " + label.Answer
 			return label
@@ -121,7 +149,7 @@ func (l labeller) hostCall(call *flow.Call) *Label {
 	api := call.API
 	switch api.Role {
 	case catalog.Emit:
-		reason := "every listener runs inside this call, and nothing is queued"
+		reason := "nothing is queued: every listener runs inside this call, until it returns or awaits"
 		if api.ByName() {
 			reason += l.assuming(call.Node, "an ordinary emitter or event target")
 		}

@@ -19,7 +19,7 @@ func (l labeller) function(fn *ir.Func) *Label {
 	if fn.Generator {
 		return nil // a call does not run its body
 	}
-	runs := l.Runs(fn)
+	runs := l.withoutInspections(l.Runs(fn))
 	if slices.ContainsFunc(runs, l.isHandOver) {
 		return l.runs(runs)
 	}
@@ -40,31 +40,47 @@ func (l labeller) reference(n ir.Node) *Label {
 	if fn := value.Func(); fn != nil && fn.Generator {
 		return nil
 	}
-	runs := l.RunsFrom(n)
-	isKnown := func(run flow.Run) bool { return run.When != catalog.Unknown && !run.Direct }
-	switch {
-	case value.Kind == flow.Function && slices.ContainsFunc(runs, l.isHandOver):
-		return l.runs(runs)
-	case slices.ContainsFunc(runs, isKnown) && l.isCallback(n, runs[0]):
+	runs := l.withoutInspections(l.RunsFrom(n))
+	if value.Kind == flow.Function && slices.ContainsFunc(runs, l.isHandOver) || l.isCallback(n, runs) {
 		return l.runs(runs)
 	}
 	return nil
 }
 
 // isCallback judges a value that may be no function, such as the last argument of `out.write(chunk)`.
-func (l labeller) isCallback(n ir.Node, run flow.Run) bool {
-	switch kind := l.ValueOf(n).Kind; {
-	case kind != flow.Unknown && kind != flow.Parameter && kind != flow.External && kind != flow.Host:
+func (l labeller) isCallback(n ir.Node, runs []flow.Run) bool {
+	if kind := l.ValueOf(n).Kind; kind != flow.Unknown && kind != flow.Parameter && kind != flow.External && kind != flow.Host {
 		return false
-	case run.API == nil || run.Site != run.Origin:
+	}
+	return slices.ContainsFunc(runs, func(run flow.Run) bool {
+		return run.When != catalog.Unknown && !run.Direct && l.needsFunction(n, run)
+	})
+}
+
+// needsFunction reports whether a run shows that n is a function.
+func (l labeller) needsFunction(n ir.Node, run flow.Run) bool {
+	if run.API == nil {
 		return true
 	}
-	isFixed := run.API.Callbacks&(catalog.Last|catalog.Every) == 0 && run.API.Results != catalog.Converted && run.API.Role != catalog.SetState
-	return isFixed || run.API.Role == catalog.Listen || catalog.IsCallbackName(flow.NameOf(n))
+	given := l.CallAt(run.Origin).Arg(run.Argument)
+	switch api := run.API; {
+	case run.Site != run.Origin && l.ValueOf(given).Kind == flow.Function:
+		return true // the wrapper's own callback calls it
+	case api.Callbacks&catalog.Every != 0:
+		return false // paths, options and handlers may stand anywhere
+	case api.Role == catalog.Listen, api.Callbacks&catalog.Last == 0 && api.Results != catalog.Converted && api.Role != catalog.SetState:
+		return true
+	}
+	return catalog.IsCallbackName(flow.NameOf(n)) || catalog.IsCallbackName(flow.NameOf(given))
 }
 
 // runs words all the ways in which something runs.
 func (l labeller) runs(runs []flow.Run) *Label {
+	possible := slices.DeleteFunc(slices.Clone(runs), func(run flow.Run) bool { return l.whyNever(run, 0) != "" })
+	if len(possible) == 0 {
+		return &Label{Answer: neverRuns, Reason: l.whyNever(runs[0], 0)}
+	}
+	runs = possible
 	var labels []*Label
 	var ways []string
 	var moments []catalog.When
@@ -106,8 +122,12 @@ func (l labeller) runs(runs []flow.Run) *Label {
 func (l labeller) way(runs []flow.Run) string {
 	var sites []ir.Node
 	for _, run := range runs {
-		if run.Origin.Valid() {
-			sites = append(sites, run.Origin)
+		site := run.Origin
+		if run.When == catalog.Unknown {
+			site = run.Site // Origin may be where a function that calls this one is handed over
+		}
+		if site.Valid() {
+			sites = append(sites, site)
 		}
 	}
 	switch when := runs[0].When; {
@@ -151,7 +171,7 @@ func (l labeller) run(run flow.Run) *Label {
 		label.Answer, label.Reason, _ = strings.Cut(run.API.Subject, " · ")
 	case catalog.Listener:
 		label.Answer = runsInEmit
-		label.Reason = fmt.Sprintf("listener, %s %s is emitted: it is not queued, so emit waits for it", howOften(run), eventName(run))
+		label.Reason = fmt.Sprintf("listener, %s %s is emitted: it is not queued, so emit waits until it returns or awaits", howOften(run), eventName(run))
 		if run.API.ByName() {
 			label.Reason += l.assuming(run.Origin, "an event emitter")
 		}
@@ -165,11 +185,7 @@ func (l labeller) run(run flow.Run) *Label {
 		}
 		label.Reason = "handler, for each " + l.requestName(run) + " that reaches it; the server does nothing else until it returns or awaits"
 	default:
-		reason, runs := l.whenQueued(run)
-		label.Reason = reason
-		if !runs {
-			label.Answer, label.Moments = neverRuns, nil
-		}
+		label.Reason = l.whenQueued(run)
 	}
 	if wrapper := l.CallAt(run.Site); wrapper != nil && wrapper.Func != nil && run.Origin != run.Site {
 		label.Reason += fmt.Sprintf("; %s sets that up %s", l.calleeText(run.Site), l.onLine(run.Origin))
@@ -210,10 +226,7 @@ func (l labeller) whyNow(run flow.Run) string {
 		return "it is called " + l.onLine(run.Site)
 	case l.CallAt(run.Site).Func != nil:
 		reason := fmt.Sprintf("%s calls it before returning, %s", callee, l.onLine(run.Origin))
-		if api != nil && api.ByName() {
-			reason += l.assuming(run.Origin, "an array or the like")
-		}
-		return reason
+		return reason + l.assumption(run)
 	case api.Role == catalog.NewPromise:
 		return "a promise's executor runs at once, inside new Promise"
 	case api.Subject != "":
@@ -226,12 +239,18 @@ func (l labeller) whyNow(run flow.Run) string {
 	if fn := l.ValueOf(l.CallAt(run.Site).Arg(run.Argument)).Func(); fn != nil && fn.Async {
 		reason += ", and does not wait for what follows an await"
 	}
-	if api.ByName() && api.Results == catalog.Converted {
-		return reason + l.assuming(run.Origin, "a string")
-	} else if api.ByName() {
-		return reason + l.assuming(run.Origin, "an array or the like")
+	return reason + l.assumption(run)
+}
+
+// assumption is what must hold for a run to be Now. It is empty where the callee is known.
+func (l labeller) assumption(run flow.Run) string {
+	switch {
+	case run.API == nil || !run.API.ByName():
+		return ""
+	case run.API.Results == catalog.Converted:
+		return l.assuming(run.Origin, "a string")
 	}
-	return reason
+	return l.assuming(run.Origin, "an array or the like")
 }
 
 func (l labeller) whyUnknown(run flow.Run) string {
@@ -243,8 +262,8 @@ func (l labeller) whyUnknown(run flow.Run) string {
 	switch call, name := l.CallAt(taker), l.calleeText(taker); {
 	case call.Func != nil || call.Callee == flow.Class:
 		return name + " keeps this or hands it on, so it may run " + anyTime
-	case call.API != nil && call.API.Mutates:
-		return name + " only stores this, so it may run " + anyTime
+	case l.handling(run.Site) == catalog.Stores:
+		return name + " only stores this, so it runs when other code calls it"
 	case call.Callee == flow.External:
 		return name + " is not visible here, so it may call this " + anyTime
 	default:

@@ -20,10 +20,10 @@ func (l labeller) beforeTimers() string {
 	return "before any timer"
 }
 
-// whenQueued names a run's queue and says what it waits for. It also reports whether it can run at all.
-func (l labeller) whenQueued(run flow.Run) (reason string, runs bool) {
+// whenQueued names a run's queue and says what it waits for.
+func (l labeller) whenQueued(run flow.Run) string {
 	if run.Origin.Op() == ir.Await {
-		return l.afterAwait(run.Origin), true
+		return l.afterAwait(run.Origin)
 	}
 	name, api := momentName(run.When), run.API
 	switch {
@@ -33,25 +33,25 @@ func (l labeller) whenQueued(run flow.Run) (reason string, runs bool) {
 		if api.OrTick {
 			name = "I/O or next tick"
 		}
-		return fmt.Sprintf("%s, %s %s %s", name, onceOrEach(api), l.calleeText(run.Origin), outcomeOf(api)), true
+		return fmt.Sprintf("%s, %s %s %s", name, onceOrEach(api), l.calleeText(run.Origin), outcomeOf(api))
 	case api.Subject != "":
-		return name + ", " + api.Subject, true
+		return name + ", " + api.Subject
 	}
 	switch run.When {
 	case catalog.Tick:
-		return "next tick, " + l.beforeTimers(), true
+		return "next tick, " + l.beforeTimers()
 	case catalog.Microtask:
-		return "microtask, " + l.beforeTimers() + ": it waits for nothing", true
+		return "microtask, " + l.beforeTimers() + ": it waits for nothing"
 	case catalog.Timer:
-		return l.timer(run), true
+		return l.timer(run)
 	case catalog.Immediate:
-		return "immediate, in the check phase, which follows the loop's next look at I/O", true
+		return "immediate, in the check phase, which follows the loop's next look at I/O"
 	case catalog.Frame:
-		return "animation frame, just before the next paint; not while the page is hidden", true
+		return "animation frame, just before the next paint; not while the page is hidden"
 	case catalog.Idle:
-		return "idle callback, when the browser has time to spare or its timeout ends", true
+		return "idle callback, when the browser has time to spare or its timeout ends"
 	default:
-		return "task, once the microtasks have run", true
+		return "task, once the microtasks have run"
 	}
 }
 
@@ -110,25 +110,24 @@ func (l labeller) timer(run flow.Run) string {
 }
 
 // reaction words a callback of then, catch or finally.
-func (l labeller) reaction(run flow.Run) (reason string, runs bool) {
+func (l labeller) reaction(run flow.Run) string {
 	promise := l.CallAt(run.Origin).Receiver()
 	settlement := l.SettlementOf(promise)
-	onRejection := run.API.Role == catalog.Catch || run.API.Role == catalog.Then && run.Argument == 1
-	isRejected := settlement.Exact && settlement.API.Role == catalog.Reject
+	var reason string
 	switch {
-	case isRejected && !onRejection && run.API.Role == catalog.Then:
-		return "the promise is already rejected, so only a rejection handler runs", false
-	case onRejection && !isRejected && settlement.When == catalog.Now:
-		return "microtask, only if the promise was rejected: it is already settled", true
-	case onRejection && !isRejected:
-		reason = "microtask, only if " + l.promiseName(promise) + " is rejected"
-	default:
+	case l.takesBothOutcomes(run):
+		reason = l.onceSettled(promise, settlement) + "; it is given for both fulfilment and rejection"
+	case !isOnRejection(run) || isRejected(settlement):
 		reason = l.onceSettled(promise, settlement)
+	case settlement.When == catalog.Now:
+		return "microtask, only if the promise was rejected: it is already settled"
+	default:
+		reason = "microtask, only if " + l.promiseName(promise) + " is rejected"
 	}
 	if run.API.ByName() && l.ValueOf(promise).Kind != flow.Promise {
 		reason += " (if that is a real promise)"
 	}
-	return reason, true
+	return reason
 }
 
 func (l labeller) await(await ir.Node) *Label {
@@ -152,6 +151,8 @@ func (l labeller) onceSettled(promise ir.Node, settlement flow.Settlement) strin
 	switch {
 	case settlement.When == catalog.Now:
 		return "microtask, " + l.beforeTimers() + ": the promise is already settled"
+	case settlement.Exact && settlement.API.When == catalog.Microtask && settlement.API.Subject != "":
+		return "microtask, " + settlement.API.Subject // it settles when a callback would run
 	case settlement.Exact && (settlement.When != catalog.Unknown || settlement.API.Subject != ""):
 		return "microtask, once " + l.cause(promise, settlement) + " " + l.ending(settlement)
 	}

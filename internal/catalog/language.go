@@ -124,6 +124,14 @@ func (t *table) addCollections() {
 		t.add(owner, "forEach", iterating(First, Ignored, ""))
 		t.add(owner, "has keys values entries", API{Pure: true})
 	}
+	const iterator = "Iterator#"
+	for _, owner := range []string{ArrayInstance, "Map#", "Set#"} {
+		t.add(owner, "keys values entries", API{Pure: true, Returns: iterator})
+	}
+	lazy := API{When: Framework, Callbacks: First, Repeats: true, Returns: iterator}
+	lazy.Subject = "runs on demand · an iterator calls it only when it is asked for its next value"
+	t.add(iterator, "map filter flatMap", lazy)
+	t.add(iterator, "take drop", API{Returns: iterator})
 	t.add("Map#", "get", API{Pure: true})
 	t.add("Map#", "set", API{Mutates: true, Remembers: true})
 	t.add("Set#", "add", API{Mutates: true, Remembers: true})

@@ -110,6 +110,9 @@ func (t *table) addStreams() {
 	t.add("stream", "Stream Readable Writable Duplex Transform PassThrough", API{Role: Emitter, Returns: streamInstance})
 	t.add("stream.Readable", "from", API{Returns: streamInstance})
 	t.add("stream", "pipeline", API{When: IO, OrTick: true, Callbacks: Last, Writes: true})
+	// Unlike an array's methods of these names, they call back as the data comes.
+	t.add(streamInstance, "forEach some every find reduce", API{})
+	t.add(streamInstance, "map flatMap filter", API{Returns: streamInstance})
 	t.add(streamInstance, "pipe", API{Writes: true})
 	t.add("stream", "finished", API{When: IO, Callbacks: Last, OrTick: true, Subject: "sees the stream end"})
 	t.addModule("stream/promises", API{})

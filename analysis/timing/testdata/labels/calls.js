@@ -21,9 +21,9 @@ elsewhere.map(
   item => item); //» item => ⇒ runs now · map makes all its calls before returning (if elsewhere is an array or the like)
 
 const bus = new EventEmitter();
-bus.once('ready', //» once ⇒ its callback runs inside emit · listener, the next time 'ready' is emitted: it is not queued, so emit waits for it
-  () => {}); //» () => ⇒ runs inside emit · listener, the next time 'ready' is emitted: it is not queued, so emit waits for it
-bus.emit('ready'); //» emit ⇒ runs now · every listener runs inside this call, and nothing is queued
+bus.once('ready', //» once ⇒ its callback runs inside emit · listener, the next time 'ready' is emitted: it is not queued, so emit waits until it returns or awaits
+  () => {}); //» () => ⇒ runs inside emit · listener, the next time 'ready' is emitted: it is not queued, so emit waits until it returns or awaits
+bus.emit('ready'); //» emit ⇒ runs now · nothing is queued: every listener runs inside this call, until it returns or awaits
 
 fs.stat('a', //» stat ⇒ its callback runs after sync code · I/O, once fs.stat has finished
   (error, info) => { //» (error, info) => ⇒ runs after sync code · I/O, once fs.stat has finished
