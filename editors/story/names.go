@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/runswhen/runswhen/internal/report"
@@ -28,6 +29,17 @@ func code(text string) string {
 		line += "…"
 	}
 	return "`" + plain(line) + "`"
+}
+
+var colorCode = regexp.MustCompile(`\x1b\[[0-9;:]*m`)
+
+// legible drops a terminal's colour codes from printed text, and spells out its other control characters.
+func legible(printed string) string {
+	lines := strings.Split(colorCode.ReplaceAllString(printed, ""), "\n")
+	for i, line := range lines {
+		lines[i] = report.Printable(strings.TrimSuffix(line, "\r"))
+	}
+	return strings.Join(lines, "\n")
 }
 
 // plain keeps a backtick in text from being read as a quote.

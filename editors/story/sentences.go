@@ -39,7 +39,7 @@ func (r *teller) say(step trace.Step) string {
 	case trace.StepCancel:
 		return sentence("%s is cancelled, and will not run.", r.subject(id))
 	case trace.StepOutput:
-		return sayOutput(r.trace.Output[step.Ref-1])
+		return sayOutput(r.replay.Output[step.Ref-1])
 	case trace.StepBlock:
 		block := r.trace.Block(trace.BlockID(step.Ref))
 		return sentence("%s keeps the stack busy for %s: nothing else can run until %s.",
@@ -53,7 +53,7 @@ func (r *teller) say(step trace.Step) string {
 		listener := r.trace.Listeners[step.Ref-1]
 		return sentence("The listener for %s on %s is removed.", code(listener.Event), code(listener.Target))
 	case trace.StepError:
-		return sentence("Nothing catches %s.", code(r.trace.Errors[step.Ref-1].Message))
+		return sentence("Nothing catches %s.", code(legible(r.trace.Errors[step.Ref-1].Message)))
 	default:
 		return r.sayStatement(r.trace.Site(step.Site).Position)
 	}
@@ -78,7 +78,7 @@ func (r *teller) sayStatement(position syntax.Position) string {
 	return sentence("Next is %s: %s", r.line(position), code(strings.TrimSpace(lines[position.Line-1])))
 }
 
-func sayOutput(output trace.Output) string {
+func sayOutput(output Output) string {
 	switch {
 	case strings.TrimSpace(output.Text) == "":
 		return "The program prints a blank line."

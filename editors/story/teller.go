@@ -27,16 +27,18 @@ type teller struct {
 }
 
 func tell(t *trace.Trace) *Replay {
+	lines := map[string][]string{}
+	for _, source := range t.Sources {
+		lines[source.File] = strings.Split(source.Text, "\n")
+	}
+	t = withAttributeNames(t, lines)
 	r := &teller{
 		trace:         t,
 		replay:        newReplay(t),
 		jobStays:      make([]int, len(t.Jobs)+1),
 		listenerStays: make([]int, len(t.Listeners)+1),
 		present:       map[string]int{},
-		lines:         map[string][]string{},
-	}
-	for _, source := range t.Sources {
-		r.lines[source.File] = strings.Split(source.Text, "\n")
+		lines:         lines,
 	}
 	for _, step := range plot(t) {
 		r.step(step)
@@ -59,7 +61,7 @@ func newReplay(t *trace.Trace) *Replay {
 		}
 	}
 	for i, output := range t.Output {
-		replay.Output[i] = Output{Text: output.Text, Stream: output.Stream, AtMs: output.AtMs, Job: output.Job}
+		replay.Output[i] = Output{Text: legible(output.Text), Stream: output.Stream, AtMs: output.AtMs, Job: output.Job}
 	}
 	return replay
 }
