@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"strings"
+
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
@@ -74,8 +76,8 @@ func (s *server) inlayHints(st *state, params *protocol.InlayHintParams) (any, e
 			add(s.client.positionOf(v.buffer.Lines, v.buffer.Lines.Span(result.Line-1).End), result.Label, result.Detail)
 		}
 	case st.settings.OrderHints && v.outline() != nil:
-		for _, hint := range v.outline().Hints(v.visibleSpan(params.Range)) {
-			if at, ok := v.rangeOf(v.anchorOf(hint)); ok {
+		for _, hint := range byLine(v.outline().Hints(v.visibleSpan(params.Range)), v.file.Lines) {
+			if at, ok := v.rangeOf(hint.Span); ok {
 				add(at.End, hint.Label, hint.Tooltip)
 			}
 		}
@@ -91,12 +93,19 @@ func (v *view) visibleSpan(visible protocol.Range) syntax.Span {
 	return v.client.spanOf(v.file.Lines, visible)
 }
 
-// anchorOf gives the text after which a hint stands: its statement, or the first line of something longer.
-func (v *view) anchorOf(hint order.Hint) syntax.Span {
-	line := v.file.Lines.Span(v.file.Lines.Line(hint.Span.Start))
-	end := min(hint.Span.End, line.End)
-	if end < line.End && v.file.Text[end] == ';' {
-		end++
+// byLine joins the hints of each line, and gives each the span from its first one to the end of the line.
+// A hint stands there because, between brackets, it would read as code.
+func byLine(hints []order.Hint, lines *syntax.Lines) []order.Hint {
+	var joined []order.Hint
+	for _, hint := range hints {
+		hint.Span.End = lines.Span(lines.Line(hint.Span.Start)).End
+		if len(joined) == 0 || joined[len(joined)-1].Span.End != hint.Span.End {
+			joined = append(joined, hint)
+			continue
+		}
+		last := &joined[len(joined)-1]
+		last.Label += " | " + hint.Label
+		last.Tooltip = strings.TrimSpace(last.Tooltip + "\n" + hint.Tooltip)
 	}
-	return syntax.Span{Start: hint.Span.Start, End: end}
+	return joined
 }

@@ -112,6 +112,12 @@ func orZero[T any](pointer *T) (value T) {
 	return value
 }
 
+// prefersMarkdown reads a client's formats, which are in its order of preference.
+func prefersMarkdown(formats []protocol.MarkupKind) bool {
+	markdown := slices.Index(formats, protocol.MarkupKindMarkdown)
+	return markdown >= 0 && !slices.Contains(formats[:markdown], protocol.MarkupKindPlainText)
+}
+
 func readCapabilities(capabilities protocol.ClientCapabilities) client {
 	text, window, space := orZero(capabilities.TextDocument), orZero(capabilities.Window), orZero(capabilities.Workspace)
 	var experimental struct {
@@ -121,7 +127,7 @@ func readCapabilities(capabilities protocol.ClientCapabilities) client {
 	_ = json.Unmarshal(capabilities.Experimental, &experimental)
 
 	c := client{
-		markdown:           slices.Contains(orZero(text.Hover).ContentFormat, protocol.MarkupKindMarkdown),
+		markdown:           prefersMarkdown(orZero(text.Hover).ContentFormat),
 		relatedInformation: orZero(orZero(text.PublishDiagnostics).RelatedInformation),
 		codeDescription:    orZero(orZero(text.PublishDiagnostics).CodeDescriptionSupport),
 		actionLiterals:     len(orZero(text.CodeAction).CodeActionLiteralSupport.CodeActionKind.ValueSet) > 0,

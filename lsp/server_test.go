@@ -107,3 +107,22 @@ func TestUntitledBufferHasItsLanguage(t *testing.T) {
 	equal(t, "uri", result.URIs["Untitled-1.ts"], b.uri)
 	equal(t, "result", b.hints()[2], "#1 1 · 0 ms")
 }
+
+func TestHoverIsInThePreferredFormat(t *testing.T) {
+	for formats, isMarkdown := range map[string]bool{"markdown plaintext": true, "plaintext markdown": false, "other markdown": true, "": false} {
+		e := connect(t)
+		e.initialize(object{"capabilities": object{"textDocument": object{"hover": object{"contentFormat": strings.Fields(formats)}}}})
+		equal(t, formats, strings.HasPrefix(e.open("a.js", "console.log(1);").hover("log"), "**"), isMarkdown)
+	}
+}
+
+func TestHintsStandAtTheEndOfTheirLine(t *testing.T) {
+	const line = "process.nextTick(() => console.log('tick')); console.log('sync');"
+	b := start(t).open("a.js", line+"\r\n")
+	var hints []struct {
+		Position position
+		Label    string
+	}
+	b.mustCall("textDocument/inlayHint", object{"textDocument": b.id(), "range": b.whole()}, &hints)
+	equal(t, "hints", fmt.Sprint(hints), fmt.Sprintf("[{{0 %d} 2 nextTick | 1 sync}]", len(line)))
+}

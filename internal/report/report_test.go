@@ -56,6 +56,16 @@ func TestUsersTextStaysTextInEveryFormat(t *testing.T) {
 	}
 }
 
+func TestSARIFDescribesEachRuleInFull(t *testing.T) {
+	got := written(t, func(w *bytes.Buffer) error { return SARIF(w, awkwardResult(), "1") })
+	if count := strings.Count(got, `"fullDescription":{"text":"`); count != len(lint.Rules()) {
+		t.Errorf("%d of %d rules have a full description", count, len(lint.Rules()))
+	}
+	if want := `"fullDescription":{"text":"An ignore comment has no effect."}`; !strings.Contains(got, want) {
+		t.Errorf("expected %s in:\n%s", want, got)
+	}
+}
+
 func TestLongExcerptIsClippedAroundItsMark(t *testing.T) {
 	want := "  9 | …" + strings.Repeat("é", 20) + `茶\a` + strings.Repeat("x", 40) + "…\n    | " + strings.Repeat(" ", 21) + "^^^^\n"
 	if got := written(t, func(w *bytes.Buffer) error { return LintText(w, awkwardResult(), Style{}, false) }); !strings.Contains(got, want) {

@@ -31,6 +31,7 @@ func SARIF(w io.Writer, result *lint.Result, version string) error {
 		indexes[rule.Name] = index
 		run.AddRule(rule.Name).
 			WithDescription(sarifText.Replace(rule.Summary)).
+			WithFullDescription(sarif.NewMultiformatMessageString(sarifText.Replace(openingOf(rule.Page)))).
 			WithHelp(sarif.NewMultiformatMessageString("To read about this rule, run: runswhen explain " + rule.Name).WithMarkdown(rule.Page)).
 			WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(sarifLevels[rule.Severity]))
 	}
@@ -47,6 +48,13 @@ func SARIF(w io.Writer, result *lint.Result, version string) error {
 		run.Results[i] = sarifResult(finding).WithRuleIndex(indexes[finding.Rule])
 	}
 	return JSON(w, log)
+}
+
+// openingOf gives the paragraph under the title of a rule's page, on one line.
+func openingOf(page string) string {
+	_, body, _ := strings.Cut(strings.ReplaceAll(page, "\r\n", "\n"), "\n\n")
+	paragraph, _, _ := strings.Cut(body, "\n\n")
+	return strings.ReplaceAll(paragraph, "\n", " ")
 }
 
 func sarifResult(finding lint.Finding) *sarif.Result {
