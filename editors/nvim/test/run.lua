@@ -161,6 +161,19 @@ test('an unsaved buffer is traced, until its next edit', function()
   end)
 end)
 
+test('each unnamed buffer is traced as itself', function()
+  local first = new_buffer({ "console.log('first');" })
+  local second = new_buffer({ "console.log('second');" })
+  for _, turn in ipairs({ { second, 'second' }, { first, 'first' }, { second, 'second' } }) do
+    vim.cmd.buffer(turn[1])
+    open_split('Runswhen trace')
+    assert_has(text_of(0), 'Console\nNot printed yet\n  ' .. turn[2])
+    press('gl')
+    assert_has(text_of(0), 'Console\n  ' .. turn[2])
+    press('q')
+  end
+end)
+
 test("the bell's click waits while the page stares at the kettle", function()
   edit('frozen-page/index.html')
   assert(vim.deep_equal(vim.fn.getcompletion('Runswhen trace #r', 'cmdline'), { '#ring' }))

@@ -99,7 +99,10 @@ local function add_console(page, run, step_id)
     printed = printed + 1
   end
   local first = math.max(1, printed - MAX_OUTPUT / 2)
-  for _, output in ipairs(vim.list_slice(run.output, first, first + MAX_OUTPUT)) do
+  for index, output in ipairs(vim.list_slice(run.output, first, first + MAX_OUTPUT)) do
+    if first + index - 1 == printed + 1 then
+      page:line({ 'Not printed yet', 'RunswhenDetail' })
+    end
     local group = output.step > step_id and 'RunswhenDetail' or output.stream == 'stderr' and 'RunswhenError' or nil
     for text in vim.gsplit(output.text, '\n') do
       page:line({ '  ' .. text, group }).step = output.step

@@ -1,5 +1,7 @@
 -- Requests to the language server. docs/language-server.md describes its commands.
 
+local unnamed = require('runswhen.unnamed')
+
 local M = {}
 
 function M.complain(message)
@@ -8,6 +10,7 @@ end
 
 --- Returns the client attached to the buffer, or says why there is none.
 function M.client(buffer)
+  unnamed.claim(buffer)
   local client = vim.lsp.get_clients({ name = 'runswhen', bufnr = buffer })[1]
   if not client then
     M.complain('the server is not attached to this buffer. See :checkhealth runswhen')
