@@ -108,8 +108,10 @@ func (q *query) runs(fn *ir.Func) []Run {
 
 func (q *query) argumentRuns(call *Call, index int) []Run {
 	run := Run{Site: call.Node, Origin: call.Node}
+	// A spread hides the place of each later argument, but the last one is still the last.
+	isLast := call.API != nil && index == call.ArgCount()-1 && call.API.Callbacks&(catalog.Last|catalog.Every) != 0
 	for before := range index {
-		if call.Arg(before).Op() == ir.Spread {
+		if call.Arg(before).Op() == ir.Spread && !isLast {
 			return []Run{run}
 		}
 	}

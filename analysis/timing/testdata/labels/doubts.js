@@ -56,3 +56,6 @@ Promise.resolve(1).then(() => {}, () => {}); //» then ⇒ its callback runs aft
 Promise.resolve(Promise.reject(1)).catch(() => {}); //» catch ⇒ its callback runs after sync code · microtask, before any timer: the promise is already settled //» () => ⇒ runs after sync code · microtask, before any timer: the promise is already settled
 Promise.resolve(globalThis.other).catch(() => {}); //» catch ⇒ its callback runs after sync code · microtask, only if the result of Promise.resolve on line 57 is rejected //» () => ⇒ runs after sync code · microtask, only if the result of Promise.resolve on line 57 is rejected
 (async () => { throw new Error(); })().catch(() => {}); //» catch ⇒ its callback runs after sync code · microtask, only if the promise was rejected: it is already settled //» () => ⇒ runs after sync code · microtask, only if the promise was rejected: it is already settled
+
+pipeline(source, ...stages, () => {}); //» pipeline ⇒ its callback runs after sync code · I/O or next tick, once pipeline has finished //» () => ⇒ runs after sync code · I/O or next tick, once pipeline has finished
+setTimeout(...stages, () => {}); //» setTimeout ⇒ its callback runs after sync code · timer, no sooner than its delay //» () => ⇒ unknown · what setTimeout does with this is not known here, so it may call it now, later or never
