@@ -13,11 +13,12 @@ import (
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
-// The budgets of an Outline, in steps. A step takes about 40 ns, and a hover predicts at most the
-// program and three functions.
+// The budgets of an Outline, in steps. A step takes up to about 100 ns, and a hover predicts at most
+// the program and three functions. A page needs more, because each run builds its document.
 const (
-	programBudget  = 400_000
-	functionBudget = 100_000
+	programBudget  = 180_000
+	pageBudget     = 350_000
+	functionBudget = 70_000
 	// requestBudget bounds the work of one request for hints.
 	requestBudget = 2_000_000
 )
@@ -45,7 +46,9 @@ func (o *Outline) predict(code *ir.Func) (prediction *Prediction, spent int) {
 	defer o.mutex.Unlock()
 	if o.predictions[code] == nil {
 		options, budget := o.options, functionBudget
-		if options.Function = code; code == nil {
+		if options.Function = code; code == nil && options.Host == syntax.Browser {
+			budget = pageBudget
+		} else if code == nil {
 			budget = programBudget
 		}
 		p := &predictor{budget: budget}
