@@ -66,6 +66,7 @@ func (b *bench) unpack(name, folder string) {
 		case entry.IsDir() && slices.Contains([]string{"build", "dist", "examples", "schemas", "fixtures"}, entry.Name()):
 			check(os.RemoveAll(path))
 			return filepath.SkipDir
+		case entry.Name() == "package.json":
 		case !entry.IsDir() && (!syntax.HoldsCode(path) || syntax.KindOf(path) != syntax.Plain || strings.Contains(entry.Name(), ".config.")):
 			return os.Remove(path)
 		}
@@ -75,7 +76,7 @@ func (b *bench) unpack(name, folder string) {
 
 func filesIn(folder string) (paths []string, bytes int64) {
 	check(filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
+		if err == nil && !entry.IsDir() && syntax.HoldsCode(path) {
 			paths, bytes = append(paths, path), bytes+must(entry.Info()).Size()
 		}
 		return err

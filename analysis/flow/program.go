@@ -21,7 +21,6 @@ type Program struct {
 	loader  ir.Loader
 	project *catalog.Project
 	files   sync.Map // *ir.File → *fileFacts
-	queries sync.Pool
 }
 
 // NewProgram makes a program. The project's own catalog rows may be nil.
@@ -71,17 +70,20 @@ const (
 	maxDepth = 5000
 )
 
+// queries is shared by all programs: a pool inside one would keep it alive for two more collections.
+var queries = sync.Pool{New: func() any { return new(query) }}
+
 func (p *Program) ask() *query {
-	if q, ok := p.queries.Get().(*query); ok {
-		return q
-	}
-	return &query{Program: p, cycle: noCycle}
+	q := queries.Get().(*query)
+	q.Program, q.cycle = p, noCycle
+	return q
 }
 
 // done gives the query back, unless a panic has left it halfway.
 func (q *query) done() {
 	if len(q.active) == 0 {
-		q.queries.Put(q)
+		q.Program, q.last = nil, nil
+		queries.Put(q)
 	}
 }
 
@@ -151,6 +153,7 @@ func guard[T any](q *query, key any, unknown T, compute func() T) T {
 	outer := q.cycle
 	q.active, q.cycle = append(q.active, key), noCycle
 	answer := compute()
+	q.active[depth] = nil
 	q.active = q.active[:depth]
 	if q.cycle <= depth {
 		answer = unknown

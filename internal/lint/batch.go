@@ -16,8 +16,8 @@ const (
 	smallBatch = 1 << 20
 	// largeBatch is the size from which it ends anyway, although some imports are then parsed twice.
 	largeBatch = 10 << 20
-	// fileOverhead is the size of the source that would take as much memory as an empty file does.
-	fileOverhead = 1 << 10
+	// fileOverhead is added for each file, because a small one takes far more memory than its size suggests.
+	fileOverhead = 4 << 10
 )
 
 // batch is a run of neighbouring files that share their parsed imports and the facts about them.
