@@ -87,8 +87,9 @@ func (g *depthGauge) next() bool {
 	case '(', '[':
 		g.chain++
 		g.open()
-	case '{':
+	case '{': // one block after another is no chain
 		g.open()
+		g.outer++
 	case ')', ']', '}':
 		g.close()
 	case '"', '\'':
@@ -148,7 +149,7 @@ func (g *depthGauge) word(word string) {
 func (g *depthGauge) open() {
 	g.around = append(g.around, g.level)
 	g.level = level{
-		outer: g.depth() + 1, outerAmbiguous: g.outerAmbiguous + g.ambiguous,
+		outer: g.depth(), outerAmbiguous: g.outerAmbiguous + g.ambiguous,
 		inHead: g.last == headKeyword, afterTest: g.last == question,
 	}
 }

@@ -123,6 +123,7 @@ func TestLongFlatCodeIsAccepted(t *testing.T) {
 		}
 	}
 	for _, text := range []string{
+		strings.Repeat("(", syntax.MaxNesting) + "a" + strings.Repeat(")", syntax.MaxNesting),
 		"x = `" + strings.Repeat("${a}", long) + "`",
 		"x = <ul>" + strings.Repeat("<li>{a}</li><br/>", long) + "</ul>",
 		"switch (a) {" + strings.Repeat("case 1:", long) + "}",
