@@ -49,6 +49,10 @@ func (r *realm) startAsync(call goja.FunctionCall) goja.Value {
 	return result.Object
 }
 
+func (r *realm) startDisposal(call goja.FunctionCall) goja.Value {
+	return r.must(r.library.Invoke(hostlib.Export{Module: "runtime/disposal", Name: "start"}, call.Arguments...))
+}
+
 // activation is a call of an async function, or a module with a top-level await.
 type activation struct {
 	result *promise

@@ -71,7 +71,9 @@ func (c *child) serve(job errand) {
 	if len(job.Request.Choices) > 0 {
 		options.chooser = eventloop.Follow(job.Request.Choices)
 	}
-	c.send(message{Trace: c.run(options), Last: true})
+	ending := c.run(options)
+	ending.Last = true
+	c.send(ending)
 }
 
 // runOptions are what differs between the runs of one program.
@@ -83,8 +85,8 @@ type runOptions struct {
 	outputOnly bool
 }
 
-// run runs the program once. The trace lacks its output, which is sent on its own; see message.
-func (c *child) run(options runOptions) *trace.Trace {
+// run runs the program once, and gives the message that ends the run.
+func (c *child) run(options runOptions) message {
 	r := newRealm(c.program, options, c.print)
 	c.mutex.Lock()
 	c.recorder = r.recorder
@@ -97,11 +99,11 @@ func (c *child) run(options runOptions) *trace.Trace {
 	defer c.mutex.Unlock()
 	c.recorder = nil
 	if cause, stopped := errors.AsType[*limitCause](result.Err); stopped {
-		return cause.seal(r.recorder)
+		return message{Trace: cause.seal(r.recorder)}
 	}
 	sealed := r.recorder.Seal()
 	sealed.End, sealed.ExitCode = ends[result.End], result.ExitCode
-	return sealed
+	return message{Trace: sealed, StandingRejections: r.loop.StandingRejections()}
 }
 
 var ends = map[eventloop.End]trace.End{

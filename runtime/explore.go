@@ -54,17 +54,17 @@ func (o *outcomes) receive(m message) {
 		o.next.Choices, o.next.Replay = append(o.next.Choices, m.Departure.Choice), m.Departure.Replay
 	}
 	if m.Trace != nil {
-		o.add(m.Trace)
+		o.add(m.Trace, m.StandingRejections)
 	}
 	o.Exhaustive = m.Exhaustive
 }
 
-func (o *outcomes) add(run *trace.Trace) {
+func (o *outcomes) add(run *trace.Trace, standingRejections int) {
 	outcome := o.next
 	o.next = trace.Outcome{}
 	o.Runs++
 	run.Output = wholeLines(run.Output)
-	if key := fingerprint(run); !o.seen[key] {
+	if key := fingerprint(run, standingRejections); !o.seen[key] {
 		o.seen[key] = true
 		outcome.Output, outcome.ExitCode, outcome.End, outcome.Limit = run.Output, run.ExitCode, run.End, run.Limit
 		outcome.Choices, outcome.Replay = orEmpty(outcome.Choices), orEmpty(outcome.Replay)
@@ -87,9 +87,14 @@ func wholeLines(writes []trace.Output) []trace.Output {
 }
 
 // fingerprint covers what someone who watches the process can tell apart: not times, and not which line printed.
-func fingerprint(run *trace.Trace) [sha256.Size]byte {
-	text := fmt.Appendln(nil, run.ExitCode)
+// Chromium reports a rejection in a task of its own, and takes the line back if a handler comes later. So it only counts
+// how many stand at the end.
+func fingerprint(run *trace.Trace, standingRejections int) [sha256.Size]byte {
+	text := fmt.Appendln(nil, run.ExitCode, standingRejections)
 	for _, output := range run.Output {
+		if output.Stream == trace.Stderr && strings.HasPrefix(output.Text, "Uncaught (in promise) ") {
+			continue
+		}
 		text = fmt.Appendln(text, output.Stream, len(output.Text), output.Partial, output.Text)
 	}
 	return sha256.Sum256(text)

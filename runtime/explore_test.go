@@ -136,3 +136,15 @@ func TestExploreJoinsTheWritesOfALine(t *testing.T) {
 		t.Errorf("got %#v", output)
 	}
 }
+
+func TestExploreCountsAPagesRejectionsButNotWhereTheyFall(t *testing.T) {
+	for text, want := range map[string]int{
+		`Promise.reject(1); setTimeout(() => console.log('timer'))`:                                1,
+		`const p = Promise.reject(1); setTimeout(() => p.catch(() => console.log('late')))`:        1,
+		`let ready; requestAnimationFrame(() => (ready = {})); setTimeout(async () => ready.x, 9)`: 2,
+	} {
+		if found := mustExplore(t, browserRequest(t, "main.js", text)); len(found.Outcomes) != want {
+			t.Errorf("%s has %d outcomes, want %d", text, len(found.Outcomes), want)
+		}
+	}
+}

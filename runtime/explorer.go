@@ -22,10 +22,10 @@ func (c *child) explore(request Request) {
 	cutShort, drew := false, false
 	coverage := eventloop.Search(maxRuns, func(path *eventloop.Path) bool {
 		run := &explorer{child: c, path: path, history: newHistory()}
-		result := c.run(runOptions{chooser: run, watcher: run, outputOnly: true})
-		c.send(message{Trace: result})
+		ending := c.run(runOptions{chooser: run, watcher: run, outputOnly: true})
+		c.send(ending)
 		drew = drew || run.drew
-		cutShort = result.End == trace.EndLimit
+		cutShort = ending.Trace.End == trace.EndLimit
 		return !cutShort && c.writes < maxExploredOutput && time.Now().Before(lastStart)
 	})
 	c.send(message{Exhaustive: coverage.Exhaustive && !cutShort && !drew, Last: true})

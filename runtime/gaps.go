@@ -49,6 +49,7 @@ func (r *realm) installGaps() {
 	r.disguiseFunctions()
 	r.wrap(r.builtin("Array", "prototype"), "sort", r.sortLikeV8)
 	r.wrap(r.builtin("Array", "prototype"), "toSorted", r.toSortedLikeV8)
+	r.wrap(r.builtin("String", "prototype"), "repeat", r.repeatNamingCount)
 	r.wrap(r.builtin("Math"), "pow", r.mathPow)
 	r.wrap(r.builtin("JSON"), "parse", r.explainingFailure("explainParse"))
 	r.wrap(r.builtin("JSON"), "stringify", r.explainingFailure("explainStringify"))
@@ -91,4 +92,11 @@ func (r *realm) compareWithOptions(original goja.Value, call goja.FunctionCall) 
 		return r.must(r.Call(original, call.This, call.Argument(0)))
 	}
 	return r.must(r.library.Invoke(hostlib.Export{Module: "runtime/intl", Name: "compare"}, call.This, call.Argument(0), call.Argument(2)))
+}
+
+func (r *realm) repeatNamingCount(original goja.Value, call goja.FunctionCall) goja.Value {
+	if count := call.Argument(0); goja.IsNumber(count) && (count.ToFloat() <= -1 || goja.IsInfinity(count)) {
+		panic(r.newError("RangeError", "Invalid count value: "+count.String()))
+	}
+	return r.must(r.Call(original, call.This, call.Arguments...))
 }

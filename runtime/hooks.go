@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +22,7 @@ func hooks() map[string]native {
 		compile.HookAt:             passing((*record.Recorder).At),
 		compile.HookResume:         passing((*record.Recorder).At),
 		compile.HookCall:           passing((*record.Recorder).Call),
+		compile.HookMayCall:        (*realm).mayCall,
 		compile.HookSuspend:        passing((*record.Recorder).Suspend),
 		compile.HookLine:           (*realm).line,
 		compile.HookLoopStart:      (*realm).startLoop,
@@ -36,6 +38,8 @@ func hooks() map[string]native {
 		compile.HookSuper:          (*realm).forwardSuper,
 		compile.HookImport:         (*realm).importDynamically,
 		compile.HookAsyncIteration: func(r *realm, _ goja.FunctionCall) goja.Value { return r.must(r.library.Require(asyncIteration)) },
+		compile.HookDispose:        (*realm).startDisposal,
+		compile.HookReplace:        (*realm).keepForLibrary,
 		compile.HookHelpers:        (*realm).loweringHelpers,
 	}
 }
@@ -74,6 +78,22 @@ func passing(note func(r *record.Recorder, frame, site int32, variables []goja.V
 		note(r.recorder, integer(call, 0), integer(call, 1), call.Arguments[3:])
 		return call.Arguments[2]
 	}
+}
+
+// mayCall records a call only where it can see the method without running a getter or a proxy's trap.
+func (r *realm) mayCall(call goja.FunctionCall) goja.Value {
+	site := integer(call, 1)
+	name := r.vm.ToValue(r.program.sites[site].Method)
+	holder, _ := call.Arguments[2].(*goja.Object)
+	for ; holder != nil && holder.ExportType() != reflect.TypeFor[goja.Proxy](); holder = holder.Prototype() {
+		if method := r.ownValue(holder, name); method != nil {
+			if r.IsFunction(method) {
+				r.recorder.Call(integer(call, 0), site, call.Arguments[3:])
+			}
+			break
+		}
+	}
+	return call.Arguments[2]
 }
 
 func (r *realm) line(call goja.FunctionCall) goja.Value {

@@ -40,6 +40,8 @@ type message struct {
 	Whereabouts *record.Whereabouts
 	// Trace ends a run. It lacks the output that was sent.
 	Trace *trace.Trace
+	// StandingRejections counts the rejections that a page's console still shows at the end.
+	StandingRejections int
 
 	// Departure and Exhaustive belong to an exploration.
 	Departure  *departure

@@ -127,14 +127,20 @@ func (r *realm) defineLazily(owner *goja.Object, name string, export hostlib.Exp
 		return value
 	}
 	get := func(goja.FunctionCall) goja.Value { return settle(r.must(r.library.Load(export))) }
+	r.check(r.defineAccessor(owner, name, get, func(value goja.Value) { settle(value) }))
+}
+
+// defineAccessor makes a property that acts as a built-in's data property: assigning it on an heir leaves the owner alone.
+func (r *realm) defineAccessor(owner *goja.Object, name string, get func(goja.FunctionCall) goja.Value, store func(goja.Value)) error {
 	set := func(call goja.FunctionCall) goja.Value {
 		if heir, ok := call.This.(*goja.Object); ok && heir != owner {
 			r.check(heir.DefineDataProperty(name, call.Argument(0), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
-			return goja.Undefined()
+		} else {
+			store(call.Argument(0))
 		}
-		return settle(call.Argument(0))
+		return goja.Undefined()
 	}
-	r.check(owner.DefineAccessorProperty(name, r.vm.ToValue(get), r.vm.ToValue(set), goja.FLAG_TRUE, goja.FLAG_FALSE))
+	return owner.DefineAccessorProperty(name, r.vm.ToValue(get), r.vm.ToValue(set), goja.FLAG_TRUE, goja.FLAG_FALSE)
 }
 
 // run runs the program to its end. If something else stopped it, the result's Err is a *limitCause.

@@ -53,6 +53,7 @@ var rewordings = []rewording{
 	{`Cannot read property '(.*)' of undefined(?: or null)?`, "Cannot read properties of {nullish} (reading '$1')"},
 	{`Cannot convert undefined or null to object`, "Cannot set properties of {nullish} (setting '{assigned}')"},
 	{`Cannot convert undefined or null to object|object is not iterable`, "{iterated} is not iterable"},
+	{`Value is not an object: (.*)`, "Cannot use 'in' operator to search for {searched} in $1"},
 	{`Value is not object coercible`, "Cannot destructure property {destructured} as it is {nullish}."},
 	{`Value is not an object: (.*)`, "{map}Iterator value $1 is not an entry object"},
 	{`Value is not an object: .*|Value is not a constructor`, "{constructed} is not a constructor"},
@@ -62,6 +63,8 @@ var rewordings = []rewording{
 	{`Cannot access a variable before initialization`, "Cannot access '{word}' before initialization"},
 	{`Cannot assign to read only property '(.*)'`, "Cannot assign to read only property '$1' of object '#<Object>'"},
 	{`Cannot delete property '(.*)' of \[object (.*)\]`, "Cannot delete property '$1' of #<$2>"},
+	{`Cannot convert (-?[\d.]+|NaN|-?Infinity) to a BigInt`, "The number $1 cannot be converted to a BigInt because it is not an integer"},
+	{`Class constructor cannot be invoked without 'new'`, "{promise}Promise constructor cannot be invoked without 'new'"},
 	{`Class constructor cannot be invoked without 'new'`, "Class constructor {called} cannot be invoked without 'new'"},
 	{`(Must call super constructor in derived class before accessing 'this')`, "$1 or returning from derived constructor"},
 	{`Could not convert .* to primitive`, "Cannot convert object to primitive value"},
@@ -83,7 +86,7 @@ var (
 	})
 	subjectUses = map[string]compile.Use{
 		"called": compile.Called, "constructed": compile.Constructed, "iterated": compile.Iterated,
-		"destructured": compile.Destructured, "assigned": compile.Assigned,
+		"destructured": compile.Destructured, "assigned": compile.Assigned, "searched": compile.Searched,
 	}
 )
 
@@ -121,6 +124,9 @@ func (f failure) placeholder(name string) (value string, ok bool) {
 	case name == "map":
 		class, _ := f.unit.Subject(compile.Constructed, f.offset)
 		return "", class == "Map" || class == "WeakMap"
+	case name == "promise":
+		callee, _ := f.unit.Subject(compile.Called, f.offset)
+		return "", callee == "Promise"
 	case name == "word":
 		return f.unit.text[f.offset:syntax.Code(f.unit.text).WordEnd(f.offset)], true
 	}

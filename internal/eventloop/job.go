@@ -116,6 +116,8 @@ type Work struct {
 	Source string
 	// Urgent makes a browser's Task usually go first, as the parser does, unless the running task has taken long.
 	Urgent bool
+	// Prioritized makes it go first however long that has taken.
+	Prioritized bool
 	// NextPoll keeps a Task that is added in Node's poll phase for the next one.
 	NextPoll bool
 	// Turns is the least number of turns of Node's loop that I/O takes: reading a file is four operations in a row.

@@ -26,9 +26,10 @@ type Loop[V any] struct {
 	engine Engine[V]
 	host   Host[V]
 
-	ticks, microtasks queue
-	rejections        rejections[V]
-	inputs            inputs
+	ticks, microtasks  queue
+	rejections         rejections[V]
+	standingRejections int
+	inputs             inputs
 	// main is the promise of a main module that uses top-level await.
 	main   *Promise[V]
 	result Result

@@ -38,6 +38,7 @@ func (l *Loop[V]) queueRejectionReport() {
 
 func (l *Loop[V]) report(taken rejections[V]) error {
 	for _, promise := range taken.handledLate {
+		l.standingRejections--
 		if err := l.host.RejectionHandled(promise.Object, promise.Value); err != nil {
 			return err
 		}
@@ -54,6 +55,17 @@ func (l *Loop[V]) report(taken rejections[V]) error {
 			return err
 		}
 		promise.reported = true
+		if !promise.handled {
+			l.standingRejections++
+		}
 	}
 	return nil
+}
+
+// StandingRejections counts the promises that a page was told are unhandled, and that nothing has handled since.
+func (l *Loop[V]) StandingRejections() int {
+	if !l.browser {
+		return 0
+	}
+	return l.standingRejections
 }

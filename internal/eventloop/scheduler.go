@@ -76,7 +76,7 @@ func (s *scheduler) place(job *Job, work Work) {
 		s.listTimer(job)
 	case Task, UserInput:
 		job.schedule.due = s.clock.hold(work.Delay)
-		job.schedule.urgent = work.Urgent && s.clock.usual-s.taskAt < parserPatience
+		job.schedule.urgent = work.Prioritized || work.Urgent && s.clock.usual-s.taskAt < parserPatience
 		s.tasks.add(key, job)
 	case Immediate:
 		s.immediates.push(job)

@@ -41,6 +41,12 @@ func (r *Realm[V]) jobNative(name string) native[V] {
 			work.Delay = eventloop.Range{Min: args.number(3), Usual: args.number(3), Max: max(args.number(3), args.number(4))}
 			return r.Loop.Add(work).Handle, nil
 		}
+	case "queuePrioritized": // queuePrioritized(label, callback) is for a page's task that usually overtakes the others.
+		return func(args arguments[V]) (any, error) {
+			work := r.work(eventloop.Task, args.text(0), args.value(1), r.engine.Undefined(), nil)
+			work.Source, work.Prioritized = name, true
+			return r.Loop.Add(work).Handle, nil
+		}
 	case "io": // io(label, callback[, usualMs[, turns[, source[, shown]]]]) returns a handle. See eventloop.Work.
 		return func(args arguments[V]) (any, error) {
 			work := r.work(eventloop.IO, args.text(0), args.value(1), r.engine.Undefined(), nil)

@@ -41,6 +41,8 @@ var webTable = table{
 		"web/fetch/xhr":             "XMLHttpRequest",
 		"web/location":              "history",
 		"web/post-message":          "postMessage",
+		"web/scheduler":             "Scheduler scheduler",
+		"web/task-controller":       "TaskController TaskPriorityChangeEvent TaskSignal",
 		"web/storage":               "Storage localStorage sessionStorage",
 		"web/window":                "Window",
 		"web/frames": `IdleDeadline cancelAnimationFrame cancelIdleCallback requestAnimationFrame

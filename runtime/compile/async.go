@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -45,8 +46,17 @@ func (r *rewriter) lowerAsync(state *function, fn *js_ast.Fn) {
 	}
 	directives, _ := splitDirectives(fn.Body.Block.Stmts)
 	start := r.call(HookAsync, slices.Concat([]expr{generator, this}, leading, []expr{rest, r.string(marker)})...)
+	if !state.isArrow {
+		directives = append(directives, r.refuseNew(state.name))
+	}
 	fn.Body = r.body(append(directives, r.returning(start))...)
 	fn.IsAsync, fn.IsGenerator = false, false
+}
+
+// refuseNew is needed since a lowered function, unlike an async one, is a constructor.
+func (r *rewriter) refuseNew(name string) stmt {
+	message := r.string(cmp.Or(name, "(intermediate value)") + " is not a constructor")
+	return r.when(r.expr(&js_ast.ENewTarget{}), r.throw(r.call("TypeError", message)))
 }
 
 // markLowered lets the engine give a lowered function, or an object's lowered methods, an async function's prototype.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ije/esbuild-internal/ast"
+	"github.com/ije/esbuild-internal/helpers"
 	"github.com/ije/esbuild-internal/js_ast"
 )
 
@@ -90,7 +91,7 @@ func (r *rewriter) operands(node js_ast.E) {
 			r.expression(&e.Parts[i].Value)
 		}
 	case *js_ast.ESpread:
-		r.noteOperand(Iterated, e.Value, r.describe(e.Value))
+		r.noteOperand(Iterated, e.Value, r.describeIterable(e.Value))
 		r.expression(&e.Value)
 	case *js_ast.EUnary:
 		r.expression(&e.Value)
@@ -133,6 +134,11 @@ func (r *rewriter) identifier(node *expr, ref ast.Ref) {
 }
 
 func (r *rewriter) binaryNode(e *js_ast.EBinary) {
+	if key, ok := e.Left.Data.(*js_ast.EString); ok && e.Op == js_ast.BinOpIn {
+		quoted := "'" + helpers.UTF16ToString(key.Value) + "'"
+		r.noteSubject(Searched, e.Left.Loc, quoted)
+		r.noteOperand(Searched, e.Right, quoted)
+	}
 	var called naming
 	if e.Op == js_ast.BinOpAssign || e.Op >= js_ast.BinOpNullishCoalescingAssign {
 		switch target := e.Left.Data.(type) {
@@ -143,8 +149,24 @@ func (r *rewriter) binaryNode(e *js_ast.EBinary) {
 			r.noteSubject(Assigned, target.NameLoc, target.Name)
 		}
 	}
-	r.expression(&e.Left)
+	if method, ok := e.Left.Data.(*js_ast.EDot); ok && e.Op == js_ast.BinOpAssign && r.isBuiltin(method.Target) {
+		r.loc = e.Left.Loc
+		method.Target = r.call(HookReplace, method.Target, r.string(method.Name))
+	} else {
+		r.expression(&e.Left)
+	}
 	r.value(&e.Right, called)
+}
+
+// sharedBuiltins have methods that the host's library calls, and that programs like to write again.
+var sharedBuiltins = []string{"Array", "Function", "JSON", "Map", "Object", "Set", "String"}
+
+// isBuiltin reports whether node is one of sharedBuiltins, or its prototype.
+func (r *rewriter) isBuiltin(node expr) bool {
+	if dot, ok := node.Data.(*js_ast.EDot); ok && dot.Name == "prototype" {
+		node = dot.Target
+	}
+	return slices.ContainsFunc(sharedBuiltins, func(name string) bool { return r.isGlobal(node, name) })
 }
 
 // memberTarget lets the engine see whether a failing target is null or undefined, which goja's error
@@ -187,9 +209,11 @@ func (r *rewriter) callNode(at loc, call *js_ast.ECall) {
 	dot, isDot := call.Target.Data.(*js_ast.EDot)
 	switch isPlain := len(call.Args) == 0; {
 	case isPlain && isInChain:
-		// Nothing can tell whether a.b?.() makes its call without reading a.b twice.
 		if call.OptionalChain == js_ast.OptionalChainContinue || !isDot {
 			r.hookChain(site, &call.Target)
+		} else if !js_ast.IsOptionalChain(dot.Target) && !is[*js_ast.ESuper](dot.Target.Data) {
+			site.Method = dot.Name
+			dot.Target = r.hookAt(HookMayCall, site, dot.Target)
 		}
 	case isPlain && is[*js_ast.EIdentifier](call.Target.Data):
 		call.Target = r.hookAt(HookCall, site, call.Target)

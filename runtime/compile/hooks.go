@@ -12,6 +12,7 @@ const (
 	HookLeave     = Prefix + "leave"     // (frame, site of the function)
 	HookAt        = Prefix + "at"        // (frame, site, value, ...variables) gives value, at a return or a throw
 	HookCall      = Prefix + "call"      // the same, after a call's arguments and just before the call
+	HookMayCall   = Prefix + "mayCall"   // the same, for a.b?.(), where value is a
 	HookSuspend   = Prefix + "suspend"   // the same, before an await or a yield
 	HookResume    = Prefix + "resume"    // the same, after it
 	HookLine      = Prefix + "line"      // the same, before a statement, as long as WantsLines is true
@@ -29,6 +30,8 @@ const (
 	HookRegExp         = Prefix + "regExp"         // (pattern, flags) is new RegExp, where the flags may have a d
 	HookImport         = Prefix + "import"         // (importer's path, specifier) is import()
 	HookAsyncIteration = Prefix + "asyncIteration" // () gives the exports of js/async-iteration.js
+	HookDispose        = Prefix + "dispose"        // (resources, error, hasError) gives the Disposal of js/disposal.js
+	HookReplace        = Prefix + "replace"        // (built-in, name) gives the built-in, whose method is about to be assigned
 	HookHelpers        = Prefix + "helpers"        // () gives the exports of HelperSource
 
 	// Temporary is a global variable that rewritten code may use between two calls.
@@ -67,6 +70,8 @@ type Site struct {
 	Offset int32
 	// Name is a function's name, or a call's callee as it is written.
 	Name string
+	// Method is the b of a.b?.().
+	Method string
 	// Variables are the local variables that are in scope and initialised here.
 	Variables []string
 	// Outer are the variables of enclosing functions that a function uses.

@@ -29,7 +29,7 @@ func (r *rewriter) labelled(node stmt, label func(stmt) stmt) stmt {
 		r.loopOver(node.Loc, &s.Init, &s.Value, &s.Body)
 	case *js_ast.SForOf:
 		subject := r.describe(s.Value)
-		r.noteOperand(Iterated, s.Value, subject)
+		r.noteOperand(Iterated, s.Value, r.describeIterable(s.Value))
 		r.loopOver(node.Loc, &s.Init, &s.Value, &s.Body)
 		if s.Await.Len > 0 {
 			r.hideShadowed(s.Init)

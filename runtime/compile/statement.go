@@ -151,7 +151,7 @@ func (r *rewriter) tryNode(s *js_ast.STry) {
 	if s.Catch != nil {
 		r.catchClause(s.Catch)
 	}
-	if s.Finally != nil {
+	if s.Finally != nil && !r.lowerDisposal(s.Finally) {
 		r.blockScope(&s.Finally.Block)
 	}
 }

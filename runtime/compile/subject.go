@@ -17,6 +17,7 @@ const (
 	Iterated                // the iterable
 	Destructured            // the first property and the object: "'a' of 'options'"
 	Assigned                // the property
+	Searched                // the key before `in`, quoted
 )
 
 type subjectKey struct {
@@ -40,6 +41,9 @@ func (r *rewriter) noteSubject(use Use, at loc, subject string) {
 func (r *rewriter) noteOperand(use Use, operand expr, subject string) {
 	r.noteSubject(use, operand.Loc, subject)
 	r.noteSubject(use, lastToken(operand), subject)
+	if call, ok := operand.Data.(*js_ast.ECall); ok {
+		r.noteSubject(use, lastToken(call.Target), subject)
+	}
 }
 
 // lastToken is the last place in a name or a chain to which the source map leads.
@@ -58,8 +62,8 @@ func lastToken(node expr) loc {
 func (r *rewriter) notePattern(binding js_ast.Binding, value expr) {
 	switch pattern := binding.Data.(type) {
 	case *js_ast.BArray:
-		r.noteOperand(Iterated, value, r.describe(value))
-		r.noteSubject(Iterated, binding.Loc, r.describe(value))
+		r.noteOperand(Iterated, value, r.describeIterable(value))
+		r.noteSubject(Iterated, binding.Loc, r.describeIterable(value))
 	case *js_ast.BObject:
 		if len(pattern.Properties) == 0 {
 			return
@@ -70,6 +74,14 @@ func (r *rewriter) notePattern(binding js_ast.Binding, value expr) {
 			r.noteSubject(Destructured, binding.Loc, subject)
 		}
 	}
+}
+
+// describeIterable gives what V8 puts before "is not iterable".
+func (r *rewriter) describeIterable(node expr) string {
+	if call, ok := node.Data.(*js_ast.ECall); ok {
+		return r.describe(call.Target) + " is not a function or its return value"
+	}
+	return r.describe(node)
 }
 
 // maxDescribedDepth keeps the description of each link of a long chain from taking quadratic time.

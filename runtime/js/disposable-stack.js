@@ -1,6 +1,8 @@
 'use strict';
 // DisposableStack and AsyncDisposableStack.
 
+const { throwAll } = binding.requireEngine('disposal');
+
 // Holds the functions that dispose, in the order in which they were added. They are null once it is disposed.
 const disposers = Symbol('disposers');
 
@@ -20,11 +22,6 @@ function takeAll(stack) {
   const list = stack[disposers] ?? [];
   stack[disposers] = null;
   return list;
-}
-
-function throwAll(errors) {
-  if (errors.length === 0) return;
-  throw errors.reduce((earlier, error) => new SuppressedError(error, earlier, 'An error was suppressed during disposal'));
 }
 
 function defineStack(name, disposerOf, methods) {

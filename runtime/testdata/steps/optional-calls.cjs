@@ -3,3 +3,6 @@ const none = null;
 queue?.jobs.pop();
 none?.jobs.pop();
 Date?.now();
+queue.jobs.pop?.();
+queue.missing?.();
+none?.close?.();

@@ -30,7 +30,7 @@ const SCREEN = { innerWidth: 1280, innerHeight: 720, devicePixelRatio: 1, scroll
 const LACKING = [
   'Blob() BroadcastChannel() DOMParser() EventSource() File() FileReader() IntersectionObserver() Notification()',
   'ReadableStream() ResizeObserver() SharedWorker() TransformStream() WebSocket() Worker() WritableStream()',
-  'CSS caches customElements indexedDB navigation scheduler screen',
+  'CSS caches customElements indexedDB navigation screen',
   'blur() close() focus() getSelection() matchMedia() open() print() stop()',
 ].flatMap((line) => line.split(' '));
 
