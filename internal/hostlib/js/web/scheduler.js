@@ -12,25 +12,44 @@ const BACKGROUND_WAIT = 1;
 const ready = [];
 // The task that is running, or whose microtasks are. A yield takes on its priority and its signal.
 let current;
+let hasBackgroundTurn = false;
 
 const priorityOf = (task) => task.priority ?? task.signal?.[slots].priority ?? USUAL_PRIORITY;
 const rankOf = (task) => 2 * PRIORITIES.indexOf(priorityOf(task)) + (task.isContinuation ? 0 : 1);
+const isBackground = (task) => priorityOf(task) === 'background';
+const labelOf = (task) => (task.isContinuation ? 'scheduler.yield' : 'scheduler.postTask');
 
-function runMostUrgent() {
-  if (ready.length === 0) return;
-  current = ready.reduce((best, task) => (rankOf(task) < rankOf(best) ? task : best));
-  ready.splice(ready.indexOf(current), 1);
-  current.run();
-  binding.checkpoint();
-  current = undefined;
+function runMostUrgent(candidates) {
+  if (candidates.length > 0) {
+    current = candidates.reduce((best, task) => (rankOf(task) < rankOf(best) ? task : best));
+    ready.splice(ready.indexOf(current), 1);
+    current.run();
+    binding.checkpoint();
+    current = undefined;
+  }
+  addBackgroundTurn();
+}
+
+function takeTurn() {
+  runMostUrgent(ready.filter((task) => !isBackground(task)));
+}
+
+function takeBackgroundTurn() {
+  hasBackgroundTurn = false;
+  if (ready.every(isBackground)) runMostUrgent(ready);
+}
+
+// Background tasks share one turn, which comes at any time once no other task of the scheduler waits.
+function addBackgroundTurn() {
+  if (hasBackgroundTurn || ready.length === 0 || !ready.every(isBackground)) return;
+  hasBackgroundTurn = true;
+  binding.io(labelOf(ready[0]), takeBackgroundTurn, BACKGROUND_WAIT);
 }
 
 function addTurn(task) {
-  const label = task.isContinuation ? 'scheduler.yield' : 'scheduler.postTask';
-  const priority = priorityOf(task);
-  if (priority === 'background') binding.io(label, runMostUrgent, BACKGROUND_WAIT, 0, 'background');
-  else if (priority === 'user-blocking' || task.isContinuation) binding.queuePrioritized(label, runMostUrgent);
-  else binding.queueTask('scheduler', label, runMostUrgent);
+  if (isBackground(task)) addBackgroundTurn();
+  else if (priorityOf(task) === 'user-blocking' || task.isContinuation) binding.queuePrioritized(labelOf(task), takeTurn);
+  else binding.queueTask('scheduler', labelOf(task), takeTurn);
 }
 
 function schedule(task, callback, delay) {
