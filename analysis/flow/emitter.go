@@ -195,6 +195,7 @@ func (w *emitterWalk) walk(fn *ir.Func, start ir.Value, self selfName, via []*Ca
 		switch {
 		case w.exposed, n.Op().Suspends() && (!w.ownsThread || len(via) > 0):
 			return
+		case n.Op().IsCall() && len(via) > 0 && via[len(via)-1] != nil && w.rulesOut(via[len(via)-1], n): // load(text, true)
 		case n.Op().IsCall():
 			w.call(w.CallAt(n), self, via)
 		case self.is(n) && n.User().Op() != ir.Return && w.escapes(n):

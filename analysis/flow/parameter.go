@@ -5,7 +5,6 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
-	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // parameter is what the caller gives. That is known where the function is written in the call
@@ -78,23 +77,12 @@ func hasSpread(call ir.Node) bool {
 }
 
 // annotated reads a TypeScript parameter's type where that is a class: `private users: UserService`.
-// The tree has no types, so this looks at the text after the name.
 func (q *query) annotated(argument ir.Node) Value {
-	fn, index := argument.Fn, int(argument.Instr().X)
-	if index >= len(fn.Params) || fn.Params[index].Var == nil {
+	fn, name := argument.Fn, typeNameOf(argument)
+	if name == "" {
 		return unknownValue
 	}
-	code := syntax.Code(fn.File.Text)
-	colon := code.SkipTrivia(fn.Params[index].Var.Span.End)
-	if code.At(colon) != ':' {
-		return unknownValue
-	}
-	start := code.SkipTrivia(colon + 1)
-	end := code.WordEnd(start)
-	if next := code.At(code.SkipTrivia(end)); next != ',' && next != ')' {
-		return unknownValue
-	}
-	declared := q.facts(fn.File).names().topLevel[fn.File.Text[start:end]]
+	declared := q.facts(fn.File).names().topLevel[name]
 	if declared == nil {
 		return unknownValue
 	}

@@ -1,12 +1,10 @@
 package flow
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
-	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // MayReject reports whether the promise that a call gives is seen to have a way to fail: I/O, a throw, a call of reject,
@@ -61,11 +59,3 @@ func (q *query) failsInside(fn *ir.Func, depth int) bool {
 		}
 	})
 }
-
-// DeclaresPromise reports whether TypeScript gives fn the return type Promise<…>, and no other.
-// The tree has no types, so this reads the text before the body.
-func DeclaresPromise(fn *ir.Func) bool {
-	return syntax.DialectOf(fn.File.Path).TypeScript && promiseType.MatchString(fn.File.Text[fn.Span.Start:fn.Body.Start])
-}
-
-var promiseType = regexp.MustCompile(`\)\s*:\s*Promise<([^<>()]|<[^<>()]*>)*>\s*(=>)?\s*$`)

@@ -77,7 +77,7 @@ func (p *pass) returnsNothing(call *flow.Call) bool {
 	if call.Func != nil {
 		return !call.Func.Generator && !call.Func.Async && !call.Promisified && p.Returns(call.Func).IsNullish()
 	}
-	return call.Role() == catalog.Print || call.Role() == catalog.SetState || call.Role() == catalog.Exit || call.Role() == catalog.Cancel
+	return call.Role() == catalog.Print || call.Role() == catalog.Emit || call.Role() == catalog.SetState || call.Role() == catalog.Exit || call.Role() == catalog.Cancel
 }
 
 func (p *pass) givesNoFunction(call *flow.Call, taker ir.Node) bool {

@@ -11,7 +11,7 @@ import (
 // isPlainPromise reports whether a call certainly gives a promise, with no properties of its own.
 func (p *pass) isPlainPromise(call *flow.Call) bool {
 	switch {
-	case call.Promisified:
+	case call.Promisified, call.Func == nil && p.InterfacePromises(call):
 		return true
 	case call.API != nil:
 		return call.API.Promise && (!call.API.ByName() || call.API.Role == catalog.Then) ||
