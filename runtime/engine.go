@@ -46,7 +46,7 @@ func (r *realm) Get(object goja.Value, name string) (goja.Value, error) {
 }
 
 func (r *realm) NewFunction(native eventloop.Native[goja.Value]) goja.Value {
-	function := r.newFunction("", func(call goja.FunctionCall) goja.Value { return r.must(native(slices.Clone(call.Arguments))) })
+	function := r.newFunction("", func(call goja.FunctionCall) goja.Value { return r.must(native(call.Arguments)) })
 	// The only ones that programs see are a promise's resolve and reject.
 	r.check(function.DefineDataProperty("length", r.vm.ToValue(1), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	return function

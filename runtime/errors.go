@@ -83,10 +83,11 @@ func (r *realm) codedError(code, format string, args ...any) error {
 }
 
 func (r *realm) syntaxError(cause *syntax.Error) error {
-	exception := r.newError("SyntaxError", cause.Message)
+	message := rewordSyntaxError(cause.Message)
+	exception := r.newError("SyntaxError", message)
 	at := cause.Position
 	r.define(exception, "stack", r.vm.ToValue(fmt.Sprintf("SyntaxError: %s\n    at %s:%d:%d",
-		cause.Message, filepath.Join(r.request.Dir, at.File), at.Line, at.Column)))
+		message, filepath.Join(r.request.Dir, at.File), at.Line, at.Column)))
 	return &eventloop.Thrown[goja.Value]{Value: exception}
 }
 

@@ -132,3 +132,19 @@ func (f failure) placeholder(name string) (value string, ok bool) {
 	}
 	return f.unit.Subject(subjectUses[name], f.offset)
 }
+
+var unexpectedToken = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:Unexpected|Expected .* but found) (?:"([[:punct:]]+)"|end of file)$`)
+})
+
+// rewordSyntaxError gives V8's words for the commonest of esbuild's messages.
+func rewordSyntaxError(message string) string {
+	switch parts := unexpectedToken().FindStringSubmatch(message); {
+	case parts == nil:
+		return message
+	case parts[1] == "":
+		return "Unexpected end of input"
+	default:
+		return "Unexpected token '" + parts[1] + "'"
+	}
+}

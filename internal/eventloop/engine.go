@@ -22,7 +22,7 @@ type Engine[V any] interface {
 	IsObject(value V) bool
 	// Get reads a property, which may run a getter.
 	Get(object V, name string) (V, error)
-	// NewFunction wraps a Go function.
+	// NewFunction wraps a Go function, which must not keep its slice of arguments once it has returned.
 	NewFunction(native Native[V]) V
 	// NewTypeError makes a TypeError.
 	NewTypeError(message string) V

@@ -3,6 +3,7 @@ package eventloop
 import (
 	"cmp"
 	"container/heap"
+	"slices"
 )
 
 // lane is a queue whose order the host fixes: the timers of one duration, or the tasks of one source.
@@ -112,6 +113,9 @@ func (a arrivals) Swap(i, j int) { a[i], a[j] = a[j], a[i] }
 // Push takes a *Job, and Pop returns one.
 func (a *arrivals) Push(item any) {
 	job := item.(*Job)
+	if len(*a) == cap(*a) {
+		*a = slices.Grow(*a, len(*a)) // append grows a long slice by only a quarter
+	}
 	*a = append(*a, arrival{job.ReadyAt, job.ID, job})
 }
 
