@@ -22,7 +22,7 @@ func (p *Program) Iterations(loop *Loop, via *Call) float64 {
 
 func (q *query) iterations(fn *ir.Func, loop *ir.Loop, via *Call, depth int) float64 {
 	trips := q.trips(fn, loop, via)
-	if trips == 0 || suspension(fn, loop.Range).Valid() {
+	if trips == 0 || Suspension(fn, loop.Range).Valid() {
 		return 0
 	}
 	return trips * max(1, q.heaviestIn(fn, loop, via, depth))

@@ -42,7 +42,8 @@ func (p *Program) Loop(fn *ir.Func, loop *ir.Loop) *Loop {
 	return result
 }
 
-func suspension(fn *ir.Func, r ir.Range) ir.Node {
+// Suspension is the first await or yield in a range, or the zero Node.
+func Suspension(fn *ir.Func, r ir.Range) ir.Node {
 	for n := range fn.Nodes(r) {
 		if n.Op().Suspends() {
 			return n

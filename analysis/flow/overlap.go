@@ -112,7 +112,7 @@ func (q *query) excludesOthers(n ir.Node) bool {
 			excludes = isTested && before.Var().Owner != n.Fn
 		case ir.Call:
 			call := q.callAt(before)
-			excludes = call.API != nil && (isTested && call.API.Mutates || call.API.Role == catalog.Unlisten || call.API.Role == catalog.SetState)
+			excludes = call.API != nil && (isTested && call.API.Mutates && before.Has(ir.Unused) || call.API.Role == catalog.Unlisten || call.API.Role == catalog.SetState)
 		default:
 		}
 		if excludes {

@@ -26,6 +26,9 @@ func (p *Program) MayRunOffMainThread(n ir.Node) bool {
 	if n.Fn.Parent != nil {
 		sites = p.Callers(n.Fn)
 	}
+	for fn := n.Fn; fn.Parent != nil; fn = fn.Parent { // a function that is made on one thread stays there
+		sites = append(sites, fn.Site)
+	}
 	return !slices.ContainsFunc(sites, func(site ir.Node) bool {
 		return slices.ContainsFunc(Guards(site, nil), func(test ir.Node) bool {
 			value := p.ValueOf(test.A())

@@ -96,8 +96,11 @@ func (p *pass) readsEarly(place *flow.Filled, read, site ir.Node, callers int) (
 func (p *pass) spinsOn(read ir.Node) bool {
 	for i := range read.Fn.Loops {
 		loop := &read.Fn.Loops[i]
+		if loop.Start > read.V {
+			break
+		}
 		waits := loop.Kind <= ir.DoWhile && (loop.Contains(read.V) || p.ReadsSharedState(read.Fn.Node(max(loop.Test.End-1, 0))))
-		if loop.Start <= read.V && (waits || p.Loop(read.Fn, loop).Ending == flow.OnCallback) {
+		if waits || loop.Contains(read.V) && flow.Suspension(read.Fn, loop.Range).Valid() || p.Loop(read.Fn, loop).Ending == flow.OnCallback {
 			return true
 		}
 	}
