@@ -16,9 +16,9 @@ func (r *realm) keepForLibrary(call goja.FunctionCall) goja.Value {
 	}
 	assigned := original
 	get := func(goja.FunctionCall) goja.Value {
-		const getter, reader = 0, 1
-		r.callers = r.vm.CaptureCallStack(reader+1, r.callers[:getter])
-		if len(r.callers) > reader && strings.HasPrefix(r.callers[reader].SrcName(), libraryCode) {
+		// A native getter has no frame, so the innermost one is the reader's.
+		r.callers = r.vm.CaptureCallStack(1, r.callers[:0])
+		if len(r.callers) > 0 && strings.HasPrefix(r.callers[0].SrcName(), libraryCode) {
 			return original
 		}
 		return assigned
