@@ -38,32 +38,52 @@ func (m *Machine) matcher(expression Value, text string) matcher {
 	if compiled == nil || !agreesOn(text, flags) {
 		m.GiveUp()
 	}
+	if compiled.backtracker != nil {
+		cost := compiled.backtracker.cost(text)
+		if cost > mostBacktracking {
+			m.GiveUp()
+		}
+		m.Spend(int(cost / 64))
+	}
 	m.Spend(10 + len(text)*len(source)/16)
 	return matcher{compiled, m, object, text, flags}
 }
 
 func (x matcher) has(flag string) bool { return strings.Contains(x.flags, flag) }
 
+// find gives the offsets of the first match from an offset on, and those of its groups, or nil.
+func (x matcher) find(from int) []int {
+	if x.backtracker != nil {
+		match, err := x.backtracker.find(x.text, from)
+		if err != nil {
+			x.machine.GiveUp()
+		}
+		return match
+	}
+	match := x.FindStringSubmatchIndex(x.text[from:])
+	for i := range match {
+		if match[i] >= 0 {
+			match[i] += from
+		}
+	}
+	return match
+}
+
 // next is RegExpBuiltinExec. It gives the offsets of the match and its groups, or nil.
 func (x matcher) next() []int {
 	m := x.machine
 	if !x.has("g") && !x.has("y") {
-		return x.FindStringSubmatchIndex(x.text)
+		return x.find(0)
 	}
 	index := max(0, m.integer(m.Get(x.object, "lastIndex")))
 	if index > 0 && x.looksBack {
 		m.GiveUp()
 	}
 	from := byteOffset(x.text, index)
-	match := x.FindStringSubmatchIndex(x.text[from:])
-	if match == nil || index > stringLength(x.text) || x.has("y") && match[0] != 0 {
+	match := x.find(from)
+	if match == nil || index > stringLength(x.text) || x.has("y") && match[0] != from {
 		m.Set(x.object, "lastIndex", 0.0)
 		return nil
-	}
-	for i := range match {
-		if match[i] >= 0 {
-			match[i] += from
-		}
 	}
 	m.Set(x.object, "lastIndex", float64(stringLength(x.text[:match[1]])))
 	return match
@@ -75,7 +95,18 @@ func (x matcher) all() [][]int {
 		x.machine.GiveUp()
 	}
 	x.machine.Set(x.object, "lastIndex", 0.0)
-	return x.FindAllStringSubmatchIndex(x.text, -1)
+	if x.backtracker == nil {
+		return x.FindAllStringSubmatchIndex(x.text, -1)
+	}
+	var matches [][]int
+	for from := 0; from <= len(x.text); {
+		match := x.find(from)
+		if match == nil {
+			break
+		}
+		matches, from = append(matches, match), max(match[1], match[0]+1)
+	}
+	return matches
 }
 
 func captures(text string, match []int) []Value {
@@ -89,6 +120,9 @@ func captures(text string, match []int) []Value {
 }
 
 func (x matcher) groups(match []int) Value {
+	if x.backtracker != nil {
+		return nil
+	}
 	var groups *Object
 	for i, name := range x.SubexpNames() {
 		if name == "" {
@@ -179,7 +213,7 @@ func isRegExp(value Value) bool {
 func (t members) addStringPatterns() {
 	t.textual("search", KindNumber, func(m *Machine, text string, c Call) Value {
 		x := m.matcher(m.asRegExp(c.Arg(0)), text)
-		if match := x.FindStringIndex(text); match != nil && (match[0] == 0 || !x.has("y")) {
+		if match := x.find(0); match != nil && (match[0] == 0 || !x.has("y")) {
 			return float64(stringLength(text[:match[0]]))
 		}
 		return -1.0

@@ -12,6 +12,8 @@ import (
 // engine. That one takes linear time, so no expression can hold a prediction up.
 type pattern struct {
 	*regexp.Regexp
+	// backtracker is set in its place where the expression has look-around.
+	backtracker *backtracker
 	// looksBack says that a match depends on the text before it.
 	looksBack  bool
 	canBeEmpty bool
@@ -43,6 +45,9 @@ func compilePattern(source, flags string) *pattern {
 			translated = "(?" + string(flag) + ")" + translated
 		}
 	}
+	if lookAround().MatchString(translated) {
+		return compileLookAround(translated)
+	}
 	tree, err := syntax.Parse(translated, syntax.Perl)
 	if err != nil || repeatsDifferently(tree) {
 		return nil
@@ -53,7 +58,7 @@ func compilePattern(source, flags string) *pattern {
 	}
 	anchors := strings.ReplaceAll(source, "[^", "")
 	looksBack := strings.Contains(anchors, "^") || strings.Contains(strings.ToLower(source), `\b`)
-	return &pattern{compiled, looksBack, canBeEmpty(tree)}
+	return &pattern{Regexp: compiled, looksBack: looksBack, canBeEmpty: canBeEmpty(tree)}
 }
 
 // repeatsDifferently reports whether something is repeated that can be empty, or that has a capture

@@ -1,0 +1,10 @@
+console.log('1234567.89'.replace(/\B(?=(\d{3})+(?!\d))/g, ','));
+console.log('fooBarBaz'.replace(/(?<=[a-z])(?=[A-Z])/g, '-'));
+console.log('$4 and 5 and $67'.match(/(?<!\$)\b\d+/g), '$4 $67'.match(/(?<=\$)\d+/g));
+console.log(/^(?=.*\d)(?=.*[a-z]).{6,}$/.test('secret1'), /^(?!a)\w+$/.test('b\n'), /^(?!a)\w+$/m.test('a\nb'));
+console.log([.../(x)?(?=(\d+))\w/.exec('ab12')], 'aB'.search(/(?=b)/i), 'a, b,c'.split(/,(?!\s)/));
+console.log([.../(?<=(\d+)(\d+))$/.exec('1053')], [.../(?!(a))b/.exec('b')], 'aab'.replace(/a*(?=b)/g, '-'));
+const sticky = /(?<=a)b/y;
+sticky.lastIndex = 1;
+console.log(sticky.test('abb'), sticky.test('abb'), sticky.lastIndex);
+console.log(/[(?=]x\s/.test('=x '), /[\w-.](?=b)/.source);
