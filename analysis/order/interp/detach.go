@@ -113,10 +113,14 @@ func (m *Machine) detachedValue(node ir.Node) (Value, bool) {
 		return m.loadGlobal(node.Var(), true), node.Var().Kind == ir.Global
 	case op == ir.Load:
 		return m.Read(m.DetachedCell(node.Var()), node.Var().Name), true
+	case op == ir.Unary:
+		if operand, ok := m.detachedValue(node.A()); ok && KindsOf(operand) == KindNumber {
+			return m.unary(node.Operator(), operand), true
+		}
 	case op == ir.Binary:
 		a, okA := m.detachedValue(node.A())
 		b, okB := m.detachedValue(node.B())
-		if okA && okB && (KindsOf(a)|KindsOf(b))&^(KindNumber|KindString) == 0 && node.Operator() <= ir.Power {
+		if okA && okB && (KindsOf(a)|KindsOf(b))&^(KindNumber|KindString) == 0 && node.Operator() != ir.In && node.Operator() != ir.InstanceOf {
 			return m.binary(node.Operator(), a, b), true
 		}
 	case op == ir.Get && !node.C().Valid() && !node.Has(ir.Private):
