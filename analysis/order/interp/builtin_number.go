@@ -123,7 +123,7 @@ func (t members) addMath() {
 	t.pure("imul", KindNumber, func(m *Machine, c Call) Value {
 		return float64(toInt32(m.Number(c.Arg(0))) * toInt32(m.Number(c.Arg(1))))
 	})
-	t.pure("max", KindNumber, extreme(math.Inf(-1), func(a, b float64) float64 { return max(a, b) }))
+	t.pure("max", KindNumber, maximum)
 	t.pure("min", KindNumber, extreme(math.Inf(1), func(a, b float64) float64 { return min(a, b) }))
 	t.pure("random", KindNumber, func(*Machine, Call) Value {
 		number := NumberIn(0, math.Nextafter(1, 0)).(*Unknown)

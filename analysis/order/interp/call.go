@@ -303,6 +303,7 @@ func (m *Machine) callBuiltin(target *function, call Call) (result Value) {
 		m.host.MayFail(target.name)
 	}
 	unknown := derive(native.gives, inputs...)
+	unknown.Throws = native.effect == anyEffect && m.leadsToThrow(call.This)
 	unknown.Foreign = native.gives&KindObject != 0 && (unknown.Foreign || slices.ContainsFunc(inputs, isEscaped))
 	return unknown
 }

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/runswhen/runswhen/analysis/ir"
@@ -14,7 +15,9 @@ type Reading struct {
 	Slack float64
 	// Blocked is the time for which the run has certainly been held up so far.
 	Blocked float64
-	serial  int
+	// SinceStart bounds the real time since the start of the run.
+	SinceStart Bounds
+	serial     int
 	// wall says that it counts from 1970, not from the start of the run.
 	wall bool
 }
@@ -144,4 +147,53 @@ func untilEqual(a, b Value) (float64, bool) {
 func isWholeClock(value Value) bool {
 	unknown, ok := value.(*Unknown)
 	return ok && unknown.clock != nil && (unknown.clock.plus == nil || unknown.clock.minus == nil) && unknown.clock.scale >= 1
+}
+
+// Deadline is what a delay such as `start + 200 - Date.now()` aims at.
+type Deadline struct {
+	// UsualDelay is the delay in a run in which nothing is late.
+	UsualDelay float64
+	// SinceStart bounds the moment at which the delay ends, if it starts now and is not below 1.
+	SinceStart Bounds
+}
+
+// delayOf gives the term that a delay follows, where that shrinks as the clock advances.
+func delayOf(value Value) *clockTerm {
+	unknown, ok := value.(*Unknown)
+	if !ok {
+		return nil
+	}
+	term := cmp.Or(unknown.clock, unknown.delay)
+	if term == nil || term.plus == nil || term.minus == nil || term.forwards().scale != -1 {
+		return nil
+	}
+	return new(term.forwards())
+}
+
+// DeadlineOf gives the moment that a delay aims at, where it was computed from the clock.
+func (m *Machine) DeadlineOf(delay Value) (Deadline, bool) {
+	term := delayOf(delay)
+	if term == nil {
+		return Deadline{}, false
+	}
+	// The readings and the delay may each lose a fraction of a millisecond.
+	const rounding = 2
+	now, from := m.host.Clock(), term.minus.SinceStart
+	return Deadline{
+		UsualDelay: term.offset - (term.plus.Usual - term.minus.Usual),
+		SinceStart: Bounds{from.Min + term.offset - rounding, from.Max + term.offset + elapsed(term.plus, &now).Max},
+	}, true
+}
+
+// maximum is Math.max. `Math.max(0, delay)` waits as long as the delay does, so it keeps the deadline.
+func maximum(m *Machine, c Call) Value {
+	result := extreme(math.Inf(-1), func(a, b float64) float64 { return max(a, b) })(m, c)
+	if number, ok := result.(*Unknown); ok && len(c.Args) == 2 {
+		for i, argument := range c.Args {
+			if floor, ok := argument.(float64); ok && floor <= 1 {
+				number.delay = delayOf(c.Args[1-i])
+			}
+		}
+	}
+	return result
 }

@@ -160,6 +160,7 @@ func (m *Machine) escapeGlobal(use globalUse) {
 type footprint struct {
 	writes   map[*ir.Var]bool
 	usesThis bool
+	throws   bool
 	globals  []globalUse
 	members  []string // the names of the methods that it calls
 }
@@ -189,6 +190,8 @@ func (p *footprint) scan(code *ir.Func, sharesThis bool, seen map[any]bool) {
 		switch op := node.Op(); op {
 		case ir.Closure:
 			p.scan(node.Func(), sharesThis && node.Func().Kind == ir.Arrow, seen)
+		case ir.Throw:
+			p.throws = p.throws || !node.Has(ir.Implicit)
 		case ir.This, ir.Super, ir.SuperCall:
 			p.usesThis = p.usesThis || sharesThis
 		case ir.Load, ir.Init, ir.Store:

@@ -265,7 +265,8 @@ func (j *joiner) value(a, b Value) Value {
 		if y, ok := b.(*Unknown); ok {
 			both.deadline = cmp.Or(x.deadline, y.deadline)
 		}
-		if x.joinedAt == j.older && x.bounds == nil && x.facts == both.facts && x.Foreign == both.Foreign {
+		if x.joinedAt == j.older && x.bounds == nil && x.facts == both.facts && x.Foreign == both.Foreign &&
+			x.Throws == both.Throws {
 			return x
 		}
 	}

@@ -130,6 +130,9 @@ func calculate(operator ir.Operator, a, b Value) Value {
 	if knownX && knownY {
 		return numberOperation(operator, x, y)
 	}
+	if operator == ir.Multiply && y == 1 && KindsOf(a) == KindNumber {
+		return a
+	}
 	// A BigInt meets a number only in comparisons, ++, -- and negation.
 	kinds := cmp.Or(KindsOf(a)&KindsOf(b), KindBigInt)
 	if term, ok := clockArithmetic(operator, a, b); ok {

@@ -140,11 +140,13 @@ func (m *Machine) getComputed(target, key Value) Value {
 	if !isObject {
 		return derive(KindAny, target)
 	}
-	return m.anyMember(object, key)
+	member := m.anyMember(object, key)
+	member.Throws = m.leadsToThrow(object)
+	return member
 }
 
 // anyMember stands for whichever member of an object an unknown key selects.
-func (m *Machine) anyMember(o *Object, key Value) Value {
+func (m *Machine) anyMember(o *Object, key Value) *Unknown {
 	if o.escaped || o.shared && !o.isList() || o.class == ClassProxy {
 		m.Escape(o)
 		return NewForeign("a member")

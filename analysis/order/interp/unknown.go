@@ -15,6 +15,8 @@ type Unknown struct {
 	Foreign bool
 	// Skipped says that it is a function which is visible, but is not followed.
 	Skipped bool
+	// Throws says that it may be one of the program's functions that has a throw in sight.
+	Throws bool
 	// Unique says that it equals nothing but itself, as a random identifier does.
 	Unique bool
 	// Tag is what the host knows of the value.
@@ -24,10 +26,11 @@ type Unknown struct {
 	typeOf     *Unknown // set where the value is the typeof another
 	bounds     *Bounds  // of a number
 	clock      *clockTerm
-	spansLines bool     // of a string: a part of it has a line break
-	member     string   // the key by which it was read from an object that is not known
-	joinedAt   *state   // the state whose join made it
-	deadline   *float64 // of a test on the clock: the milliseconds until its result changes
+	delay      *clockTerm // what the number equals, unless that is below 1
+	spansLines bool       // of a string: a part of it has a line break
+	member     string     // the key by which it was read from an object that is not known
+	joinedAt   *state     // the state whose join made it
+	deadline   *float64   // of a test on the clock: the milliseconds until its result changes
 }
 
 type facts struct {
@@ -273,6 +276,7 @@ func derive(kinds Kinds, from ...Value) *Unknown {
 		}
 		if source, ok := value.(*Unknown); ok {
 			result.Foreign = result.Foreign || source.Foreign && kinds&KindObject != 0
+			result.Throws = result.Throws || source.Throws && kinds&KindObject != 0
 			if result.Name == "" {
 				result.Name = source.Name
 			}

@@ -102,13 +102,17 @@ func (e engine) ToValue(data any) value {
 	return data
 }
 
-func (engine) ToGo(v value) any {
+func (e engine) ToGo(v value) any {
 	switch v.(type) {
 	case bool, float64, string:
 		return v
 	}
 	if bounds, ok := interp.BoundsOf(v); ok {
-		return eventloop.Range{Min: bounds.Min, Usual: bounds.Min, Max: bounds.Max}
+		usual := bounds.Min
+		if deadline, ok := e.m.DeadlineOf(v); ok {
+			usual = min(max(deadline.UsualDelay, bounds.Min), bounds.Max)
+		}
+		return eventloop.Range{Min: bounds.Min, Usual: usual, Max: bounds.Max}
 	}
 	return nil
 }

@@ -33,6 +33,8 @@ type jobInfo struct {
 	// doubtful says that the job, or one that led to it, may be cancelled by unknown code.
 	doubtful bool
 	adopts   bool
+	// pinned says that it is a timer which aims at a moment on the clock.
+	pinned bool
 	// tasks and microtasks count the jobs in the chain that led to it; the second, since the last task.
 	tasks, microtasks int
 	// lineage is a hash of the job's rank among the children of its parent, of theirs, and so on.
@@ -82,7 +84,7 @@ func (r *realm) Added(job *eventloop.Job) {
 		info.tasks, info.microtasks = info.tasks+1, 0
 	}
 	info.doubtful = info.doubtful || r.taskIsDoubtful
-	info.adopts, r.adopting = r.adopting, false
+	info.adopts, info.pinned, r.adopting = r.adopting, false, false
 	*r.infoOf(job) = info
 	r.hasUnknownDelay = r.hasUnknownDelay || job.Kind == eventloop.Timer && !job.HasExactDelay()
 	if r.timersAreDoubtful {
@@ -125,7 +127,7 @@ func (r *realm) Started(job *eventloop.Job) {
 		r.taskIsDoubtful = info.doubtful
 		_, _, tasks := r.loop.Queued()
 		r.m.Spend(100 + 4*tasks)
-		r.slack += lateness(job)
+		r.slack += r.lateness(job)
 	}
 	isHalfSpent := 2*r.m.Steps > r.m.StepLimit
 	if info.microtasks > longestInterval && (isHalfSpent || info.microtasks > r.LongLoop/microtaskWeight) {
@@ -145,13 +147,15 @@ func (r *realm) Started(job *eventloop.Job) {
 }
 
 // lateness is how much later than usual a task may start.
-func lateness(job *eventloop.Job) float64 {
+func (r *realm) lateness(job *eventloop.Job) float64 {
 	const hop = 2
 	switch {
 	case job.Kind == eventloop.Script:
 		return 0
 	case job.Kind == eventloop.Immediate, job.Kind == eventloop.Timer && job.HasExactDelay():
 		return hop
+	case r.infoOf(job).pinned:
+		return hop + eventloop.SlowCall
 	}
 	return eventloop.Forever
 }

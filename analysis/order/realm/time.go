@@ -10,8 +10,17 @@ import (
 
 // Clock implements interp.Host.
 func (r *realm) Clock() interp.Reading {
-	now := r.loop.Now()
-	return interp.Reading{Usual: now, Slack: r.slack, Blocked: r.blocked}
+	now := r.loop.SinceStart()
+	return interp.Reading{
+		Usual: now.Usual, Slack: r.slack, Blocked: r.blocked, SinceStart: interp.Bounds{Min: now.Min, Max: now.Max},
+	}
+}
+
+// pinToDeadline ties a timer to the moment that its delay aims at, so that earlier lateness does not add up.
+func (r *realm) pinToDeadline(job *eventloop.Job, delay value) {
+	if deadline, ok := r.m.DeadlineOf(delay); ok && !job.Repeats && !job.HasExactDelay() {
+		r.infoOf(job).pinned = r.loop.Pin(job, deadline.SinceStart.Min, deadline.SinceStart.Max)
+	}
 }
 
 // Summarised implements interp.Host.

@@ -163,10 +163,22 @@ func (r *realm) CallUnknown(callee *interp.Unknown, call interp.Call) value {
 		result.Tag = ownPath("file")
 	}
 	r.handOver(name, nil, append([]value{call.This}, call.Args...))
-	if r.m.InUserCode() && r.m.InTry() {
+	if callee.Throws {
+		r.mayThrow(name)
+	} else if r.m.InUserCode() && r.m.InTry() {
 		r.MayFail(name)
 	}
 	return result
+}
+
+// mayThrow follows both outcomes of a call that may reach a throw of the program's own, even where nothing catches it.
+func (r *realm) mayThrow(name string) {
+	r.gap(Gap{Site: r.here(), Cause: "unknown callee", Message: "this may call a function that throws, so both outcomes are followed"})
+	if r.failsAt(r.here()) {
+		exception := newFailure(name)
+		exception.Tag = settledValue{}
+		r.m.Throw(exception)
+	}
 }
 
 func (r *realm) mayPrint(reason string) {
