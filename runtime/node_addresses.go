@@ -8,8 +8,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/dop251/goja"
-	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/idna"
+
+	"github.com/runswhen/runswhen/internal/weburl"
 )
 
 // The natives for URLs, IP addresses, globs and the names of modules.
@@ -17,21 +18,21 @@ func init() {
 	registerNatives(map[string]native{
 		// parseURL(input[, base]) is an object with the properties of a URL, or null.
 		"parseURL": func(r *realm, call goja.FunctionCall) goja.Value {
-			parsed, err := whatwg.Parse(call.Arguments[len(call.Arguments)-1].String())
-			if err == nil && len(call.Arguments) > 1 {
-				parsed, err = parsed.Parse(call.Argument(0).String())
+			var texts []string
+			for _, argument := range call.Arguments {
+				texts = append(texts, argument.String())
 			}
+			parsed, err := weburl.Parse(texts...)
 			if err != nil {
 				return goja.Null()
 			}
-			return r.partsOfURL(parsed)
+			return r.ToValue(parsed)
 		},
 		// updateURL(href, property, value) is what parseURL would give after the assignment.
 		"updateURL": func(r *realm, call goja.FunctionCall) goja.Value {
-			parsed, err := whatwg.Parse(call.Argument(0).String())
+			parsed, err := weburl.Update(call.Argument(0).String(), call.Argument(1).String(), call.Argument(2).String())
 			r.check(err)
-			urlSetters[call.Argument(1).String()](parsed, call.Argument(2).String())
-			return r.partsOfURL(parsed)
+			return r.ToValue(parsed)
 		},
 		"domainToUnicode": func(r *realm, call goja.FunctionCall) goja.Value {
 			// A label that is not valid Punycode stays as it is.
@@ -54,38 +55,6 @@ func init() {
 			return r.vm.ToValue(matchesGlob(call.Argument(0).String(), call.Argument(1).String()))
 		},
 	})
-}
-
-var urlSetters = map[string]func(*whatwg.Url, string){
-	"protocol": (*whatwg.Url).SetProtocol,
-	"username": (*whatwg.Url).SetUsername,
-	"password": (*whatwg.Url).SetPassword,
-	"host":     (*whatwg.Url).SetHost,
-	"hostname": (*whatwg.Url).SetHostname,
-	"port":     (*whatwg.Url).SetPort,
-	"pathname": (*whatwg.Url).SetPathname,
-	"search":   (*whatwg.Url).SetSearch,
-	"hash":     (*whatwg.Url).SetHash,
-}
-
-func (r *realm) partsOfURL(u *whatwg.Url) goja.Value {
-	return r.ToValue(map[string]any{
-		"href": u.Href(false), "origin": originOfURL(u), "protocol": u.Protocol(),
-		"username": u.Username(), "password": u.Password(), "host": u.Host(), "hostname": u.Hostname(), "port": u.Port(),
-		"pathname": u.Pathname(), "search": u.Search(), "hash": u.Hash(),
-	})
-}
-
-func originOfURL(u *whatwg.Url) string {
-	if u.Scheme() == "blob" {
-		if inner, err := whatwg.Parse(u.Pathname()); err == nil && strings.HasPrefix(inner.Scheme(), "http") {
-			return originOfURL(inner)
-		}
-	}
-	if !u.IsSpecialScheme() || u.Scheme() == "file" {
-		return "null"
-	}
-	return u.Protocol() + "//" + u.Host()
 }
 
 // matchesGlob follows the shell, where no wildcard matches the dot that starts a name.

@@ -69,7 +69,7 @@ func (t members) addGlobals() {
 	for name := range strings.FieldsSeq(others) {
 		t.lazy(name, func(*Machine) Value {
 			class := NewUnknown(KindObject)
-			class.Name = name
+			class.Name, class.Tag = name, builtinClass(name)
 			return class
 		})
 	}

@@ -187,6 +187,9 @@ func (m *Machine) Construct(callee Value, args ...Value) Value {
 // Apply calls or constructs.
 func (m *Machine) Apply(callee Value, call Call) Value {
 	if unknown, ok := callee.(*Unknown); ok {
+		if array, ok := m.newTypedArray(unknown, call); ok {
+			return array
+		}
 		m.GiveUpAttempt()
 		return m.host.CallUnknown(unknown, call)
 	}

@@ -20,6 +20,9 @@ func (m *Machine) getIterator(iterable Value, async bool) Value {
 		return derive(KindPlain, unknown)
 	}
 	if isEscaped(iterable) {
+		if iterable.(*Object).IsTypedArray() {
+			return NewUnknown(KindPlain)
+		}
 		return NewForeign("")
 	}
 	var method Value

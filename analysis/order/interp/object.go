@@ -48,6 +48,8 @@ type Object struct {
 	// Missing supplies properties on first use. It reports false for one that does not exist.
 	Missing func(key string) (Value, bool)
 
+	elementType elementType // of a typed array
+
 	members members              // built-in properties that have not been asked for yet
 	made    map[string]*property // and those that have
 	born    int                  // the speculation in which it was made
@@ -241,6 +243,9 @@ func (m *Machine) own(o *Object, key string) (property, bool) {
 
 // known gives up unless the contents of the object are known.
 func (m *Machine) known(o *Object) *Object {
+	if o.IsTypedArray() {
+		m.loseTypedArray(o)
+	}
 	if o.escaped {
 		m.GiveUp()
 	}

@@ -41,6 +41,9 @@ func (m *Machine) getFrom(o *Object, key string, receiver Value) Value {
 		if o.class == ClassProxy {
 			return m.proxyGet(o, key, receiver)
 		}
+		if o.IsTypedArray() {
+			return m.getOfTypedArray(o, key)
+		}
 		found, ok := m.stored(o, key)
 		doubtful = doubtful || o.escaped || !ok && o.openEnded || o == m.Global && m.volatileGlobals[key]
 		switch {
@@ -147,7 +150,10 @@ func (m *Machine) getComputed(target, key Value) Value {
 
 // anyMember stands for whichever member of an object an unknown key selects.
 func (m *Machine) anyMember(o *Object, key Value) *Unknown {
-	if o.escaped || o.shared && !o.isList() || o.class == ClassProxy {
+	if o.IsTypedArray() && KindsOf(key) == KindNumber {
+		return derive(KindNumber|KindUndefined, key)
+	}
+	if o.escaped || o.IsTypedArray() || o.shared && !o.isList() || o.class == ClassProxy {
 		m.Escape(o)
 		return NewForeign("a member")
 	}
@@ -224,6 +230,10 @@ func (m *Machine) setOn(o *Object, key string, value, receiver Value) bool {
 		if holder.class == ClassProxy {
 			return m.proxySet(holder, key, value, receiver)
 		}
+		if holder == receiver && holder.IsTypedArray() {
+			m.setOfTypedArray(holder, key, value)
+			return true
+		}
 		found, ok := m.stored(holder, key)
 		switch {
 		case !ok:
@@ -249,6 +259,10 @@ func (m *Machine) setOwn(receiver Value, searched *Object, key string, value Val
 	target, ok := m.Known(receiver).(*Object)
 	if !ok {
 		return false
+	}
+	if target.ProxyTarget().IsTypedArray() {
+		m.setOfTypedArray(target.ProxyTarget(), key, value)
+		return true
 	}
 	for target.class == ClassProxy {
 		target = target.slots[0].(*Object)

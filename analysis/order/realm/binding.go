@@ -87,6 +87,10 @@ func (r *realm) ownNative(name string) interp.Native {
 		return func(m *interp.Machine, c interp.Call) value { return m.Remaining(object(c)) }
 	case "note", "listen", "unlisten":
 		return func(*interp.Machine, interp.Call) value { return nil }
+	case "parseURL":
+		return r.parseURL
+	case "updateURL":
+		return r.updateURL
 	case "page":
 		return r.describePage
 	case "runScript":

@@ -87,7 +87,7 @@ func (r *realm) unknownMembers(name string, proto value) func(string) (value, bo
 
 // isView is ArrayBuffer.isView.
 func isView(_ *interp.Machine, c interp.Call) value {
-	if internalOf[*bufferText](c.Arg(0)) != nil {
+	if object, ok := c.Arg(0).(*interp.Object); ok && object.IsTypedArray() || internalOf[*bufferText](c.Arg(0)) != nil {
 		return true
 	}
 	if _, unknown := c.Arg(0).(*interp.Unknown); unknown {

@@ -12,6 +12,21 @@ module.exports = {
     while (unknown()) unknown(callback.call(unknown(), unknown(), unknown(), unknown(), unknown()));
   },
 
+  // The methods of a typed array.
+  *typedValues() {
+    for (let index = 0; index < this.length; index++) yield this[index];
+  },
+
+  typedFill(value, start, end) {
+    const number = +value;
+    for (const index of [...Array(this.length).keys()].slice(start, end)) this[index] = number;
+    return this;
+  },
+
+  typedJoin(separator) {
+    return [...this].join(separator);
+  },
+
   // The helpers of Iterator.prototype.
   *map(mapper) {
     for (const [value, index] of counted(this)) yield mapper(value, index);

@@ -54,7 +54,7 @@ func lowerLibrary(module string) (*ir.File, error) {
 var libraryParameters = strings.Split(hostlib.Parameters, ", ")
 
 func (e engine) Evaluate(module string) (value, error) {
-	if module == bufferModule || !isFollowed(module) {
+	if module == bufferModule || !isFollowed(module) && !slices.Contains(urlModules, module) {
 		return e.m.NewFunction(module, func(m *interp.Machine, c interp.Call) value {
 			m.Shared(func() { m.Set(c.Arg(0), "exports", e.standInExports(module)) })
 			return nil

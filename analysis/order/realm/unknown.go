@@ -134,6 +134,9 @@ func (r *realm) watchForFailure(original value, c interp.Call) value {
 // CallUnknown implements interp.Host.
 func (r *realm) CallUnknown(callee *interp.Unknown, call interp.Call) value {
 	if api, ok := callee.Tag.(*catalog.API); ok {
+		if url, ok := r.constructURL(api, call); ok {
+			return url
+		}
 		return r.callAPI(api, call)
 	}
 	if receiver, ok := call.This.(*interp.Unknown); ok && isPromiseMethod(callee.Member()) {
