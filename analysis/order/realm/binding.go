@@ -61,10 +61,13 @@ func (r *realm) beforeNative(name string, c interp.Call) (result value, done boo
 	return nil, false
 }
 
-// afterNative ties a timer to its deadline, and a timer object to its job.
+// afterNative adds what only a prediction keeps, such as the tie of a timer object to its job.
 func (r *realm) afterNative(name string, c interp.Call, handle value) {
-	if name == "setTimer" {
+	switch name {
+	case "setTimer":
 		r.pinToDeadline(r.loop.Job(int(handle.(float64))), c.Arg(4))
+	case "loaded":
+		r.renderFirst()
 	}
 	if timer, ok := c.Arg(3).(*interp.Object); ok && timer != r.m.Global && (name == "setTimer" || name == "queueImmediate") {
 		timer.Internal = timerHandle(handle.(float64))
