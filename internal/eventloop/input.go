@@ -72,10 +72,16 @@ func (l *Loop[V]) OnInput(deliver func(Input) error) {
 	in.scheduled = nil
 }
 
+// FirstLayout is the milliseconds for which laying out a page that has just loaded may hold up its first tasks.
+const FirstLayout = 22
+
 // Loaded says that the page has loaded, which starts the wait for the first input. In Node, Run calls it.
 func (l *Loop[V]) Loaded() {
 	l.inputs.loaded = true
 	l.scheduleInputs()
+	if l.browser {
+		l.clock.advance(Range{Max: FirstLayout})
+	}
 }
 
 // UndeliveredInputs returns the inputs that the program has not received.

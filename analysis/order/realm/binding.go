@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/runswhen/runswhen/analysis/order/interp"
+	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -67,7 +68,7 @@ func (r *realm) afterNative(name string, c interp.Call, handle value) {
 	case "setTimer":
 		r.pinToDeadline(r.loop.Job(int(handle.(float64))), c.Arg(4))
 	case "loaded":
-		r.renderFirst()
+		r.slack += eventloop.FirstLayout
 	}
 	if timer, ok := c.Arg(3).(*interp.Object); ok && timer != r.m.Global && (name == "setTimer" || name == "queueImmediate") {
 		timer.Internal = timerHandle(handle.(float64))

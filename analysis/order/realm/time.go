@@ -23,14 +23,6 @@ func (r *realm) pinToDeadline(job *eventloop.Job, delay value) {
 	}
 }
 
-// firstRender is the milliseconds for which laying out a page that has just loaded may hold up its first tasks.
-const firstRender = 40
-
-func (r *realm) renderFirst() {
-	r.slack += firstRender
-	r.loop.Block("render", eventloop.Range{Max: firstRender})
-}
-
 // Summarised implements interp.Host.
 func (r *realm) Summarised(summary interp.Summary) {
 	site := Site{summary.Code.File, summary.Loop.Head}
