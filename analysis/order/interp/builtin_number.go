@@ -149,6 +149,10 @@ func extreme(start float64, pick func(a, b float64) float64) Native {
 			}
 			low, high = pick(low, bounds.Min), pick(high, bounds.Max)
 		}
-		return NumberIn(low, high)
+		result := NumberIn(low, high)
+		if unknown, ok := result.(*Unknown); ok {
+			unknown.Name = derive(KindNumber, c.Args...).Name
+		}
+		return result
 	}
 }

@@ -29,6 +29,9 @@ type clockTerm struct {
 	plus, minus   *Reading
 }
 
+// clockName is the name of every number that comes from the clock.
+const clockName = "the clock"
+
 // clockSlack is how much longer than the timing model says a stretch of code may seem to take.
 const clockSlack = 15
 
@@ -57,7 +60,7 @@ func (t clockTerm) value(kinds Kinds) Value {
 	if t.plus == t.minus {
 		return boundedResult(kinds, t.offset, t.offset)
 	}
-	number := &Unknown{facts: facts{kinds: kinds}, Name: "the clock", clock: &t}
+	number := &Unknown{facts: facts{kinds: kinds}, Name: clockName, clock: &t}
 	passed := Bounds{math.SmallestNonzeroFloat32, latestDate}
 	if t = t.forwards(); t.minus != nil {
 		passed = elapsed(t.minus, t.plus)
@@ -141,6 +144,13 @@ func untilEqual(a, b Value) (float64, bool) {
 	gap = gap.forwards()
 	passed := gap.plus.Usual - gap.minus.Usual
 	return max(0, -gap.offset/gap.scale-passed), true
+}
+
+// noteClockTest remembers a comparison that follows the clock, for the branch that may come next.
+func (m *Machine) noteClockTest(operator ir.Operator, a, b Value, wait float64) {
+	gap, _ := clockArithmetic(ir.Subtract, a, b)
+	isAbove := operator == ir.Greater || operator == ir.GreaterEqual
+	m.clockTest = clockTest{at: m.Site(), wait: wait, late: isAbove == (gap.forwards().scale > 0)}
 }
 
 // isWholeClock reports whether a value is a reading of the clock that rounding hardly changes.

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -64,4 +65,69 @@ func makesCalls(code *ir.Func, loop *ir.Loop) bool {
 		}
 	}
 	return false
+}
+
+// onlyCountsUp reports whether each assignment adds a small, positive constant to its own variable.
+func onlyCountsUp(stores []ir.Node) bool {
+	const largestStep = 1000
+	return !slices.ContainsFunc(stores, func(store ir.Node) bool {
+		sum := store.A()
+		isStep := sum.Op() == ir.Unary && sum.Operator() == ir.Increment
+		if sum.Op() == ir.Binary && sum.Operator() == ir.Add && sum.B().Op() == ir.Number {
+			step := sum.B().Number()
+			isStep = step >= 0 && step <= largestStep
+		}
+		if !isStep || store.Op() != ir.Store {
+			return true
+		}
+		old := sum.A()
+		if old.Op() == ir.Unary && old.Has(ir.Implicit) {
+			old = old.A()
+		}
+		return old.Op() != ir.Load || old.Var() != store.Var()
+	})
+}
+
+// isCounter reports whether a variable only counts up once it is declared.
+func isCounter(variable *ir.Var) bool {
+	return onlyCountsUp(slices.DeleteFunc(slices.Clone(variable.Stores), func(store ir.Node) bool { return store.Op() == ir.Init }))
+}
+
+// countFrom stands for a counter that has reached floor, and may have gone on for any time.
+func countFrom(floor float64) Value {
+	const unreachable = 1e30
+	return NumberIn(floor, max(floor, unreachable))
+}
+
+// floors has the present value of the variables that a loop only counts up, by slot.
+type floors map[int32]float64
+
+func (m *Machine) counterFloors(f *frame, loop *ir.Loop) floors {
+	found := floors{}
+	for node := range f.code.Nodes(loop.Range) {
+		if node.Op() != ir.Store || node.Slot() < 0 {
+			continue
+		}
+		// A call may come back into this function, and reach any assignment to a variable that it shares.
+		mayReenter := int(node.Slot()) >= f.code.Own && makesCalls(f.code, loop)
+		if !onlyCountsUp(storesDuring(f.code, loop, node.Var())) || mayReenter && !isCounter(node.Var()) {
+			continue
+		}
+		if value := m.peek(f, node.Slot()); KindsOf(value) == KindNumber {
+			if bounds, ok := BoundsOf(value); ok {
+				found[node.Slot()] = bounds.Min
+			}
+		}
+	}
+	return found
+}
+
+// keep gives the counters their lower bounds in the state at a loop's end, which may be nil.
+func (fl floors) keep(f *frame, end *state) {
+	if end == nil {
+		return
+	}
+	for _, slot := range slices.Sorted(maps.Keys(fl)) {
+		end.set(f, slot, countFrom(fl[slot]))
+	}
 }

@@ -119,6 +119,9 @@ func (m *Machine) runBlock(f *frame) outcome {
 		case ir.Throw:
 			m.Throw(registers[in.A])
 		case ir.Await:
+			if m.chain != nil && !f.library {
+				m.chain.schedules = true
+			}
 			return outcome{awaiting, registers[in.A]}
 		case ir.Start:
 			return outcome{kind: started}
@@ -134,13 +137,24 @@ func (m *Machine) runBlock(f *frame) outcome {
 			registers[in.X] = registers[in.A]
 		case ir.Phi:
 		default:
+			if m.chain == nil || f.library {
+				registers[f.at] = m.evaluate(f, in)
+				continue
+			}
+			m.watch(f, f.node())
 			registers[f.at] = m.evaluate(f, in)
+			m.watchResult(f.node(), registers[f.at])
 		}
 	}
 }
 
 func (m *Machine) branch(f *frame, in *ir.Instr) outcome {
 	condition := f.condition(in)
+	if m.readings > 0 && !f.library && m.journal == nil && in.Operator == ir.IsTruthy {
+		if followed, ok := m.followChain(f, in, condition); ok {
+			return followed
+		}
+	}
 	result := truthOf(condition)
 	if result == undecided && f.library && !m.InTry() {
 		result = m.assumeValid(f, condition.(*Unknown))

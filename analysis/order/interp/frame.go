@@ -216,6 +216,9 @@ func (m *Machine) storeGlobal(node ir.Node, value Value) {
 		return
 	}
 	if node.Fn.Strict && variable.Kind == ir.Global && m.Has(m.Global, variable.Name) == false && m.InTry() {
+		if _, exists := m.host.Undeclared(variable.Name); !exists {
+			m.ThrowError("ReferenceError", variable.Name+" is not defined")
+		}
 		m.host.MayFail(variable.Name)
 	}
 	m.assign(m.Global, variable.Name, value, false)

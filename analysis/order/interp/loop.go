@@ -63,6 +63,7 @@ func (m *Machine) lap(f *frame) outcome {
 
 	r := &region{end: m.analyses.flowOf(f.code).after(f.code, loop), header: loop.Header}
 	counter, final := finalCount(f, loop)
+	floors := m.counterFloors(f, loop)
 	if !m.exploreLoop(f, r, spins) {
 		return outcome{}
 	}
@@ -73,6 +74,7 @@ func (m *Machine) lap(f *frame) outcome {
 	if r.atEnd != nil || r.atReturn != nil {
 		m.host.Summarised(summary)
 	}
+	floors.keep(f, r.atEnd)
 	if counted && counter.Valid() && r.atEnd != nil {
 		r.atEnd.set(f, counter.Slot(), final)
 	}

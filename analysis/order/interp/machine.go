@@ -17,6 +17,12 @@ type Host interface {
 	Clock() Reading
 	// Summarised is told of a loop that was not followed lap by lap.
 	Summarised(summary Summary)
+	// Waited lets the milliseconds pass that the skipped rounds of a chain of callbacks take.
+	Waited(time Bounds)
+	// Interrupted is told, at the test of a chain of frames, that another task has come between two rounds.
+	Interrupted()
+	// Backlog says what waits to run.
+	Backlog() Backlog
 	// Stalls is told of work that was skipped, and may take any time.
 	Stalls()
 
@@ -98,6 +104,8 @@ type Machine struct {
 	watchedClock bool // a comparison with the clock has been made since the last lap of a loop began
 	spinning     bool // a loop that watches the clock is being summarised
 	work         work
+	clockTest    clockTest // the latest
+	chain        *chain
 }
 
 // New makes a machine. Machines that run in turn may share analyses.

@@ -180,9 +180,11 @@ func (m *Machine) compare(operator ir.Operator, a, b Value) Value {
 		return calculate(operator, a, b)
 	}
 	result := derive(KindBoolean, a, b)
+	m.clockTest = clockTest{}
 	if wait, ok := untilEqual(a, b); ok {
 		result.deadline = &wait
 		m.watchedClock = true
+		m.noteClockTest(operator, a, b, wait)
 		if m.spinning {
 			return result
 		}
@@ -217,7 +219,7 @@ func strictlyEqual(a, b Value) Value {
 		return false
 	case isNullish(b):
 		return hasKind(unknown, KindsOf(b))
-	case a == b && unknown.kinds&KindNumber == 0:
+	case a == b && (unknown.kinds&KindNumber == 0 || unknown.bounds != nil):
 		return true
 	}
 	if other, isUnknown := b.(*Unknown); unknown.Unique && (!isUnknown || other.Unique) {

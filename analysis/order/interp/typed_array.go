@@ -1,6 +1,9 @@
 package interp
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // longestTypedArray is the length from which a typed array is not worth following.
 const longestTypedArray = 4096
@@ -59,10 +62,23 @@ func (m *Machine) newTypedArray(class *Unknown, call Call) (*Object, bool) {
 	default:
 		return nil, false
 	}
+	return m.typedArrayOf(convert, elements), true
+}
+
+func (m *Machine) typedArrayOf(convert elementType, elements []Value) *Object {
 	m.Spend(len(elements) / 2)
 	array := m.NewInstance(ClassObject, nil, elements...)
 	array.elementType, array.openEnded = convert, true
-	return array, true
+	return array
+}
+
+// CloneTypedArray stands for a call of structuredClone on nothing but a typed array. It is false for any other call.
+func (m *Machine) CloneTypedArray(call Call) (*Object, bool) {
+	source, _ := call.Arg(0).(*Object)
+	if source == nil || !source.IsTypedArray() || source.escaped || call.Open || len(call.Args) != 1 {
+		return nil, false
+	}
+	return m.typedArrayOf(source.elementType, slices.Clone(source.slots)), true
 }
 
 func (m *Machine) getOfTypedArray(o *Object, key string) Value {

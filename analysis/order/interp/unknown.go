@@ -246,6 +246,7 @@ func (m *Machine) Decide(value Value) bool {
 	}
 	unknown := value.(*Unknown)
 	m.Commit()
+	m.chain = nil
 	holds := m.host.Fork(unknown)
 	m.assume(unknown, holds)
 	return holds

@@ -15,6 +15,12 @@ type jobs struct {
 	infos []jobInfo // by ID
 	task  *Task
 
+	// turn counts the tasks so far, and inFrame says that the last is an animation frame.
+	turn    int
+	inFrame bool
+
+	inputsHandled, interruptions, outputs int
+
 	hasWritten, hasUnknownDelay bool
 	// slack is how much later than usual the present may be, and blocked the time certainly spent blocking.
 	slack, blocked float64
@@ -123,8 +129,12 @@ func (r *realm) Started(job *eventloop.Job) {
 	info := r.infoOf(job)
 	// What has one of the program's functions may well keep the process alive.
 	info.doubtful = info.doubtful || job.Kind == eventloop.Exit && r.lostFunction
+	if job.Kind == eventloop.UserInput {
+		r.inputsHandled++
+	}
 	if !isMicrotask(job) {
 		r.taskIsDoubtful = info.doubtful
+		r.turn, r.inFrame = r.turn+1, job.Kind == eventloop.Frame
 		_, _, tasks := r.loop.Queued()
 		r.m.Spend(100 + 4*tasks)
 		r.slack += r.lateness(job)

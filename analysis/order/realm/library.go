@@ -115,6 +115,13 @@ func (r *realm) adapt(name string, module value) {
 	case "core/lifecycle", "web/errors":
 		r.wrap(exports, "reportException", r.watchForFailure)
 		r.wrap(exports, "unhandledRejection", r.watchForFailure)
+	case "web/structured-clone":
+		r.wrap(exports, "structuredClone", func(original value, c interp.Call) value {
+			if clone, ok := r.m.CloneTypedArray(c); ok {
+				return clone
+			}
+			return r.m.Apply(original, c)
+		})
 	case "core/process":
 		r.forgetMachine(exports.(*interp.Object))
 	case "core/standard-streams":
@@ -226,6 +233,9 @@ func (r *realm) Undeclared(name string) (value, bool) {
 	}
 	if api := catalog.Global(name); api != nil {
 		return r.apiValue(name, api), true
+	}
+	if r.isAbsentName(name) {
+		return nil, false
 	}
 	if name != "" && name[0] < 0x80 {
 		r.Assume(name + " is defined elsewhere.")

@@ -210,6 +210,9 @@ func (r *realm) Assume(sentence string) {
 // emit records an event of the running task.
 func (r *realm) emit(event Event) {
 	r.m.Spend(10)
+	if event.Kind == Prints {
+		r.outputs++
+	}
 	speculating, repeating := r.m.Speculating()
 	event.Task, event.Choices = r.currentTask(), len(r.path.Choices)
 	event.Doubtful = event.Doubtful || speculating || r.Lost || r.infoOf(r.loop.Current()).doubtful
@@ -219,8 +222,8 @@ func (r *realm) emit(event Event) {
 
 // Mark implements interp.Host.
 func (r *realm) Mark() func() {
-	events := len(r.Events)
-	return func() { r.Events = r.Events[:events] }
+	events, outputs := len(r.Events), r.outputs
+	return func() { r.Events, r.outputs = r.Events[:events], outputs }
 }
 
 // choose gives a number below options. Option 0 is the usual one.

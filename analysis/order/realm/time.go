@@ -2,6 +2,7 @@ package realm
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/runswhen/runswhen/analysis/order/interp"
 	"github.com/runswhen/runswhen/internal/eventloop"
@@ -33,6 +34,30 @@ func (r *realm) Summarised(summary interp.Summary) {
 		r.Assume("Loops whose end cannot be worked out do end.")
 	}
 	r.block(site, "loop", eventloop.Range{Min: summary.Least, Usual: summary.Usual, Max: summary.Most})
+}
+
+// Waited implements interp.Host.
+func (r *realm) Waited(time interp.Bounds) {
+	r.block(r.here(), "chain of callbacks", eventloop.Range{Min: time.Min, Usual: time.Min, Max: time.Max})
+}
+
+// Backlog implements interp.Host.
+func (r *realm) Backlog() interp.Backlog {
+	ticks, microtasks, _ := r.loop.Queued()
+	pending := r.loop.Pending()
+	r.m.Spend(2 * len(pending))
+	return interp.Backlog{
+		Ticks: ticks, Microtasks: microtasks, Tasks: len(slices.DeleteFunc(pending, isMicrotask)), Turn: r.turn,
+		InFrame: r.inFrame, AwaitsInput: r.inputsHandled < len(r.Inputs), Outputs: r.outputs,
+	}
+}
+
+// Interrupted implements interp.Host. The tasks that load a page must not use up the forks of its animation.
+func (r *realm) Interrupted() {
+	const mostInterruptions = 3
+	if r.interruptions++; r.interruptions <= mostInterruptions {
+		delete(r.forks, r.forkSiteOf(r.here()))
+	}
 }
 
 // Stalls implements interp.Host.

@@ -20,6 +20,8 @@ type unknowns struct {
 	apis     map[*catalog.API]value
 	// present has the undeclared names that this run has found to exist.
 	present []string
+	// mayHaveWritten says that the program has used an API that could make a file.
+	mayHaveWritten bool
 	// lostFunction says that unknown code can reach a function of the user's.
 	lostFunction bool
 	// failureSurfaced says that a failure of something unknown is being reported as uncaught.
@@ -47,12 +49,16 @@ type (
 	ownPath string
 )
 
+func (r *realm) forkSiteOf(site Site) forkSite {
+	if sites := r.m.CallSites(2); len(sites) == 2 {
+		return forkSite{site, siteOf(sites[1])}
+	}
+	return forkSite{site}
+}
+
 // countFork gives the record of a place. It is exhausted once the run has forked there enough.
 func (r *realm) countFork(site Site) (count *forkCount, exhausted bool) {
-	key := forkSite{site}
-	if sites := r.m.CallSites(2); len(sites) == 2 {
-		key[1] = siteOf(sites[1])
-	}
+	key := r.forkSiteOf(site)
 	if r.forks == nil {
 		r.forks = map[forkSite]*forkCount{}
 	}

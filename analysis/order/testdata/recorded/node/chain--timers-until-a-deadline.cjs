@@ -1,0 +1,12 @@
+const start = Date.now();
+let slices = 0;
+function slice() {
+  slices += 1;
+  if (Date.now() - start >= 50) {
+    console.log('done', slices > 0);
+    return;
+  }
+  setTimeout(slice, 0);
+}
+slice();
+console.log('started');
