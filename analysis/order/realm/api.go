@@ -87,7 +87,6 @@ func (r *realm) callAPI(api *catalog.API, call interp.Call) value {
 	if api.MayPrint(fd == stdout || call.Arg(0) == "/dev/stdout") {
 		r.mayPrint(api.Name + " is not followed")
 	}
-	r.mayHaveWritten = r.mayHaveWritten || !api.Pure && api.Role != catalog.Require && fileOpeners[api.ShortName()] == ""
 	switch {
 	case api.Role == catalog.Require:
 		return r.require(r.here().File, call.Arg(0))
@@ -117,9 +116,6 @@ func (r *realm) callAPI(api *catalog.API, call interp.Call) value {
 			cost = eventloop.Range{Min: timeout, Usual: timeout, Max: timeout + 1}
 		}
 		r.block(r.here(), "call", cost)
-		if exception := r.missingFileError(api, call); exception != nil {
-			r.m.Throw(exception)
-		}
 	}
 	if (api.Blocks && !api.Sleeps() && canFail(api, call) || !api.Blocks && !api.Promise && r.m.InTry()) && r.failsAt(r.here()) {
 		r.m.Throw(r.failureOf(api, call))
@@ -163,10 +159,6 @@ func (r *realm) afterIO(api *catalog.API, call interp.Call, done func(outcome va
 	}
 	r.loop.Add(eventloop.Work{Kind: eventloop.IO, Label: api.Name, Delay: eventloop.Exactly(1), Turns: turns, Run: func() error {
 		return r.try(func() {
-			if exception := r.missingFileError(api, call); exception != nil {
-				done(exception, true)
-				return
-			}
 			if canFail(api, call) && r.failsAt(site) {
 				done(r.failureOf(api, call), true)
 				return

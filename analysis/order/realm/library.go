@@ -234,9 +234,6 @@ func (r *realm) Undeclared(name string) (value, bool) {
 	if api := catalog.Global(name); api != nil {
 		return r.apiValue(name, api), true
 	}
-	if r.isAbsentName(name) {
-		return nil, false
-	}
 	if name != "" && name[0] < 0x80 {
 		r.Assume(name + " is defined elsewhere.")
 	}

@@ -20,8 +20,6 @@ type unknowns struct {
 	apis     map[*catalog.API]value
 	// present has the undeclared names that this run has found to exist.
 	present []string
-	// mayHaveWritten says that the program has used an API that could make a file.
-	mayHaveWritten bool
 	// lostFunction says that unknown code can reach a function of the user's.
 	lostFunction bool
 	// failureSurfaced says that a failure of something unknown is being reported as uncaught.
