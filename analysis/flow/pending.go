@@ -72,7 +72,7 @@ func (p *Program) leavesPending(call *Call, depth int) *Call {
 		if work := p.pendingIn(fn, call, depth); work != nil {
 			return work
 		}
-		if fn.Async && slices.ContainsFunc(fn.Code, isAwait) {
+		if fn.Async && HasAwait(fn.Code) {
 			return call
 		}
 	}
@@ -104,7 +104,10 @@ func isHousekeeping(work *Call) bool {
 	return work.API != nil && work.API.When != catalog.IO && work.API.When != catalog.Unknown && !work.API.Promise
 }
 
-func isAwait(in ir.Instr) bool { return in.Op == ir.Await }
+// HasAwait reports whether any of the instructions is an await. An async function with none runs to its end at once.
+func HasAwait(code []ir.Instr) bool {
+	return slices.ContainsFunc(code, func(in ir.Instr) bool { return in.Op == ir.Await })
+}
 
 func (p *Program) rulesOut(via *Call, n ir.Node) bool {
 	q := p.ask()

@@ -87,7 +87,7 @@ func (p *pass) checkUpdate(u update) {
 	await := flow.AwaitBetween(read, u.write)
 	if read.Op() == ir.Call && p.CallAt(read).Func != nil && await.A() == read {
 		// The getter may read after its own await, so the gap is the setter's.
-		if setter := p.CallAt(u.write); setter == nil || setter.Func == nil || !waits(setter.Func) && u.place.Valid() {
+		if setter := p.CallAt(u.write); setter == nil || setter.Func == nil || !flow.HasAwait(setter.Func.Code) && u.place.Valid() {
 			await = flow.AwaitBetween(await, u.write)
 		}
 	}

@@ -88,7 +88,7 @@ func checkCallback(p *pass, n ir.Node, callback *ir.Var, helper *ir.Func) {
 // catchesAwait is true in the catch of a try that awaits, which is there for a rejection and so runs later.
 func catchesAwait(n ir.Node) bool {
 	return slices.ContainsFunc(n.Fn.Tries, func(try ir.Try) bool {
-		return try.Catch.Contains(n.V) && slices.ContainsFunc(n.Fn.Code[try.Body.Start:try.Body.End], func(in ir.Instr) bool { return in.Op == ir.Await })
+		return try.Catch.Contains(n.V) && flow.HasAwait(n.Fn.Code[try.Body.Start:try.Body.End])
 	})
 }
 

@@ -71,10 +71,10 @@ func (p *pass) dropsPromises(call *flow.Call) bool {
 	}
 	switch n := call.Node; call.API.Results {
 	case catalog.Ignored:
-		return waits(fn) && !isLeftOnPurpose(fn, n) && !p.isCollectedInside(fn)
+		return flow.HasAwait(fn.Code) && !isLeftOnPurpose(fn, n) && !p.isCollectedInside(fn)
 	case catalog.Collected, catalog.Flattened:
 		if n.Has(ir.Unused) {
-			return waits(fn) && !isLeftOnPurpose(fn, n)
+			return flow.HasAwait(fn.Code) && !isLeftOnPurpose(fn, n)
 		}
 		return p.awaitsOnlyArray(n) || p.readsAsValues(n)
 	case catalog.Accumulated:
@@ -130,11 +130,6 @@ func (p *pass) madeBy(n ir.Node) *flow.Call {
 // isMisnamed reports whether a method only shares its name with an array's, as a query's find does.
 func (p *pass) isMisnamed(call *flow.Call) bool {
 	return call.API.ByName() && call.API.Results != catalog.NotIterated && p.ValueOf(callbackOf(call)).Kind != flow.Function
-}
-
-// waits is false of an async function that runs to its end at once.
-func waits(fn *ir.Func) bool {
-	return slices.ContainsFunc(fn.Code, func(in ir.Instr) bool { return in.Op == ir.Await })
 }
 
 // isLeftOnPurpose reports whether each await in the callback has a catch, and nothing comes after the call.
