@@ -21,11 +21,11 @@ var layers = []struct {
 	neverFrom []string
 }{
 	{imports: []string{"go.lsp.dev"}, onlyFrom: []string{"lsp"}},
-	{imports: []string{"github.com/dop251/goja"}, onlyFrom: []string{"runtime"}},
+	{imports: []string{"github.com/dop251/goja"}, onlyFrom: []string{"runtime", "trace/build"}},
 	{imports: []string{module + "lsp"}, onlyFrom: []string{"cmd"}},
 	{imports: []string{"github.com/ije/esbuild-internal/js_ast"}, neverFrom: []string{"analysis/flow", "analysis/rules", "analysis/timing"}},
 	{
-		imports:   []string{"os", "net/http", "syscall", module + "runtime", module + "internal/workspace", module + "internal/resolve"},
+		imports:   []string{"os", "net/http", "syscall", module + "runtime", module + "project/workspace", module + "internal/resolve"},
 		neverFrom: []string{"analysis", "internal/eventloop", "internal/catalog", "internal/syntax", "internal/hostlib"},
 	},
 	{imports: []string{module + "analysis"}, neverFrom: []string{"internal/eventloop", "internal/catalog", "internal/syntax"}},

@@ -9,7 +9,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/rules"
 	"github.com/runswhen/runswhen/analysis/timing"
-	"github.com/runswhen/runswhen/internal/lint"
+	"github.com/runswhen/runswhen/project/lint"
 )
 
 const (

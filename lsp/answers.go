@@ -9,10 +9,10 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/runswhen/runswhen/analysis/order"
-	"github.com/runswhen/runswhen/editors/story"
-	"github.com/runswhen/runswhen/internal/program"
-	"github.com/runswhen/runswhen/internal/report"
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/project/program"
+	"github.com/runswhen/runswhen/report"
+	"github.com/runswhen/runswhen/trace"
+	"github.com/runswhen/runswhen/trace/story"
 )
 
 // extras is what the server adds to the JSON of the command line.

@@ -15,8 +15,8 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/runswhen/runswhen/internal/syntax"
-	"github.com/runswhen/runswhen/internal/workspace"
 	"github.com/runswhen/runswhen/lsp"
+	"github.com/runswhen/runswhen/project/workspace"
 	"github.com/runswhen/runswhen/runtime"
 )
 

@@ -10,10 +10,10 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
-	"github.com/runswhen/runswhen/internal/lint"
-	"github.com/runswhen/runswhen/internal/program"
-	"github.com/runswhen/runswhen/internal/report"
 	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/project/lint"
+	"github.com/runswhen/runswhen/project/program"
+	"github.com/runswhen/runswhen/report"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/runswhen/runswhen/analysis/rules"
-	"github.com/runswhen/runswhen/internal/config"
-	"github.com/runswhen/runswhen/internal/workspace"
+	"github.com/runswhen/runswhen/project/config"
+	"github.com/runswhen/runswhen/project/workspace"
 )
 
 // quietPeriod is how long typing must pause before the other open documents are checked again.

@@ -7,9 +7,9 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/runswhen/runswhen/analysis/order"
-	"github.com/runswhen/runswhen/internal/report"
 	"github.com/runswhen/runswhen/internal/syntax"
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/report"
+	"github.com/runswhen/runswhen/trace"
 )
 
 // results are what a trace left in one document.

@@ -9,7 +9,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order"
 	"github.com/runswhen/runswhen/analysis/timing"
-	"github.com/runswhen/runswhen/internal/report"
+	"github.com/runswhen/runswhen/report"
 )
 
 func (s *server) hover(st *state, params *protocol.HoverParams) (any, error) {

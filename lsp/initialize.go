@@ -12,7 +12,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/runswhen/runswhen/internal/syntax"
-	"github.com/runswhen/runswhen/internal/workspace"
+	"github.com/runswhen/runswhen/project/workspace"
 )
 
 // client is what the client has said that it can do.

@@ -5,7 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/runswhen/runswhen/internal/report"
+	"github.com/runswhen/runswhen/report"
 )
 
 // markup writes Markdown, or plain text for a client that shows nothing else.

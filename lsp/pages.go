@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/runswhen/runswhen/internal/lint"
+	"github.com/runswhen/runswhen/project/lint"
 )
 
 // savedPages has the URI of each rule's page that this process has saved, by rule.

@@ -9,8 +9,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/runswhen/runswhen/internal/program"
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/project/program"
+	"github.com/runswhen/runswhen/trace"
 )
 
 // run is a trace or an exploration that has not ended yet.

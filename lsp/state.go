@@ -12,7 +12,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/runswhen/runswhen/internal/syntax"
-	"github.com/runswhen/runswhen/internal/workspace"
+	"github.com/runswhen/runswhen/project/workspace"
 )
 
 // state is all that the server knows at one moment. It is not changed once it is current.

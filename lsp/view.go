@@ -11,11 +11,11 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order"
 	"github.com/runswhen/runswhen/analysis/rules"
-	"github.com/runswhen/runswhen/internal/config"
-	"github.com/runswhen/runswhen/internal/lint"
-	"github.com/runswhen/runswhen/internal/program"
 	"github.com/runswhen/runswhen/internal/syntax"
-	"github.com/runswhen/runswhen/internal/workspace"
+	"github.com/runswhen/runswhen/project/config"
+	"github.com/runswhen/runswhen/project/lint"
+	"github.com/runswhen/runswhen/project/program"
+	"github.com/runswhen/runswhen/project/workspace"
 )
 
 // view is what is known of one document in one state. Each part is worked out when it is first needed.

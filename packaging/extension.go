@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/runswhen/runswhen/internal/config"
+	"github.com/runswhen/runswhen/project/config"
 )
 
 const (

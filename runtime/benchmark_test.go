@@ -3,7 +3,7 @@ package runtime
 import (
 	"testing"
 
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
 )
 
 // BenchmarkRun runs in this process, so that a profile shows the engine.

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
-	"github.com/runswhen/runswhen/runtime/record"
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
+	"github.com/runswhen/runswhen/trace/build"
 )
 
 // childVariable is the only variable in a child's environment.
@@ -49,7 +49,7 @@ type child struct {
 	mutex   sync.Mutex
 	encoder *gob.Encoder
 	// recorder is that of the run in progress, and output what it has printed since the last message.
-	recorder *record.Recorder
+	recorder *build.Recorder
 	output   []trace.Output
 	// writes counts the output of all runs.
 	writes int
@@ -153,7 +153,7 @@ func (c *child) stop(cause *limitCause) {
 	c.mutex.Lock()
 	recorder := c.recorder
 	if recorder == nil {
-		recorder = record.New(record.Options{})
+		recorder = build.New(build.Options{})
 	}
 	c.sendLocked(message{Trace: cause.seal(recorder), Last: true})
 }

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
 )
 
 // startEndlessChild gives a child that has printed, and is then in an endless loop on line 3.

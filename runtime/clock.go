@@ -8,7 +8,7 @@ import (
 
 	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/runtime/compile"
-	"github.com/runswhen/runswhen/runtime/record"
+	"github.com/runswhen/runswhen/trace/build"
 )
 
 // epoch is the date at which every run starts.
@@ -67,7 +67,7 @@ func (r *realm) readClock() float64 {
 	}
 	if c.stuckReads++; c.stuckReads > freeReads {
 		speed := float64(c.stuckReads) / readsPerSpeedUp
-		r.loop.Block(record.BusyWait, eventloop.Exactly(min(1, msPerRead*speed*speed)))
+		r.loop.Block(build.BusyWait, eventloop.Exactly(min(1, msPerRead*speed*speed)))
 	}
 	c.stuckAt = r.loop.Now()
 	return c.stuckAt
@@ -94,7 +94,7 @@ func (r *realm) iterate(call goja.FunctionCall) goja.Value {
 	if w == nil {
 		r.chargeIterations(1)
 	} else if step := w.step(kind, r.loop.Now()); step > 0 {
-		r.loop.Block(record.BusyWait, eventloop.Exactly(step))
+		r.loop.Block(build.BusyWait, eventloop.Exactly(step))
 	}
 	return r.vm.ToValue(r.isHot(site))
 }
@@ -134,12 +134,12 @@ func (r *realm) chargeIterations(count float64) {
 		c.job, c.iterations = job, 0
 	}
 	if c.iterations < coldIterations && c.iterations+count >= coldIterations {
-		r.loop.Block(record.HeavyLoop, eventloop.Range{Max: warmUpMs})
+		r.loop.Block(build.HeavyLoop, eventloop.Range{Max: warmUpMs})
 	}
 	if c.iterations += count; c.iterations >= iterationsPerMs {
 		ms := math.Floor(c.iterations / iterationsPerMs)
 		c.iterations -= ms * iterationsPerMs
-		r.loop.Block(record.HeavyLoop, eventloop.Range{Min: ms / 4, Usual: ms, Max: ms * 4})
+		r.loop.Block(build.HeavyLoop, eventloop.Range{Min: ms / 4, Usual: ms, Max: ms * 4})
 	}
 }
 

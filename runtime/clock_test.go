@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
 )
 
 // patientTimeout keeps a slow machine from turning a test into one of the time limit.

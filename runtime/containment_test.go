@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
 )
 
 // fencedProject makes a project with secret.json beside it, and links to that from inside.

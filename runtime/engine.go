@@ -9,7 +9,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
 )
 
 // This file implements hostlib.Engine, whose documentation describes each method.

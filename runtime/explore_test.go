@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
 )
 
 // mustExplore gives a slow machine time enough that only the count of runs ends the search.

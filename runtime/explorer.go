@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
 )
 
 // The budget of an exploration. It also starts no run once half of the time limit is gone, so that a run which the limit

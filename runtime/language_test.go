@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
 )
 
 var updateGolden = flag.Bool("update", false, "rewrite the golden files; those in testdata/language are recorded from Node")

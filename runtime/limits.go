@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/runswhen/runswhen/runtime/record"
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
+	"github.com/runswhen/runswhen/trace/build"
 )
 
 // The limits that a Request cannot change.
@@ -65,14 +65,14 @@ func crashCause(stderr string, exit error) *limitCause {
 	return &limitCause{trace.LimitCrash, fmt.Sprintf("because the tracing process died (%v)", exit)}
 }
 
-func (c *limitCause) seal(recorder *record.Recorder) *trace.Trace {
+func (c *limitCause) seal(recorder *build.Recorder) *trace.Trace {
 	where := recorder.Whereabouts(math.MaxInt)
 	sealed := recorder.Seal()
 	c.endTrace(sealed, where)
 	return sealed
 }
 
-func (c *limitCause) endTrace(t *trace.Trace, where record.Whereabouts) {
+func (c *limitCause) endTrace(t *trace.Trace, where build.Whereabouts) {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Stopped %s.", c.clause)
 	if where.Position.Line > 0 {

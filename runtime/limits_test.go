@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/runswhen/runswhen/internal/syntax"
-	"github.com/runswhen/runswhen/runtime/record"
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
+	"github.com/runswhen/runswhen/trace/build"
 )
 
 func TestLimits(t *testing.T) {
@@ -56,7 +56,7 @@ func TestLongRunKeepsItsOutput(t *testing.T) {
 	if got := written(result, trace.Stdout); got != "10000\n20000\n30000\n40000\n50000\n" {
 		t.Errorf("printed %q", got)
 	}
-	if len(result.Steps) != record.MaxSteps || result.Omitted == nil || result.Omitted.Jobs+len(result.Jobs) < 50_000 {
+	if len(result.Steps) != build.MaxSteps || result.Omitted == nil || result.Omitted.Jobs+len(result.Jobs) < 50_000 {
 		t.Errorf("%d steps and %d jobs, leaving out %+v", len(result.Steps), len(result.Jobs), result.Omitted)
 	}
 	if last := result.Output[4]; last.Phase != "microtask" || last.Line != 1 || last.Step != 0 {

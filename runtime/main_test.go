@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/runswhen/runswhen/internal/syntax"
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
 )
 
 func TestMain(m *testing.M) {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
 )
 
 var recordNode = flag.Bool("record-node", false, "rewrite the .out files of testdata/hosts/node from runs of Node 24")

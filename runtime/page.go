@@ -10,7 +10,7 @@ import (
 	"github.com/runswhen/runswhen/internal/hostlib"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/runtime/compile"
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
 )
 
 func init() {

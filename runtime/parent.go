@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/runswhen/runswhen/internal/syntax"
-	"github.com/runswhen/runswhen/runtime/record"
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
+	"github.com/runswhen/runswhen/trace/build"
 )
 
 // grace is how long after its time limit a child may take to hand over its trace, before it is killed.
@@ -37,7 +37,7 @@ type errand struct {
 type message struct {
 	// Output and Whereabouts are sent as the run goes, so that they survive a crash.
 	Output      []trace.Output
-	Whereabouts *record.Whereabouts
+	Whereabouts *build.Whereabouts
 	// Trace ends a run. It lacks the output that was sent.
 	Trace *trace.Trace
 	// StandingRejections counts the rejections that a page's console still shows at the end.
@@ -99,7 +99,7 @@ type messageStream struct {
 	decoder *gob.Decoder
 	host    syntax.Host
 	output  []trace.Output
-	where   record.Whereabouts
+	where   build.Whereabouts
 }
 
 // next fails once the child is gone.

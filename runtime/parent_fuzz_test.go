@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/runswhen/runswhen/internal/syntax"
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
 )
 
 // FuzzTraceReader feeds the parent what a child might send if it died halfway, or had its memory spoiled.

@@ -90,10 +90,10 @@ func newProgram(request Request) *program {
 	}
 }
 
-// Site implements record.Sites.
+// Site implements build.Sites.
 func (p *program) Site(id int32) *compile.Site { return p.sites[id].Site }
 
-// Position implements record.Sites.
+// Position implements build.Sites.
 func (p *program) Position(id int32) syntax.Position {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/runswhen/runswhen/internal/randomjs"
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
 )
 
 var (

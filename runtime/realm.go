@@ -15,8 +15,8 @@ import (
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/runtime/compile"
 	"github.com/runswhen/runswhen/runtime/internal/overlayfs"
-	"github.com/runswhen/runswhen/runtime/record"
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
+	"github.com/runswhen/runswhen/trace/build"
 )
 
 type promise = eventloop.Promise[goja.Value]
@@ -28,7 +28,7 @@ type realm struct {
 	program  *program
 	library  *hostlib.Realm[goja.Value]
 	loop     *eventloop.Loop[goja.Value]
-	recorder *record.Recorder
+	recorder *build.Recorder
 	print    func(trace.Output)
 
 	originals
@@ -65,11 +65,11 @@ func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
 		activity: activity{startMs: -1},
 		chooser:  options.chooser,
 	}
-	recording := record.Options{Sites: p, Now: func() float64 { return r.loop.Now() }, OutputOnly: options.outputOnly}
+	recording := build.Options{Sites: p, Now: func() float64 { return r.loop.Now() }, OutputOnly: options.outputOnly}
 	if !options.outputOnly {
-		recording.Previewer = record.NewPreviewer(r.vm, r.PromiseOf)
+		recording.Previewer = build.NewPreviewer(r.vm, r.PromiseOf)
 	}
-	r.recorder = record.New(recording)
+	r.recorder = build.New(recording)
 	var watching eventloop.Observer = observer{r.recorder, r}
 	if options.watcher != nil {
 		watching = watched{watching, options.watcher}
@@ -108,7 +108,7 @@ func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
 
 // observer is the recorder, and also stops an endless interval.
 type observer struct {
-	*record.Recorder
+	*build.Recorder
 	realm *realm
 }
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
 )
 
 func TestRecordedRuns(t *testing.T) {

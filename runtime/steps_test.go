@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
 )
 
 // TestSteps compares the steps of each program of testdata/steps with the .steps file beside it.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/runswhen/runswhen/internal/config"
-	"github.com/runswhen/runswhen/internal/lint"
-	"github.com/runswhen/runswhen/internal/report"
+	"github.com/runswhen/runswhen/project/config"
+	"github.com/runswhen/runswhen/project/lint"
+	"github.com/runswhen/runswhen/report"
 )
 
 func explainCommand() *cobra.Command {

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/runswhen/runswhen/internal/report"
 	"github.com/runswhen/runswhen/internal/suggest"
+	"github.com/runswhen/runswhen/report"
 )
 
 // addChoice adds a flag that takes one of the choices. Its default is what value holds.

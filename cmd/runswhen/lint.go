@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/runswhen/runswhen/analysis/rules"
-	"github.com/runswhen/runswhen/internal/lint"
-	"github.com/runswhen/runswhen/internal/report"
-	"github.com/runswhen/runswhen/internal/workspace"
+	"github.com/runswhen/runswhen/project/lint"
+	"github.com/runswhen/runswhen/project/workspace"
+	"github.com/runswhen/runswhen/report"
 )
 
 type lintFlags struct {

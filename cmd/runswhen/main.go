@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/runswhen/runswhen/internal/report"
+	"github.com/runswhen/runswhen/report"
 	"github.com/runswhen/runswhen/runtime"
 )
 

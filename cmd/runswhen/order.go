@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/runswhen/runswhen/internal/report"
+	"github.com/runswhen/runswhen/report"
 )
 
 func orderCommand() *cobra.Command {

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
-	"github.com/runswhen/runswhen/internal/program"
 	"github.com/runswhen/runswhen/internal/syntax"
-	"github.com/runswhen/runswhen/internal/workspace"
+	"github.com/runswhen/runswhen/project/program"
+	"github.com/runswhen/runswhen/project/workspace"
 )
 
 // standardInput is the argument that stands for it.

@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/runswhen/runswhen/editors/story"
-	"github.com/runswhen/runswhen/editors/viewer"
-	"github.com/runswhen/runswhen/internal/program"
-	"github.com/runswhen/runswhen/internal/report"
+	"github.com/runswhen/runswhen/project/program"
+	"github.com/runswhen/runswhen/report"
 	"github.com/runswhen/runswhen/runtime"
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
+	"github.com/runswhen/runswhen/trace/story"
+	"github.com/runswhen/runswhen/trace/viewer"
 )
 
 type traceFlags struct {

@@ -8,7 +8,7 @@ import (
 	"github.com/ije/esbuild-internal/helpers"
 	"github.com/ije/esbuild-internal/js_ast"
 
-	"github.com/runswhen/runswhen/runtime/trace"
+	"github.com/runswhen/runswhen/trace"
 )
 
 // rewriter changes esbuild's tree in place, in one walk.

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Site } from '../../viewer/src/story.ts';
+import type { Site } from '../../../trace/viewer/src/story.ts';
 
 /** Highlights the line at which the panel stands, in the editors that show it. */
 export class CurrentLine implements vscode.Disposable {

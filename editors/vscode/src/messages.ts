@@ -1,6 +1,6 @@
 // What the extension and its panel say to each other.
 
-import type { Button, Site, Story } from '../../viewer/src/story.ts';
+import type { Button, Site, Story } from '../../../trace/viewer/src/story.ts';
 
 export interface Shown {
   story: Story;

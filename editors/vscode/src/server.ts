@@ -10,7 +10,7 @@ import {
   ResponseError,
   type StaticFeature,
 } from 'vscode-languageclient/node';
-import type { Story } from '../../viewer/src/story.ts';
+import type { Story } from '../../../trace/viewer/src/story.ts';
 
 const LANGUAGES = ['javascript', 'javascriptreact', 'typescript', 'typescriptreact', 'html', 'vue', 'svelte'];
 const DOCUMENTS = ['file', 'untitled'].flatMap((scheme) => LANGUAGES.map((language) => ({ scheme, language })));

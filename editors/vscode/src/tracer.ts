@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
-import { baseName } from '../../viewer/src/format.ts';
-import type { Button } from '../../viewer/src/story.ts';
+import { baseName } from '../../../trace/viewer/src/format.ts';
+import type { Button } from '../../../trace/viewer/src/story.ts';
 import { CurrentLine } from './current-line.ts';
 import type { PanelMessage } from './messages.ts';
 import { Panel } from './panel.ts';

@@ -1,6 +1,6 @@
 // The script of the panel.
 
-import { mount } from '../../viewer/src/viewer.ts';
+import { mount } from '../../../trace/viewer/src/viewer.ts';
 import type { PanelMessage, Shown } from './messages.ts';
 
 const extension = acquireVsCodeApi();

@@ -1,4 +1,4 @@
--- Turns one step of a story into lines. The Go package editors/story describes the story.
+-- Turns one step of a story into lines. The Go package trace/story describes the story.
 
 local M = {}
 

@@ -1,0 +1,38 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/project/config"
+	"github.com/runswhen/runswhen/project/workspace"
+)
+
+// Checker applies one configuration to the files of a snapshot. It is safe for concurrent use.
+type Checker struct {
+	// Program has the facts that the rules read, which timing labels share.
+	Program  *flow.Program
+	settings *config.Config
+}
+
+// NewChecker makes a Checker that has read nothing yet.
+func NewChecker(snapshot *workspace.Snapshot, settings *config.Config) *Checker {
+	return &Checker{flow.NewProgram(snapshot, catalog.NewProject(settings.Blocking, settings.Handlers)), settings}
+}
+
+// Check gives a file's findings in source order, as its ignore comments and the configuration leave them.
+func (c *Checker) Check(code *ir.File) []rules.Finding {
+	findings := applyIgnoreComments(code, rules.Check(c.Program, code), c.settings)
+	for i, finding := range findings {
+		findings[i].Severity = cmp.Or(c.settings.Severities[finding.Rule], finding.Severity)
+	}
+	findings = slices.DeleteFunc(findings, func(finding rules.Finding) bool { return finding.Severity == config.Off })
+	slices.SortStableFunc(findings, func(a, b rules.Finding) int {
+		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Rule, b.Rule))
+	})
+	return findings
+}

@@ -1,0 +1,106 @@
+package lint
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/project/config"
+	"github.com/runswhen/runswhen/project/workspace"
+)
+
+func TestSafeEditsDoNotOverlap(t *testing.T) {
+	edit := func(start, end int32, text string) rules.Edit {
+		return rules.Edit{Span: syntax.Span{Start: start, End: end}, Text: text}
+	}
+	fixed := func(safe bool, edits ...rules.Edit) rules.Finding {
+		return rules.Finding{Fixes: []rules.Fix{{Safe: safe, Edits: edits}}}
+	}
+	edits, fixes := SafeEdits([]rules.Finding{
+		fixed(true, edit(10, 20, "outer"), edit(0, 0, "import")),
+		fixed(true, edit(12, 14, "inner"), edit(50, 50, "half of a fix")),
+		fixed(false, edit(22, 24, "unsafe")),
+		fixed(true, edit(0, 0, "import"), edit(30, 31, "apart")),
+		fixed(true, edit(0, 0, "another import")),
+	})
+	if want := []rules.Edit{edit(0, 0, "import"), edit(10, 20, "outer"), edit(30, 31, "apart")}; !slices.Equal(edits, want) || fixes != 2 {
+		t.Errorf("got %d fixes: %v", fixes, edits)
+	}
+}
+
+func TestResultIsInTheOrderOfThePathsAcrossBatches(t *testing.T) {
+	snapshot := workspace.New(t.TempDir())
+	text := "const end = Date.now() + 500;\nwhile (Date.now() < end);\n" + strings.Repeat("// filler\n", smallBatch/15)
+	var paths []string
+	for i := range 6 {
+		dir := filepath.Join(snapshot.Dir, fmt.Sprint(i))
+		paths = append(paths, filepath.Join(dir, "a.js"))
+		if err := os.CopyFS(dir, fstest.MapFS{"a.js": {Data: []byte(text)}, "package.json": {Data: []byte("{}")}}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	result, err := Run(snapshot, paths, Options{})
+	if err != nil || len(result.Findings) != len(paths) {
+		t.Fatalf("got %+v, %v", result, err)
+	}
+	for i, finding := range result.Findings {
+		if finding.File != fmt.Sprint(i, "/a.js") {
+			t.Errorf("finding %d is in %s", i, finding.File)
+		}
+	}
+}
+
+func FuzzIgnoreComments(f *testing.F) {
+	f.Add("// runswhen-ignore busy-wait, x: why\nf();")
+	f.Add("f(/** runswhen-ignore-file */);\r'// runswhen-ignore'")
+	f.Add("<a>{/* runswhen-ignore starvation */}</a>")
+	f.Fuzz(func(t *testing.T, text string) {
+		code, _ := workspace.NewFile("/", "/a.js", text).Code()
+		if code == nil {
+			return
+		}
+		for _, finding := range applyIgnoreComments(code, nil, &config.Config{}) {
+			if !strings.Contains(code.Source(finding.Span), ignoreMarker) {
+				t.Fatalf("%q is not an ignore comment", code.Source(finding.Span))
+			}
+			place(code, finding)
+		}
+	})
+}
+
+func TestEncodingAndLineEndsChangeNeitherFindingsNorFixes(t *testing.T) {
+	const text = "#!/usr/bin/env node\n/*😀*/ for (var é = 0; é < 3; é++) setTimeout(() => console.log(é));\n"
+	encodings := []encoding.Encoding{
+		encoding.Nop, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	}
+	for _, saved := range encodings {
+		for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
+			encode := func(text string) []byte {
+				raw, _ := saved.NewEncoder().Bytes([]byte(strings.ReplaceAll(text, "\n", lineEnd)))
+				return raw
+			}
+			snapshot := workspace.New(t.TempDir())
+			path := filepath.Join(snapshot.Dir, "naïve file.js")
+			if err := os.WriteFile(path, encode(text), 0o644); err != nil {
+				t.Fatal(err)
+			}
+			result, err := Run(snapshot, []string{path}, Options{})
+			if err != nil || len(result.Findings) != 1 || result.Findings[0].String() != "naïve file.js:2:65" {
+				t.Fatalf("%q: got %+v, %v", encode(text), result, err)
+			}
+			_, err = Run(snapshot, []string{path}, Options{Fix: true})
+			if fixed, _ := os.ReadFile(path); err != nil || !slices.Equal(fixed, encode(strings.Replace(text, "var", "let", 1))) {
+				t.Errorf("%q became %q: %v", encode(text), fixed, err)
+			}
+		}
+	}
+}

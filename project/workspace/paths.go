@@ -1,0 +1,103 @@
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/runswhen/runswhen/project/config"
+)
+
+// Relative gives an absolute path as users see it: relative to dir, with "/".
+// A path on another drive stays absolute.
+func Relative(dir, path string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// Absolute is the inverse of Relative.
+func Absolute(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// RealPath follows the symbolic links in an absolute path, as far as the path exists.
+// Imports resolve to real paths, so this is the name under which a file is known.
+func RealPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if dir := filepath.Dir(path); dir != path {
+		return filepath.Join(RealPath(dir), filepath.Base(path))
+	}
+	return path
+}
+
+// FindUp gives the nearest file or folder called name in dir or above it, or "".
+func FindUp(dir, name string) string {
+	for dir := range ancestors(dir) {
+		if path := filepath.Join(dir, name); exists(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+// ancestors yields dir and each folder above it.
+func ancestors(dir string) func(yield func(string) bool) {
+	return func(yield func(string) bool) {
+		for yield(dir) && dir != filepath.Dir(dir) {
+			dir = filepath.Dir(dir)
+		}
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// ProjectRoot gives the folder that a traced file may read: its repository, else its outermost package,
+// else the working directory if that holds the file, else the file's own folder.
+// The home folder and those above it hold more than a project, so the search ends before them.
+func (s *Snapshot) ProjectRoot(file *File) string {
+	home, _ := os.UserHomeDir()
+	root, isPackage := filepath.Dir(file.Path), false
+	for dir := range ancestors(root) {
+		switch {
+		case dir == filepath.Dir(dir) || home != "" && dir == RealPath(home):
+			if file.Untitled && dir == root {
+				// Text without a file has no folder of its own to fall back on.
+				return file.Path
+			}
+			return root
+		case exists(filepath.Join(dir, ".git")):
+			return dir
+		case exists(filepath.Join(dir, "package.json")) || exists(filepath.Join(dir, config.Name)):
+			root, isPackage = dir, true
+		case dir == s.Dir && !isPackage:
+			root = dir
+		}
+	}
+	return root
+}
+
+// packageOf gives the folder of the installed package that holds path, or "" for the project's own files.
+func packageOf(path string) string {
+	const separator = string(filepath.Separator)
+	const marker = separator + dependencies + separator
+	at := strings.LastIndex(path, marker)
+	if at < 0 {
+		return ""
+	}
+	at += len(marker)
+	parts := strings.SplitN(path[at:], separator, 3)
+	if strings.HasPrefix(parts[0], "@") && len(parts) > 1 {
+		return path[:at] + parts[0] + separator + parts[1]
+	}
+	return path[:at] + parts[0]
+}

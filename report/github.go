@@ -1,0 +1,46 @@
+package report
+
+import (
+	"io"
+	"strings"
+
+	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/project/lint"
+)
+
+var (
+	githubLevels   = map[rules.Severity]string{rules.Error: "error", rules.Warning: "warning", rules.Hint: "notice"}
+	githubMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	githubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// GitHub writes workflow commands, which GitHub Actions shows as annotations.
+func GitHub(w io.Writer, result *lint.Result) error {
+	p := newPrinter(w, Style{})
+	for _, file := range result.Unparsed {
+		p.line("::error file=%s,line=%d,col=%d,title=runswhen::%s",
+			githubProperty.Replace(file.File), file.Line, file.Column, githubMessage.Replace("Not checked: "+file.Message))
+	}
+	for _, finding := range result.Findings {
+		level, file := githubLevels[finding.Severity], githubProperty.Replace(finding.File)
+		message := githubMessage.Replace(withRelated(finding))
+		// GitHub takes columns only for an annotation on one line.
+		if finding.EndLine == finding.Line {
+			p.line("::%s file=%s,line=%d,col=%d,endColumn=%d,title=runswhen %s::%s",
+				level, file, finding.Line, finding.Column, finding.EndColumn, finding.Rule, message)
+		} else {
+			p.line("::%s file=%s,line=%d,endLine=%d,title=runswhen %s::%s",
+				level, file, finding.Line, finding.EndLine, finding.Rule, message)
+		}
+	}
+	return p.Flush()
+}
+
+// withRelated gives a finding's message, and a line for each related place.
+func withRelated(finding lint.Finding) string {
+	lines := []string{finding.Message}
+	for _, related := range finding.Related {
+		lines = append(lines, related.String()+": "+related.Message)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,228 @@
+// Package build builds the trace of a run from the hooks in the program and the events of the loop.
+package build
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/runswhen/runswhen/internal/eventloop"
+	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/runtime/compile"
+	"github.com/runswhen/runswhen/trace"
+)
+
+// The bounds of a trace. Past them a run goes on, and keeps only its output.
+const (
+	MaxSteps     = 100_000
+	maxLineSteps = 2000
+	maxEntries   = 10_000 // of listeners, errors and notes each
+)
+
+// Sites describes the sites of the compiled code, whose IDs the hooks pass.
+type Sites interface {
+	Site(id int32) *compile.Site
+	Position(id int32) syntax.Position
+}
+
+// Options configure a Recorder.
+type Options struct {
+	Sites Sites
+	// Now is the virtual time.
+	Now func() float64
+	// Previewer may be nil, and then no variables are recorded.
+	Previewer *Previewer
+	// OutputOnly records no steps and no jobs.
+	OutputOnly bool
+}
+
+// Recorder records one run. The program's goroutine calls all methods but Seal and Whereabouts,
+// which a watchdog may call at any time, even while the program is stuck.
+type Recorder struct {
+	options Options
+
+	mutex sync.Mutex
+	trace trace.Trace
+	// siteIDs maps the compiler's IDs to those of the trace, which has only the sites that it uses.
+	siteIDs map[int32]trace.SiteID
+	// nowMs is the time of the last event, for those who may not ask the loop.
+	nowMs   float64
+	outputs int32
+	lines   int
+	notes   map[trace.Note]bool
+
+	callStack
+	jobs
+}
+
+// New returns a Recorder for a run that has not started.
+func New(options Options) *Recorder {
+	return &Recorder{
+		options:   options,
+		siteIDs:   map[int32]trace.SiteID{},
+		notes:     map[trace.Note]bool{},
+		callStack: callStack{frames: []*frame{nil}, topLevels: map[int32]*frame{}},
+		jobs:      jobs{waiting: map[*eventloop.Job]int32{}},
+	}
+}
+
+// Recording reports whether steps are still being kept.
+func (r *Recorder) Recording() bool { return !r.options.OutputOnly && len(r.trace.Steps) < MaxSteps }
+
+// WantsVariables reports whether steps still get their variables.
+func (r *Recorder) WantsVariables() bool {
+	return r.Recording() && r.options.Previewer != nil && r.options.Previewer.budget > 0
+}
+
+// step adds a step at the current time, and gives its ID, or 0 if it was left out.
+func (r *Recorder) step(kind trace.StepKind, site, ref int32) trace.StepID {
+	r.nowMs = r.options.Now()
+	if !r.Recording() {
+		r.omitted().Steps++
+		return 0
+	}
+	r.trace.Steps = append(roomy(r.trace.Steps), trace.Step{Kind: kind, AtMs: r.nowMs, Site: r.siteID(site), Ref: ref, Scope: r.scope()})
+	return trace.StepID(len(r.trace.Steps))
+}
+
+// roomy doubles a full table, where append would copy a long one many more times.
+func roomy[E any](table []E) []E {
+	if len(table) < cap(table) {
+		return table
+	}
+	return slices.Grow(table, max(0, min(len(table), MaxSteps-len(table))))
+}
+
+func (r *Recorder) omitted() *trace.Omitted {
+	if r.trace.Omitted == nil {
+		r.trace.Omitted = &trace.Omitted{FromMs: r.nowMs}
+	}
+	return r.trace.Omitted
+}
+
+func (r *Recorder) siteID(site int32) trace.SiteID {
+	if site == 0 {
+		return 0
+	}
+	id, ok := r.siteIDs[site]
+	if !ok {
+		r.trace.Sites = append(r.trace.Sites, trace.Site{Position: r.position(site), Name: r.options.Sites.Site(site).Name})
+		id = trace.SiteID(len(r.trace.Sites))
+		r.siteIDs[site] = id
+	}
+	return id
+}
+
+func (r *Recorder) position(site int32) syntax.Position {
+	if site == 0 {
+		return syntax.Position{}
+	}
+	return r.options.Sites.Position(site)
+}
+
+// place is where the user's code is or, while only the host runs, where it scheduled the running job.
+func (r *Recorder) place() int32 {
+	return cmp.Or(r.CurrentSite(), r.runningJob().site)
+}
+
+// event adds a step for something that the host does, inside the call that asked for it.
+func (r *Recorder) event(kind trace.StepKind, ref int32) trace.StepID {
+	r.showCall()
+	return r.step(kind, r.place(), ref)
+}
+
+// AddSource enters a file of the user's, once.
+func (r *Recorder) AddSource(source trace.Source) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for _, known := range r.trace.Sources {
+		if known.File == source.File {
+			return
+		}
+	}
+	r.trace.Sources = append(r.trace.Sources, source)
+}
+
+// Output records a write, and gives its entry. The trace does not hold the entries: they must survive a crash.
+func (r *Recorder) Output(stream, text string, partial bool) trace.Output {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.outputs++
+	step := r.event(trace.StepOutput, r.outputs)
+	return trace.Output{
+		Position: r.position(r.place()), Stream: stream, Text: text, Partial: partial,
+		Phase: r.runningJob().phase, AtMs: r.nowMs, Job: r.runningJob().id, Step: step,
+	}
+}
+
+// Note adds a remark about the current place, once.
+func (r *Recorder) Note(message string) { r.note(message, false) }
+
+// Answer adds a server's answer to a request.
+func (r *Recorder) Answer(message string) { r.note(message, true) }
+
+func (r *Recorder) note(message string, isAnswer bool) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	note := trace.Note{Position: r.position(r.place()), Message: message, Answer: isAnswer}
+	if r.notes[note] && !isAnswer || len(r.trace.Notes) == maxEntries {
+		return
+	}
+	r.notes[note] = true
+	note.Step = r.event(trace.StepNote, int32(len(r.trace.Notes)+1))
+	note.AtMs, note.Job = r.nowMs, r.runningJob().id
+	r.trace.Notes = append(r.trace.Notes, note)
+}
+
+// Uncaught records an error that nothing caught. Without a position, it is placed at the last throw.
+func (r *Recorder) Uncaught(message string, position syntax.Position) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if len(r.trace.Errors) == maxEntries {
+		return
+	}
+	if position.Line == 0 {
+		position = r.position(r.lastSite)
+	}
+	step := r.event(trace.StepError, int32(len(r.trace.Errors)+1))
+	r.trace.Errors = append(r.trace.Errors, trace.Error{Position: position, Message: message, AtMs: r.nowMs, Step: step})
+}
+
+// Listen records a new listener, and gives the ID that Unlisten takes.
+func (r *Recorder) Listen(listener trace.Listener) int32 {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if len(r.trace.Listeners) == maxEntries {
+		return 0
+	}
+	id := int32(len(r.trace.Listeners) + 1)
+	listener.Site, listener.Added, listener.Waiting = r.siteID(r.place()), r.event(trace.StepListen, id), true
+	r.trace.Listeners = append(r.trace.Listeners, listener)
+	return id
+}
+
+// Unlisten records that a listener was removed.
+func (r *Recorder) Unlisten(id int32) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if id > 0 && int(id) <= len(r.trace.Listeners) && r.trace.Listeners[id-1].Waiting {
+		listener := &r.trace.Listeners[id-1]
+		listener.Waiting, listener.Removed = false, r.event(trace.StepUnlisten, id)
+	}
+}
+
+// Seal gives the trace so far, without its output.
+// From then on the Recorder blocks whoever uses it, so that a program which was stopped changes nothing more.
+func (r *Recorder) Seal() *trace.Trace {
+	r.mutex.Lock()
+	r.trace.Version, r.trace.EndMs = trace.Version, r.nowMs
+	for _, job := range r.running {
+		if entry := r.trace.Job(job.id); entry != nil {
+			entry.EndMs = r.nowMs
+		}
+	}
+	if previewer := r.options.Previewer; previewer != nil {
+		r.trace.Scopes, r.trace.Objects = previewer.scopes, previewer.objects
+	}
+	return &r.trace
+}
