@@ -2,7 +2,7 @@
 //
 // A trace is a list of steps and some tables that the steps refer to. Every ID counts from 1, so
 // that 0, which JSON leaves out, means "none": the job with ID n is Jobs[n-1].
-// All times are virtual milliseconds since the start.
+// All times are milliseconds since the start, on the trace's Clock.
 package trace
 
 import "github.com/runswhen/runswhen/internal/syntax"
@@ -28,11 +28,15 @@ const LimitExitCode = 124
 type Trace struct {
 	Version  int         `json:"version"`
 	Host     syntax.Host `json:"host"`
+	Clock    Clock       `json:"clock,omitempty"`
 	End      End         `json:"end"`
 	ExitCode int         `json:"exitCode"`
 	EndMs    float64     `json:"endMs"`
 	Output   []Output    `json:"output"`
 	Steps    []Step      `json:"steps"`
+
+	// Findings are the run's diagnosis, the gravest first. Traces that were saved without one have none.
+	Findings []Finding `json:"findings"`
 
 	Sources []Source `json:"sources"`
 	Sites   []Site   `json:"sites"`
