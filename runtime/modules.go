@@ -9,6 +9,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/runswhen/runswhen/internal/esm"
 	"github.com/runswhen/runswhen/internal/resolve"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/runtime/compile"
@@ -33,7 +34,7 @@ type module struct {
 	// body is the generator that runs the unit.
 	body *goja.Object
 
-	evaluation
+	evaluation esm.Module[goja.Value]
 }
 
 // link loads a module and all that it imports, and connects their names. It runs none of their code.
@@ -70,6 +71,7 @@ func (r *realm) instantiate(id string, u *unit, added *[]*module) (m *module, er
 		}
 	}
 	m = &module{id: id, namespace: r.vm.CreateObject(nil), getters: map[string]goja.Value{}}
+	m.evaluation.Source = moduleSource{r, m}
 	r.modules[id], *added = m, append(*added, m)
 	if u == nil || u.Kind != compile.Module {
 		return m, nil
@@ -115,26 +117,25 @@ func (r *realm) declare(m *module, args []goja.Value) error {
 	return nil
 }
 
-// starExports calls visit with each module that m reaches through `export * from`.
-func (m *module) starExports(seen map[*module]bool, visit func(*module)) {
+// stars lists the modules that m names in `export * from`.
+func (m *module) stars() (sources []*module) {
 	for i, imported := range m.imports {
-		if m.unit.Imports[i].All && !seen[imported] {
-			seen[imported] = true
-			visit(imported)
-			imported.starExports(seen, visit)
+		if m.unit.Imports[i].All {
+			sources = append(sources, imported)
 		}
 	}
+	return sources
 }
 
 // fillNamespace is called again for a module once the CommonJS that it re-exports has run.
 func (r *realm) fillNamespace(m *module) {
-	m.starExports(map[*module]bool{m: true}, func(source *module) {
+	for source := range esm.Reexported(m, (*module).stars) {
 		for name, getter := range source.getters {
-			if m.getters[name] == nil && name != "default" && name != "module.exports" {
+			if m.getters[name] == nil && esm.PassesThroughStar(name) {
 				m.getters[name] = getter
 			}
 		}
-	})
+	}
 	for _, name := range slices.Sorted(maps.Keys(m.getters)) {
 		r.check(m.namespace.DefineAccessorProperty(name, m.getters[name], nil, goja.FLAG_FALSE, goja.FLAG_TRUE))
 	}
@@ -145,8 +146,10 @@ func (r *realm) checkImports(modules []*module) error {
 	for _, m := range modules {
 		for i, imported := range m.imports {
 			// What CommonJS exports is known only once it has run.
-			isOpen := imported.unit == nil
-			imported.starExports(map[*module]bool{}, func(source *module) { isOpen = isOpen || source.unit == nil })
+			isOpen := false
+			for source := range esm.Reexported(imported, (*module).stars) {
+				isOpen = isOpen || source.unit == nil
+			}
 			wanted := m.unit.Imports[i]
 			for _, name := range wanted.Names {
 				if !isOpen && imported.getters[name] == nil {

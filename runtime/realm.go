@@ -10,6 +10,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 
+	"github.com/runswhen/runswhen/internal/esm"
 	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/hostlib"
 	"github.com/runswhen/runswhen/internal/syntax"
@@ -44,12 +45,11 @@ type realm struct {
 	activity activity
 	chooser  eventloop.Chooser
 	// draws is nil until the program calls Math.random.
-	draws   *rand.Rand
-	awaits  awaits
-	errors  errorState
-	modules map[string]*module
-	// awaitingModules counts the modules that have had to wait for a top-level await.
-	awaitingModules int
+	draws     *rand.Rand
+	awaits    awaits
+	errors    errorState
+	modules   map[string]*module
+	evaluator esm.Evaluator[goja.Value]
 }
 
 // originals are built-ins, taken before the program can replace them.
@@ -79,6 +79,7 @@ func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
 		Path: overlayfs.FromHost(r.request.Path), Dir: overlayfs.FromHost(r.request.Dir),
 	})
 	r.loop = r.library.Loop
+	r.evaluator = esm.Evaluator[goja.Value]{Loop: r.loop, Undefined: goja.Undefined()}
 
 	r.vm.SetParserOptions(parser.WithDisableSourceMaps)
 	r.vm.SetMaxCallStackSize(maxEngineDepth)

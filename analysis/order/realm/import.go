@@ -7,6 +7,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order/interp"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/esm"
 	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/hostlib"
 	"github.com/runswhen/runswhen/internal/syntax"
@@ -49,26 +50,32 @@ func (r *realm) importCell(from *ir.File, imported ir.Imported, depth int) *inte
 
 // exportCell gives the variable that an ES module exports under a name, or nil.
 func (r *realm) exportCell(file *ir.File, name string, depth int) *interp.Cell {
-	script := file.Scripts[0]
-	r.m.Spend(len(script.Exports))
-	at := slices.IndexFunc(script.Exports, func(export ir.Export) bool { return export.Name == name })
-	switch {
-	case depth > longestReexport:
+	if depth > longestReexport {
 		return nil
-	case at >= 0:
-		return r.cellOfExport(script, script.Exports[at], depth)
 	}
-	for _, export := range script.Exports {
+	cell, _ := esm.Export(file, name, r.stars, func(source *ir.File) (*interp.Cell, bool) {
+		script := source.Scripts[0]
+		r.m.Spend(len(script.Exports))
+		at := slices.IndexFunc(script.Exports, func(export ir.Export) bool { return export.Name == name })
+		if at < 0 {
+			return nil, false
+		}
+		return r.cellOfExport(script, script.Exports[at], depth), true
+	})
+	return cell
+}
+
+// stars lists the project's ES modules that a file names in `export * from`.
+func (r *realm) stars(file *ir.File) (sources []*ir.File) {
+	for _, export := range file.Scripts[0].Exports {
 		if export.Name != ir.Namespace {
 			continue
 		}
 		if other := r.projectFile(file, export.From.Specifier); other != nil && r.isModule(other) {
-			if cell := r.exportCell(other, name, depth+1); cell != nil {
-				return cell
-			}
+			sources = append(sources, other)
 		}
 	}
-	return nil
+	return sources
 }
 
 func (r *realm) cellOfExport(script *ir.Script, export ir.Export, depth int) *interp.Cell {
@@ -160,20 +167,29 @@ func (r *realm) require(from *ir.File, specifier value) value {
 	r.loop.Slow()
 	r.slack += eventloop.SlowCall
 	if r.Function == nil {
-		if mod := r.projectModule(from, name); mod != nil && !mod.started {
-			r.m.Commit()
-			if mod.commonJS == nil && (mod.script.Body.Async || len(mod.script.Imports) > 0) {
-				// Node refuses a module graph with a top-level await, before it runs any of it.
-				r.m.Halt(interp.NotModelled)
-			}
-			r.evaluate(mod)
-		}
+		r.runRequired(r.projectModule(from, name))
 	}
 	exports := r.exportsOf(from, name, false)
 	if unknown, ok := exports.(*interp.Unknown); ok && unknown.Foreign && r.m.InTry() {
 		r.MayFail(name)
 	}
 	return exports
+}
+
+// runRequired runs a module of the project for require. It may be nil.
+func (r *realm) runRequired(mod *module) {
+	switch {
+	case mod == nil:
+	case mod.commonJS != nil:
+		r.runCommonJS(mod)
+	case mod.script.Body.Async || len(mod.script.Imports) > 0:
+		// Node refuses a module graph with a top-level await, before it runs any of it.
+		r.m.Commit()
+		r.m.Halt(interp.NotModelled)
+	default:
+		r.m.Commit()
+		r.evaluate(mod)
+	}
 }
 
 // ImportLater implements interp.Host. How long a module takes to load differs between versions of the host.

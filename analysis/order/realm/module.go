@@ -5,6 +5,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order/interp"
+	"github.com/runswhen/runswhen/internal/esm"
 	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -15,12 +16,9 @@ type module struct {
 	code   interp.Script
 	// commonJS is the `module` object, and is nil for an ES module.
 	commonJS *interp.Object
-	started  bool
-	// done is the promise of an evaluation that is not over when it returns.
-	done *eventloop.Promise[value]
-	// waitingFor counts the dependencies that are still evaluating; importers are those that wait for this one.
-	waitingFor int
-	importers  []*module
+	// required says that a CommonJS module has begun to run.
+	required   bool
+	evaluation esm.Module[value]
 }
 
 func (mod *module) file() *ir.File { return mod.script.Body.File }
@@ -70,7 +68,7 @@ func (r *realm) moduleOf(script *ir.Script, isModule bool) *module {
 	}
 	r.m.Commit()
 	mod := &module{script: script}
-	r.modules[script] = mod
+	mod.evaluation.Source, r.modules[script] = moduleSource{r, mod}, mod
 	if isModule {
 		mod.code = r.m.Load(script.Body, nil, false)
 		return mod
@@ -114,69 +112,56 @@ func (r *realm) ImportMeta(*ir.File) value {
 
 // evaluate runs a module after its dependencies, unless it has started. It gives a promise if that is not over.
 func (r *realm) evaluate(mod *module) *eventloop.Promise[value] {
-	if mod.started {
-		return mod.done
+	waits, err := r.evaluator.Start(&mod.evaluation)
+	if r.check(err); !waits {
+		return nil
 	}
-	mod.started = true
-	r.link(mod)
-	for _, dependency := range mod.script.Imports {
-		imported := r.projectModule(mod.file(), dependency.Specifier)
-		if imported == nil {
-			r.external(dependency.Specifier, Site{mod.file(), dependency.Span})
-		} else if done := r.evaluate(imported); done != nil && done.State == eventloop.Pending {
-			mod.waitingFor++
-			imported.importers = append(imported.importers, mod)
-		}
-	}
-	if mod.waitingFor > 0 || mod.script.Body.Async {
-		mod.done = promiseOf(r.NewPromise())
-	}
-	if mod.waitingFor == 0 {
-		r.runBody(mod)
-	}
-	return mod.done
+	done, err := r.evaluator.Evaluate(&mod.evaluation)
+	r.check(err)
+	return done
 }
 
-// runBody is ExecuteAsyncModule, or ExecuteModule.
-func (r *realm) runBody(mod *module) {
-	result := r.m.Evaluate(mod.code)
-	switch {
-	case mod.done == nil:
-	case !mod.script.Body.Async:
-		r.finishModule(mod)
-	default:
-		r.loop.React(promiseOf(result), "module", func(reason value, rejected bool) error {
-			if rejected {
-				r.failModule(mod, reason)
-			} else {
-				r.finishModule(mod)
-			}
-			return nil
-		})
-	}
-}
-
-// finishModule is AsyncModuleExecutionFulfilled.
-func (r *realm) finishModule(mod *module) {
-	r.check(r.loop.Resolve(mod.done, nil))
-	for _, importer := range mod.importers {
-		if importer.waitingFor--; importer.waitingFor != 0 || importer.done.State != eventloop.Pending {
-			continue
-		}
-		if exception, threw := r.m.Try(func() { r.runBody(importer) }); threw {
-			r.failModule(importer, exception)
-		}
-	}
-}
-
-// failModule is AsyncModuleExecutionRejected.
-func (r *realm) failModule(mod *module, reason value) {
-	if mod.done.State != eventloop.Pending {
+// runCommonJS runs a CommonJS module once. Node forgets one that throws, so the next require runs it again.
+func (r *realm) runCommonJS(mod *module) {
+	if mod.required {
 		return
 	}
-	r.loop.Reject(mod.done, reason)
-	for _, importer := range mod.importers {
-		r.loop.React(mod.done, "module", func(value, bool) error { return nil })
-		r.failModule(importer, reason)
+	r.m.Commit()
+	mod.required = true
+	if exception, threw := r.m.Try(func() { r.m.Evaluate(mod.code) }); threw {
+		delete(r.modules, mod.script)
+		r.m.Throw(exception)
 	}
+}
+
+// moduleSource is a module as the evaluator sees it. It implements esm.Source.
+type moduleSource struct {
+	*realm
+	mod *module
+}
+
+func (s moduleSource) EachImport(evaluate func(*esm.Module[value]) error) error {
+	s.link(s.mod)
+	for _, dependency := range s.mod.script.Imports {
+		imported := s.projectModule(s.mod.file(), dependency.Specifier)
+		if imported == nil {
+			s.external(dependency.Specifier, Site{s.mod.file(), dependency.Span})
+		} else if err := evaluate(&imported.evaluation); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s moduleSource) Awaits() bool { return s.mod.script.Body.Async }
+
+func (s moduleSource) Run() (done *eventloop.Promise[value], err error) {
+	err = s.try(func() {
+		if s.mod.commonJS != nil {
+			s.runCommonJS(s.mod)
+		} else {
+			done = promiseOf(s.m.Evaluate(s.mod.code))
+		}
+	})
+	return done, err
 }

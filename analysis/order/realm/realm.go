@@ -9,6 +9,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order/interp"
+	"github.com/runswhen/runswhen/internal/esm"
 	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/hostlib"
 	"github.com/runswhen/runswhen/internal/syntax"
@@ -40,12 +41,13 @@ type Program struct {
 type realm struct {
 	*Program
 	Record
-	m       *interp.Machine
-	library *hostlib.Realm[value]
-	loop    *eventloop.Loop[value]
-	path    *eventloop.Path
-	binding *interp.Object
-	modules map[*ir.Script]*module
+	m         *interp.Machine
+	library   *hostlib.Realm[value]
+	loop      *eventloop.Loop[value]
+	path      *eventloop.Path
+	binding   *interp.Object
+	modules   map[*ir.Script]*module
+	evaluator esm.Evaluator[value]
 
 	jobs
 	unknowns
@@ -68,7 +70,7 @@ func (p *Program) Run(path *eventloop.Path, stepLimit int) *Record {
 	r.library = hostlib.NewRealm[value](engine{r}, hostlib.Config{
 		Host: p.Host, Chooser: path, Observer: r, Inputs: p.Inputs, Path: p.File.Path,
 	})
-	r.loop = r.library.Loop
+	r.loop, r.evaluator.Loop = r.library.Loop, r.library.Loop
 	var result eventloop.Result
 	err := r.m.Run(func() {
 		main := func() error { return r.try(r.main) }
@@ -94,7 +96,7 @@ func (r *realm) main() {
 			r.loop.AwaitMain(promise)
 		}
 	default:
-		r.evaluate(r.moduleOf(r.File.Scripts[0], false))
+		r.runCommonJS(r.moduleOf(r.File.Scripts[0], false))
 	}
 }
 
