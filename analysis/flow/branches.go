@@ -6,46 +6,21 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 )
 
-// Deciders lists the Branch instructions that decide whether n is reached: one side can lead to it and the other
-// cannot, short of going round a loop. So it has both tests of an earlier `if (a && b) return`.
-func Deciders(n ir.Node) []ir.Node {
-	var branches []ir.Node
-	for _, decision := range decisions(n) {
-		branches = append(branches, decision.branch)
-	}
-	return branches
+// RulesOut reports whether a constant argument of via keeps its callee from reaching n: `load(file, false)`.
+func (p *Program) RulesOut(via *Call, n ir.Node) bool {
+	q := p.ask()
+	defer q.done()
+	return q.rulesOut(via, n)
 }
 
-// decision is a branch, with the outcome of its test that leads on.
-type decision struct {
-	branch ir.Node
-	holds  bool
-}
-
-func decisions(n ir.Node) []decision {
-	fn, last := n.Fn, n.Block()
-	leads := make([]bool, len(fn.Blocks))
-	leads[last] = true
-	var found []decision
-	for b := last - 1; b >= 0; b-- {
-		block := &fn.Blocks[b]
-		goesOn := func(next ir.BlockID) bool { return next > b && leads[next] }
-		leads[b] = goesOn(block.Next[0]) || goesOn(block.Next[1]) || goesOn(block.Handler)
-		if branch := fn.Terminator(b); branch.Op() == ir.Branch && goesOn(block.Next[0]) != goesOn(block.Next[1]) {
-			// A loop's own test decides only how often.
-			if loop := fn.LoopOf(branch.V); loop == nil || !loop.Test.Contains(branch.V) && branch.A().Op() != ir.Done {
-				found = append(found, decision{branch, goesOn(block.Next[0])})
-			}
-		}
-	}
-	return found
-}
-
-// rulesOut reports whether a constant argument of via keeps its callee from reaching n: `load(file, false)`.
 func (q *query) rulesOut(via *Call, n ir.Node) bool {
-	return via.Func == n.Fn && len(n.Fn.Params) > 0 && slices.ContainsFunc(decisions(n), func(d decision) bool {
-		holds, known := q.truthVia(d.branch.A(), via)
-		return known && d.branch.Operator() == ir.IsTruthy && holds != d.holds
+	if via.Func != n.Fn || len(n.Fn.Params) == 0 {
+		return false
+	}
+	way := wayTo(n, nil)
+	return slices.ContainsFunc(way.Tests, func(test ir.Node) bool {
+		holds, known := q.truthVia(test.A(), via)
+		return known && test.Operator() == ir.IsTruthy && !way.leadsOn(test, holds)
 	})
 }
 
@@ -55,7 +30,7 @@ func (q *query) truthVia(test ir.Node, via *Call) (holds, known bool) {
 		known = a.Valid() && b.Valid() && a.Op() != ir.Number && a.Op() != ir.BigInt
 		return known && (a.Op() == b.Op() && a.Name() == b.Name()) == (operator == ir.StrictEqual), known
 	}
-	if value := q.value(test); value.Kind == Parameter && value.Node.Fn == via.Func && !via.moved && !hasSpread(via.Node) &&
+	if value := q.value(test); value.Kind == Parameter && value.Node.Fn == via.Func && !via.moved && !HasSpread(via.Node) &&
 		int(value.Node.Instr().X) >= via.ArgCount() {
 		return false, true // it is left out
 	}
@@ -69,7 +44,7 @@ func (q *query) truthVia(test ir.Node, via *Call) (holds, known bool) {
 // isOptionLeftOut recognises a test of `{ sync = false } = {}` where the call gives no such option.
 func isOptionLeftOut(test ir.Node, via *Call) bool {
 	v := test.Var()
-	if v == nil || v.Kind != ir.Parameter || v.Owner != via.Func || len(v.Stores) != 1 || via.moved || hasSpread(via.Node) {
+	if v == nil || v.Kind != ir.Parameter || v.Owner != via.Func || len(v.Stores) != 1 || via.moved || HasSpread(via.Node) {
 		return false
 	}
 	option := v.Stores[0].A()

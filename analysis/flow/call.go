@@ -3,8 +3,10 @@ package flow
 import (
 	"iter"
 	"sort"
+	"strings"
 
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
@@ -55,6 +57,9 @@ func (c *Call) Receiver() ir.Node {
 	return c.Node.B()
 }
 
+// IsBorrowed reports whether the callee is run through its call or apply, with a receiver of the caller's choice.
+func (c *Call) IsBorrowed() bool { return c.skipped > 0 }
+
 // Takes reports whether the API calls the argument at index back.
 func (c *Call) Takes(index int) bool {
 	return c.API != nil && !c.Promisified && c.API.Callbacks.Has(index, c.ArgCount())
@@ -63,8 +68,8 @@ func (c *Call) Takes(index int) bool {
 // CalleeName is the last name in a callee as it is written: "b" for `a.b()`. It may be empty.
 func CalleeName(call ir.Node) string { return NameOf(call.A()) }
 
-// roleByName judges a call by its callee's name, for an index that must not depend on other files.
-func roleByName(call ir.Node) catalog.Role {
+// RoleByName judges a call by its callee's name, for an index that must not depend on other files.
+func RoleByName(call ir.Node) catalog.Role {
 	if api := catalog.Method(CalleeName(call)); api != nil {
 		return api.Role
 	}
@@ -206,9 +211,9 @@ func fitsByName(api *catalog.API, call ir.Node) bool {
 	case catalog.Inherit:
 		return false
 	case catalog.Route:
-		return catalog.IsRouterName(NameOf(call.A().A()))
+		return naming.Router.Matches(NameOf(call.A().A()))
 	case catalog.Open:
-		return call.Arg(0).Op() == ir.String && catalog.IsHTTPMethod(call.Arg(0).Name())
+		return call.Arg(0).Op() == ir.String && catalog.HTTPMethods[strings.ToLower(call.Arg(0).Name())]
 	default:
 		return true
 	}
@@ -269,4 +274,14 @@ func (q *query) eventName(n ir.Node) string {
 	}
 	name, _ := q.value(n).Text()
 	return name
+}
+
+// MethodCallOn is the call of a method on receiver, as in `receiver.stop()` or `receiver?.stop()`, or the zero Node.
+func MethodCallOn(receiver ir.Node) ir.Node {
+	for user := range receiver.Users() {
+		if user.Op() == ir.Call && user.B() == receiver {
+			return user
+		}
+	}
+	return ir.Node{}
 }

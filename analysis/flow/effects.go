@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
@@ -107,7 +108,13 @@ func (q *query) entered(call *Call) iter.Seq[*ir.Func] {
 	}
 }
 
-// ownEffects is what a call does, apart from the functions of the project that it enters.
+// OwnEffects is what a call does, apart from the functions of the project that it enters.
+func (p *Program) OwnEffects(call *Call) Effects {
+	q := p.ask()
+	defer q.done()
+	return q.ownEffects(call)
+}
+
 func (q *query) ownEffects(call *Call) Effects {
 	api := call.API
 	if api == nil {
@@ -154,13 +161,13 @@ func (q *query) hasCallback(call *Call) bool {
 		return true
 	}
 	last := call.Arg(call.ArgCount() - 1)
-	return q.value(last).Kind == Function || catalog.IsCallbackName(NameOf(last))
+	return q.value(last).Kind == Function || naming.IsCallback(NameOf(last))
 }
 
 func (q *query) takesUnknownCallback(call *Call) bool {
 	arg := call.Arg(call.API.Callbacks.Index(call.ArgCount()))
 	callback := q.value(arg)
-	return arg.Valid() && callback.Func() == nil && callback.Kind != Host && !callback.isPrimitive()
+	return arg.Valid() && callback.Func() == nil && callback.Kind != Host && !callback.IsPrimitive()
 }
 
 func (q *query) callEffects(call *Call) Effects {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/flowtest"
+	"github.com/runswhen/runswhen/analysis/flow/handlers"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
@@ -71,7 +72,7 @@ func answer(p *flow.Program, file *ir.File, line int, question string) string {
 	case "param":
 		return describeRuns(p.ReceivedRuns(fn.Params[len(fn.Params)-1].Var))
 	case "handler":
-		handler, chain := p.ReachedFrom(fn)
+		handler, chain := handlers.Handlers{Program: p}.ReachedFrom(fn)
 		return []string{"none", "request", "event", "timer"}[handler.Kind] + strings.Repeat(" >", len(chain))
 	}
 	var names []string

@@ -113,7 +113,7 @@ func indexWrites(file *ir.File) *writeIndex {
 			case ir.Define:
 				index.add(n)
 			case ir.Call:
-				if fn.Code[v].Has(ir.Unused) && len(n.List()) == 2 && roleByName(n) == catalog.Inherit {
+				if fn.Code[v].Has(ir.Unused) && len(n.List()) == 2 && RoleByName(n) == catalog.Inherit {
 					index.inherit(n.Arg(0), n.Arg(1))
 				}
 			}
@@ -139,7 +139,7 @@ func (index *writeIndex) add(write ir.Node) {
 	}
 	if place.Path == prototypeName {
 		parent := write.B()
-		if parent.Op() == ir.Call && roleByName(parent) == catalog.Inherit {
+		if parent.Op() == ir.Call && RoleByName(parent) == catalog.Inherit {
 			parent = parent.Arg(0) // Object.create(Base.prototype)
 		}
 		index.inherit(write.A(), parent)

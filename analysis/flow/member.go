@@ -217,3 +217,21 @@ func (q *query) hostOf(v Value) *catalog.API {
 	}
 	return v.API
 }
+
+// GetterOf is the function that a Get runs, where it is seen to run one.
+func (p *Program) GetterOf(get ir.Node) *ir.Func {
+	q := p.ask()
+	defer q.done()
+	owner := q.value(get.A())
+	for i := 0; i < maxAncestors && owner.Kind >= Class && owner.Kind <= Object && owner.Node.Valid(); i++ {
+		if property := q.facts(owner.Node.Fn.File).writes().at(Place{holderOfValue(owner), get.Name()}); property != nil {
+			for _, write := range property.writes {
+				if write.Op() == ir.Define && write.Operator() == ir.DefineGetter {
+					return write.B().Func()
+				}
+			}
+		}
+		owner = q.base(owner)
+	}
+	return nil
+}

@@ -170,3 +170,22 @@ func (q *query) attachedExport(owner Value, name string) (Value, bool) {
 	}
 	return q.own(moduleHolder(file), name, nil)
 }
+
+// ExporterOf is the variable of another file that a Load of an import reads, or nil.
+func (p *Program) ExporterOf(load ir.Node) *ir.Var {
+	q := p.ask()
+	defer q.done()
+	if v := load.Var(); v != nil && v.Import != nil {
+		if file := q.loader.Import(load.Fn.File, v.Import.Specifier); file != nil {
+			return q.facts(file).names().exports[v.Import.Name].Var
+		}
+	}
+	return nil
+}
+
+// ExportNames lists the names under which an ES module exports one of its variables.
+func (p *Program) ExportNames(v *ir.Var, file *ir.File) []string {
+	q := p.ask()
+	defer q.done()
+	return q.facts(file).names().exported[v]
+}

@@ -30,7 +30,7 @@ func (p *Program) ValueVia(n ir.Node, via *Call) Value {
 
 // givenFor gives the argument of via where value is a parameter of its callee, and otherwise n.
 func givenFor(value Value, n ir.Node, via *Call) ir.Node {
-	if value.Kind == Parameter && via != nil && value.Node.Fn == via.Func && !hasSpread(via.Node) {
+	if value.Kind == Parameter && via != nil && value.Node.Fn == via.Func && !HasSpread(via.Node) {
 		return via.Arg(int(value.Node.Instr().X))
 	}
 	return n
@@ -59,7 +59,7 @@ func (q *query) number(n ir.Node, via *Call, budget *int) float64 {
 // defaulted gives the argument or the default that a parameter such as `ms = 100` has in the call via.
 func defaulted(n ir.Node, via *Call) ir.Node {
 	v := n.Var()
-	if via == nil || v == nil || v.Kind != ir.Parameter || v.Owner != via.Func || len(v.Stores) != 1 || via.moved || hasSpread(via.Node) {
+	if via == nil || v == nil || v.Kind != ir.Parameter || v.Owner != via.Func || len(v.Stores) != 1 || via.moved || HasSpread(via.Node) {
 		return ir.Node{}
 	}
 	options := v.Stores[0].A()

@@ -6,9 +6,9 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 )
 
-// mayBeOverridden reports whether a call on this may go to a subclass instead: the method is an empty hook, or another
+// MayBeOverridden reports whether a call on this may go to a subclass instead: the method is an empty hook, or another
 // class in its file that has a parent defines one of that name.
-func mayBeOverridden(call *Call) bool {
+func MayBeOverridden(call *Call) bool {
 	method := call.Func
 	if method == nil || method.Class == nil || method.Kind != ir.Method || call.Node.B().Op() != ir.This || call.Node.A().Has(ir.Private) {
 		return false

@@ -15,12 +15,12 @@ func (q *query) parameter(argument ir.Node) Value {
 	}
 	value := Value{Kind: Parameter, Node: argument}
 	fn, index := argument.Fn, int(argument.Instr().X)
-	user := enclosingCall(fn)
+	user := EnclosingCall(fn)
 	if !user.Valid() {
 		return value
 	}
 	if user.A() == fn.Site {
-		if given := user.Arg(index); given.Valid() && fn.Name == "" && !hasSpread(user) {
+		if given := user.Arg(index); given.Valid() && fn.Name == "" && !HasSpread(user) {
 			return q.value(given)
 		}
 		return value
@@ -44,8 +44,8 @@ func (q *query) parameter(argument ir.Node) Value {
 	return value
 }
 
-// enclosingCall is the call in which fn is written, as the callee or an argument.
-func enclosingCall(fn *ir.Func) ir.Node {
+// EnclosingCall is the call in which fn is written, as the callee or an argument.
+func EnclosingCall(fn *ir.Func) ir.Node {
 	if fn.Parent == nil || fn.Class != nil || fn.Kind == ir.Method {
 		return ir.Node{}
 	}
@@ -67,7 +67,8 @@ func ifCall(n ir.Node) ir.Node {
 	return ir.Node{}
 }
 
-func hasSpread(call ir.Node) bool {
+// HasSpread reports whether a call spreads a list into its arguments.
+func HasSpread(call ir.Node) bool {
 	for _, arg := range call.Args() {
 		if arg.Op() == ir.Spread {
 			return true

@@ -1,7 +1,9 @@
 package flow
 
 import (
+	"iter"
 	"slices"
+	"strings"
 
 	"github.com/runswhen/runswhen/analysis/ir"
 )
@@ -44,6 +46,11 @@ func (p Place) Var() *ir.Var {
 // at an Object, Instance, Class, Function or Module.
 func (p Place) Root() (*ir.Var, Value) { return p.variable, p.value() }
 
+// IsEntryOf reports whether the place is a computed key of owner: `cache[key]` of `cache`.
+func (p Place) IsEntryOf(owner Place) bool {
+	return owner.holder == p.holder && strings.TrimPrefix(p.Path, owner.Path+".") == "[]"
+}
+
 func (h holder) value() Value { return Value{Kind: h.kind, Node: h.node} }
 
 func holderOfValue(v Value) holder { return holder{node: v.Node, kind: v.Kind} }
@@ -79,7 +86,6 @@ func placeOf(n ir.Node, aliases int) Place {
 	return Place{owner.holder, key}
 }
 
-// objectOf names the object that an expression gives, from the text of its own file alone.
 func objectOf(n ir.Node, aliases int) Place {
 	switch n.Op() {
 	case ir.Object:
@@ -191,4 +197,53 @@ func (p *Program) accesses(n ir.Node, lookup func(*fileFacts, Place) []ir.Node) 
 		owner = q.base(owner)
 	}
 	return found
+}
+
+// RootOf is the Load or This that a chain of properties starts at, or whatever else it starts at.
+func RootOf(n ir.Node) ir.Node {
+	for n.Op() == ir.Get {
+		n = n.A()
+	}
+	return n
+}
+
+// Mutations lists the calls, such as push, and the Sets of elements that change the collection in the place that n reads.
+func (p *Program) Mutations(n ir.Node) []ir.Node {
+	var found []ir.Node
+	for _, read := range p.Reads(n) {
+		for user := range read.Users() {
+			call := p.CallAt(user)
+			if call != nil && call.Receiver() == read && call.API != nil && call.API.Mutates || user.Op() == ir.Set && user.A() == read && user.C().Valid() {
+				found = append(found, user)
+			}
+		}
+	}
+	return found
+}
+
+// GetsOf lists each Get of a key in a file, whatever its owner.
+func (p *Program) GetsOf(file *ir.File, key string) []ir.Node {
+	q := p.ask()
+	defer q.done()
+	if same := q.facts(file).reads()[key]; same != nil {
+		return same.gets
+	}
+	return nil
+}
+
+// ObjectOf names the object that an expression gives, from the text of its own file alone.
+func ObjectOf(n ir.Node) Place { return objectOf(n, maxAliases) }
+
+// Properties yields each property that a file writes, with its writes.
+func (p *Program) Properties(file *ir.File) iter.Seq2[Place, []ir.Node] {
+	q := p.ask()
+	defer q.done()
+	all := q.facts(file).writes().all
+	return func(yield func(Place, []ir.Node) bool) {
+		for _, property := range all {
+			if !yield(property.place, property.writes) {
+				return
+			}
+		}
+	}
 }

@@ -1,5 +1,6 @@
 // Package flow answers questions about lowered code: what a value is, what a call calls, when a
-// function runs, and what it may do. Labels and rules share these answers.
+// function runs, and what it may do. Labels and rules share these answers. The packages loops,
+// handlers and state build on them.
 //
 // Nothing is computed until it is asked for, so a question about one file reads only the files that
 // the answer needs. Answers stop at node_modules. Where flow cannot tell, it says Unknown.
@@ -28,20 +29,21 @@ func NewProgram(loader ir.Loader, project *catalog.Project) *Program {
 	return &Program{loader: loader, project: project}
 }
 
+// Loader gives the files that the program is made of.
+func (p *Program) Loader() ir.Loader { return p.loader }
+
 // fileFacts holds the answers about one file. Two goroutines may compute the same answer at once;
 // neither waits for the other, so cycles between files cannot deadlock.
 type fileFacts struct {
 	*fileIndex
-	file          *ir.File
-	vars          []atomic.Pointer[Value]
-	funcs         []funcFacts
-	properties    atomic.Pointer[[]atomic.Pointer[Value]] // by property.id
-	chained       sync.Map                                // a call's *ir.Instr → *atomic.Pointer[Value]
-	referrers     sync.Map                                // *sameKey → *referrers
-	exports       atomic.Pointer[Value]
-	servesWorkers atomic.Pointer[bool]
-	isWorker      atomic.Pointer[bool]
-	handlerCode   atomic.Pointer[[]bool] // by Func.Index
+	file       *ir.File
+	vars       []atomic.Pointer[Value]
+	funcs      []funcFacts
+	properties atomic.Pointer[[]atomic.Pointer[Value]] // by property.id
+	chained    sync.Map                                // a call's *ir.Instr → *atomic.Pointer[Value]
+	referrers  sync.Map                                // *sameKey → *referrers
+	exports    atomic.Pointer[Value]
+	kept       sync.Map // a *PerFile → its answer
 }
 
 type funcFacts struct {
@@ -50,7 +52,6 @@ type funcFacts struct {
 	runs       atomic.Pointer[[]Run]
 	params     atomic.Pointer[[]atomic.Pointer[[]Run]]
 	settlement atomic.Pointer[Settlement]
-	handler    atomic.Pointer[Handler]
 	effects    atomic.Uint32
 	// settlements has a slot for each of calls, as params has for each parameter.
 	settlements atomic.Pointer[[]atomic.Pointer[Settlement]]

@@ -43,7 +43,7 @@ func (q *query) settlementOf(n ir.Node) Settlement {
 
 func (q *query) settlement(v Value) Settlement {
 	switch {
-	case v.isPrimitive() && !v.Assumed, v.IsArray(), v.Kind == Function, v.Kind == Class:
+	case v.IsPrimitive() && !v.Assumed, v.IsArray(), v.Kind == Function, v.Kind == Class:
 		return settled
 	case v.Kind == Object && isPlainData(v.Node):
 		return settled
@@ -74,7 +74,7 @@ func isPlainData(object ir.Node) bool {
 func (q *query) callSettlement(call *Call) Settlement {
 	api := call.API
 	switch {
-	case api == nil && (call.Func == nil || call.Promisified), mayBeOverridden(call):
+	case api == nil && (call.Func == nil || call.Promisified), MayBeOverridden(call):
 		return unknownSettlement
 	case api == nil:
 		return q.asyncSettlement(call.Func)
@@ -211,4 +211,23 @@ func (q *query) executorSettlement(executor *ir.Func) Settlement {
 		return Settlement{When: run.When, Cause: run.Origin, API: run.API, Exact: true}
 	}
 	return unknownSettlement
+}
+
+// WaitOf says what a run waits for. For an await or a promise's callback, that is what settles the promise.
+func (p *Program) WaitOf(run Run) Settlement {
+	q := p.ask()
+	defer q.done()
+	return q.waitOf(run)
+}
+
+func (q *query) waitOf(run Run) Settlement {
+	if run.When == catalog.Microtask {
+		if run.Origin.Op() == ir.Await {
+			return q.settlementOf(run.Origin.A())
+		}
+		if run.API != nil && run.API.Promise && run.API.Role != catalog.Plain {
+			return q.settlementOf(q.callAt(run.Origin).Receiver())
+		}
+	}
+	return Settlement{When: run.When, Cause: run.Origin, API: run.API, Exact: true}
 }

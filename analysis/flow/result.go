@@ -2,6 +2,7 @@ package flow
 
 import (
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
@@ -70,13 +71,13 @@ func (q *query) hostResult(call *Call, subject Value) Value {
 
 // isOnionNext recognises the next of Koa's and Hono's `(context, next)` middleware, which returns a promise.
 func (q *query) isOnionNext(call ir.Node, callee Value) bool {
-	if callee.Kind != Parameter || call.A().Op() != ir.Load || !catalog.IsMiddlewareNext(CalleeName(call)) {
+	if callee.Kind != Parameter || call.A().Op() != ir.Load || !naming.Next.Matches(CalleeName(call)) {
 		return false
 	}
 	middleware := callee.Node.Fn
-	if len(middleware.Params) != 2 || !enclosingCall(middleware).Valid() {
+	if len(middleware.Params) != 2 || !EnclosingCall(middleware).Valid() {
 		return false
 	}
-	registration, _ := q.resolve(enclosingCall(middleware))
+	registration, _ := q.resolve(EnclosingCall(middleware))
 	return registration.Role() == catalog.Route && !registration.API.Configured
 }

@@ -62,7 +62,7 @@ func (p *Program) Routes(root *ir.Func, n ir.Node) (routes []Route, known bool) 
 		isOutermost := true
 		for _, run := range q.runs(fn) {
 			switch {
-			case run.When == catalog.Unknown && isPublished(run):
+			case run.When == catalog.Unknown && run.IsPublished():
 			case run.When == catalog.Unknown:
 				return false
 			case run.Site.Fn == fn, slices.ContainsFunc(rest, func(step Step) bool { return step.Enters == run.Site.Fn }): // recursion
@@ -82,8 +82,8 @@ func (p *Program) Routes(root *ir.Func, n ir.Node) (routes []Route, known bool) 
 	return routes, known
 }
 
-// isPublished reports whether an unknown run says only that the function is exported, or is a method.
-func isPublished(run Run) bool {
+// IsPublished reports whether an unknown run says only that the function is exported, or is a method.
+func (run Run) IsPublished() bool {
 	switch site := run.Site; site.Op() {
 	case ir.Invalid, ir.Class, ir.Set:
 		return true

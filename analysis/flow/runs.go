@@ -39,13 +39,10 @@ func (p *Program) Runs(fn *ir.Func) []Run {
 	return q.runs(fn)
 }
 
-// RunsFrom is like Runs for one expression that gives a function. It does not follow it into a variable.
+// RunsFrom is like Runs for one expression that gives a function.
 func (p *Program) RunsFrom(n ir.Node) []Run {
 	q := p.ask()
 	defer q.done()
-	if op := n.User().Op(); op == ir.Init || op == ir.Store {
-		return nil
-	}
 	t := tracker{query: q}
 	t.follow(n)
 	return t.found

@@ -7,8 +7,8 @@ import (
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
-// maxCallers bounds a walk from a function up through its callers.
-const maxCallers = 200
+// MaxCallers bounds a walk from a function up through its callers.
+const MaxCallers = 200
 
 // Since says when the instruction n runs, relative to a call of root, which has n inside it. A nil root stands for
 // the top level. There is one run for each way to get there:
@@ -30,7 +30,7 @@ func (q *query) since(root *ir.Func, n ir.Node) []Run {
 	climb = func(n ir.Node, repeats bool) {
 		fn := n.Fn
 		repeats = repeats || fn.LoopOf(n.V) != nil
-		if fn.Generator || root != nil && !fn.Within(root) || len(seen) > maxCallers {
+		if fn.Generator || root != nil && !fn.Within(root) || len(seen) > MaxCallers {
 			runs = append(runs, Run{})
 			return
 		}
@@ -105,4 +105,19 @@ func Unavoidable(n ir.Node) bool {
 		}
 	}
 	return n.Reachable()
+}
+
+// Suspension is the first await or yield in a range, or the zero Node.
+func Suspension(fn *ir.Func, r ir.Range) ir.Node {
+	for n := range fn.Nodes(r) {
+		if n.Op().Suspends() {
+			return n
+		}
+	}
+	return ir.Node{}
+}
+
+// HasAwait reports whether any of the instructions is an await. An async function with none runs to its end at once.
+func HasAwait(code []ir.Instr) bool {
+	return slices.ContainsFunc(code, func(in ir.Instr) bool { return in.Op == ir.Await })
 }

@@ -173,7 +173,7 @@ func merge(a, b Value) Value {
 		if a.Kind == Primitive || a.Kind == Constant && !a.IsNullish() {
 			a = Value{Kind: Primitive}
 		}
-	case a.isPrimitive() && b.isPrimitive():
+	case a.IsPrimitive() && b.IsPrimitive():
 		a = Value{Kind: Primitive}
 	case a.Kind != b.Kind || a.API != b.API || a.Promisified != b.Promisified:
 		return unknownValue
@@ -188,7 +188,8 @@ func merge(a, b Value) Value {
 	return a
 }
 
-func (v Value) isPrimitive() bool {
+// IsPrimitive reports whether the value is certainly no object.
+func (v Value) IsPrimitive() bool {
 	return v.Kind == Constant || v.Kind == Primitive || v.Kind == Host && v.API.Name == catalog.StringInstance
 }
 

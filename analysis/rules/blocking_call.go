@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/handlers"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
@@ -25,7 +26,7 @@ func checkBlockingCalls(p *pass, fn *ir.Func) {
 		return
 	}
 	handler, path := p.ReachedFrom(fn)
-	if handler.Kind == flow.NoHandler || !isHandlersOwnCode(p, fn, path) {
+	if handler.Kind == handlers.NoHandler || !isHandlersOwnCode(p, fn, path) {
 		return
 	}
 	isExempt := func(call *flow.Call) bool { return isHarmlessBlock(p, call) }
@@ -69,21 +70,21 @@ func isHarmlessBlock(p *pass, call *flow.Call) bool {
 	fn := call.Node.Fn
 	endsProgram := func(other flow.Call) bool {
 		return other.Role() == catalog.Exit && call.Node.Dominates(other.Node) &&
-			len(flow.Deciders(other.Node)) <= len(flow.Deciders(call.Node))
+			len(flow.Guards(other.Node, nil)) <= len(flow.Guards(call.Node, nil))
 	}
 	endsInterval := func(other flow.Call) bool {
 		return other.Role() == catalog.Cancel && other.Node.Block() == call.Node.Block()
 	}
 	return p.DoneOnce(call) ||
 		p.Effects(fn).Has(flow.ExitsProcess) && slices.ContainsFunc(p.Calls(fn), endsProgram) ||
-		p.HandlerOf(fn).Kind == flow.RepeatingTimer && slices.ContainsFunc(p.Calls(fn), endsInterval)
+		p.HandlerOf(fn).Kind == handlers.RepeatingTimer && slices.ContainsFunc(p.Calls(fn), endsInterval)
 }
 
 // isBriefChore is true of a quick file operation in an interval that fires at most twice a day, or that only polls
 // until it clears itself.
-func isBriefChore(p *pass, handler flow.Handler, api *catalog.API) bool {
+func isBriefChore(p *pass, handler handlers.Handler, api *catalog.API) bool {
 	timer := p.CallAt(handler.Site)
-	if handler.Kind != flow.RepeatingTimer || api.Cost > time.Millisecond || timer.API == nil {
+	if handler.Kind != handlers.RepeatingTimer || api.Cost > time.Millisecond || timer.API == nil {
 		return false
 	}
 	ms, _ := p.Number(timer.Arg(timer.API.Delay.Index(timer.ArgCount())), nil)
@@ -94,7 +95,7 @@ func isBriefChore(p *pass, handler flow.Handler, api *catalog.API) bool {
 // isInTest is true inside `test('…', () => …)` and its like, whose servers have no other client.
 func isInTest(fn *ir.Func) bool {
 	for ; fn.Parent != nil; fn = fn.Parent {
-		if call := fn.Site.User(); call.Op() == ir.Call && catalog.IsTestFunctionName(flow.CalleeName(call)) {
+		if call := fn.Site.User(); call.Op() == ir.Call && catalog.TestFunctions[flow.CalleeName(call)] {
 			return true
 		}
 	}
@@ -114,12 +115,12 @@ func checkImportedHandlers(p *pass, n ir.Node) {
 				fn = wrapped
 			}
 		}
-		if fn == nil || fn.File == p.file || !p.Effects(fn).Has(flow.Blocks) || p.HandlerOf(fn).Kind != flow.NoHandler {
+		if fn == nil || fn.File == p.file || !p.Effects(fn).Has(flow.Blocks) || p.HandlerOf(fn).Kind != handlers.NoHandler {
 			continue
 		}
 		run := p.ArgumentRuns(call, index)[0]
-		handler := flow.Handler{Kind: p.KindOfRun(run), Func: fn, Site: n, Event: run.Event, Configured: call.API.Configured}
-		if handler.Kind == flow.NoHandler || p.MayRunOffMainThread(n) {
+		handler := handlers.Handler{Kind: p.KindOfRun(run), Func: fn, Site: n, Event: run.Event, Configured: call.API.Configured}
+		if handler.Kind == handlers.NoHandler || p.MayRunOffMainThread(n) {
 			continue
 		}
 		calls := p.Calls(fn)
@@ -132,7 +133,7 @@ func checkImportedHandlers(p *pass, n ir.Node) {
 	}
 }
 
-func reportBlocking(p *pass, at ir.Node, handler flow.Handler, chain []*flow.Call) *Finding {
+func reportBlocking(p *pass, at ir.Node, handler handlers.Handler, chain []*flow.Call) *Finding {
 	last := chain[len(chain)-1]
 	subject, advice := "`"+last.API.ShortName()+"`", "Move the work off the main thread, or do it once at start-up."
 	if last.API.Twin != "" {
@@ -144,10 +145,10 @@ func reportBlocking(p *pass, at ir.Node, handler flow.Handler, chain []*flow.Cal
 	if at != last.Node {
 		subject += ", which " + quote(at) + " reaches,"
 	}
-	harm := map[flow.HandlerKind]string{
-		flow.RequestHandler: "in a request handler: every other client waits",
-		flow.EventHandler:   "in an event handler: the page is frozen",
-		flow.RepeatingTimer: "in a repeating timer: each time, all other work waits",
+	harm := map[handlers.HandlerKind]string{
+		handlers.RequestHandler: "in a request handler: every other client waits",
+		handlers.EventHandler:   "in an event handler: the page is frozen",
+		handlers.RepeatingTimer: "in a repeating timer: each time, all other work waits",
 	}[handler.Kind]
 	if handler.Configured {
 		harm = "in a handler: all other work waits"

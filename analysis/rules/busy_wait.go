@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/loops"
 	"github.com/runswhen/runswhen/analysis/ir"
 )
 
@@ -16,8 +16,8 @@ func init() {
 	})
 }
 
-func checkBusyWait(p *pass, loop *flow.Loop) {
-	if loop.Ending != flow.OnClock || loop.Await.Valid() {
+func checkBusyWait(p *pass, loop *loops.Loop) {
+	if loop.Ending != loops.OnClock || loop.Await.Valid() {
 		return
 	}
 	howLong := "until its time is up"
@@ -31,7 +31,7 @@ func checkBusyWait(p *pass, loop *flow.Loop) {
 }
 
 // longestSpin words the loop's time where it is a constant, in the loop itself or in the calls of its function.
-func (p *pass) longestSpin(loop *flow.Loop) (string, bool) {
+func (p *pass) longestSpin(loop *loops.Loop) (string, bool) {
 	if duration, ok := p.SpinTime(loop, nil); ok {
 		return wordDuration(duration), true
 	}
@@ -59,7 +59,7 @@ func wordDuration(duration time.Duration) string {
 
 // sleepInstead replaces an empty `while (Date.now() < end)` with one timer. Any other loop keeps its test and its
 // variables, and awaits a short timer in each iteration.
-func (p *pass) sleepInstead(loop *flow.Loop) []Edit {
+func (p *pass) sleepInstead(loop *loops.Loop) []Edit {
 	if left, ok := p.timeLeft(loop); ok {
 		return []Edit{{Span: loop.Span, Text: awaitTimer(", " + left)}}
 	}
@@ -70,7 +70,7 @@ func awaitTimer(delay string) string {
 	return fmt.Sprintf("await new Promise((resolve) => setTimeout(resolve%s));", delay)
 }
 
-func (p *pass) timeLeft(loop *flow.Loop) (string, bool) {
+func (p *pass) timeLeft(loop *loops.Loop) (string, bool) {
 	test := loop.Fn.Node(loop.Test.End - 1).A()
 	isEmpty := loop.Kind == ir.While && loop.Body.Start == loop.Body.End
 	if !isEmpty || test.Span() != loop.Cond || test.Operator() != ir.Less && test.Operator() != ir.LessEqual ||

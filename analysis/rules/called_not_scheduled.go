@@ -5,6 +5,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
@@ -81,7 +82,8 @@ func (p *pass) returnsNothing(call *flow.Call) bool {
 }
 
 func (p *pass) givesNoFunction(call *flow.Call, taker ir.Node) bool {
-	isKnownByName := call.Func == nil && catalog.GivesNoFunction(flow.NameOf(call.Receiver()), flow.CalleeName(call.Node))
+	owner, method := flow.NameOf(call.Receiver()), flow.CalleeName(call.Node)
+	isKnownByName := call.Func == nil && (catalog.ActingMethods[method] || owner == catalog.ClassList || naming.IsReply(owner, method))
 	if isKnownByName || p.returnsNothing(call) || p.isSettler(call.Node.A()) {
 		return true
 	}

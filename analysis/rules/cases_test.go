@@ -133,5 +133,5 @@ func TestPages(t *testing.T) {
 	}
 }
 
-// Neighbours implements flow.Neighbourhood.
+// Neighbours implements handlers.Neighbourhood.
 func (p project) Neighbours(*ir.File) []*ir.File { return p.Files() }

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/state"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -40,7 +42,7 @@ func checkConstructorEmits(p *pass, fn *ir.Func) {
 
 // isSharedMethod is true where the emit is in a method that is also of use later, such as a setter. Then it is
 // no fault that the first event goes unheard.
-func isSharedMethod(p *pass, emit flow.EarlyEmit) bool {
+func isSharedMethod(p *pass, emit state.EarlyEmit) bool {
 	for _, call := range emit.Via {
 		if call.Func == nil || call.Func.Parent == call.Node.Fn {
 			continue
@@ -49,7 +51,7 @@ func isSharedMethod(p *pass, emit flow.EarlyEmit) bool {
 			return true
 		}
 		isListened := emit.Event != "" && len(p.Listeners(p.file, emit.Event)) > 0
-		if !isListened && !isPrivate(call.Func) && !catalog.IsStartUpName(call.Func.Name) {
+		if !isListened && !isPrivate(call.Func) && !naming.StartUp.Matches(call.Func.Name) {
 			return true
 		}
 	}
@@ -98,7 +100,7 @@ func checkNewEmitter(p *pass, n ir.Node) {
 }
 
 // reportEmitInMethod points at the emit, or at the call of its method where the emit is in another file.
-func reportEmitInMethod(p *pass, emit flow.EarlyEmit, method *flow.Call, emitter flow.Value) {
+func reportEmitInMethod(p *pass, emit state.EarlyEmit, method *flow.Call, emitter flow.Value) {
 	if emit.Emit.Node.Fn.File != p.file {
 		reportEarlyEmit(p, method.Node, emit, "by this call, before any listener is added").relate(emit.Emit.Node, "it is emitted here")
 		return
@@ -112,7 +114,7 @@ func reportEmitInMethod(p *pass, emit flow.EarlyEmit, method *flow.Call, emitter
 
 // isMissedByListener judges an emit inside a method. Filling an object before anyone subscribes is common, so there
 // must be a listener that can never hear the event, since nothing else leads to an emit of it.
-func isMissedByListener(p *pass, emit flow.EarlyEmit, handedOut bool) bool {
+func isMissedByListener(p *pass, emit state.EarlyEmit, handedOut bool) bool {
 	if emit.Listener == nil && (!handedOut || emit.Event == "" || len(p.Listeners(p.file, emit.Event)) == 0) {
 		return false
 	}
@@ -126,13 +128,13 @@ func isMissedByListener(p *pass, emit flow.EarlyEmit, handedOut bool) bool {
 	}
 	// With no other use of the emitter, nothing can ever reach the listener.
 	isOnlyUse := !handedOut && first.Receiver().Var() != nil && !slices.ContainsFunc(first.Receiver().Var().Loads, func(load ir.Node) bool {
-		method := p.methodCall(load)
+		method := p.CallAt(flow.MethodCallOn(load))
 		return method == nil || method.Node != first.Node && method.Role() != catalog.Listen
 	})
-	return isOnlyUse || first.ArgCount() == 0 || catalog.IsStartUpName(flow.CalleeName(first.Node))
+	return isOnlyUse || first.ArgCount() == 0 || naming.StartUp.Matches(flow.CalleeName(first.Node))
 }
 
-func reportEarlyEmit(p *pass, at ir.Node, emit flow.EarlyEmit, when string) *Finding {
+func reportEarlyEmit(p *pass, at ir.Node, emit state.EarlyEmit, when string) *Finding {
 	event := "This event"
 	if emit.Event != "" {
 		event = "The event " + quote(emit.Emit.Arg(0))
@@ -145,7 +147,7 @@ func reportEarlyEmit(p *pass, at ir.Node, emit flow.EarlyEmit, when string) *Fin
 	return finding
 }
 
-func offerDeferredEmit(p *pass, finding *Finding, emit flow.EarlyEmit, emitter flow.Value) {
+func offerDeferredEmit(p *pass, finding *Finding, emit state.EarlyEmit, emitter flow.Value) {
 	n := emit.Emit.Node
 	if n.Fn.Async {
 		return // a tick may come before the caller has awaited the emitter

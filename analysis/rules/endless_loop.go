@@ -1,6 +1,6 @@
 package rules
 
-import "github.com/runswhen/runswhen/analysis/flow"
+import "github.com/runswhen/runswhen/analysis/flow/loops"
 
 func init() {
 	register(Rule{
@@ -9,23 +9,23 @@ func init() {
 	})
 }
 
-func checkEndlessLoop(p *pass, loop *flow.Loop) {
+func checkEndlessLoop(p *pass, loop *loops.Loop) {
 	if !loop.Endless() || loop.Await.Valid() {
 		return
 	}
 	const consequence = "so it never ends, and nothing else runs again."
 	var finding *Finding
 	switch subject := loop.Subject; {
-	case loop.Ending == flow.NoWayOut:
+	case loop.Ending == loops.NoWayOut:
 		// A worker has its thread to itself.
 		if p.MayRunOffMainThread(loop.Fn.Node(loop.Start)) {
 			return
 		}
 		finding = p.report(loop.Head, "Nothing leaves this loop, %s Add a way out, or repeat with a timer.", consequence)
-	case loop.Ending == flow.Diverges:
+	case loop.Ending == loops.Diverges:
 		finding = p.report(loop.Head, "%s never brings `%s` to this loop's bound, %s Correct the step or the condition.",
 			quote(subject), subject.Var().Name, consequence)
-	case loop.Ending == flow.SkipsStep:
+	case loop.Ending == loops.SkipsStep:
 		finding = p.report(loop.Head, "The `continue` on line %d comes round with nothing changed, %s Advance before it.",
 			subject.Line(), consequence)
 		finding.relate(subject, "once taken, this is taken every time")

@@ -44,7 +44,7 @@ func checkExitBeforeDone(p *pass, exit ir.Node) {
 
 // decides reports whether an exit depends on a helper's result, by which the helper may say that it started nothing.
 func decides(helper, exit ir.Node) bool {
-	return slices.ContainsFunc(flow.Deciders(exit), func(test ir.Node) bool { return slices.Contains(flow.Ingredients(test), helper) })
+	return slices.ContainsFunc(flow.Guards(exit, nil), func(test ir.Node) bool { return slices.Contains(flow.Ingredients(test), helper) })
 }
 
 // cutsOff reports whether exit follows start with no wait between them. An exit on only some paths is a way to give

@@ -23,6 +23,8 @@ type Finding struct {
 	Message  string // what will happen, then what to do
 	Related  []Related
 	Fixes    []Fix
+
+	causes []ir.Node
 }
 
 // Related is another place that explains a finding, perhaps in another file.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/loops"
 	"github.com/runswhen/runswhen/analysis/ir"
 )
 
@@ -16,12 +17,12 @@ func init() {
 	})
 }
 
-func checkHeavyLoop(p *pass, loop *flow.Loop) {
-	if loop.Ending != flow.MayEnd || loop.Kind > ir.For {
+func checkHeavyLoop(p *pass, loop *loops.Loop) {
+	if loop.Ending != loops.MayEnd || loop.Kind > ir.For {
 		return
 	}
 	count, via := p.mostIterations(loop)
-	if count < flow.HeavyIterations || p.MayRunOffMainThread(loop.Fn.Node(loop.Start)) {
+	if count < loops.HeavyIterations || p.MayRunOffMainThread(loop.Fn.Node(loop.Start)) {
 		return
 	}
 	// The loop around this one has the finding.
@@ -53,11 +54,11 @@ func checkHeavyCall(p *pass, n ir.Node) {
 		return
 	}
 	for i := range call.Func.Loops {
-		loop := &flow.Loop{Loop: &call.Func.Loops[i], Fn: call.Func}
-		if !p.DependsOnArguments(loop) || p.Iterations(loop, nil) >= flow.HeavyIterations {
+		loop := &loops.Loop{Loop: &call.Func.Loops[i], Fn: call.Func}
+		if !p.DependsOnArguments(loop) || p.Iterations(loop, nil) >= loops.HeavyIterations {
 			continue
 		}
-		if count := p.Iterations(loop, call); count >= flow.HeavyIterations && !p.MayRunOffMainThread(n) {
+		if count := p.Iterations(loop, call); count >= loops.HeavyIterations && !p.MayRunOffMainThread(n) {
 			finding := p.report(n.Span(), "This call runs a loop %s times"+heavyConsequence, wordCount(count))
 			finding.Related = append(finding.Related, Related{File: call.Func.File, Span: loop.Head, Message: "the loop"})
 			return
@@ -75,8 +76,8 @@ func mayBeLarge(n ir.Node) bool {
 }
 
 // mostIterations also gives the call whose arguments make the count, where it takes one.
-func (p *pass) mostIterations(loop *flow.Loop) (most float64, via *flow.Call) {
-	if most = p.Iterations(loop, nil); most >= flow.HeavyIterations || !p.DependsOnArguments(loop) {
+func (p *pass) mostIterations(loop *loops.Loop) (most float64, via *flow.Call) {
+	if most = p.Iterations(loop, nil); most >= loops.HeavyIterations || !p.DependsOnArguments(loop) {
 		return most, nil
 	}
 	for _, caller := range p.Callers(loop.Fn) {
@@ -95,7 +96,7 @@ func wordCount(count float64) string {
 }
 
 // yieldEverySoOften awaits a timer about once in five million iterations of the innermost loop.
-func (p *pass) yieldEverySoOften(loop *flow.Loop, count float64) ([]Edit, bool) {
+func (p *pass) yieldEverySoOften(loop *loops.Loop, count float64) ([]Edit, bool) {
 	counter, step, inner := p.Counter(loop)
 	if counter == nil || step != 1 && step != -1 {
 		return nil, false
@@ -105,5 +106,5 @@ func (p *pass) yieldEverySoOften(loop *flow.Loop, count float64) ([]Edit, bool) 
 	if every := int(batch / min(inner, count)); every > 1 {
 		statement = fmt.Sprintf("if (%s %% %d === 0) %s", counter.Name, every, statement)
 	}
-	return prependToBody(loop, statement), inner < flow.HeavyIterations
+	return prependToBody(loop, statement), inner < loops.HeavyIterations
 }

@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/loops"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // varToLet is possible where each variable of the declaration is declared once, in the loop, and used only after that
 // and inside the block or loop that would become its scope.
-func varToLet(v *ir.Var, loop *flow.Loop) (Edit, bool) {
+func varToLet(v *ir.Var, loop *loops.Loop) (Edit, bool) {
 	file := loop.Fn.File
 	code := syntax.Code(file.Text)
 	scope := loop.Span
@@ -35,7 +36,7 @@ func varToLet(v *ir.Var, loop *flow.Loop) (Edit, bool) {
 }
 
 // standsInBody reports whether a variable is declared in the loop's own braces, and not under a further condition.
-func standsInBody(v *ir.Var, loop *flow.Loop) bool {
+func standsInBody(v *ir.Var, loop *loops.Loop) bool {
 	guards := func(n ir.Node) int { return len(flow.Guards(n, loop.Loop)) }
 	hasBraces := loop.Fn.File.Text[loop.Block.Start] == '{'
 	return hasBraces && len(v.Stores) > 0 && guards(v.Stores[0]) <= guards(loop.Fn.Node(loop.Body.Start))

@@ -3,12 +3,12 @@ package rules
 import (
 	"strings"
 
-	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/loops"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // prependToBody gives the edits that make a statement the first of a loop's body, where no continue can skip it.
-func prependToBody(loop *flow.Loop, statement string) []Edit {
+func prependToBody(loop *loops.Loop, statement string) []Edit {
 	file, body := loop.Fn.File, loop.Block
 	code, indent := syntax.Code(file.Text), indentAt(file, loop.Span.Start)
 	inner, first := indent+"  ", code.SkipTrivia(body.Start+1)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/loops"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
@@ -15,7 +16,7 @@ func init() {
 	})
 }
 
-func checkLoopVarCapture(p *pass, loop *flow.Loop) {
+func checkLoopVarCapture(p *pass, loop *loops.Loop) {
 	for closure := range loop.Fn.Nodes(loop.Body) {
 		if closure.Op() != ir.Closure {
 			continue
@@ -46,7 +47,7 @@ func checkLoopVarCapture(p *pass, loop *flow.Loop) {
 }
 
 // assignedGlobals lists the variables that a loop's head assigns without declaring them, as `for (i = 0; …)` does.
-func assignedGlobals(loop *flow.Loop) (globals []*ir.Var) {
+func assignedGlobals(loop *loops.Loop) (globals []*ir.Var) {
 	for n := range loop.Fn.Nodes(ir.Range{Start: loop.Init.Start, End: loop.Body.Start}) {
 		if n.Op() == ir.Store && n.Var().Kind == ir.Global {
 			globals = append(globals, n.Var())
@@ -56,7 +57,7 @@ func assignedGlobals(loop *flow.Loop) (globals []*ir.Var) {
 }
 
 // movesOn gives the write by which the loop moves v on after it has made a closure, or the zero Node.
-func movesOn(v *ir.Var, loop *flow.Loop, closure ir.Node) ir.Node {
+func movesOn(v *ir.Var, loop *loops.Loop, closure ir.Node) ir.Node {
 	fn := loop.Fn
 	var moving ir.Node
 	for _, store := range v.Stores {
@@ -83,7 +84,7 @@ func movesOn(v *ir.Var, loop *flow.Loop, closure ir.Node) ir.Node {
 }
 
 // isInvariant reports whether n is a literal, this, or a variable that the loop leaves alone, or a named property of one.
-func isInvariant(n ir.Node, loop *flow.Loop) bool {
+func isInvariant(n ir.Node, loop *loops.Loop) bool {
 	for n.Op() == ir.Get && !n.C().Valid() {
 		n = n.A()
 	}
@@ -101,7 +102,7 @@ func isSharedCursor(moving ir.Node) bool {
 }
 
 // isInLastIteration reports whether a closure is made only under `i === n - 1`, or beside a flag that ends the loop.
-func isInLastIteration(closure ir.Node, loop *flow.Loop) bool {
+func isInLastIteration(closure ir.Node, loop *loops.Loop) bool {
 	guards := flow.Guards(closure, loop.Loop)
 	if slices.ContainsFunc(guards, func(test ir.Node) bool {
 		last := test.A().B()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
@@ -49,9 +50,9 @@ func (p *pass) updateAt(n ir.Node) (update, bool) {
 		return update{}, false
 	}
 	switch call := p.CallAt(n); {
-	case catalog.WritesEntry(call.API):
+	case call.API.Has(catalog.WritesEntry):
 		return update{write: n, value: n.Arg(1), place: flow.PlaceOf(n.B()), root: flow.RootOf(n.B()), key: n.Arg(0)}, n.Arg(1).Valid()
-	case catalog.WritesFile(call.API):
+	case call.API.Has(catalog.WritesContents):
 		path := n.Arg(0)
 		return update{write: n, value: n.Arg(1), root: path}, path.Op() == ir.String || path.Var() != nil && path.Var().TopLevel
 	case call.Func != nil && call.Func.File == p.file && len(call.Func.Params) == 1 && call.Func.Params[0].Var != nil:
@@ -65,10 +66,10 @@ func (p *pass) updateAt(n ir.Node) (update, bool) {
 func (p *pass) updateBySetter(call *flow.Call) (update, bool) {
 	for _, load := range call.Func.Params[0].Var.Loads {
 		write := load.User()
-		if write.Op() == ir.Call && catalog.Stringifies(p.CallAt(write).API) {
+		if write.Op() == ir.Call && p.CallAt(write).API.Has(catalog.Stringifies) {
 			write = write.User()
 		}
-		if write.Op() == ir.Call && !catalog.WritesFile(p.CallAt(write).API) {
+		if write.Op() == ir.Call && !p.CallAt(write).API.Has(catalog.WritesContents) {
 			continue
 		}
 		if u, ok := p.updateAt(write); ok && !u.key.Valid() && (u.root.Op() == ir.String || u.root.Var() != nil && u.root.Var().TopLevel) {
@@ -121,7 +122,7 @@ func (p *pass) checkUpdate(u update) {
 
 // mayDifferByCall reports whether calls that the program starts together may each have a key of their own.
 func mayDifferByCall(key ir.Node) bool {
-	return key.Valid() && !key.Op().IsLiteral() && (key.Op() != ir.Get || catalog.SuggestsUniqueKey(key.Name()))
+	return key.Valid() && !key.Op().IsLiteral() && (key.Op() != ir.Get || naming.UniqueKey.Matches(key.Name()))
 }
 
 // maxDerivation bounds the instructions that are followed back from a written value.
@@ -175,9 +176,9 @@ func (p *pass) readsPlace(u update, n ir.Node) bool {
 	case call.Func != nil:
 		return n.Fn == u.write.Fn && call.Func != n.Fn && !u.key.Valid() && p.returnsPlace(u, call.Func)
 	case !u.place.Valid():
-		return catalog.ReadsFile(call.API) && n.Arg(0).Valid() && n.Arg(0).Source() == u.root.Source()
+		return call.API.Has(catalog.ReadsContents) && n.Arg(0).Valid() && n.Arg(0).Source() == u.root.Source()
 	default:
-		return catalog.ReadsEntry(call.API) && flow.PlaceOf(n.B()) == u.place && u.key.Valid() &&
+		return call.API.Has(catalog.ReadsEntry) && flow.PlaceOf(n.B()) == u.place && u.key.Valid() &&
 			n.Arg(0).Valid() && n.Arg(0).Source() == u.key.Source()
 	}
 	return u.place.Valid() && flow.PlaceOf(n) == u.place && (!u.key.Valid() || n.C().Valid() && n.C().Source() == u.key.Source())
@@ -195,7 +196,7 @@ func (p *pass) returnsPlace(u update, fn *ir.Func) bool {
 				n = n.A()
 			case v != nil && v.Owner == fn && len(v.Stores) == 1:
 				n = v.Stores[0].A()
-			case n.Op() == ir.Call && catalog.Serializes(p.CallAt(n).API):
+			case n.Op() == ir.Call && p.CallAt(n).API.Has(catalog.Serializes):
 				n = n.Arg(0)
 			default:
 				n = ir.Node{}

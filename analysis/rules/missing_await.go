@@ -36,7 +36,7 @@ func checkUses(p *pass, n ir.Node) {
 	// Code that also treats it as a promise, and tests it, is making sure that it is one.
 	isHandled := slices.ContainsFunc(uses, func(use ir.Node) bool {
 		user := use.User()
-		return user.Op() == ir.Await || user.Op() == ir.Get && catalog.IsPromiseMember(user.Name()) ||
+		return user.Op() == ir.Await || user.Op() == ir.Get && catalog.PromiseMembers[user.Name()] ||
 			user.Op() == ir.Binary && user.Operator() == ir.InstanceOf || user.Op() == ir.Unary && user.Operator() == ir.TypeOf
 	})
 	if slices.ContainsFunc(uses, func(use ir.Node) bool { return use.User().Op() == ir.Set && use.User().A() == use }) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/state"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
@@ -15,22 +16,22 @@ func init() {
 	})
 }
 
-func checkOrderRace(p *pass, place *flow.Filled) {
+func checkOrderRace(p *pass, place *state.Filled) {
 	writer := place.Writers[0]
 	// With several writers, or one that counts, any moment's value may be the one that is meant.
 	if !place.StartsEmpty() || writer.Has(ir.Update) || len(writer.Routes) != 1 ||
-		slices.ContainsFunc(place.Writers, func(other flow.Writer) bool { return other.Fn != writer.Fn }) ||
+		slices.ContainsFunc(place.Writers, func(other state.Writer) bool { return other.Fn != writer.Fn }) ||
 		writer.Routes[0].Repeats() && !place.StartsNullish() {
 		return
 	}
 	// A timer that can be cleared is a time limit, which is meant to race.
 	if slices.ContainsFunc(writer.Routes[0], func(step flow.Step) bool { return step.When == catalog.Timer && !step.Site.Has(ir.Unused) }) ||
-		catalog.FakesTimers(p.file.Text) {
+		p.FakesTimers(p.file) {
 		return
 	}
 	for _, read := range place.Reads {
 		use := p.UseOf(read)
-		if read.Fn == writer.Fn || use == flow.Tested || use == flow.Released || place.Collection && use != flow.Opened && use != flow.Consumed ||
+		if read.Fn == writer.Fn || use == state.Tested || use == state.Released || place.Collection && use != state.Opened && use != state.Consumed ||
 			!place.StartsNullish() && p.endsInTest(read) || p.IsGuarded(read) {
 			continue
 		}
@@ -57,7 +58,7 @@ func (p *pass) endsInTest(n ir.Node) bool {
 }
 
 // racesWith requires that every way to the read can overtake the writer, and that no test on the way keeps it back.
-func (p *pass) racesWith(place *flow.Filled, read ir.Node, toWriter flow.Route) (race flow.Overtaking, ok bool) {
+func (p *pass) racesWith(place *state.Filled, read ir.Node, toWriter flow.Route) (race state.Overtaking, ok bool) {
 	routes, known := p.Routes(place.Owner, read)
 	for _, route := range routes {
 		isGuarded := slices.ContainsFunc(route, func(step flow.Step) bool { return p.IsGuarded(step.Site) })

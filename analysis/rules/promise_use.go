@@ -5,6 +5,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
@@ -76,7 +77,7 @@ func (p *pass) misuseOf(n ir.Node) string {
 		return alwaysTrue
 	case op == ir.Branch && !user.Has(ir.Implicit):
 		return p.misuseAfterNullishTest(n)
-	case op == ir.Get && user.A() == n && !catalog.IsPromiseMember(user.Name()) && !p.isSymbol(user.C()):
+	case op == ir.Get && user.A() == n && !catalog.PromiseMembers[user.Name()] && !p.isSymbol(user.C()):
 		return wordMissingProperty(user)
 	case op == ir.Template, op == ir.Binary && operator == ir.Add, op == ir.Get && user.C() == n:
 		return `so it becomes "[object Promise]"`
@@ -92,7 +93,7 @@ func (p *pass) misuseOf(n ir.Node) string {
 		return "so it has no properties to copy"
 	case op.IsCall() && user.A() == n:
 		return "so it cannot be called"
-	case op == ir.Set && user.B() == n && catalog.ShowsText(user.Name()) && p.ValueOf(user.A()).Kind != flow.Object && user.A().Op() != ir.This:
+	case op == ir.Set && user.B() == n && catalog.TextProperties[user.Name()] && p.ValueOf(user.A()).Kind != flow.Object && user.A().Op() != ir.This:
 		return `so it becomes "[object Promise]"`
 	case p.isSerialized(n):
 		return "so none of the data is in it"
@@ -107,17 +108,17 @@ func (p *pass) isSerialized(n ir.Node) bool {
 	if define := n.User(); define.Op() == ir.Define && define.B() == n && define.A().Op() == ir.Object {
 		for user := range define.A().Users() {
 			if call := p.CallAt(user); call != nil && user.Arg(0) == define.A() {
-				return catalog.Stringifies(call.API) || isReply(user)
+				return call.API.Has(catalog.Stringifies) || isReply(user)
 			}
 		}
 	}
 	user := n.User()
 	return user.Op() == ir.Call && user.Arg(0) == n &&
-		(catalog.Serializes(p.CallAt(user).API) || isReply(user))
+		(p.CallAt(user).API.Has(catalog.Serializes) || isReply(user))
 }
 
 // isReply recognises `res.json(…)` and `res.status(200).json(…)`.
-func isReply(call ir.Node) bool { return catalog.IsReply(chainOwner(call), flow.CalleeName(call)) }
+func isReply(call ir.Node) bool { return naming.IsReply(chainOwner(call), flow.CalleeName(call)) }
 
 // misuseInCallee judges a promise that is given to a function of the project which does nothing but look into it.
 func (p *pass) misuseInCallee(call *flow.Call, n ir.Node) string {
@@ -151,7 +152,7 @@ func (p *pass) onlyLooksInto(fn *ir.Func, param ir.Param) bool {
 func (p *pass) misuseAfterNullishTest(n ir.Node) string {
 	for user := range n.Users() {
 		if user.Op() == ir.Get && user.A() == n {
-			if catalog.IsPromiseMember(user.Name()) {
+			if catalog.PromiseMembers[user.Name()] {
 				return ""
 			}
 			return wordMissingProperty(user)

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/loops"
+	"github.com/runswhen/runswhen/analysis/flow/state"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
@@ -22,7 +24,7 @@ type earlyRead struct {
 	route  flow.Route // from where the writer was scheduled
 }
 
-func checkReadBeforeReady(p *pass, place *flow.Filled) {
+func checkReadBeforeReady(p *pass, place *state.Filled) {
 	var early []earlyRead
 	var later []ir.Node
 	for _, read := range place.Reads {
@@ -33,10 +35,13 @@ func checkReadBeforeReady(p *pass, place *flow.Filled) {
 		}
 	}
 	for _, found := range early {
-		if p.missesValue(place, found, later) && !catalog.FakesTimers(p.file.Text) {
-			p.report(found.read.Span(), "%s is read before the callback on line %d has set it, so this sees its first value. "+
+		if p.missesValue(place, found, later) && !p.FakesTimers(p.file) {
+			finding := p.report(found.read.Span(), "%s is read before the callback on line %d has set it, so this sees its first value. "+
 				"Use it inside the callback, or await the result.", quote(found.read), found.writer.Line()).
 				relate(found.writer, "this runs only after the code that reads it has ended")
+			for _, step := range found.route {
+				finding.restsOn(step.Site)
+			}
 			return // one fault, however often the value is read
 		}
 	}
@@ -45,7 +50,7 @@ func checkReadBeforeReady(p *pass, place *flow.Filled) {
 const maxSyncCallers = 3
 
 // readsEarly reports whether site, which is the read or a call that leads to it, always comes too early.
-func (p *pass) readsEarly(place *flow.Filled, read, site ir.Node, callers int) (found earlyRead, ok bool) {
+func (p *pass) readsEarly(place *state.Filled, read, site ir.Node, callers int) (found earlyRead, ok bool) {
 	fn, started := site.Fn, 0
 	for _, writer := range place.Writers {
 		if writer.Fn == fn {
@@ -60,7 +65,7 @@ func (p *pass) readsEarly(place *flow.Filled, read, site ir.Node, callers int) (
 			if isStartedHere = true; !start.Reaches(site, nil) {
 				continue
 			}
-			if !route.Deferred() || flow.AwaitBetween(start, site).Valid() || p.mayTrigger(route, site) || p.hasOtherFinding(route) {
+			if !route.Deferred() || flow.AwaitBetween(start, site).Valid() || p.mayTrigger(route, site) {
 				return found, false
 			}
 			found, ok = earlyRead{read, writer.Node, route}, true
@@ -100,25 +105,17 @@ func (p *pass) spinsOn(read ir.Node) bool {
 			break
 		}
 		waits := loop.Kind <= ir.DoWhile && (loop.Contains(read.V) || p.ReadsSharedState(read.Fn.Node(max(loop.Test.End-1, 0))))
-		if waits || loop.Contains(read.V) && flow.Suspension(read.Fn, loop.Range).Valid() || p.Loop(read.Fn, loop).Ending == flow.OnCallback {
+		if waits || loop.Contains(read.V) && flow.Suspension(read.Fn, loop.Range).Valid() || p.Loop(read.Fn, loop).Ending == loops.OnCallback {
 			return true
 		}
 	}
 	return false
 }
 
-// hasOtherFinding reports whether the writer is late because an async function was given to forEach or the like.
-func (p *pass) hasOtherFinding(route flow.Route) bool {
-	return slices.ContainsFunc(route, func(step flow.Step) bool {
-		call := p.CallAt(step.Site)
-		return call != nil && step.Enters != nil && step.Enters.Async && p.dropsPromises(call)
-	})
-}
-
 // mayTrigger reports whether a route waits for nothing but an event that some call before site could emit.
 func (p *pass) mayTrigger(route flow.Route, site ir.Node) (triggers bool) {
 	if slices.ContainsFunc(route, func(step flow.Step) bool {
-		return step.When.Queued() || step.When == catalog.Event && catalog.IsArrival(step.Event) && !p.Effects(step.Site.Fn).Has(flow.Blocks|flow.Emits)
+		return step.When.Queued() || step.When == catalog.Event && catalog.ArrivalEvents[step.Event] && !p.Effects(step.Site.Fn).Has(flow.Blocks|flow.Emits)
 	}) {
 		return false
 	}
@@ -134,8 +131,8 @@ func (p *pass) mayTrigger(route flow.Route, site ir.Node) (triggers bool) {
 	return triggers
 }
 
-func (p *pass) precedesWriters(place *flow.Filled, read ir.Node) bool {
-	return !slices.ContainsFunc(place.Writers, func(writer flow.Writer) bool {
+func (p *pass) precedesWriters(place *state.Filled, read ir.Node) bool {
+	return !slices.ContainsFunc(place.Writers, func(writer state.Writer) bool {
 		return slices.ContainsFunc(writer.Routes, func(route flow.Route) bool {
 			route = route.From(read.Fn)
 			return route == nil || route[0].Site.Reaches(read, nil)
@@ -145,35 +142,35 @@ func (p *pass) precedesWriters(place *flow.Filled, read ir.Node) bool {
 
 // missesValue reports whether an early read was meant to see the new value. A first value that is shown while the
 // real one loads, or a collection that is handed out to be filled, is no fault.
-func (p *pass) missesValue(place *flow.Filled, found earlyRead, later []ir.Node) bool {
+func (p *pass) missesValue(place *state.Filled, found earlyRead, later []ir.Node) bool {
 	isReadLater := len(later) > 0 || p.IsExported(found.writer)
 	use, start := p.UseOf(found.read), found.route[0].Site
-	isStreamed := slices.ContainsFunc(found.route, func(step flow.Step) bool { return catalog.IsStreamed(step.Event) })
+	isStreamed := slices.ContainsFunc(found.route, func(step flow.Step) bool { return catalog.StreamedEvents[step.Event] })
 	goesOn := slices.ContainsFunc(found.route, func(step flow.Step) bool {
-		return step.Repeats && step.When.Later() && !catalog.IsArrival(step.Event)
+		return step.Repeats && step.When.Later() && !catalog.ArrivalEvents[step.Event]
 	})
 	isProperty := found.read.Op() == ir.Get
 	switch {
-	case use == flow.Released:
+	case use == state.Released:
 		return false
-	case use == flow.Opened && place.StartsNullish():
+	case use == state.Opened && place.StartsNullish():
 		return !p.IsGuarded(found.read) && (start.Fn == place.Owner || !p.IsGuarded(start))
 	case start.Fn != place.Owner && start.Fn.Kind != ir.Constructor && start.Fn.Parent != nil: // an earlier call may have set it
 		return false
-	case place.Collection && use != flow.Opened && use != flow.Consumed:
+	case place.Collection && use != state.Opened && use != state.Consumed:
 		isAwaitable := start.Op().IsCall() && p.ValueOf(start).Kind == flow.Promise && !p.isDropped(start)
-		return !isReadLater && !isAwaitable && use != flow.Kept && (fillsOnce(found.route) || isStreamed && p.readsStream(found.route))
+		return !isReadLater && !isAwaitable && use != state.Kept && (fillsOnce(found.route) || isStreamed && p.readsStream(found.route))
 	case goesOn && !isStreamed:
 		return false
 	case !isReadLater && !isProperty:
 		return true
-	case !place.StartsEmpty() || use == flow.Tested || use == flow.Kept || p.endsInTest(found.read) || p.IsGuarded(found.read):
+	case !place.StartsEmpty() || use == state.Tested || use == state.Kept || p.endsInTest(found.read) || p.IsGuarded(found.read):
 		return false
-	case use == flow.Returned || p.feedsPrint(found.read):
+	case use == state.Returned || p.feedsPrint(found.read):
 		return true
 	default:
 		// A first render does with the first value what a later one does with the real one.
-		return !isReadLater || place.StartsNullish() && use == flow.Consumed && found.read.User().Op() != ir.Template
+		return !isReadLater || place.StartsNullish() && use == state.Consumed && found.read.User().Op() != ir.Template
 	}
 }
 

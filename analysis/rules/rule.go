@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/loops"
+	"github.com/runswhen/runswhen/analysis/flow/state"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -20,11 +22,14 @@ type Rule struct {
 	Severity Severity
 	Summary  string // the fault, in one line
 	Page     string // its help, in Markdown
+	// Supersedes names the rules that see only a symptom of this rule's fault. Where a finding of one of them overlaps a
+	// finding of this rule, or rests on the same instruction (see Finding.restsOn), only this rule's is reported.
+	Supersedes []string
 
 	// A rule has one or more of these. Each is called once for everything of its kind in the file.
-	filled   func(*pass, *flow.Filled)
+	filled   func(*pass, *state.Filled)
 	function func(*pass, *ir.Func)
-	loop     func(*pass, *flow.Loop)
+	loop     func(*pass, *loops.Loop)
 	call     func(*pass, ir.Node) // Call, New and SuperCall
 }
 
@@ -48,6 +53,8 @@ func register(rule Rule) {
 // pass is one run of the rules over one file.
 type pass struct {
 	*flow.Program
+	loops.Loops
+	state.State
 	file     *ir.File
 	rule     *Rule
 	findings []Finding
@@ -56,28 +63,30 @@ type pass struct {
 // Check runs every rule on a file, and gives the findings in the order of the text.
 func Check(program *flow.Program, file *ir.File) []Finding {
 	p := &pass{Program: program, file: file}
-	places := program.FilledPlaces(file)
+	p.Loops.Program, p.State.Program = program, program
+	places := p.FilledPlaces(file)
 	for _, p.rule = range All {
 		apply(p, p.rule.filled, places...)
 	}
 	var calls []ir.Node
-	var loops []*flow.Loop
+	var examined []*loops.Loop
 	for _, fn := range file.Funcs {
-		calls, loops = calls[:0], loops[:0]
+		calls, examined = calls[:0], examined[:0]
 		for v := range fn.Code {
 			if fn.Code[v].Op.IsCall() {
 				calls = append(calls, fn.Node(ir.Value(v)))
 			}
 		}
 		for i := range fn.Loops {
-			loops = append(loops, program.Loop(fn, &fn.Loops[i]))
+			examined = append(examined, p.Loop(fn, &fn.Loops[i]))
 		}
 		for _, p.rule = range All {
 			apply(p, p.rule.function, fn)
-			apply(p, p.rule.loop, loops...)
+			apply(p, p.rule.loop, examined...)
 			apply(p, p.rule.call, calls...)
 		}
 	}
+	p.findings = withoutSuperseded(p.findings)
 	slices.SortStableFunc(p.findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Rule, b.Rule))
 	})

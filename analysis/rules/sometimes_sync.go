@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/handlers"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
@@ -34,7 +36,7 @@ func checkSometimesSync(p *pass, n ir.Node) {
 	}
 	// A helper may be given the callback, as in `fail(callback, 'no path')`, or be written inside this function.
 	for index := range call.ArgCount() {
-		if v := call.Arg(index).Var(); isReceived(v, n.Fn) && catalog.IsCallbackName(v.Name) && flow.AllNow(p.ArgumentRuns(call, index)) {
+		if v := call.Arg(index).Var(); isReceived(v, n.Fn) && naming.IsCallback(v.Name) && flow.AllNow(p.ArgumentRuns(call, index)) {
 			checkCallback(p, n, v, nil)
 		}
 	}
@@ -47,7 +49,7 @@ func checkSometimesSync(p *pass, n ir.Node) {
 
 // isReceived reports whether v holds what fn's caller gave. After `callback = dezalgo(callback)` it does not.
 func isReceived(v *ir.Var, fn *ir.Func) bool {
-	if v == nil || v.Owner != fn || v.Kind != ir.Parameter || catalog.IsContinuationName(v.Name) {
+	if v == nil || v.Owner != fn || v.Kind != ir.Parameter || naming.Continuation.Matches(v.Name) {
 		return false
 	}
 	return !slices.ContainsFunc(v.Stores, func(store ir.Node) bool { return store.A().Op() == ir.Call })
@@ -74,12 +76,12 @@ func checkCallback(p *pass, n ir.Node, callback *ir.Var, helper *ir.Func) {
 	}
 	for _, run := range runs {
 		if start := deferredAt(p, fn, callback, run); start.Valid() && isAlternative(n, start) {
-			if servesFramework(p, fn) || onlySettles(p, callback) || isChosenByCaller(n) || starvesLoop(p, fn) {
+			if servesFramework(p, fn) || onlySettles(p, callback) || isChosenByCaller(n) {
 				return
 			}
 			p.report(n.Span(), "`%s` is called at once here, but later on another path, so a caller cannot know whether the code "+
 				"after its call has run yet. Defer this call too, with `queueMicrotask` or `process.nextTick`.", callback.Name).
-				relate(run.Origin, "on this path it is called later")
+				relate(run.Origin, "on this path it is called later").restsOn(fn.Site)
 			return
 		}
 	}
@@ -112,7 +114,7 @@ func isConsulted(call ir.Node) bool {
 
 // deferredAt gives the instruction of fn that puts a run off, or the zero Node where the run may not be later.
 func deferredAt(p *pass, fn *ir.Func, callback *ir.Var, run flow.Run) ir.Node {
-	isCompletion := catalog.IsCallbackName(callback.Name)
+	isCompletion := naming.IsCallback(callback.Name)
 	origin := p.CallAt(run.Origin)
 	isWaiting := run.When == catalog.Unknown && origin != nil && origin.API != nil && origin.API.Mutates // waiters.push(callback)
 	switch {
@@ -160,20 +162,15 @@ func isAlternative(now, later ir.Node) bool {
 
 // servesFramework is true where the callback comes from a library that fn is given to, which copes with both.
 func servesFramework(p *pass, fn *ir.Func) bool {
-	return catalog.IsHostHook(methodName(fn)) || p.HandlerOf(fn).Kind != flow.NoHandler ||
+	return catalog.HookMethods[methodName(fn)] || p.HandlerOf(fn).Kind != handlers.NoHandler ||
 		slices.ContainsFunc(p.Runs(fn), func(run flow.Run) bool { return !run.Direct && flow.TakerOf(run.Site).Valid() })
-}
-
-// starvesLoop is true where the later path is itself the fault, which starvation reports.
-func starvesLoop(p *pass, fn *ir.Func) bool {
-	return slices.ContainsFunc(p.Calls(fn), func(call flow.Call) bool { return starves(p.Requeues(&call)) })
 }
 
 // isChosenByCaller is true of `if (immediately) task()`, where a parameter exists only to choose the timing.
 func isChosenByCaller(call ir.Node) bool {
-	return slices.ContainsFunc(flow.Deciders(call), func(branch ir.Node) bool {
+	return slices.ContainsFunc(flow.Guards(call, nil), func(branch ir.Node) bool {
 		v := branch.A().Var()
-		return v != nil && v.Kind == ir.Parameter && len(v.Loads) == 1 || catalog.IsTimingOption(flow.NameOf(branch.A()))
+		return v != nil && v.Kind == ir.Parameter && len(v.Loads) == 1 || naming.TimingOption.Matches(flow.NameOf(branch.A()))
 	})
 }
 

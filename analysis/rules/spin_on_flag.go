@@ -1,6 +1,6 @@
 package rules
 
-import "github.com/runswhen/runswhen/analysis/flow"
+import "github.com/runswhen/runswhen/analysis/flow/loops"
 
 func init() {
 	register(Rule{
@@ -9,8 +9,8 @@ func init() {
 	})
 }
 
-func checkSpinOnFlag(p *pass, loop *flow.Loop) {
-	if loop.Ending != flow.OnCallback || loop.Await.Valid() {
+func checkSpinOnFlag(p *pass, loop *loops.Loop) {
+	if loop.Ending != loops.OnCallback || loop.Await.Valid() {
 		return
 	}
 	finding := p.report(loop.Head, "This loop waits for %s, which cannot change while the loop holds the thread. "+

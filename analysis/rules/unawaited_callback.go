@@ -5,13 +5,15 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
 func init() {
 	register(Rule{
 		Name: "unawaited-callback", Severity: Warning, call: checkUnawaitedCallback,
-		Summary: "an async function is given to forEach, filter, some, sort and the like",
+		Summary:    "an async function is given to forEach, filter, some, sort and the like",
+		Supersedes: []string{"read-before-ready"},
 	})
 }
 
@@ -40,7 +42,7 @@ func checkUnawaitedCallback(p *pass, n ir.Node) {
 	}
 	// The method's name starts the range, so that it is on the line of the call in a long chain.
 	span.Start = min(span.Start, n.A().Span().End-int32(len(call.API.ShortName())))
-	finding := p.report(span, unawaitedMessages[call.API.Results], call.API.ShortName())
+	finding := p.report(span, unawaitedMessages[call.API.Results], call.API.ShortName()).restsOn(n)
 	switch whole := n.Span(); {
 	case call.API.Results == catalog.Ignored:
 		if edits, ok := p.forEachToForOf(call); ok {
@@ -98,11 +100,11 @@ func (p *pass) mayWaitItself(call *flow.Call) bool {
 		return receiver.Var() != nil && receiver.Var().Kind != ir.Global
 	default:
 	}
-	if end, _ := p.ChainEnd(n); end != n || catalog.SuggestsStream(flow.NameOf(receiver)) {
+	if end, _ := p.ChainEnd(n); end != n || naming.IsStream(flow.NameOf(receiver)) {
 		return true
 	}
 	// A method that follows, such as toArray, shows that this was no array.
-	if next := p.methodCall(n); next != nil && catalog.Lookup(catalog.ArrayInstance).Member(flow.CalleeName(next.Node)) == nil {
+	if next := p.CallAt(flow.MethodCallOn(n)); next != nil && catalog.Lookup(catalog.ArrayInstance).Member(flow.CalleeName(next.Node)) == nil {
 		return true
 	}
 	made := p.madeBy(receiver)
@@ -179,7 +181,7 @@ func (p *pass) readsAsValues(array ir.Node) bool {
 	isMisused := false
 	for _, use := range p.usesOf(array) {
 		member := use.User()
-		switch method := p.methodCall(use); {
+		switch method := p.CallAt(flow.MethodCallOn(use)); {
 		case member.Op() == ir.Get && member.Name() == catalog.Length, p.CallAt(member) != nil && p.CallAt(member).Role() == catalog.Print:
 		case p.isSerialized(use), member.Op() == ir.Template, member.Op() == ir.Get && member.C().Valid() && p.misuseOf(member) != "",
 			method != nil && p.looksIntoElements(method):
@@ -191,17 +193,9 @@ func (p *pass) readsAsValues(array ir.Node) bool {
 	return isMisused
 }
 
-// methodCall is the call of a method on n, or nil.
-func (p *pass) methodCall(n ir.Node) *flow.Call {
-	if member := n.User(); member.Op() == ir.Get && member.User().B() == n {
-		return p.CallAt(member.User())
-	}
-	return nil
-}
-
 func (p *pass) looksIntoElements(method *flow.Call) bool {
 	if method.API == nil || method.API.Results == catalog.NotIterated {
-		return catalog.Joins(method.API)
+		return method.API.Has(catalog.Joins)
 	}
 	callback, element := p.ValueOf(callbackOf(method)), 0
 	if method.API.Results == catalog.Accumulated {

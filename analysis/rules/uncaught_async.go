@@ -5,6 +5,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
@@ -104,10 +105,10 @@ func (p *pass) guardsMore(try *ir.Try, from, to ir.Node) bool {
 }
 
 func (p *pass) mayThrow(call *flow.Call) bool {
-	if p.isPlainPromise(call) || catalog.SuggestsReport(chainOwner(call.Node)) {
+	if p.isPlainPromise(call) || naming.Reporter.Matches(chainOwner(call.Node)) {
 		return false
 	}
-	return call.API != nil && (catalog.ThrowsOnBadInput(call.API) || call.API.Role == catalog.Require) ||
+	return call.API != nil && (call.API.Has(catalog.ThrowsOnBadInput) || call.API.Role == catalog.Require) ||
 		p.CallEffects(call).Has(flow.Throws|flow.CallsUnknown|flow.Blocks|flow.Emits) || p.callsParser(call)
 }
 
@@ -121,7 +122,7 @@ func chainOwner(call ir.Node) string {
 
 func (p *pass) callsParser(call *flow.Call) bool {
 	return call.Func != nil && slices.ContainsFunc(p.Calls(call.Func), func(inner flow.Call) bool {
-		return inner.API != nil && catalog.ThrowsOnBadInput(inner.API) && !flow.Caught(inner.Node)
+		return inner.API.Has(catalog.ThrowsOnBadInput) && !flow.Caught(inner.Node)
 	})
 }
 
@@ -157,12 +158,12 @@ func (p *pass) checkLateThrows(call *flow.Call, try *ir.Try) bool {
 func (p *pass) checkIgnoredFailure(call *flow.Call, try *ir.Try) {
 	api, way := call.API, ""
 	switch {
-	case api == nil || api.ByName() || call.Promisified || !call.Node.Has(ir.Unused) && !catalog.FailsByEvent(api):
-	case catalog.FailsByEvent(api):
+	case api == nil || api.ByName() || call.Promisified || !call.Node.Has(ir.Unused) && !api.Has(catalog.FailsByEvent):
+	case api.Has(catalog.FailsByEvent):
 		if !p.listensForErrors() && !p.escapes(call.Node) {
 			way = "as an `error` event"
 		}
-	case api.When == catalog.IO && !api.Repeats && api.Returns == "" && api.ErrorFirst() && api.CanFail(""):
+	case api.When == catalog.IO && !api.Repeats && api.Returns == "" && !api.Has(catalog.ResultFirst) && api.CanFail(0):
 		callback := p.ValueOf(callbackOf(call)).Func()
 		if callback != nil && len(callback.Params) > 0 && callback.Params[0].Var != nil && len(callback.Params[0].Var.Loads) == 0 {
 			way = "as its callback's first argument"
@@ -188,7 +189,7 @@ func (p *pass) listensForErrors() bool {
 func (p *pass) escapes(n ir.Node) bool { return !p.lastInChain(n).Has(ir.Unused) }
 
 func (p *pass) lastInChain(n ir.Node) ir.Node {
-	for next := p.methodCall(n); next != nil; next = p.methodCall(n) {
+	for next := p.CallAt(flow.MethodCallOn(n)); next != nil; next = p.CallAt(flow.MethodCallOn(n)) {
 		n = next.Node
 	}
 	return n
@@ -230,7 +231,7 @@ func (p *pass) escapesTry(run flow.Run, call *flow.Call) bool {
 		end, isHandled := p.ChainEnd(call.Node)
 		return !isHandled && end.Has(ir.Unused) && call.Func == nil
 	case run.When == catalog.Listener:
-		return !p.Effects(call.Node.Fn).Has(flow.Emits) && (catalog.IsArrival(run.Event) || run.Event == catalog.ErrorEvent)
+		return !p.Effects(call.Node.Fn).Has(flow.Emits) && (catalog.ArrivalEvents[run.Event] || run.Event == catalog.ErrorEvent)
 	default:
 		return call.Func == nil || run.Origin.Fn == call.Func && !hasTry(call.Func)
 	}
@@ -245,7 +246,7 @@ func (p *pass) failuresIn(callback *ir.Func) (failures []ir.Node) {
 	for n := range callback.All() {
 		call := p.CallAt(n)
 		throws := n.Op() == ir.Throw && !n.Has(ir.Implicit) ||
-			call != nil && (call.API != nil && catalog.ThrowsOnBadInput(call.API) || p.CallEffects(call).Has(flow.Throws))
+			call != nil && (call.API.Has(catalog.ThrowsOnBadInput) || p.CallEffects(call).Has(flow.Throws))
 		if throws && !flow.Caught(n) {
 			failures = append(failures, n)
 		}

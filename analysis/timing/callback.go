@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/handlers"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
@@ -23,7 +25,7 @@ func (l labeller) function(fn *ir.Func) *Label {
 	if slices.ContainsFunc(runs, l.isHandOver) {
 		return l.runs(runs)
 	}
-	if handler := l.HandlerOf(fn); handler.Kind == flow.RequestHandler && handler.Site.Valid() {
+	if handler := l.HandlerOf(fn); handler.Kind == handlers.RequestHandler && handler.Site.Valid() {
 		return l.run(flow.Run{When: catalog.Request})
 	}
 	return nil
@@ -37,7 +39,8 @@ func (l labeller) isHandOver(run flow.Run) bool {
 // reference labels a name where it is handed over, for that one place.
 func (l labeller) reference(n ir.Node) *Label {
 	value := l.ValueOf(n)
-	if fn := value.Func(); fn != nil && fn.Generator {
+	isStored := n.User().Op() == ir.Init || n.User().Op() == ir.Store
+	if fn := value.Func(); isStored || fn != nil && fn.Generator {
 		return nil
 	}
 	runs := l.withoutInspections(l.RunsFrom(n))
@@ -71,7 +74,7 @@ func (l labeller) needsFunction(n ir.Node, run flow.Run) bool {
 	case api.Role == catalog.Listen, api.Callbacks&catalog.Last == 0 && api.Results != catalog.Converted && api.Role != catalog.SetState:
 		return true
 	}
-	return catalog.IsCallbackName(flow.NameOf(n)) || catalog.IsCallbackName(flow.NameOf(given))
+	return naming.IsCallback(flow.NameOf(n)) || naming.IsCallback(flow.NameOf(given))
 }
 
 // runs words all the ways in which something runs.
@@ -262,7 +265,7 @@ func (l labeller) whyUnknown(run flow.Run) string {
 	switch call, name := l.CallAt(taker), l.calleeText(taker); {
 	case call.Func != nil || call.Callee == flow.Class:
 		return name + " keeps this or hands it on, so it may run " + anyTime
-	case l.handling(run.Site) == catalog.Stores:
+	case l.handling(run.Site) == catalog.StoresFunction:
 		return name + " only stores this, so it runs when other code calls it"
 	case call.Callee == flow.External:
 		return name + " is not visible here, so it may call this " + anyTime

@@ -68,5 +68,5 @@ func selectorOf(program *flow.Program, run flow.Run) string {
 	if listen := program.CallAt(run.Origin); listen != nil {
 		target = listen.Receiver()
 	}
-	return program.SelectorOf(target, wrapper)
+	return selectorOfElement(program, target, wrapper)
 }

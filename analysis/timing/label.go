@@ -6,6 +6,8 @@ package timing
 
 import (
 	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/handlers"
+	"github.com/runswhen/runswhen/analysis/flow/loops"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/syntax"
@@ -39,13 +41,15 @@ const (
 // labeller words the facts about one file.
 type labeller struct {
 	*flow.Program
+	loops.Loops
+	handlers.Handlers
 	file *ir.File
 	host syntax.Host
 }
 
 // At gives the label for the text at offset, or nil where there is nothing to say.
 func At(program *flow.Program, file *ir.File, offset int32, host syntax.Host) *Label {
-	l := labeller{program, file, host}
+	l := labeller{program, loops.Loops{Program: program}, handlers.Handlers{Program: program}, file, host}
 	for _, target := range targetsAt(file, offset) {
 		if label := l.label(target); label != nil {
 			label.Span, label.Node = target.span, target.node

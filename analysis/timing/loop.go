@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/loops"
 	"github.com/runswhen/runswhen/analysis/ir"
 )
 
@@ -14,7 +15,7 @@ const (
 )
 
 // loopIn finds a loop that holds the thread during a call. The chain has the calls that lead to it.
-func (l labeller) loopIn(call *flow.Call) (loop *flow.Loop, chain []*flow.Call) {
+func (l labeller) loopIn(call *flow.Call) (loop *loops.Loop, chain []*flow.Call) {
 	seen := map[*ir.Func]bool{}
 	for queue := [][]*flow.Call{{call}}; len(queue) > 0 && len(seen) < maxSearched; queue = queue[1:] {
 		chain := queue[0]
@@ -53,14 +54,14 @@ func (l labeller) looping(call *flow.Call) *Label {
 	return &Label{Answer: answer, Reason: reason}
 }
 
-func isCertain(loop *flow.Loop, chain []*flow.Call) bool {
+func isCertain(loop *loops.Loop, chain []*flow.Call) bool {
 	start := loop.Fn.Node(loop.Start)
 	awaits, _ := flow.LastAwaits(start)
-	return isUnavoidable(chain) && chain[len(chain)-1].Func == loop.Fn && len(awaits) == 0 && len(flow.Deciders(start)) == 0
+	return isUnavoidable(chain) && chain[len(chain)-1].Func == loop.Fn && len(awaits) == 0 && len(flow.Guards(start, nil)) == 0
 }
 
-func (l labeller) spinMs(loop *flow.Loop, via *flow.Call) (int64, bool) {
-	if loop.Ending != flow.OnClock || loop.Await.Valid() {
+func (l labeller) spinMs(loop *loops.Loop, via *flow.Call) (int64, bool) {
+	if loop.Ending != loops.OnClock || loop.Await.Valid() {
 		return 0, false
 	}
 	duration, known := l.SpinTime(loop, via)
@@ -71,7 +72,7 @@ func (l labeller) spinMs(loop *flow.Loop, via *flow.Call) (int64, bool) {
 func (l labeller) holder(timer ir.Node, delayMs float64) string {
 	fn := timer.Fn
 	follows := func(n ir.Node) bool {
-		return n.V > timer.V && slices.Equal(flow.Deciders(n), flow.Deciders(timer)) &&
+		return n.V > timer.V && slices.Equal(flow.Guards(n, nil), flow.Guards(timer, nil)) &&
 			!slices.ContainsFunc(fn.Code[timer.V:n.V], func(in ir.Instr) bool { return in.Op.Suspends() })
 	}
 	for i := range fn.Loops {

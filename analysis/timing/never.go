@@ -41,7 +41,7 @@ func (l labeller) isAtExit(run flow.Run) bool {
 		return false
 	}
 	receiver := l.ValueOf(l.CallAt(run.Origin).Receiver())
-	return receiver.Kind == flow.Host && catalog.IsLastEvent(receiver.API, run.Event)
+	return receiver.API == catalog.Global("process") && run.Event == catalog.ExitEvent
 }
 
 // whyNoReaction says why a callback of then or catch is for the outcome that its promise does not have.

@@ -48,6 +48,12 @@ type API struct {
 	Mutates   bool // it changes its receiver
 	Remembers bool // it adds a key to its receiver
 
+	Traits Traits
+	// ExtraTurns is how many more turns of Node's loop than one its I/O takes, at the least.
+	ExtraTurns int
+	// Opens is the kind of path on which it cannot fail: see CanFail.
+	Opens PathKind
+
 	// Compute gives the result of a numeric function, from one or more arguments.
 	Compute func(args []float64) float64
 

@@ -26,7 +26,7 @@ func (t *table) addServers() {
 	// Hono's handlers get a context, which has the request.
 	t.add(requestInstance, "req", API{})
 	t.add(requestInstance+"req", "json text arrayBuffer blob formData parseBody", API{Promise: true, Subject: "has read the body"})
-	// On an unknown receiver, these are routes only where its name says so: see IsRouterName.
+	// On an unknown receiver, these are routes only where its name says so: see naming.Router.
 	t.add("#", httpVerbs+" use route", API{Role: Route, When: Request, Callbacks: Every, Repeats: true})
 
 	app := API{Returns: appInstance}

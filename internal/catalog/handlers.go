@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"path"
-	"slices"
 	"strings"
 )
 
@@ -17,23 +16,20 @@ const (
 	ShutdownEvent           // the program is about to end
 )
 
-// UncaughtEvent is the event of process whose listener keeps a program alive after a throw.
-const UncaughtEvent = "uncaughtException"
-
 var (
-	shutdownEvents = strings.Fields("exit beforeExit uncaughtException unhandledRejection " +
+	shutdownEvents = names("exit beforeExit uncaughtException unhandledRejection " +
 		"SIGINT SIGTERM SIGHUP SIGQUIT SIGUSR2 unload beforeunload pagehide onClose preClose")
-	startEvents  = strings.Fields("DOMContentLoaded load listening ready onReady onListen onRoute onRegister")
-	serverEvents = strings.Fields("request connection secureConnection upgrade stream checkContinue " +
+	startEvents  = names("DOMContentLoaded load listening ready onReady onListen onRoute onRegister")
+	serverEvents = names("request connection secureConnection upgrade stream checkContinue " +
 		"onRequest preParsing preValidation preHandler preSerialization onSend onResponse")
 )
 
 // KindOfEvent classifies an event of a receiver, which is nil where it is not known.
 func KindOfEvent(receiver *API, event string) EventKind {
 	switch {
-	case slices.Contains(shutdownEvents, event):
+	case shutdownEvents[event]:
 		return ShutdownEvent
-	case slices.Contains(startEvents, event):
+	case startEvents[event]:
 		return StartEvent
 	case receiver == nil:
 		if event == "request" || event == "connection" {
@@ -44,7 +40,7 @@ func KindOfEvent(receiver *API, event string) EventKind {
 			return RequestEvent
 		}
 	case receiver.Is(Lookup(serverInstance)), receiver.Is(Lookup(webSocketServer)), receiver.Is(Lookup(appInstance)):
-		if slices.Contains(serverEvents, event) {
+		if serverEvents[event] {
 			return RequestEvent
 		}
 	}
@@ -65,7 +61,7 @@ func ListenerParams(receiver *API, event string) []string {
 	return nil
 }
 
-var handlerProperties = strings.Fields("abort animationend beforeunload blur change click close contextmenu " +
+var handlerProperties = names("abort animationend beforeunload blur change click close contextmenu " +
 	"dblclick drag dragend dragover dragstart drop ended error focus hashchange input keydown keypress keyup " +
 	"load loadend message mousedown mouseenter mouseleave mousemove mouseout mouseover mouseup open " +
 	"pagehide paste pointerdown pointermove pointerup popstate progress readystatechange reset resize scroll " +
@@ -74,7 +70,7 @@ var handlerProperties = strings.Fields("abort animationend beforeunload blur cha
 // EventOfProperty gives the event of a handler property: "click" for "onclick".
 func EventOfProperty(property string) (event string, ok bool) {
 	event, ok = strings.CutPrefix(property, "on")
-	return event, ok && slices.Contains(handlerProperties, event)
+	return event, ok && handlerProperties[event]
 }
 
 // EventOfAttribute gives the event of a JSX attribute: "click" for "onClick".
@@ -91,7 +87,7 @@ func MayHoldHandler(key string) bool { return strings.HasPrefix(key, "on") }
 
 // IsRouteOption reports whether a property of a route's options holds a handler.
 func IsRouteOption(property string) bool {
-	return property == "handler" || slices.Contains(serverEvents, property)
+	return property == "handler" || serverEvents[property]
 }
 
 // IsHandlerExport reports whether Next.js calls an export of a file for each request.
@@ -106,21 +102,3 @@ func IsHandlerExport(file, export string) bool {
 	}
 	return false
 }
-
-// IsHandlerSignature reports whether parameters are named as only a server's handler names them.
-func IsHandlerSignature(params []string) bool {
-	if len(params) == 4 {
-		params = params[1:] // an error handler
-	}
-	if len(params) < 2 || len(params) > 3 || len(params) == 3 && !IsMiddlewareNext(params[2]) {
-		return false
-	}
-	first, second := strings.TrimPrefix(params[0], "_"), strings.TrimPrefix(params[1], "_")
-	if first == "req" || first == "request" {
-		return second == "res" || second == "response" || second == "reply"
-	}
-	return first == "ctx" && IsMiddlewareNext(second)
-}
-
-// IsMiddlewareNext reports whether a parameter is named as the way on to the next middleware.
-func IsMiddlewareNext(param string) bool { return strings.TrimPrefix(param, "_") == "next" }

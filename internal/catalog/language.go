@@ -48,9 +48,9 @@ func (t *table) addLanguage() {
 	t.add("Date", "parse UTC", API{Pure: true})
 	t.add("Date#", "getTime valueOf getMilliseconds getSeconds getMinutes getHours toISOString", API{Pure: true})
 	t.add("Math", "acos asin atan atan2 cbrt clz32 cos cosh exp fround hypot imul log log10 log2 sign sin sinh "+
-		"tan tanh", API{Pure: true})
+		"tan tanh", API{Pure: true, Traits: Serializes})
 	for name, compute := range computations {
-		t.add("Math", name, API{Pure: true, Compute: compute})
+		t.add("Math", name, API{Pure: true, Compute: compute, Traits: Serializes})
 	}
 	t.add("Math", "random", API{Role: Random, Pure: true})
 	t.add("Number", "isInteger isFinite isNaN isSafeInteger parseInt parseFloat", API{Pure: true})
@@ -61,7 +61,21 @@ func (t *table) addLanguage() {
 	t.add("Object", "is hasOwn fromEntries getPrototypeOf", API{Pure: true})
 	t.add("Object", "freeze seal", API{Role: Identity})
 	t.add("Object", "groupBy", API{When: Now, Callbacks: Second, Repeats: true, Results: Converted, Pure: true})
-	t.add("Atomics", "wait", API{Blocks: true, Cost: 100 * time.Millisecond})
+	t.add("Atomics", "wait", API{Blocks: true, Cost: 100 * time.Millisecond, Traits: Sleeps | NeverFails})
+	t.add("Object", "assign create defineProperty defineProperties setPrototypeOf", API{Traits: StoresFunction})
+	t.add("Reflect", "defineProperty setPrototypeOf", API{Traits: StoresFunction})
+	t.add("Reflect", "has ownKeys", API{Pure: true, Traits: InspectsFunction})
+	t.add("Error", "captureStackTrace", API{Traits: InspectsFunction})
+	t.add("", "Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array "+
+		"Float32Array Float64Array BigInt64Array BigUint64Array", API{Traits: TakesLength})
+	t.mark(Serializes, "", "String Number parseInt parseFloat")
+	t.mark(Serializes, "Object", "keys values entries")
+	t.mark(Serializes|ThrowsOnBadInput, "JSON", "parse")
+	t.mark(Serializes|Stringifies, "JSON", "stringify")
+	t.mark(ThrowsOnBadInput, "", "decodeURIComponent")
+	t.mark(GivesOwnTime, "Date#", "getTime valueOf")
+	t.mark(StoresFunction, "Object", "values entries")
+	t.mark(InspectsFunction, "Object", "is hasOwn keys getOwnPropertyNames")
 
 	t.add("#", "bind", API{Role: Bind, Pure: true})
 	t.add("#", "inherits setPrototypeOf create", API{Role: Inherit})
@@ -73,7 +87,8 @@ func (t *table) addPromises() {
 	t.add("", "Promise", API{Role: NewPromise, When: Now, Callbacks: First, Promise: true})
 	t.add("Promise", "resolve", API{Role: Resolve, Promise: true})
 	t.add("Promise", "reject", API{Role: Reject, Promise: true, Settles: Now})
-	t.add("Promise", "all allSettled any race", API{Role: Combine, Promise: true})
+	t.add("Promise", "all race", API{Role: Combine, Promise: true, Traits: FailsWithAny})
+	t.add("Promise", "allSettled any", API{Role: Combine, Promise: true})
 	t.add("Promise", "try", API{When: Now, Callbacks: First, Promise: true})
 	for _, owner := range []string{PromiseInstance, "#"} {
 		t.add(owner, "then", API{Role: Then, When: Microtask, Callbacks: First | Second, Promise: true})
@@ -87,10 +102,11 @@ func iterating(callback Args, results Results, returns string) API {
 }
 
 func (t *table) addCollections() {
-	t.add("", "Array", API{Pure: true, Returns: ArrayInstance})
+	t.add("", "Array", API{Pure: true, Returns: ArrayInstance, Traits: TakesLength})
 	t.add("Array", "from", iterating(Second, Collected, ArrayInstance))
-	t.add("Array", "of", API{Pure: true, Returns: ArrayInstance})
-	t.add("Array", "isArray", API{Pure: true})
+	t.add("Array", "of", API{Pure: true, Returns: ArrayInstance, Traits: StoresFunction})
+	t.mark(Serializes, "Array", "from")
+	t.add("Array", "isArray", API{Pure: true, Traits: InspectsFunction})
 	t.add("Array", "fromAsync", API{Promise: true})
 	t.add("", "Map WeakMap", API{Pure: true, Returns: "Map#"})
 	t.add("", "Set WeakSet", API{Pure: true, Returns: "Set#"})
@@ -109,11 +125,12 @@ func (t *table) addCollections() {
 		t.add(array, "reduce reduceRight", iterating(First, Accumulated, ""))
 		t.add(array, "toSorted", iterating(First, Compared, is.array))
 		t.add(array, "sort", API{When: Now, Callbacks: First, Repeats: true, Results: Compared, Mutates: true, Returns: is.array})
-		t.add(array, "push unshift pop shift", API{Mutates: true})
+		t.add(array, "push unshift", API{Mutates: true, Traits: Grows})
+		t.add(array, "pop shift", API{Mutates: true})
 		t.add(array, "splice fill reverse", API{Mutates: true, Returns: is.array})
 		t.add(array, "slice concat flat", API{Pure: true, Returns: is.array})
 		t.add(array, "includes indexOf lastIndexOf at keys values entries", API{Pure: true})
-		t.add(array, "join", API{Pure: true, Returns: is.text})
+		t.add(array, "join", API{Pure: true, Returns: is.text, Traits: Joins})
 		t.add(text, "replace replaceAll", iterating(Second, Converted, is.text))
 		t.add(text, "trim trimStart trimEnd toLowerCase toUpperCase padStart padEnd repeat substring substr "+
 			"charAt toString toFixed", API{Pure: true, Returns: is.text})
@@ -132,8 +149,8 @@ func (t *table) addCollections() {
 	lazy.Subject = "runs on demand · an iterator calls it only when it is asked for its next value"
 	t.add(iterator, "map filter flatMap", lazy)
 	t.add(iterator, "take drop", API{Returns: iterator})
-	t.add("Map#", "get", API{Pure: true})
-	t.add("Map#", "set", API{Mutates: true, Remembers: true})
+	t.add("Map#", "get", API{Pure: true, Traits: ReadsEntry})
+	t.add("Map#", "set", API{Mutates: true, Remembers: true, Traits: WritesEntry})
 	t.add("Set#", "add", API{Mutates: true, Remembers: true})
 	t.add("Map#", "delete clear", API{Mutates: true})
 	t.add("Set#", "delete clear", API{Mutates: true})

@@ -31,6 +31,9 @@ var load = sync.OnceValue(func() *table {
 	t.addUserInterfaces()
 	for _, row := range t.rows {
 		row.result = t.rows[row.Returns]
+		if row.Blocks {
+			row.Traits |= ThrowsOnBadInput
+		}
 	}
 	return t
 })
@@ -74,6 +77,16 @@ func (t *table) add(owner, names string, row API) {
 		}
 		t.rows[added.Name] = &added
 		parent.setMember(name, &added)
+	}
+}
+
+// mark gives traits to rows that are there already, named as in add.
+func (t *table) mark(traits Traits, owner, names string) {
+	if owner != "" && !strings.HasSuffix(owner, "#") {
+		owner += "."
+	}
+	for name := range strings.FieldsSeq(names) {
+		t.rows[owner+name].Traits |= traits
 	}
 }
 

@@ -1,70 +1,63 @@
 package catalog
 
-import (
-	"slices"
-	"strings"
+import "strings"
+
+// Names is a set of event or property names that mean the same on whatever object they are met.
+type Names map[string]bool
+
+func names(list string) Names {
+	set := Names{}
+	for name := range strings.FieldsSeq(list) {
+		set[name] = true
+	}
+	return set
+}
+
+// Single names.
+const (
+	Length        = "length"            // the size of an array
+	ClassList     = "classList"         // of an element: none of its methods gives a function
+	ToText        = "toString"          // turns a function into its source
+	ErrorEvent    = "error"             // how an emitter tells of a failure
+	ExitEvent     = "exit"              // of process: the event loop never turns again
+	UncaughtEvent = "uncaughtException" // of process: its listener keeps a program alive after a throw
 )
 
-// This file has the naming conventions that stand in for types where a value comes from code that is not visible.
-
-// EmitterMethods are the methods by which a class of the project is known to be an emitter.
-var EmitterMethods = []string{"on", "emit"}
-
+// Events.
 var (
-	routerNames   = strings.Fields("app router routes server fastify")
-	streamHooks   = strings.Fields("transform flush write writev final destroy construct")
-	timingOptions = strings.Fields("sync async immediate immediately defer deferred leading")
-	testFunctions = strings.Fields("test it describe suite before beforeAll beforeEach")
-	userEvents    = strings.Fields("click dblclick keydown keypress keyup mousedown mousemove mouseup scroll submit")
-	httpMethods   = strings.Fields(httpVerbs)
-	startUpVerbs  = strings.Fields("init setup start connect open load boot run begin")
-	endings       = strings.Fields("done complete completed finish finished ready load loaded success result")
+	// ArrivalEvents tell that I/O has ended or brought something, rather than what a user did.
+	ArrivalEvents = names("load loadend readystatechange open message success response data end close finish exit")
+	// StreamedEvents each bring one of many pieces, with no regard for a listener that is still at work.
+	StreamedEvents = names("data line message")
+	// UserEvents are raised only by a user's input.
+	UserEvents = names("click dblclick keydown keypress keyup mousedown mousemove mouseup scroll submit")
 )
 
-// IsRouterName reports whether a variable or property is named as a server's application or router is.
-func IsRouterName(name string) bool {
-	return slices.Contains(routerNames, name) || strings.HasSuffix(name, "Router") || strings.HasSuffix(name, "App")
-}
-
-// IsCallbackName reports whether a variable is named as a completion callback usually is.
-func IsCallbackName(name string) bool {
-	name = strings.ToLower(name)
-	return name == "cb" || strings.HasSuffix(name, "callback") || IsContinuationName(name) ||
-		slices.Contains(endings, strings.TrimPrefix(name, "on")) && (name == "done" || strings.HasPrefix(name, "on"))
-}
-
-// IsContinuationName reports whether a parameter is named as a callback that may be called at any time.
-func IsContinuationName(name string) bool {
-	return IsMiddlewareNext(name) || name == "dispatch" || name == "resolve" || name == "reject"
-}
-
-// IsHostHook reports whether a method is one that the host calls with a callback: a stream's _write, a thenable's then.
-func IsHostHook(name string) bool {
-	hook, ok := strings.CutPrefix(name, "_")
-	return name == "then" || ok && slices.Contains(streamHooks, hook)
-}
-
-// IsTimingOption reports whether a flag is named as one that chooses between now and later.
-func IsTimingOption(name string) bool {
-	return slices.Contains(timingOptions, strings.TrimPrefix(strings.ToLower(name), "is"))
-}
-
-// IsStartUpName reports whether a method is named as one that sets its object going.
-func IsStartUpName(name string) bool {
-	return slices.ContainsFunc(startUpVerbs, func(verb string) bool { return strings.HasPrefix(strings.ToLower(name), verb) })
-}
-
-// IsTestFunctionName reports whether a function is named as those of test runners are.
-func IsTestFunctionName(name string) bool { return slices.Contains(testFunctions, name) }
-
-// IsUserEvent reports whether an event is one that only a user's input raises.
-func IsUserEvent(event string) bool { return slices.Contains(userEvents, event) }
-
-// IsHTTPMethod reports whether text is a method such as "GET".
-func IsHTTPMethod(text string) bool { return slices.Contains(httpMethods, strings.ToLower(text)) }
-
-// IsRouteKey reports whether a key is written as in a table of routes: "/users" or "GET /users".
-func IsRouteKey(key string) bool {
-	method, _, found := strings.Cut(key, " /")
-	return strings.HasPrefix(key, "/") || found && IsHTTPMethod(method)
-}
+// Properties and methods.
+var (
+	// HostState is changed by the host, and only between tasks.
+	HostState = names("readyState aborted complete exitCode signalCode bufferedAmount connecting " +
+		"writableFinished readableEnded naturalWidth")
+	// TextProperties of an element show what they are set to as text.
+	TextProperties = names("textContent innerText innerHTML")
+	// PromiseMembers are those that a promise has, or that code commonly attaches to one.
+	PromiseMembers = names("then catch finally constructor toString hasOwnProperty __proto__ cancel abort child")
+	// EmitterMethods make a class of the project an emitter, where it has them all.
+	EmitterMethods = []string{"on", "emit"}
+	// ActingMethods act, and give no function.
+	ActingMethods = names("alert reload focus blur click scrollTo scrollIntoView submit preventDefault showModal " +
+		"remove abort close pause play")
+	// HookMethods are called by the host, with a callback that may be called at any time.
+	HookMethods = names("then _transform _flush _write _writev _final _destroy _construct")
+	// SendingMethods of packages run a function in a worker or another process.
+	SendingMethods = names("exec spawn evaluate useWorker greenlet workerize")
+	// ParentChannels are how a worker or a forked process reaches whoever started it.
+	ParentChannels = names("postMessage onmessage self.postMessage self.onmessage process.send")
+	// FakeClockNames are used by a test that runs timers by hand.
+	FakeClockNames = names("useFakeTimers FakeTimers mock.timers jasmine.clock fakeAsync advanceTimersByTime " +
+		"advanceTimersByTimeAsync advanceTimersToNextTimer runAllTimers runAllTimersAsync runOnlyPendingTimers")
+	// TestFunctions are those by which test runners take a test or its set-up.
+	TestFunctions = names("test it describe suite before beforeAll beforeEach")
+	// HTTPMethods are in lower case.
+	HTTPMethods = names(httpVerbs)
+)

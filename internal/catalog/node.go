@@ -19,7 +19,7 @@ const (
 var finishing = API{When: IO, Callbacks: Last}
 
 // listening is a server's listen, which needs I/O only to look up a host name.
-var listening = API{When: IO, Callbacks: Last, Returns: receiver, OrTick: true, Subject: "has bound its port"}
+var listening = API{When: IO, Callbacks: Last, Returns: receiver, OrTick: true, Traits: FailsByEvent, Subject: "has bound its port"}
 
 func (t *table) addNode() {
 	t.host = syntax.Node
@@ -42,14 +42,18 @@ func (t *table) addNode() {
 	t.addModule("util", API{})
 	t.add("util", "promisify", API{Role: Promisify, Pure: true})
 	t.add("util", "format inspect", API{Pure: true})
+	t.addModule("url", API{})
+	t.alias("url", "URL", "URL")
+	t.add("url", "fileURLToPath", API{Pure: true, Traits: KeepsPath})
 	t.addModule("path", API{})
 	t.add("path", "join resolve dirname basename extname relative normalize", API{Pure: true, Returns: StringInstance})
 	t.addModule("worker_threads", API{})
 	t.add("worker_threads", "isMainThread parentPort workerData", API{Role: Worker})
+	t.mark(MainThreadOnly, "worker_threads", "isMainThread")
 	t.alias("worker_threads", "MessageChannel", "MessageChannel")
 	t.add("worker_threads", "Worker", API{Returns: EmitterInstance})
 	t.addModule("readline", API{})
-	t.add("readline", "createInterface", API{Returns: EmitterInstance})
+	t.add("readline", "createInterface", API{Returns: EmitterInstance, Traits: SharesOutput})
 }
 
 func (t *table) addEmitters() {
@@ -80,8 +84,8 @@ func (t *table) addProcess() {
 	t.modules["process"] = t.rows["process"]
 	t.add("process", "nextTick", API{When: Tick, Callbacks: First})
 	t.add("process", "exit abort", API{Role: Exit})
-	t.add("process", "hrtime uptime", API{Role: Clock, Pure: true})
-	t.add("process.hrtime", "bigint", API{Role: Clock, Pure: true})
+	t.add("process", "hrtime uptime", API{Role: Clock, Pure: true, Traits: OtherTimeUnit})
+	t.add("process.hrtime", "bigint", API{Role: Clock, Pure: true, Traits: OtherTimeUnit})
 	t.add("process", "cwd memoryUsage", API{Pure: true})
 	t.add("process", "stdin stdout stderr", API{base: t.rows[EmitterInstance]})
 	t.add("process.stdout", "write", API{Role: Print, Pure: true})
@@ -121,6 +125,18 @@ func (t *table) addStreams() {
 	t.add("stream/promises", "finished", API{Promise: true})
 }
 
+// fileCalls has what sets a function of fs apart, in each of its three forms.
+var fileCalls = map[string]API{
+	"access":   {Opens: FilePath | FolderPath},
+	"exists":   {Traits: NeverFails | ResultFirst},
+	"lstat":    {Opens: FilePath | FolderPath},
+	"open":     {Opens: FilePath},
+	"readFile": {Opens: FilePath, ExtraTurns: 3}, // it opens, then stats, reads and closes
+	"readdir":  {Opens: FolderPath},
+	"realpath": {Opens: FilePath | FolderPath},
+	"stat":     {Opens: FilePath | FolderPath},
+}
+
 func (t *table) addFiles() {
 	t.addModule("fs", API{})
 	t.addModule("fs/promises", API{})
@@ -138,25 +154,35 @@ func (t *table) addFiles() {
 		writes, promises bool
 	}{{reads, false, true}, {writes, true, true}, {descriptorReads, false, false}, {descriptorWrites, true, false}} {
 		for name := range strings.FieldsSeq(family.names) {
-			blocking := API{Blocks: true, Cost: cachedFileCall}
+			row := fileCalls[name]
+			if row.Traits |= WritesAnyFile; !family.writes {
+				row.Traits |= ReadsPath
+			}
+			blocking, later := row, row
+			blocking.Blocks, blocking.Cost = true, cachedFileCall
+			later.When, later.Callbacks, later.Writes = IO, Last, family.writes
+			row.Promise, row.Settles, row.Writes = true, IO, family.writes
 			// The promise form of glob is an async iterator.
 			if family.promises && name != "glob" {
-				t.add("fs/promises", name, API{Promise: true, Settles: IO, Writes: family.writes})
+				t.add("fs/promises", name, row)
 				blocking.Twin = "fs/promises." + name
 			}
-			t.add("fs", name, API{When: IO, Callbacks: Last, Writes: family.writes})
+			t.add("fs", name, later)
 			t.add("fs", name+"Sync", blocking)
 		}
 	}
+	t.mark(ReadsContents, "fs/promises", "readFile")
+	t.mark(WritesContents, "fs/promises", "writeFile")
+	t.mark(WritesNow, "fs", "writeSync")
 	// The promise form of open gives a handle, where the others give a descriptor.
 	t.rows["fs.openSync"].Twin = ""
 	t.rows["fs/promises.open"].Returns = "fs.FileHandle#"
 	t.add("fs.FileHandle#", "read readFile stat close", API{Promise: true, Settles: IO})
 	t.add("fs.FileHandle#", "write writeFile appendFile truncate sync", API{Promise: true, Settles: IO, Writes: true})
 	t.add("fs", "watch watchFile", API{When: IO, Callbacks: Last, Repeats: true, Returns: EmitterInstance, Subject: "sees a change"})
-	t.add("fs", "createReadStream", API{Returns: streamInstance})
+	t.add("fs", "createReadStream", API{Returns: streamInstance, Traits: FailsByEvent})
 	t.instance("fs.WriteStream#", streamInstance)
-	t.add("fs", "createWriteStream", API{Returns: "fs.WriteStream#"})
+	t.add("fs", "createWriteStream", API{Returns: "fs.WriteStream#", Traits: FailsByEvent | WritesAnyFile})
 	t.add("fs.WriteStream#", "write end", API{When: IO, Callbacks: Last, OrTick: true, Writes: true})
 
 	// These packages export all of fs under its own names.
@@ -173,15 +199,19 @@ func (t *table) addComputation() {
 	t.add("child_process", "exec execFile", API{When: IO, Callbacks: Last, Returns: EmitterInstance})
 	t.add("child_process", "spawn fork", API{Returns: EmitterInstance})
 	t.addBlocking("child_process", "exec execFile spawn", 50*time.Millisecond)
+	t.mark(SharesOutput, "child_process", "exec execFile spawn fork execSync execFileSync spawnSync")
+	t.mark(FailsByEvent, "child_process", "spawn")
 
 	t.addModule("crypto", API{})
 	const slow = "argon2 generateKeyPair generatePrime checkPrime"
 	t.add("crypto", slow+" pbkdf2 scrypt hkdf generateKey randomBytes randomFill randomInt", finishing)
 	// These are for 100,000 rounds of SHA-512, and for scrypt's default options. A trace scales them by the arguments.
-	t.add("crypto", "randomUUID", API{Role: Random, Pure: true})
 	t.addBlocking("crypto", "pbkdf2 scrypt", 40*time.Millisecond)
-	t.add("crypto", "randomUUID", API{Role: Random, Pure: true})
+	t.add("crypto", "randomUUID", API{Role: Random, Pure: true, Traits: GivesUniqueText})
 	t.addBlocking("crypto", slow, 100*time.Millisecond)
+	for _, row := range t.rows["crypto"].members {
+		row.Traits |= NeverFails
+	}
 
 	t.addModule("zlib", API{})
 	const codecs = "gzip gunzip deflate inflate deflateRaw inflateRaw unzip brotliCompress brotliDecompress " +
@@ -219,6 +249,7 @@ func (t *table) addNetwork() {
 		t.add(module, "createServer Server", server)
 		client := API{When: IO, Callbacks: Last, Params: []string{streamInstance}, Returns: streamInstance, Subject: "has its reply"}
 		t.add(module, "get", client)
+		t.mark(FailsByEvent, module, "get")
 		client.Writes = true
 		t.add(module, "request", client)
 	}
@@ -226,7 +257,7 @@ func (t *table) addNetwork() {
 		t.addModule(module, API{})
 		server.Params, server.Subject = []string{socketInstance}, "connection"
 		t.add(module, "createServer Server", server)
-		t.add(module, "connect", API{When: IO, Callbacks: Last, Returns: streamInstance, Subject: "has connected"})
+		t.add(module, "connect", API{When: IO, Callbacks: Last, Returns: streamInstance, Traits: FailsByEvent, Subject: "has connected"})
 	}
 	t.alias("net", "createConnection", "net.connect")
 	const queries = "lookup lookupService resolve resolve4 resolve6 resolveCname resolveMx resolveNs resolveSrv resolveTxt reverse"

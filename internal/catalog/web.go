@@ -14,7 +14,8 @@ func (t *table) addSharedGlobals() {
 	t.add("", "setInterval", API{When: Timer, Callbacks: First, Delay: Second, Repeats: true})
 	t.add("", "clearTimeout clearInterval", API{Role: Cancel})
 	t.add("", "queueMicrotask", API{When: Microtask, Callbacks: First})
-	t.add("", "structuredClone atob btoa URL URLSearchParams", API{Pure: true})
+	t.add("", "structuredClone atob btoa URLSearchParams", API{Pure: true})
+	t.add("", "URL", API{Pure: true, Traits: ThrowsOnBadInput | KeepsPath})
 	t.add("", "console performance", API{})
 	t.add("console", "log info debug warn error trace dir table assert count group groupCollapsed "+
 		"timeLog timeEnd", API{Role: Print, Pure: true})

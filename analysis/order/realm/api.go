@@ -59,9 +59,9 @@ func resultOf(api *catalog.API, call interp.Call) value {
 	switch instance := api.Result(); {
 	case api.ReturnsReceiver():
 		return call.This
-	case len(call.Args) == 1 && tagOf(call.Args[0]) == ownPath("file") && catalog.KeepsPath(api.Name):
+	case len(call.Args) == 1 && tagOf(call.Args[0]) == ownPath("file") && api.Has(catalog.KeepsPath):
 		return call.Args[0]
-	case api.GivesUniqueText():
+	case api.Has(catalog.GivesUniqueText):
 		text := interp.NewUnknown(interp.KindString)
 		text.Name, text.Unique = api.Name+"()", true
 		return text
@@ -80,11 +80,11 @@ func (r *realm) callAPI(api *catalog.API, call interp.Call) value {
 	hasCallback := at >= 0 && !call.Open && interp.KindsOf(call.Args[at]) == interp.KindFunction
 	fd, _ := call.Arg(0).(float64)
 	givesText := len(call.Args) == 2 && interp.KindsOf(call.Arg(1)) == interp.KindString
-	if api.WritesNow() && (fd == stdout || fd == stderr) && givesText {
+	if api.Has(catalog.WritesNow) && (fd == stdout || fd == stderr) && givesText {
 		r.check(engine{r}.Write(int(fd), call.Arg(1)))
 		return interp.NewUnknown(interp.KindNumber)
 	}
-	if api.MayPrint(fd == stdout || call.Arg(0) == "/dev/stdout") {
+	if api.Has(catalog.SharesOutput) || api.Has(catalog.WritesAnyFile) && (fd == stdout || call.Arg(0) == "/dev/stdout") {
 		r.mayPrint(api.Name + " is not followed")
 	}
 	switch {
@@ -111,13 +111,13 @@ func (r *realm) callAPI(api *catalog.API, call interp.Call) value {
 			// How long such work takes depends on its arguments.
 			cost.Max = eventloop.Forever
 		}
-		if timeout, ok := call.Arg(3).(float64); ok && api.Sleeps() && call.Arg(2) == 0.0 && timeout >= 0 {
+		if timeout, ok := call.Arg(3).(float64); ok && api.Has(catalog.Sleeps) && call.Arg(2) == 0.0 && timeout >= 0 {
 			r.Assume("Nothing wakes Atomics.wait before its timeout.")
 			cost = eventloop.Range{Min: timeout, Usual: timeout, Max: timeout + 1}
 		}
 		r.block(r.here(), "call", cost)
 	}
-	if (api.Blocks && !api.Sleeps() && canFail(api, call) || !api.Blocks && !api.Promise && r.m.InTry()) && r.failsAt(r.here()) {
+	if (api.Blocks && !api.Has(catalog.Sleeps) && canFail(api, call) || !api.Blocks && !api.Promise && r.m.InTry()) && r.failsAt(r.here()) {
 		r.m.Throw(r.failureOf(api, call))
 	}
 	if api.Promise {
@@ -134,14 +134,14 @@ func (r *realm) mayAbort(argument value) bool {
 
 func canFail(api *catalog.API, call interp.Call) bool {
 	own, _ := tagOf(call.Arg(0)).(ownPath)
-	return api.CanFail(string(own))
+	return api.CanFail(map[ownPath]catalog.PathKind{"file": catalog.FilePath, "folder": catalog.FolderPath}[own])
 }
 
 // failureOf makes the error of an API. That a file which a program names is missing is too common
 // to assume away, so its error is an ordinary one, which may end the program.
 func (r *realm) failureOf(api *catalog.API, call interp.Call) value {
 	exception := newFailure(api.Name)
-	if name, ok := call.Arg(0).(string); ok && r.Function == nil && api.ReadsFile() {
+	if name, ok := call.Arg(0).(string); ok && r.Function == nil && api.Has(catalog.ReadsPath) {
 		exception.Tag = settledValue{}
 		r.gap(Gap{
 			Site: r.here(), Cause: "unknown file",
@@ -153,7 +153,7 @@ func (r *realm) failureOf(api *catalog.API, call interp.Call) value {
 
 func (r *realm) afterIO(api *catalog.API, call interp.Call, done func(outcome value, failed bool)) {
 	r.m.Commit()
-	site, turns := r.here(), api.Turns()
+	site, turns := r.here(), 1+api.ExtraTurns
 	if canFail(api, call) {
 		turns = 1
 	}
@@ -174,7 +174,7 @@ func (r *realm) afterIO(api *catalog.API, call interp.Call, done func(outcome va
 
 func (r *realm) callBackAfterIO(api *catalog.API, call interp.Call, callback value) {
 	r.afterIO(api, call, func(outcome value, failed bool) {
-		if failed || !api.ErrorFirst() {
+		if failed || api.Has(catalog.ResultFirst) {
 			r.m.Call(callback, nil, outcome)
 		} else {
 			r.m.Call(callback, nil, interp.Null, outcome, hostValue(api.Name+"()", settledValue{}))

@@ -3,6 +3,7 @@ package realm
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order/interp"
@@ -166,7 +167,7 @@ func (r *realm) CallUnknown(callee *interp.Unknown, call interp.Call) value {
 		r.mayPrint(name + reason)
 		r.slack += eventloop.SlowCall
 		r.loop.Slow()
-	} else if len(call.Args) == 1 && tagOf(call.Args[0]) == ownPath("file") && catalog.KeepsPath(callee.Name) {
+	} else if len(call.Args) == 1 && tagOf(call.Args[0]) == ownPath("file") && catalog.Lookup(strings.TrimPrefix(callee.Name, "node:")).Has(catalog.KeepsPath) {
 		result.Tag = ownPath("file")
 	}
 	r.handOver(name, nil, append([]value{call.This}, call.Args...))

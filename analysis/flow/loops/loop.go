@@ -1,8 +1,9 @@
-package flow
+package loops
 
 import (
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 )
 
@@ -19,9 +20,7 @@ type Loop struct {
 const maxLoopSize = 3000
 
 // Loop examines a loop of fn.
-func (p *Program) Loop(fn *ir.Func, loop *ir.Loop) *Loop {
-	q := p.ask()
-	defer q.done()
+func (p Loops) Loop(fn *ir.Func, loop *ir.Loop) *Loop {
 	result := &Loop{Loop: loop, Fn: fn}
 	if loop.Kind > ir.For || loop.End-loop.Start > maxLoopSize { // an iterator may do anything
 		return result
@@ -30,30 +29,20 @@ func (p *Program) Loop(fn *ir.Func, loop *ir.Loop) *Loop {
 	if len(r.parts[0].blocks) == 0 || endsByCatch(fn, loop, r) {
 		return result
 	}
-	if await, turns := q.awaitIn(r); !turns {
-		result.Await, result.Verdict = await, q.judge(r)
+	if await, turns := p.awaitIn(r); !turns {
+		result.Await, result.Verdict = await, p.judge(r)
 		if result.Ending == MayEnd {
-			result.Verdict = q.judgeCounter(loop, r)
+			result.Verdict = p.judgeCounter(loop, r)
 		}
 	}
 	if result.Ending == MayEnd && loop.Kind == ir.While {
-		result.Await, result.Verdict = q.judgeContinues(fn, loop)
+		result.Await, result.Verdict = p.judgeContinues(fn, loop)
 	}
 	return result
 }
 
-// Suspension is the first await or yield in a range, or the zero Node.
-func Suspension(fn *ir.Func, r ir.Range) ir.Node {
-	for n := range fn.Nodes(r) {
-		if n.Op().Suspends() {
-			return n
-		}
-	}
-	return ir.Node{}
-}
-
 // awaitIn gives a round's first await, and reports whether any suspension in it may let the event loop turn.
-func (q *query) awaitIn(r *round) (first ir.Node, turns bool) {
+func (p Loops) awaitIn(r *round) (first ir.Node, turns bool) {
 	if !slices.ContainsFunc(r.parts, func(p part) bool { return p.fn.Async || p.fn.Generator }) {
 		return first, false
 	}
@@ -61,7 +50,7 @@ func (q *query) awaitIn(r *round) (first ir.Node, turns bool) {
 		if !n.Op().Suspends() {
 			continue
 		}
-		if n.Op() != ir.Await || !q.settlementOf(n.A()).WithoutLoop() {
+		if n.Op() != ir.Await || !p.SettlementOf(n.A()).WithoutLoop() {
 			return n, true
 		}
 		if !first.Valid() {
@@ -84,20 +73,19 @@ func endsByCatch(fn *ir.Func, loop *ir.Loop, r *round) bool {
 		if !loop.Contains(try.Catch.Start) {
 			return false
 		}
-		_, _, leaves := survey(fn, fn.BlockOf(try.Catch.Start), endBlock(fn, loop), fn.BlockOf(loop.End-1), false)
-		return leaves
+		return flow.Survey(fn, fn.BlockOf(try.Catch.Start), endBlock(fn, loop), fn.BlockOf(loop.End-1), false).Misses
 	})
 }
 
-func (q *query) judgeCounter(loop *ir.Loop, r *round) Verdict {
-	if c, ok := q.counterOf(loop, r, nil); ok && (q.diverges(c, r) || q.outgrows(c, loop, r)) {
+func (p Loops) judgeCounter(loop *ir.Loop, r *round) Verdict {
+	if c, ok := p.counterOf(loop, r, nil); ok && (p.diverges(c, r) || p.outgrows(c, loop, r)) {
 		return Verdict{Ending: Diverges, Subject: c.store}
 	}
 	return Verdict{}
 }
 
 // judgeContinues looks for a continue that comes round with nothing changed, so that it is taken for ever.
-func (q *query) judgeContinues(fn *ir.Func, loop *ir.Loop) (await ir.Node, verdict Verdict) {
+func (p Loops) judgeContinues(fn *ir.Func, loop *ir.Loop) (await ir.Node, verdict Verdict) {
 	for jump := range fn.Nodes(loop.Body) {
 		if jump.Op() != ir.Jump || jump.Has(ir.Implicit) || fn.LoopOf(jump.V) != loop {
 			continue
@@ -106,13 +94,13 @@ func (q *query) judgeContinues(fn *ir.Func, loop *ir.Loop) (await ir.Node, verdi
 		if to := fn.Blocks[fn.Blocks[b].Next[0]].Start; to < loop.Body.End || to >= loop.End {
 			continue
 		}
-		way, tests, _ := survey(fn, loop.Header, b+1, b, false)
-		r := &round{parts: []part{{fn, way}}, tests: tests, escapes: true}
-		await, turns := q.awaitIn(r)
-		if len(way) == 0 || turns || fn.Blocks[b].Handler != fn.Blocks[loop.Header].Handler {
+		way := flow.Survey(fn, loop.Header, b+1, b, false)
+		r := &round{parts: []part{{fn, way.Blocks}}, tests: way.Tests, escapes: true}
+		await, turns := p.awaitIn(r)
+		if len(way.Blocks) == 0 || turns || fn.Blocks[b].Handler != fn.Blocks[loop.Header].Handler {
 			continue
 		}
-		switch verdict := q.judge(r); verdict.Ending {
+		switch verdict := p.judge(r); verdict.Ending {
 		case Unchanged:
 			return await, Verdict{Ending: SkipsStep, Subject: jump}
 		case OnCallback:
@@ -125,7 +113,7 @@ func (q *query) judgeContinues(fn *ir.Func, loop *ir.Loop) (await ir.Node, verdi
 
 // BlockingLoop finds a loop in fn's own body that is seen to hold the thread: a busy-wait, a heavy loop, or one that
 // never ends. via is a call of fn, or nil.
-func (p *Program) BlockingLoop(fn *ir.Func, via *Call) *Loop {
+func (p Loops) BlockingLoop(fn *ir.Func, via *flow.Call) *Loop {
 	for i := range fn.Loops {
 		loop := p.Loop(fn, &fn.Loops[i])
 		if loop.Ending != MayEnd && !loop.Await.Valid() || p.Iterations(loop, via) >= HeavyIterations {

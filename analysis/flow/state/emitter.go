@@ -1,8 +1,9 @@
-package flow
+package state
 
 import (
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
@@ -12,30 +13,30 @@ const maxMethodDepth = 4
 
 // EarlyEmit is an emit on an emitter that is so new that nothing can be listening for the event.
 type EarlyEmit struct {
-	Emit  *Call
-	Event string  // empty where it is not a constant
-	Via   []*Call // the method calls that lead from where the emitter is made to Emit
+	Emit  *flow.Call
+	Event string       // empty where it is not a constant
+	Via   []*flow.Call // the method calls that lead from where the emitter is made to Emit
 	// Listener is a call further on in the same function that listens for the event, if there is one.
-	Listener *Call
+	Listener *flow.Call
 }
 
 // IsEmitter reports whether a value is an emitter or event target: the host's, or a class with such methods.
 // It is false where a class overrides the host's methods, since it may then keep events for late listeners.
-func (p *Program) IsEmitter(v Value) bool {
-	isOwn := func(name string) bool { return p.Member(v, name).Kind == Function }
+func (p State) IsEmitter(v flow.Value) bool {
+	isOwn := func(name string) bool { return p.Member(v, name).Kind == flow.Function }
 	if host := p.HostOf(v); host != nil {
 		isHosts := host.Is(catalog.Lookup(catalog.EmitterInstance)) || host.Is(catalog.Lookup(catalog.TargetInstance))
 		return isHosts && !slices.ContainsFunc(catalog.EmitterMethods, isOwn)
 	}
-	return v.Kind == Instance && !slices.ContainsFunc(catalog.EmitterMethods, func(name string) bool { return !isOwn(name) })
+	return v.Kind == flow.Instance && !slices.ContainsFunc(catalog.EmitterMethods, func(name string) bool { return !isOwn(name) })
 }
 
 // Listeners lists the calls in a file that listen for an event, on any emitter.
-func (p *Program) Listeners(file *ir.File, event string) []ir.Node {
+func (p State) Listeners(file *ir.File, event string) []ir.Node {
 	var listeners []ir.Node
 	for _, fn := range file.Funcs {
 		for _, call := range p.Calls(fn) {
-			if roleByName(call.Node) == catalog.Listen && p.EventOf(&call) == event {
+			if flow.RoleByName(call.Node) == catalog.Listen && p.EventOf(&call) == event {
 				listeners = append(listeners, call.Node)
 			}
 		}
@@ -44,16 +45,16 @@ func (p *Program) Listeners(file *ir.File, event string) []ir.Node {
 }
 
 // EmitsInConstructor lists what a constructor emits on this before anything can listen.
-func (p *Program) EmitsInConstructor(constructor *ir.Func) []EarlyEmit {
-	w := emitterWalk{Program: p}
+func (p State) EmitsInConstructor(constructor *ir.Func) []EarlyEmit {
+	w := emitterWalk{State: p}
 	w.enter(constructor, selfName{}, nil)
 	return w.emits
 }
 
 // EmitsOnNew lists what is emitted on a variable before anything can listen. Store gives it a new emitter.
 // It also reports whether the emitter is handed to other code afterwards.
-func (p *Program) EmitsOnNew(store ir.Node) (emits []EarlyEmit, handedOut bool) {
-	w := emitterWalk{Program: p}
+func (p State) EmitsOnNew(store ir.Node) (emits []EarlyEmit, handedOut bool) {
+	w := emitterWalk{State: p}
 	if constructor := p.CallAt(store.A()).Func; constructor != nil {
 		w.enter(constructor, selfName{}, nil)
 		w.emits = nil // those are the constructor's own fault
@@ -63,8 +64,8 @@ func (p *Program) EmitsOnNew(store ir.Node) (emits []EarlyEmit, handedOut bool) 
 	w.walk(store.Fn, store.V, self, nil)
 	for _, load := range store.Var().Loads {
 		handedOut = handedOut || w.escapes(load)
-		call := p.CallAt(methodCallOn(load))
-		if call == nil || load.Fn != store.Fn || roleByName(call.Node) != catalog.Listen {
+		call := p.CallAt(flow.MethodCallOn(load))
+		if call == nil || load.Fn != store.Fn || flow.RoleByName(call.Node) != catalog.Listen {
 			continue
 		}
 		for i := range w.emits {
@@ -73,20 +74,18 @@ func (p *Program) EmitsOnNew(store ir.Node) (emits []EarlyEmit, handedOut bool) 
 			}
 		}
 	}
-	q := p.ask()
-	defer q.done()
-	return w.emits, handedOut || len(q.facts(store.Fn.File).names().exported[store.Var()]) > 0
+	return w.emits, handedOut || len(p.ExportNames(store.Var(), store.Fn.File)) > 0
 }
 
 // EmitsInChain lists what a chain such as `new Job().start().on('start', …)` emits before it listens for it.
-func (p *Program) EmitsInChain(made *Call) []EarlyEmit {
-	w := emitterWalk{Program: p}
+func (p State) EmitsInChain(made *flow.Call) []EarlyEmit {
+	w := emitterWalk{State: p}
 	if made.Func != nil {
 		w.inherited(made.Func, nil)
 	}
 	var missed []EarlyEmit
-	for call := p.CallAt(methodCallOn(made.Node)); call != nil; call = p.CallAt(methodCallOn(call.Node)) {
-		if roleByName(call.Node) == catalog.Listen {
+	for call := p.CallAt(flow.MethodCallOn(made.Node)); call != nil; call = p.CallAt(flow.MethodCallOn(call.Node)) {
+		if flow.RoleByName(call.Node) == catalog.Listen {
 			event := p.EventOf(call)
 			w.heard, w.exposed = append(w.heard, event), w.exposed || event == ""
 			for _, emit := range w.emits {
@@ -96,17 +95,17 @@ func (p *Program) EmitsInChain(made *Call) []EarlyEmit {
 			}
 			continue
 		}
-		if call.Func == nil || call.Func.Async || call.Func.Generator || p.Returns(call.Func).Kind != Instance {
+		if call.Func == nil || call.Func.Async || call.Func.Generator || p.Returns(call.Func).Kind != flow.Instance {
 			break
 		}
-		w.enter(call.Func, selfName{}, []*Call{call})
+		w.enter(call.Func, selfName{}, []*flow.Call{call})
 	}
 	return missed
 }
 
 // emitterWalk reads code in order, from where an emitter is made until others can get at it.
 type emitterWalk struct {
-	*Program
+	State
 	heard      []string // the events that have a listener
 	exposed    bool     // any event may have a listener
 	ownsThread bool     // the outermost function may await, since nobody else has the emitter meanwhile
@@ -131,7 +130,7 @@ func (s selfName) end(fn *ir.Func) ir.Value {
 	var end ir.Value
 	for _, load := range s.variable.Loads {
 		if load.Fn == fn {
-			end = max(end, load.V+1, methodCallOn(load).V+1)
+			end = max(end, load.V+1, flow.MethodCallOn(load).V+1)
 		}
 	}
 	return end
@@ -162,16 +161,7 @@ func isThis(n ir.Node) bool {
 	return n.Op() == ir.This
 }
 
-func methodCallOn(receiver ir.Node) ir.Node {
-	for user := range receiver.Users() {
-		if user.Op() == ir.Call && user.B() == receiver {
-			return user
-		}
-	}
-	return ir.Node{}
-}
-
-func (w *emitterWalk) enter(fn *ir.Func, self selfName, via []*Call) {
+func (w *emitterWalk) enter(fn *ir.Func, self selfName, via []*flow.Call) {
 	if len(via) > maxMethodDepth {
 		w.exposed = true
 		return
@@ -183,19 +173,19 @@ func (w *emitterWalk) enter(fn *ir.Func, self selfName, via []*Call) {
 }
 
 // inherited reads a base constructor or the fields for their listeners alone.
-func (w *emitterWalk) inherited(fn *ir.Func, via []*Call) {
+func (w *emitterWalk) inherited(fn *ir.Func, via []*flow.Call) {
 	emits := w.emits
 	w.enter(fn, selfName{}, append(slices.Clip(via), nil))
 	w.emits = emits
 }
 
-func (w *emitterWalk) walk(fn *ir.Func, start ir.Value, self selfName, via []*Call) {
+func (w *emitterWalk) walk(fn *ir.Func, start ir.Value, self selfName, via []*flow.Call) {
 	w.exposed = w.exposed || w.closuresMayListen(fn, self)
 	for n := range fn.Nodes(ir.Range{Start: start, End: self.end(fn)}) {
 		switch {
 		case w.exposed, n.Op().Suspends() && (!w.ownsThread || len(via) > 0):
 			return
-		case n.Op().IsCall() && len(via) > 0 && via[len(via)-1] != nil && w.rulesOut(via[len(via)-1], n): // load(text, true)
+		case n.Op().IsCall() && len(via) > 0 && via[len(via)-1] != nil && w.RulesOut(via[len(via)-1], n): // load(text, true)
 		case n.Op().IsCall():
 			w.call(w.CallAt(n), self, via)
 		case self.is(n) && n.User().Op() != ir.Return && w.escapes(n):
@@ -210,15 +200,15 @@ func (w *emitterWalk) expose(n ir.Node) {
 	w.emits = slices.DeleteFunc(w.emits, func(emit EarlyEmit) bool { return n.Reaches(emit.Emit.Node, nil) })
 }
 
-func (w *emitterWalk) call(call *Call, self selfName, via []*Call) {
+func (w *emitterWalk) call(call *flow.Call, self selfName, via []*flow.Call) {
 	n, deeper := call.Node, append(slices.Clip(via), call)
 	onSelf := self.is(call.Receiver())
-	switch role := roleByName(n); {
-	case n.Op() == ir.SuperCall || onSelf && call.skipped > 0 && n.A().A().Op() == ir.Load: // Base.call(this)
+	switch role := flow.RoleByName(n); {
+	case n.Op() == ir.SuperCall || onSelf && call.IsBorrowed() && n.A().A().Op() == ir.Load: // Base.call(this)
 		if call.Func != nil {
 			w.inherited(call.Func, via)
 		}
-		w.exposed = w.exposed || call.Func == nil && call.API == nil && call.Callee != Class
+		w.exposed = w.exposed || call.Func == nil && call.API == nil && call.Callee != flow.Class
 	case !onSelf:
 		for _, callback := range w.Entered(call) {
 			if callback.Parent == n.Fn && (callback != call.Func || callback.Site == n.A()) && len(via) <= maxMethodDepth {
@@ -243,7 +233,7 @@ func (w *emitterWalk) call(call *Call, self selfName, via []*Call) {
 		}
 	case call.Func != nil && !call.Func.Generator:
 		w.enter(call.Func, selfName{}, deeper)
-		if w.Returns(call.Func).Kind == Instance && !n.Has(ir.Unused) {
+		if w.Returns(call.Func).Kind == flow.Instance && !n.Has(ir.Unused) {
 			w.expose(n)
 		}
 	case call.API == nil || call.API.ByName():
@@ -261,7 +251,7 @@ func (w *emitterWalk) escapes(self ir.Node) bool {
 				return true
 			}
 		case user.Op() == ir.Init && self.Op() == ir.This && len(user.Var().Stores) == 1: // const self = this
-		case call != nil && (call.Receiver() == self || call.Role() == catalog.Bind || roleByName(user) == catalog.Emit && isThis(call.Receiver())):
+		case call != nil && (call.Receiver() == self || call.Role() == catalog.Bind || flow.RoleByName(user) == catalog.Emit && isThis(call.Receiver())):
 		default:
 			return true
 		}
@@ -272,8 +262,8 @@ func (w *emitterWalk) escapes(self ir.Node) bool {
 // closuresMayListen reports whether a function inside fn could add a listener before fn is done.
 func (w *emitterWalk) closuresMayListen(fn *ir.Func, self selfName) bool {
 	return slices.ContainsFunc(self.inClosures(fn), func(use ir.Node) bool {
-		method := methodCallOn(use)
-		mayListen := w.escapes(use) || method.Valid() && roleByName(method) != catalog.Emit
-		return mayListen && (fn.Async || !AllLater(w.Since(fn, use)))
+		method := flow.MethodCallOn(use)
+		mayListen := w.escapes(use) || method.Valid() && flow.RoleByName(method) != catalog.Emit
+		return mayListen && (fn.Async || !flow.AllLater(w.Since(fn, use)))
 	})
 }

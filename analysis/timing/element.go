@@ -1,19 +1,20 @@
-package flow
+package timing
 
 import (
 	"regexp"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
 var plainID = regexp.MustCompile(`^[\pL_][\pL\pN_-]*$`)
 
-// SelectorOf gives a CSS selector for the element that n was looked up as, or nothing. See ValueVia for via.
-func (p *Program) SelectorOf(n ir.Node, via *Call) string {
+// selectorOfElement gives a CSS selector for the element that n was looked up as, or nothing. See ValueVia for via.
+func selectorOfElement(p *flow.Program, n ir.Node, via *flow.Call) string {
 	element := p.ValueVia(n, via)
 	lookup := p.CallAt(element.Node)
-	if element.Kind != Host || lookup == nil {
+	if element.Kind != flow.Host || lookup == nil {
 		return ""
 	}
 	// The lookup may be inside a helper: `const $ = (id) => document.getElementById(id)`.

@@ -1,25 +1,22 @@
-package flow
+package handlers
 
 import (
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
 // MayBeHandlerCode is a quick test that is false where ReachedFrom would find no handler. It reads the file once, from
 // the places that could register a handler downwards, so most files cost nothing more.
-func (p *Program) MayBeHandlerCode(fn *ir.Func) bool {
-	q := p.ask()
-	defer q.done()
-	slot := &q.facts(fn.File).handlerCode
-	if slot.Load() == nil {
-		slot.Store(new(q.markHandlerCode(fn.File)))
-	}
-	return (*slot.Load())[fn.Index]
+func (p Handlers) MayBeHandlerCode(fn *ir.Func) bool {
+	return handlerCode.Of(p.Program, fn.File, func() []bool { return p.markHandlerCode(fn.File) })[fn.Index]
 }
 
-func (q *query) markHandlerCode(file *ir.File) []bool {
+var handlerCode flow.PerFile[[]bool] // by Func.Index
+
+func (p Handlers) markHandlerCode(file *ir.File) []bool {
 	marked := make([]bool, len(file.Funcs))
 	var pending []*ir.Func
 	mark := func(fn *ir.Func) {
@@ -29,12 +26,12 @@ func (q *query) markHandlerCode(file *ir.File) []bool {
 	}
 	// A handler may be wrapped, or stand in a list or among options.
 	markGiven := func(n ir.Node) {
-		for _, part := range Ingredients(n) {
-			mark(q.value(part).Func())
+		for _, part := range flow.Ingredients(n) {
+			mark(p.ValueOf(part).Func())
 		}
 	}
 	for _, fn := range file.Funcs {
-		if fn.Parent != nil && (len(fn.Decorators) > 0 || looksLikeHandler(fn) || q.isHandlerExport(fn)) {
+		if fn.Parent != nil && (len(fn.Decorators) > 0 || looksLikeHandler(fn) || p.isHandlerExport(fn)) {
 			mark(fn)
 		}
 		for v := range fn.Code {
@@ -44,10 +41,10 @@ func (q *query) markHandlerCode(file *ir.File) []bool {
 				}
 			}
 		}
-		calls := q.calls(fn)
+		calls := p.Calls(fn)
 		for i := range calls {
 			for index := range calls[i].ArgCount() {
-				if q.mayRegister(&calls[i], index) {
+				if p.mayRegister(&calls[i], index) {
 					markGiven(calls[i].Arg(index))
 				}
 			}
@@ -57,22 +54,22 @@ func (q *query) markHandlerCode(file *ir.File) []bool {
 		for n := range pending[0].All() {
 			mark(n.Func())
 		}
-		for _, call := range q.calls(pending[0]) {
+		for _, call := range p.Calls(pending[0]) {
 			mark(call.Func)
 			for index := range call.ArgCount() {
-				mark(q.value(call.Arg(index)).Func())
+				mark(p.ValueOf(call.Arg(index)).Func())
 			}
 		}
 	}
 	return marked
 }
 
-func (q *query) mayRegister(call *Call, index int) bool {
-	if !call.Takes(index) && (call.Func == nil || q.value(call.Arg(index)).Func() == nil) {
+func (p Handlers) mayRegister(call *flow.Call, index int) bool {
+	if !call.Takes(index) && (call.Func == nil || p.ValueOf(call.Arg(index)).Func() == nil) {
 		return false
 	}
-	return slices.ContainsFunc(q.argumentRuns(call, index), func(run Run) bool {
+	return slices.ContainsFunc(p.ArgumentRuns(call, index), func(run flow.Run) bool {
 		maySetItself := (run.When == catalog.Timer || run.When == catalog.Frame) && call.Node.Fn.Parent != nil
-		return maySetItself || q.kindOfRun(run) != NoHandler
+		return maySetItself || p.KindOfRun(run) != NoHandler
 	})
 }

@@ -1,16 +1,18 @@
-package flow
+package handlers
 
 import (
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
 // MayRunOffMainThread reports whether n may be code for a worker or a forked process. In a file that serves as both,
 // code runs on the main thread where a handler reaches it, or where a test of isMainThread guards it.
 // It looks at every name in the file, so ask it last.
-func (p *Program) MayRunOffMainThread(n ir.Node) bool {
+func (p Handlers) MayRunOffMainThread(n ir.Node) bool {
 	for fn := n.Fn; fn.Parent != nil; fn = fn.Parent {
 		if p.isSentAway(fn) {
 			return true
@@ -30,9 +32,9 @@ func (p *Program) MayRunOffMainThread(n ir.Node) bool {
 		sites = append(sites, fn.Site)
 	}
 	return !slices.ContainsFunc(sites, func(site ir.Node) bool {
-		return slices.ContainsFunc(Guards(site, nil), func(test ir.Node) bool {
+		return slices.ContainsFunc(flow.Guards(site, nil), func(test ir.Node) bool {
 			value := p.ValueOf(test.A())
-			return value.Kind == Host && catalog.HoldsOnMainThread(value.API) &&
+			return value.Kind == flow.Host && value.API.Has(catalog.MainThreadOnly) &&
 				site.Fn.BlockDominates(site.Fn.Blocks[test.Block()].Next[0], site.Block())
 		})
 	})
@@ -45,14 +47,12 @@ type Neighbourhood interface {
 }
 
 // onlyWorkersImport reports whether the files nearby that import this one are all workers, and there is one.
-func (p *Program) onlyWorkersImport(file *ir.File) bool {
-	q := p.ask()
-	defer q.done()
-	return remember(q, &q.facts(file).servesWorkers, new(bool), func() bool { return p.findWorkerImporters(file) })
+func (p Handlers) onlyWorkersImport(file *ir.File) bool {
+	return workerImports.Of(p.Program, file, func() bool { return p.findWorkerImporters(file) })
 }
 
-func (p *Program) findWorkerImporters(file *ir.File) (found bool) {
-	neighbourhood, ok := p.loader.(Neighbourhood)
+func (p Handlers) findWorkerImporters(file *ir.File) (found bool) {
+	neighbourhood, ok := p.Loader().(Neighbourhood)
 	if !ok {
 		return false
 	}
@@ -66,28 +66,28 @@ func (p *Program) findWorkerImporters(file *ir.File) (found bool) {
 	return found
 }
 
-func (p *Program) imports(from, file *ir.File) bool {
+func (p Handlers) imports(from, file *ir.File) bool {
 	return slices.ContainsFunc(from.Scripts, func(script *ir.Script) bool {
-		return slices.ContainsFunc(script.Imports, func(module ir.Dependency) bool { return p.loader.Import(from, module.Specifier) == file })
+		return slices.ContainsFunc(script.Imports, func(module ir.Dependency) bool { return p.Loader().Import(from, module.Specifier) == file })
 	}) || slices.ContainsFunc(from.Funcs, func(fn *ir.Func) bool {
-		return slices.ContainsFunc(p.Calls(fn), func(call Call) bool {
+		return slices.ContainsFunc(p.Calls(fn), func(call flow.Call) bool {
 			loads := call.Role() == catalog.Require || call.Role() == catalog.Worker
-			return loads && call.Arg(0).Op() == ir.String && p.loader.Import(from, call.Arg(0).Name()) == file
+			return loads && call.Arg(0).Op() == ir.String && p.Loader().Import(from, call.Arg(0).Name()) == file
 		})
 	})
 }
 
 // answersParent reports whether a file posts to, or listens to, whoever started it.
 func answersParent(file *ir.File) bool {
-	if catalog.IsWorkerPath(file.Path) {
+	if naming.IsWorkerFile(file.Path) {
 		return true
 	}
 	for name, global := range file.Globals {
-		if catalog.TalksToParent("", name) {
+		if catalog.ParentChannels[name] {
 			return true
 		}
 		for _, load := range global.Loads {
-			if catalog.TalksToParent(name, load.User().Name()) {
+			if catalog.ParentChannels[name+"."+load.User().Name()] {
 				return true
 			}
 		}
@@ -96,7 +96,7 @@ func answersParent(file *ir.File) bool {
 }
 
 // isSentAway reports whether a function is only turned into text, or given to a pool, so that it runs elsewhere.
-func (p *Program) isSentAway(fn *ir.Func) bool {
+func (p Handlers) isSentAway(fn *ir.Func) bool {
 	uses := []ir.Node{fn.Site}
 	if v := fn.Site.User().Var(); v != nil {
 		uses = v.Loads
@@ -106,29 +106,51 @@ func (p *Program) isSentAway(fn *ir.Func) bool {
 		case ir.Template, ir.Binary:
 			return false
 		case ir.Get:
-			return !catalog.GivesText(user.Name())
+			return user.Name() != catalog.ToText
 		case ir.Call:
-			return user.A() == use || p.CallAt(user).Func != nil || !catalog.SendsFunction(CalleeName(user))
+			return user.A() == use || p.CallAt(user).Func != nil || !catalog.SendingMethods[flow.CalleeName(user)]
 		default:
 			return true
 		}
 	})
 }
 
-// callsNearby lists the calls of fn in the files near its own, as runs.
-func (q *query) callsNearby(fn *ir.Func) (runs []Run) {
-	neighbourhood, ok := q.loader.(Neighbourhood)
-	if !ok || !slices.ContainsFunc(q.runs(fn), func(run Run) bool { return run.When == catalog.Unknown && isPublished(run) }) {
+// CallsNearby lists the calls of fn in the files near its own, as runs.
+func (p Handlers) CallsNearby(fn *ir.Func) (runs []flow.Run) {
+	neighbourhood, ok := p.Loader().(Neighbourhood)
+	if !ok || !slices.ContainsFunc(p.Runs(fn), func(run flow.Run) bool { return run.When == catalog.Unknown && run.IsPublished() }) {
 		return nil
 	}
 	for _, other := range neighbourhood.Neighbours(fn.File) {
 		for _, caller := range other.Funcs {
-			for _, call := range q.calls(caller) {
+			for _, call := range p.Calls(caller) {
 				if call.Func == fn && other != fn.File {
-					runs = append(runs, Run{When: catalog.Now, Direct: true, Site: call.Node, Origin: call.Node})
+					runs = append(runs, flow.Run{When: catalog.Now, Direct: true, Site: call.Node, Origin: call.Node})
 				}
 			}
 		}
 	}
 	return runs
 }
+
+// RunsInWorker reports whether a file shows that some of it runs off the main thread.
+// It looks at every name in the file, so ask it last.
+func (p Handlers) RunsInWorker(file *ir.File) bool {
+	return workerFiles.Of(p.Program, file, func() bool { return p.namesWorkerAPI(file) || answersParent(file) })
+}
+
+func (p Handlers) namesWorkerAPI(file *ir.File) bool {
+	for _, fn := range file.Funcs {
+		for n := range fn.All() {
+			if n.Op() != ir.Load && n.Op() != ir.Get {
+				continue
+			}
+			if v := p.ValueOf(n); v.Kind == flow.Host && v.API.Role == catalog.Worker {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var workerFiles, workerImports flow.PerFile[bool]

@@ -1,24 +1,25 @@
-package flow
+package state
 
 import (
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
 // Overtaking says why a reader can get to its end before a writer, where both were started by the same code.
 type Overtaking struct {
-	Reader, Writer Settlement // what each waits for
+	Reader, Writer flow.Settlement // what each waits for
 	// Always is set where the reader is sure to be first.
 	Always bool
 }
 
 // leg is what is left of a route once it has parted from another.
 type leg struct {
-	Route
-	turns  []Settlement // the waits that need the event loop to turn
-	timers float64      // the sum of their delays, where each is a timer with a known one; otherwise negative
+	flow.Route
+	turns  []flow.Settlement // the waits that need the event loop to turn
+	timers float64           // the sum of their delays, where each is a timer with a known one; otherwise negative
 }
 
 // safeGap is the delay, in milliseconds, from which a timer cannot be due before an immediate of the main script.
@@ -26,7 +27,7 @@ const safeGap = 15
 
 // Overtakes reports whether the route to a reader can end before the route to a writer, once the two have parted.
 // It is false where the host fixes their order, where one waits for the other, and where flow cannot tell.
-func (p *Program) Overtakes(toReader, toWriter Route) (Overtaking, bool) {
+func (p State) Overtakes(toReader, toWriter flow.Route) (Overtaking, bool) {
 	shared := 0
 	for shared < min(len(toReader), len(toWriter)) && toReader[shared].Site == toWriter[shared].Site &&
 		toReader[shared].Enters == toWriter[shared].Enters {
@@ -37,7 +38,7 @@ func (p *Program) Overtakes(toReader, toWriter Route) (Overtaking, bool) {
 	if !readerKnown || !writerKnown || !reader.Deferred() || len(writer.turns) == 0 || !p.areIndependent(reader, writer) {
 		return Overtaking{}, false
 	}
-	found := Overtaking{Writer: writer.turns[len(writer.turns)-1], Reader: Settlement{When: catalog.Microtask}, Always: true}
+	found := Overtaking{Writer: writer.turns[len(writer.turns)-1], Reader: flow.Settlement{When: catalog.Microtask}, Always: true}
 	if len(reader.turns) == 0 {
 		return found, true
 	}
@@ -45,7 +46,7 @@ func (p *Program) Overtakes(toReader, toWriter Route) (Overtaking, bool) {
 	only := func(l leg, when catalog.When) bool { return len(l.turns) == 1 && l.turns[0].When == when }
 	// A 0 ms timer and an immediate race only where they are set before the timers phase.
 	contexts := p.Since(nil, writer.Route[0].Site)
-	tied := len(contexts) == 0 || slices.ContainsFunc(contexts, func(run Run) bool {
+	tied := len(contexts) == 0 || slices.ContainsFunc(contexts, func(run flow.Run) bool {
 		return run.When <= catalog.Now || run.When == catalog.Immediate
 	})
 	switch {
@@ -65,19 +66,19 @@ func (p *Program) Overtakes(toReader, toWriter Route) (Overtaking, bool) {
 	}
 }
 
-func isUnpredictable(wait Settlement) bool {
+func isUnpredictable(wait flow.Settlement) bool {
 	return wait.When == catalog.IO || wait.When == catalog.Idle
 }
 
 // legOf is false where a wait is not known, and where the leg's end is reached many times or on a user's whim.
-func (p *Program) legOf(route Route, isWriter bool) (leg, bool) {
+func (p State) legOf(route flow.Route, isWriter bool) (leg, bool) {
 	l := leg{Route: route}
 	for _, step := range route {
 		wait := step.Wait
 		switch {
 		case step.When == catalog.Now || wait.WithoutLoop():
 			continue
-		case (step.When == catalog.Event || step.When == catalog.Listener && isWriter) && catalog.IsArrival(step.Event):
+		case (step.When == catalog.Event || step.When == catalog.Listener && isWriter) && catalog.ArrivalEvents[step.Event]:
 			if !isWriter && !p.isOwnRequest(step) {
 				return l, false
 			}
@@ -100,13 +101,13 @@ func (p *Program) legOf(route Route, isWriter bool) (leg, bool) {
 }
 
 // isOwnRequest reports whether a step listens on something that was made in its function, as a request or an image is.
-func (p *Program) isOwnRequest(step Step) bool {
+func (p State) isOwnRequest(step flow.Step) bool {
 	made := p.ValueOf(target(step)).Node
 	return made.Op() == ir.New && made.Fn == step.Site.Fn && catalog.KindOfEvent(nil, step.Event) == catalog.StartEvent
 }
 
 // target is what a step's listener is added to.
-func target(step Step) ir.Node {
+func target(step flow.Step) ir.Node {
 	if step.Origin.Op() == ir.Set {
 		return step.Origin.A()
 	}
@@ -114,7 +115,7 @@ func target(step Step) ir.Node {
 }
 
 // delayArgument gives a timer's delay, and the call whose arguments its function's parameters stand for.
-func (p *Program) delayArgument(wait Settlement, step Step) (delay ir.Node, via *Call) {
+func (p State) delayArgument(wait flow.Settlement, step flow.Step) (delay ir.Node, via *flow.Call) {
 	timer := p.CallAt(wait.Cause)
 	via = p.CallAt(step.Site)
 	switch {
@@ -126,7 +127,7 @@ func (p *Program) delayArgument(wait Settlement, step Step) (delay ir.Node, via 
 	return timer.Arg(wait.API.Delay.Index(timer.ArgCount())), via
 }
 
-func (p *Program) delayOf(wait Settlement, step Step) (float64, bool) {
+func (p State) delayOf(wait flow.Settlement, step flow.Step) (float64, bool) {
 	if wait.When != catalog.Timer || !wait.Exact {
 		return 0, false
 	}
@@ -138,7 +139,7 @@ func (p *Program) delayOf(wait Settlement, step Step) (float64, bool) {
 }
 
 // isRandom reports whether the leg waits for a timer whose delay is drawn at random.
-func (p *Program) isRandom(l leg) bool {
+func (p State) isRandom(l leg) bool {
 	var draws func(n ir.Node) bool
 	draws = func(n ir.Node) bool {
 		if call := p.CallAt(n); call != nil {
@@ -146,7 +147,7 @@ func (p *Program) isRandom(l leg) bool {
 		}
 		return n.Op() == ir.Binary && n.Operator() == ir.Multiply && (draws(n.A()) || draws(n.B()))
 	}
-	return slices.ContainsFunc(l.Route, func(step Step) bool {
+	return slices.ContainsFunc(l.Route, func(step flow.Step) bool {
 		if step.Wait.When != catalog.Timer {
 			return false
 		}
@@ -156,32 +157,32 @@ func (p *Program) isRandom(l leg) bool {
 }
 
 // areIndependent reports whether both legs are taken, and nothing can make the reader wait for the writer.
-func (p *Program) areIndependent(reader, writer leg) bool {
+func (p State) areIndependent(reader, writer leg) bool {
 	first, second := writer.Route[0].Site, reader.Route[0].Site
 	if first.Fn != second.Fn || first == second || !first.Reaches(second, nil) && !second.Reaches(first, nil) ||
 		first.Op() == ir.Await && second.Op() != ir.Await && second.V > first.V {
 		return false
 	}
-	isKept := slices.ContainsFunc(writer.Route, func(step Step) bool {
-		if step.Enters == nil || !step.Site.Op().IsCall() || p.ValueOf(step.Site).Kind != Promise {
+	isKept := slices.ContainsFunc(writer.Route, func(step flow.Step) bool {
+		if step.Enters == nil || !step.Site.Op().IsCall() || p.ValueOf(step.Site).Kind != flow.Promise {
 			return false
 		}
 		end, _ := p.ChainEnd(step.Site)
 		return !end.Has(ir.Unused) || end == second || second.Op().IsCall() && isOnChain(second, step.Site)
 	})
-	return !slices.ContainsFunc(reader.Route, func(step Step) bool {
+	return !slices.ContainsFunc(reader.Route, func(step flow.Step) bool {
 		if step.When == catalog.Microtask && isKept && !step.Wait.Exact {
 			return true
 		}
-		return slices.ContainsFunc(writer.Route, func(other Step) bool { return isLinked(step, other) })
+		return slices.ContainsFunc(writer.Route, func(other flow.Step) bool { return isLinked(step, other) })
 	})
 }
 
 // isLinked reports whether a reader's step waits on the same thing as a writer's, which then fixes their order.
-func isLinked(reader, writer Step) bool {
+func isLinked(reader, writer flow.Step) bool {
 	switch reader.When {
 	case catalog.Event:
-		return writer.When == catalog.Event && PlaceOf(target(writer)) == PlaceOf(target(reader))
+		return writer.When == catalog.Event && flow.PlaceOf(target(writer)) == flow.PlaceOf(target(reader))
 	case catalog.Microtask:
 		// Two calls of one sleep helper have the same Cause, but each has a timer of its own.
 		cause := reader.Wait.Cause

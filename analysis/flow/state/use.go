@@ -1,9 +1,11 @@
-package flow
+package state
 
 import (
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
@@ -22,7 +24,7 @@ const (
 )
 
 // UseOf says what is done with the value of n.
-func (p *Program) UseOf(n ir.Node) Use {
+func (p State) UseOf(n ir.Node) Use {
 	user := n.User()
 	switch op := user.Op(); {
 	case op == ir.Branch, op == ir.Phi && !user.Has(ir.Unused) && p.isTestedLater(user), op == ir.Unary && (user.Operator() == ir.Not || user.Operator() == ir.TypeOf),
@@ -41,7 +43,7 @@ func (p *Program) UseOf(n ir.Node) Use {
 	case call.Role() == catalog.Cancel || call.Role() == catalog.Unlisten:
 		return Released
 	case call.API != nil && (call.API.Pure || call.API.Role == catalog.SetState || call.API.Blocks),
-		catalog.IsReply(NameOf(call.Receiver()), CalleeName(user)):
+		naming.IsReply(flow.NameOf(call.Receiver()), flow.CalleeName(user)):
 		return Consumed
 	default:
 		return Passed
@@ -49,7 +51,7 @@ func (p *Program) UseOf(n ir.Node) Use {
 }
 
 // isTestedLater reports whether a value is tested at once, or is put in a variable whose first use is a test.
-func (p *Program) isTestedLater(n ir.Node) bool {
+func (p State) isTestedLater(n ir.Node) bool {
 	if v := n.User().Var(); v != nil && len(v.Loads) > 0 {
 		n = v.Loads[0]
 	}
@@ -57,24 +59,24 @@ func (p *Program) isTestedLater(n ir.Node) bool {
 }
 
 // IsGuarded reports whether n runs only after a test of something that other functions change.
-func (p *Program) IsGuarded(n ir.Node) bool {
-	return slices.ContainsFunc(Guards(n, nil), p.ReadsSharedState)
+func (p State) IsGuarded(n ir.Node) bool {
+	return slices.ContainsFunc(flow.Guards(n, nil), p.ReadsSharedState)
 }
 
 // ReadsSharedState reports whether an expression reads something that other functions may change.
-func (p *Program) ReadsSharedState(n ir.Node) bool {
+func (p State) ReadsSharedState(n ir.Node) bool {
 	seen := map[*ir.Var]bool{}
 	for pending := []ir.Node{n}; len(pending) > 0; pending = pending[1:] {
 		n := pending[0]
 		switch v := n.Var(); {
-		case n.Op() == ir.This, len(pending)+len(seen) > maxInputs:
+		case n.Op() == ir.This, len(pending)+len(seen) > maxRead:
 			return true
 		case v == nil:
 			pending = slices.AppendSeq(pending, n.Operands())
 		case v.Owner != n.Fn || v.Captured:
 			kind := p.ValueOf(n).Kind
-			isFixed := len(v.Stores) == 1 && v.Stores[0].Op() == ir.Init && (kind == Constant || v.Kind == ir.Parameter)
-			if !isFixed && (v.Kind != ir.Global || kind != Host) {
+			isFixed := len(v.Stores) == 1 && v.Stores[0].Op() == ir.Init && (kind == flow.Constant || v.Kind == ir.Parameter)
+			if !isFixed && (v.Kind != ir.Global || kind != flow.Host) {
 				return true
 			}
 		case v.Kind != ir.Parameter && !seen[v]:
@@ -86,3 +88,6 @@ func (p *Program) ReadsSharedState(n ir.Node) bool {
 	}
 	return false
 }
+
+// maxRead bounds the instructions that one expression is followed through.
+const maxRead = 300

@@ -1,8 +1,9 @@
-package flow
+package state
 
 import (
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
@@ -11,24 +12,22 @@ import (
 const maxHelpers = 4
 
 // ExitsAtOnce reports whether a call certainly ends the process, with no await on the way.
-func (p *Program) ExitsAtOnce(call *Call) bool {
+func (p State) ExitsAtOnce(call *flow.Call) bool {
 	if call.Func == nil || !isLastAct(call.Node) {
 		return call.Role() == catalog.Exit
 	}
-	q := p.ask()
-	defer q.done()
 	// Nothing follows an exit, so only each helper's last call can lead to one.
 	var way []ir.Node
-	for at := *call; at.Func != nil && !at.Func.Generator && len(way) < maxHelpers; {
+	for at := call; at.Func != nil && !at.Func.Generator && len(way) < maxHelpers; {
 		last := lastCall(at.Func)
 		if !last.Valid() || !isLastAct(last) {
 			return false
 		}
 		way = append(way, last)
-		if at, _ = q.resolve(last); at.Role() == catalog.Exit {
+		if at = p.CallAt(last); at.Role() == catalog.Exit {
 			return !slices.ContainsFunc(way, func(n ir.Node) bool {
-				awaits, _ := LastAwaits(n)
-				return len(awaits) > 0 || !Unavoidable(n)
+				awaits, _ := flow.LastAwaits(n)
+				return len(awaits) > 0 || !flow.Unavoidable(n)
 			})
 		}
 	}
@@ -55,9 +54,9 @@ func lastCall(fn *ir.Func) ir.Node {
 
 // LeavesPending gives the call, this one or one inside it, whose work is not done when this one returns, or nil.
 // It counts writes, and work that has a callback or an await waiting for it; not listeners, intervals or watchdogs.
-func (p *Program) LeavesPending(call *Call) *Call { return p.leavesPending(call, maxHelpers) }
+func (p State) LeavesPending(call *flow.Call) *flow.Call { return p.leavesPending(call, maxHelpers) }
 
-func (p *Program) leavesPending(call *Call, depth int) *Call {
+func (p State) leavesPending(call *flow.Call, depth int) *flow.Call {
 	if call.API != nil && p.startsWork(call) {
 		return call
 	}
@@ -72,7 +71,7 @@ func (p *Program) leavesPending(call *Call, depth int) *Call {
 		if work := p.pendingIn(fn, call, depth); work != nil {
 			return work
 		}
-		if fn.Async && HasAwait(fn.Code) {
+		if fn.Async && flow.HasAwait(fn.Code) {
 			return call
 		}
 	}
@@ -80,19 +79,19 @@ func (p *Program) leavesPending(call *Call, depth int) *Call {
 }
 
 // pendingIn finds a write that fn may start, or other work that it always starts.
-func (p *Program) pendingIn(fn *ir.Func, via *Call, depth int) *Call {
-	if !p.Effects(fn).Has(Schedules | StartsWrite) {
+func (p State) pendingIn(fn *ir.Func, via *flow.Call, depth int) *flow.Call {
+	if !p.Effects(fn).Has(flow.Schedules | flow.StartsWrite) {
 		return nil
 	}
 	calls := p.Calls(fn)
 	for i := range calls {
 		inner := &calls[i]
 		effects := p.CallEffects(inner)
-		if !effects.Has(StartsWrite) && (!effects.Has(Schedules) || !Unavoidable(inner.Node)) {
+		if !effects.Has(flow.StartsWrite) && (!effects.Has(flow.Schedules) || !flow.Unavoidable(inner.Node)) {
 			continue
 		}
 		work := p.leavesPending(inner, depth-1)
-		if work != nil && (work.API != nil && work.API.Writes && !p.rulesOut(via, inner.Node) || Unavoidable(inner.Node) && !isHousekeeping(work)) {
+		if work != nil && (work.API != nil && work.API.Writes && !p.RulesOut(via, inner.Node) || flow.Unavoidable(inner.Node) && !isHousekeeping(work)) {
 			return work
 		}
 	}
@@ -100,22 +99,11 @@ func (p *Program) pendingIn(fn *ir.Func, via *Call, depth int) *Call {
 }
 
 // isHousekeeping is true of a timer or tick inside a helper, which its caller need not know of.
-func isHousekeeping(work *Call) bool {
+func isHousekeeping(work *flow.Call) bool {
 	return work.API != nil && work.API.When != catalog.IO && work.API.When != catalog.Unknown && !work.API.Promise
 }
 
-// HasAwait reports whether any of the instructions is an await. An async function with none runs to its end at once.
-func HasAwait(code []ir.Instr) bool {
-	return slices.ContainsFunc(code, func(in ir.Instr) bool { return in.Op == ir.Await })
-}
-
-func (p *Program) rulesOut(via *Call, n ir.Node) bool {
-	q := p.ask()
-	defer q.done()
-	return q.rulesOut(via, n)
-}
-
-func (p *Program) startsWork(call *Call) bool {
+func (p State) startsWork(call *flow.Call) bool {
 	api := call.API
 	switch {
 	case api.Writes, api.Settles == catalog.IO, call.Promisified && api.When == catalog.IO:
@@ -126,7 +114,7 @@ func (p *Program) startsWork(call *Call) bool {
 	callback := p.ValueOf(call.Arg(api.Callbacks.Index(call.ArgCount())))
 	if api.When == catalog.Timer {
 		// A timer that is kept may be cleared, and one that exits is a watchdog.
-		return call.Node.Has(ir.Unused) && callback.Func() != nil && !p.Effects(callback.Func()).Has(ExitsProcess)
+		return call.Node.Has(ir.Unused) && callback.Func() != nil && !p.Effects(callback.Func()).Has(flow.ExitsProcess)
 	}
-	return callback.Kind == Function || api.Role == catalog.Then
+	return callback.Kind == flow.Function || api.Role == catalog.Then
 }

@@ -1,18 +1,19 @@
-package flow
+package loops
 
 import (
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
 // judgeWait looks for an input that only later code changes.
-func (q *query) judgeWait(in *inputs, c *changes) Verdict {
-	if in.lags && len(in.clocks) == 0 && !in.onlyCopies() || c.hidden || slices.ContainsFunc(c.unseen, q.entersPackage) {
+func (p Loops) judgeWait(in *inputs, c *changes) Verdict {
+	if in.lags && len(in.clocks) == 0 && !in.onlyCopies() || c.hidden || slices.ContainsFunc(c.unseen, p.entersPackage) {
 		return Verdict{}
 	}
-	if len(c.unseen) > 0 && catalog.FakesTimers(c.unseen[0].Node.Fn.File.Text) {
+	if len(c.unseen) > 0 && p.FakesTimers(c.unseen[0].Node.Fn.File) {
 		return Verdict{}
 	}
 	var wait Verdict
@@ -20,12 +21,12 @@ func (q *query) judgeWait(in *inputs, c *changes) Verdict {
 		if isIndex(read, in.round) {
 			return Verdict{}
 		}
-		writers := q.laterWriters(read, in)
-		if len(writers) == 0 && wait.Ending == MayEnd && q.isSetByHost(read, c) {
+		writers := p.laterWriters(read, in)
+		if len(writers) == 0 && wait.Ending == MayEnd && p.isSetByHost(read, c) {
 			wait = Verdict{Ending: OnCallback, Subject: read, NeedsLoop: true}
 		}
 		for _, writer := range writers {
-			timing := q.timingOf(writer)
+			timing := p.timingOf(writer)
 			// An unseen call can emit an event, or call a method, but it cannot empty a queue.
 			if len(c.unseen) > 0 && !timing.queued {
 				return Verdict{}
@@ -44,27 +45,17 @@ func (q *query) judgeWait(in *inputs, c *changes) Verdict {
 
 // isSetByHost reports whether a read is of state that the host changes between tasks: that of a request or a socket,
 // or, where the round does nothing but wait, the page or a global that another script will define.
-func (q *query) isSetByHost(read ir.Node, c *changes) bool {
-	if read.Op() == ir.Get && !q.isOwnData(read.A()) && catalog.IsHostState(read.Name()) {
-		return !slices.ContainsFunc(c.unseen, func(call *Call) bool { return call.Receiver().Valid() || !call.Node.Has(ir.Unused) })
+func (p Loops) isSetByHost(read ir.Node, c *changes) bool {
+	if read.Op() == ir.Get && !p.isOwnData(read.A()) && catalog.HostState[read.Name()] {
+		return !slices.ContainsFunc(c.unseen, func(call *flow.Call) bool { return call.Receiver().Valid() || !call.Node.Has(ir.Unused) })
 	}
 	if !c.isIdle() || len(c.unseen) > 0 {
 		return false
 	}
 	if read.Op() == ir.Get {
-		return q.value(read.A()).API == catalog.GlobalObject() && q.value(read).Kind != Host
+		return p.ValueOf(read.A()).API == catalog.GlobalObject() && p.ValueOf(read).Kind != flow.Host
 	}
-	return read.Op() == ir.Call || read.Var().Kind == ir.Global && q.value(read).Kind == External
-}
-
-// exporter is the variable of another file that a Load of an import reads, or nil.
-func (q *query) exporter(load ir.Node) *ir.Var {
-	if v := load.Var(); v != nil && v.Import != nil {
-		if file := q.loader.Import(load.Fn.File, v.Import.Specifier); file != nil {
-			return q.facts(file).names().exports[v.Import.Name].Var
-		}
-	}
-	return nil
+	return read.Op() == ir.Call || read.Var().Kind == ir.Global && p.ValueOf(read).Kind == flow.External
 }
 
 // onlyCopies reports whether the tests lag because the round copies one value: `status = job.status`.
@@ -82,15 +73,15 @@ func (in *inputs) onlyCopies() bool {
 
 // exposesOthers reports whether an unseen call may change the awaited object, or some other input.
 func (in *inputs) exposesOthers(c *changes, awaited ir.Node) bool {
-	root := RootOf(awaited)
-	if root != awaited && !in.isOwnData(awaited.A()) && len(c.unseen) > 0 || root.Var() != nil && !in.value(root).isPrimitive() &&
-		slices.ContainsFunc(c.unseen, func(call *Call) bool { return gets(call, root.Var()) }) {
+	root := flow.RootOf(awaited)
+	if root != awaited && !in.isOwnData(awaited.A()) && len(c.unseen) > 0 || root.Var() != nil && !in.ValueOf(root).IsPrimitive() &&
+		slices.ContainsFunc(c.unseen, func(call *flow.Call) bool { return gets(call, root.Var()) }) {
 		return true
 	}
 	others := *in
 	others.contents = nil
 	others.reads = slices.DeleteFunc(slices.Clone(in.reads), func(read ir.Node) bool {
-		return PlaceOf(read) == PlaceOf(awaited) || read == root || read.A() == awaited
+		return flow.PlaceOf(read) == flow.PlaceOf(awaited) || read == root || read.A() == awaited
 	})
 	return others.exposedTo(c)
 }
@@ -106,40 +97,26 @@ func isIndex(read ir.Node, r *round) bool {
 }
 
 // laterWriters lists what changes a read's place, or the collection in it, from outside the functions of the round.
-func (q *query) laterWriters(read ir.Node, in *inputs) []ir.Node {
-	writers := slices.Clone(q.Writes(read))
-	if exported := q.exporter(read); exported != nil {
+func (p Loops) laterWriters(read ir.Node, in *inputs) []ir.Node {
+	writers := slices.Clone(p.Writes(read))
+	if exported := p.ExporterOf(read); exported != nil {
 		writers = slices.Clone(exported.Stores)
 	}
-	if read.Op() == ir.Get && read.Name() != "" && read.Name() != catalog.Length && !q.isOwnData(read.A()) {
+	if read.Op() == ir.Get && read.Name() != "" && read.Name() != catalog.Length && !p.isOwnData(read.A()) {
 		// The object may go by another name in the callback.
-		for _, set := range q.Assignments(read.Fn.File, read.Name()) {
-			if AllLater(q.since(nil, set)) {
+		for _, set := range p.Assignments(read.Fn.File, read.Name()) {
+			if flow.AllLater(p.Since(nil, set)) {
 				writers = append(writers, set)
 			}
 		}
 	}
-	if slices.Contains(in.contents, read) || read.User().Op() == ir.Get && q.value(read).Kind == Host {
-		writers = append(writers, q.Mutations(read)...)
+	if slices.Contains(in.contents, read) || read.User().Op() == ir.Get && p.ValueOf(read).Kind == flow.Host {
+		writers = append(writers, p.Mutations(read)...)
 	}
 	return slices.DeleteFunc(writers, func(writer ir.Node) bool {
 		return writer.Op() == ir.Init || writer.Op() == ir.Define || writer.Fn.Kind == ir.Constructor || writer.Fn.Parent == nil ||
 			in.round.runs(writer.Fn)
 	})
-}
-
-// Mutations lists the calls, such as push, and the Sets of elements that change the collection in the place that n reads.
-func (p *Program) Mutations(n ir.Node) []ir.Node {
-	var found []ir.Node
-	for _, read := range p.Reads(n) {
-		for user := range read.Users() {
-			call := p.CallAt(user)
-			if call != nil && call.Receiver() == read && call.API != nil && call.API.Mutates || user.Op() == ir.Set && user.A() == read && user.C().Valid() {
-				found = append(found, user)
-			}
-		}
-	}
-	return found
 }
 
 // writerTiming sums up the ways in which a write comes to run.
@@ -149,12 +126,12 @@ type writerTiming struct {
 	byMicrotask bool // some way may need no turn of the event loop
 }
 
-func (q *query) timingOf(writer ir.Node) writerTiming {
+func (p Loops) timingOf(writer ir.Node) writerTiming {
 	timing := writerTiming{queued: true}
-	runs := q.since(nil, writer)
+	runs := p.Since(nil, writer)
 	timing.later = len(runs) == 0
 	for _, run := range runs {
-		when := q.waitOf(run).When
+		when := p.WaitOf(run).When
 		timing.later = timing.later || run.When != catalog.Now
 		timing.queued = timing.queued && (run.When.Queued() || run.When == catalog.Now)
 		timing.byMicrotask = timing.byMicrotask || run.When != catalog.Now && (when <= catalog.Microtask || when == catalog.Framework)

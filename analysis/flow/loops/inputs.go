@@ -1,8 +1,9 @@
-package flow
+package loops
 
 import (
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/syntax"
@@ -10,7 +11,7 @@ import (
 
 // inputs is what the tests of a round depend on.
 type inputs struct {
-	*query
+	Loops
 	round *round
 	// reads are the Loads and Gets whose places the round's own code does not assign, and the searches of the page.
 	reads []ir.Node
@@ -30,8 +31,8 @@ type inputs struct {
 // maxInputs bounds the instructions that are read for the tests of one round.
 const maxInputs = 300
 
-func (q *query) inputsOf(r *round, tests ...ir.Node) *inputs {
-	in := &inputs{query: q, round: r, budget: maxInputs}
+func (p Loops) inputsOf(r *round, tests ...ir.Node) *inputs {
+	in := &inputs{Loops: p, round: r, budget: maxInputs}
 	for _, test := range tests {
 		in.visit(test)
 	}
@@ -51,13 +52,13 @@ func (in *inputs) visit(n ir.Node) {
 		in.load(n)
 	case op == ir.Get:
 		in.operands(n)
-		if getter := in.getter(n); getter != nil {
+		if getter := in.GetterOf(n); getter != nil {
 			in.inline(getter)
 		} else {
 			in.reads = append(in.reads, n)
 		}
 	case op == ir.Call, op == ir.New:
-		in.call(in.callAt(n))
+		in.call(in.CallAt(n))
 	case op == ir.Phi:
 		in.operands(n)
 		for b := n.Fn.Dominator(n.Block()); b != ir.NoBlock && b < n.Block(); b++ {
@@ -108,7 +109,7 @@ func (in *inputs) load(load ir.Node) {
 		in.path = append(in.path, store)
 		in.visit(store.A())
 		if !isFresh {
-			for _, guard := range Guards(store, store.Fn.LoopOf(store.V)) {
+			for _, guard := range flow.Guards(store, store.Fn.LoopOf(store.V)) {
 				if !slices.Contains(in.round.tests, guard) {
 					in.visit(guard)
 				}
@@ -118,13 +119,13 @@ func (in *inputs) load(load ir.Node) {
 	}
 }
 
-func (in *inputs) call(call *Call) {
+func (in *inputs) call(call *flow.Call) {
 	receiver := call.Receiver()
 	switch api := call.API; {
-	case in.ownEffects(call).Has(ReadsClock):
+	case in.OwnEffects(call).Has(flow.ReadsClock):
 		in.clocks = append(in.clocks, call.Node)
 		return
-	case call.Func != nil && !call.Func.Generator && call.Node.Op() == ir.Call && !mayBeOverridden(call):
+	case call.Func != nil && !call.Func.Generator && call.Node.Op() == ir.Call && !flow.MayBeOverridden(call):
 		in.inline(call.Func)
 	case receiver.Op() == ir.RegExp: // a literal is a new object each time, so it keeps no lastIndex
 	case call.Role() == catalog.FindByID, call.Role() == catalog.FindBySelector:
@@ -132,7 +133,7 @@ func (in *inputs) call(call *Call) {
 	case api == nil && in.readsClock(receiver): // new Date().getSeconds()
 	case api == nil, !api.Pure, api.Role != catalog.Plain, api.Callbacks != 0 && api.Results != catalog.Converted:
 		in.varies = true
-	case api.ByName() || in.value(receiver).Kind != Host || in.value(receiver).API.IsInstance():
+	case api.ByName() || in.ValueOf(receiver).Kind != flow.Host || in.ValueOf(receiver).API.IsInstance():
 		in.visit(receiver)
 		in.contents = append(in.contents, receiver)
 	case call.ArgCount() == 0: // process.memoryUsage()
@@ -188,7 +189,7 @@ func (in *inputs) changedBy(c *changes) bool {
 		}
 	}
 	return slices.ContainsFunc(in.contents, func(object ir.Node) bool {
-		return !in.value(object).isPrimitive() && (in.mutatedIn(c, object) ||
+		return !in.ValueOf(object).IsPrimitive() && (in.mutatedIn(c, object) ||
 			slices.ContainsFunc(c.sets, func(set ir.Node) bool { return in.mayBeSame(set.A(), object) }))
 	})
 }
@@ -220,14 +221,14 @@ func (in *inputs) exposedTo(c *changes) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(in.contents, func(object ir.Node) bool { return !in.value(object).isPrimitive() })
+	return slices.ContainsFunc(in.contents, func(object ir.Node) bool { return !in.ValueOf(object).IsPrimitive() })
 }
 
 // isReachable reports whether an unseen call can change what a Load gives: the variable, or the object that a
 // comparison converts.
 func (in *inputs) isReachable(load ir.Node, c *changes) bool {
 	v := load.Var()
-	if kind := in.value(load).Kind; kind == Host && v.Kind == ir.Global || kind == Function || kind == Class {
+	if kind := in.ValueOf(load).Kind; kind == flow.Host && v.Kind == ir.Global || kind == flow.Function || kind == flow.Class {
 		return false
 	}
 	if v.Kind == ir.Global || v.Import != nil || v.TopLevel && load.Fn.File.Kind != syntax.Plain ||
@@ -235,14 +236,14 @@ func (in *inputs) isReachable(load ir.Node, c *changes) bool {
 		return true
 	}
 	user := load.User()
-	if in.value(load).isPrimitive() || user.Op() == ir.Branch || user.Op() == ir.Get || user.Operator().IsEquality() {
+	if in.ValueOf(load).IsPrimitive() || user.Op() == ir.Branch || user.Op() == ir.Get || user.Operator().IsEquality() {
 		return false
 	}
-	return slices.ContainsFunc(c.unseen, func(call *Call) bool { return gets(call, v) })
+	return slices.ContainsFunc(c.unseen, func(call *flow.Call) bool { return gets(call, v) })
 }
 
 // gets reports whether a call has the variable as its receiver or an argument.
-func gets(call *Call, v *ir.Var) bool {
+func gets(call *flow.Call, v *ir.Var) bool {
 	for operand := range call.Node.Operands() {
 		if operand.Var() == v {
 			return true
@@ -258,7 +259,7 @@ func (in *inputs) boundsStuckIndex(get ir.Node, c *changes) bool {
 	index := comparison.A().Var()
 	return get.Name() == catalog.Length && comparison.Operator().IsComparison() && list != nil && index != nil &&
 		index.Kind != ir.Const && len(index.Stores) > 0 && index.Stores[0].A().Op() == ir.Number &&
-		!slices.ContainsFunc(c.unseen, func(call *Call) bool {
-			return gets(call, list) || RootOf(call.Receiver()).Var() == list
+		!slices.ContainsFunc(c.unseen, func(call *flow.Call) bool {
+			return gets(call, list) || flow.RootOf(call.Receiver()).Var() == list
 		})
 }

@@ -1,56 +1,57 @@
-package flow
+package loops
 
 import (
 	"math"
 	"slices"
 	"time"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
 // judgeSpin says whether a round only passes the time. known has the inputs of all its tests.
-func (q *query) judgeSpin(r *round, known *inputs) Verdict {
+func (p Loops) judgeSpin(r *round, known *inputs) Verdict {
 	if known.varies && len(r.tests) != 2 { // the clock, and a cap on the turns
 		return Verdict{}
 	}
 	var clock ir.Node
 	for _, test := range r.tests {
 		// `while (Date.now() === start)` waits for less than one tick, to measure the clock.
-		if in := q.inputsOf(r, test); !in.varies && len(in.clocks) > 0 && !test.A().Operator().IsEquality() {
+		if in := p.inputsOf(r, test); !in.varies && len(in.clocks) > 0 && !test.A().Operator().IsEquality() {
 			clock = in.clocks[0]
 		}
 	}
-	if !clock.Valid() || q.doesWork(r, known.varies) {
+	if !clock.Valid() || p.doesWork(r, known.varies) {
 		return Verdict{}
 	}
 	return Verdict{Ending: OnClock, Subject: clock}
 }
 
 // doesWork reports whether a round leaves anything behind but the time and a count of its own turns.
-func (q *query) doesWork(r *round, hasOtherTests bool) bool {
-	c := q.changesOf(r)
+func (p Loops) doesWork(r *round, hasOtherTests bool) bool {
+	c := p.changesOf(r)
 	if c.hidden || len(c.sets) > 0 || len(c.mutated) > 0 ||
-		slices.ContainsFunc(c.unseen, func(call *Call) bool { return !q.inputsOf(r).readsClock(call.Node) }) {
+		slices.ContainsFunc(c.unseen, func(call *flow.Call) bool { return !p.inputsOf(r).readsClock(call.Node) }) {
 		return true
 	}
 	// Running a function of the project for a while is a benchmark, unless that function reads the clock.
-	if slices.ContainsFunc(c.entered, func(fn *ir.Func) bool { return !q.effects(fn).Has(ReadsClock) }) {
+	if slices.ContainsFunc(c.entered, func(fn *ir.Func) bool { return !p.Effects(fn).Has(flow.ReadsClock) }) {
 		return true
 	}
 	for n := range r.nodes() {
-		if n.Op().IsCall() && q.callEffects(q.callAt(n)).Has(Schedules) {
+		if n.Op().IsCall() && p.CallEffects(p.CallAt(n)).Has(flow.Schedules) {
 			return true
 		}
 		// Beside the clock, a test may only cap the turns: `for (let i = 0; i < 1e7; i++) if (late()) break`.
-		if hasOtherTests && (n.Op() == ir.Done || n.Op() == ir.Get && n.C().Valid() || n.Op().IsCall() && !q.inputsOf(r).readsClock(n)) {
+		if hasOtherTests && (n.Op() == ir.Done || n.Op() == ir.Get && n.C().Valid() || n.Op().IsCall() && !p.inputsOf(r).readsClock(n)) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(c.stores, func(store ir.Node) bool {
 		isKept := slices.ContainsFunc(store.Var().Loads, func(load ir.Node) bool { return !r.contains(load) })
-		isCount := store.A().Operator() == ir.Increment && len(c.stores) == 1 && len(Guards(store, store.Fn.LoopOf(store.V))) <= len(r.tests)
-		return isKept && !isCount && !q.inputsOf(r).readsClock(store.A())
+		isCount := store.A().Operator() == ir.Increment && len(c.stores) == 1 && len(flow.Guards(store, store.Fn.LoopOf(store.V))) <= len(r.tests)
+		return isKept && !isCount && !p.inputsOf(r).readsClock(store.A())
 	})
 }
 
@@ -66,15 +67,13 @@ func (a timeSum) plus(b timeSum, sign float64) timeSum {
 
 // SpinTime is how long a loop that ends OnClock runs, counted from the clock reading before it.
 // via is a call of its function, or nil. It is false where the time is not a constant.
-func (p *Program) SpinTime(loop *Loop, via *Call) (time.Duration, bool) {
-	q := p.ask()
-	defer q.done()
+func (p Loops) SpinTime(loop *Loop, via *flow.Call) (time.Duration, bool) {
 	for _, test := range iteration(loop.Fn, loop.Loop).tests {
 		comparison := test.A()
 		if !comparison.Operator().IsComparison() {
 			continue
 		}
-		sum := q.timeSum(comparison.A(), loop, via, maxAliases).plus(q.timeSum(comparison.B(), loop, via, maxAliases), -1)
+		sum := p.timeSum(comparison.A(), loop, via, maxTerms).plus(p.timeSum(comparison.B(), loop, via, maxTerms), -1)
 		if ms := -sum.constant / sum.now; sum.now == -sum.before && ms > 0 && ms < float64(math.MaxInt32) {
 			return time.Duration(ms * float64(time.Millisecond)), true
 		}
@@ -82,16 +81,16 @@ func (p *Program) SpinTime(loop *Loop, via *Call) (time.Duration, bool) {
 	return 0, false
 }
 
-func (q *query) timeSum(n ir.Node, loop *Loop, via *Call, depth int) timeSum {
+func (p Loops) timeSum(n ir.Node, loop *Loop, via *flow.Call, depth int) timeSum {
 	unknown := timeSum{constant: math.NaN()}
-	if number, ok := q.Number(n, via); ok {
+	if number, ok := p.Number(n, via); ok {
 		return timeSum{constant: number}
 	}
 	if depth == 0 {
 		return unknown
 	}
-	of := func(n ir.Node) timeSum { return q.timeSum(n, loop, via, depth-1) }
-	switch call, v := q.callAt(n), n.Var(); {
+	of := func(n ir.Node) timeSum { return p.timeSum(n, loop, via, depth-1) }
+	switch call, v := p.CallAt(n), n.Var(); {
 	case n.Operator() == ir.Add && n.Op() == ir.Binary:
 		return of(n.A()).plus(of(n.B()), 1)
 	case n.Operator() == ir.Subtract && n.Op() == ir.Binary:
@@ -104,9 +103,9 @@ func (q *query) timeSum(n ir.Node, loop *Loop, via *Call, depth int) timeSum {
 			return of(last.A())
 		}
 	case call == nil || call.API == nil:
-	case catalog.GivesTimeOfReceiver(call.API):
+	case call.API.Has(catalog.GivesOwnTime):
 		return of(call.Receiver())
-	case !q.ownEffects(call).Has(ReadsClock) || !catalog.CountsMilliseconds(call.API):
+	case !p.OwnEffects(call).Has(flow.ReadsClock) || call.API.Has(catalog.OtherTimeUnit):
 	case n.Fn == loop.Fn && loop.Contains(n.V):
 		return timeSum{now: 1}
 	default:
@@ -116,13 +115,16 @@ func (q *query) timeSum(n ir.Node, loop *Loop, via *Call, depth int) timeSum {
 }
 
 // CountsMilliseconds reports whether a loop that ends OnClock compares times in milliseconds.
-func (p *Program) CountsMilliseconds(loop *Loop) bool {
+func (p Loops) CountsMilliseconds(loop *Loop) bool {
 	elapsed := loop.Fn.Node(loop.Test.End - 1).A().A()
 	if elapsed.Operator() == ir.Subtract {
 		elapsed = elapsed.A()
 	}
-	if call := p.CallAt(elapsed); call != nil && call.API != nil && catalog.GivesTimeOfReceiver(call.API) {
+	if call := p.CallAt(elapsed); call != nil && call.API.Has(catalog.GivesOwnTime) {
 		elapsed = call.Receiver()
 	}
-	return elapsed == loop.Subject && catalog.CountsMilliseconds(p.CallAt(elapsed).API)
+	return elapsed == loop.Subject && !p.CallAt(elapsed).API.Has(catalog.OtherTimeUnit)
 }
+
+// maxTerms bounds how deep a sum of times is followed.
+const maxTerms = 8

@@ -1,8 +1,9 @@
-package flow
+package loops
 
 import (
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
@@ -35,7 +36,7 @@ func counted(n ir.Node) ir.Node {
 	return n
 }
 
-func (q *query) counterOf(loop *ir.Loop, r *round, via *Call) (counter, bool) {
+func (p Loops) counterOf(loop *ir.Loop, r *round, via *flow.Call) (counter, bool) {
 	if len(r.tests) != 1 {
 		return counter{}, false
 	}
@@ -52,7 +53,7 @@ func (q *query) counterOf(loop *ir.Loop, r *round, via *Call) (counter, bool) {
 		while = negated[while]
 	}
 	for _, side := range sides {
-		if c, ok := q.steps(counted(side[0]).Var(), loop, test.Fn, via); ok {
+		if c, ok := p.steps(counted(side[0]).Var(), loop, test.Fn, via); ok {
 			c.bound, c.while = side[1], while
 			return c, true
 		}
@@ -62,7 +63,7 @@ func (q *query) counterOf(loop *ir.Loop, r *round, via *Call) (counter, bool) {
 }
 
 // steps finds the one Store that moves v in every iteration, and its value before the loop.
-func (q *query) steps(v *ir.Var, loop *ir.Loop, fn *ir.Func, via *Call) (c counter, ok bool) {
+func (p Loops) steps(v *ir.Var, loop *ir.Loop, fn *ir.Func, via *flow.Call) (c counter, ok bool) {
 	if v == nil {
 		return c, false
 	}
@@ -82,7 +83,7 @@ func (q *query) steps(v *ir.Var, loop *ir.Loop, fn *ir.Func, via *Call) (c count
 	if !c.store.Valid() || counted(moved.A()).Var() != v || fn.LoopOf(c.store.V) != loop || !everyIteration(c.store, loop) {
 		return c, false
 	}
-	amount, isConstant := q.Number(moved.B(), via)
+	amount, isConstant := p.Number(moved.B(), via)
 	switch operator := moved.Operator(); {
 	case operator == ir.Increment:
 		c.step = 1
@@ -104,17 +105,17 @@ func everyIteration(n ir.Node, loop *ir.Loop) bool {
 }
 
 // limits gives the counter's start and bound, where both are constants.
-func (q *query) limits(c counter, via *Call) (start, bound float64, ok bool) {
-	start, ok = q.size(c.start, via)
+func (p Loops) limits(c counter, via *flow.Call) (start, bound float64, ok bool) {
+	start, ok = p.size(c.start, via)
 	if !ok || !c.bound.Valid() {
 		return start, 0, ok
 	}
-	bound, ok = q.size(c.bound, via)
+	bound, ok = p.size(c.bound, via)
 	return start, bound, ok
 }
 
 // outgrows reports whether each iteration pushes onto the list whose length is the counter's bound.
-func (q *query) outgrows(c counter, loop *ir.Loop, r *round) bool {
+func (p Loops) outgrows(c counter, loop *ir.Loop, r *round) bool {
 	list := c.bound.A().Var()
 	if c.bound.Name() != catalog.Length || c.step != 1 || list == nil || len(list.Stores) > 1 {
 		return false
@@ -123,8 +124,8 @@ func (q *query) outgrows(c counter, loop *ir.Loop, r *round) bool {
 		if n.Op() != ir.Call || n.B().Var() != list {
 			continue
 		}
-		if api := q.callAt(n).API; api != nil && catalog.Grows(api) && len(n.List()) > 0 && !hasSpread(n) && everyIteration(n, loop) {
-			changes := q.changesOf(r)
+		if api := p.CallAt(n).API; api.Has(catalog.Grows) && len(n.List()) > 0 && !flow.HasSpread(n) && everyIteration(n, loop) {
+			changes := p.changesOf(r)
 			return len(changes.mutated) == 1 && len(changes.unseen)+len(changes.sets) == 0 && !changes.leaves && !changes.hidden
 		}
 	}
@@ -132,33 +133,33 @@ func (q *query) outgrows(c counter, loop *ir.Loop, r *round) bool {
 }
 
 // size is Number, and also knows the length of `new Array(n)` and its typed relatives.
-func (q *query) size(n ir.Node, via *Call) (float64, bool) {
+func (p Loops) size(n ir.Node, via *flow.Call) (float64, bool) {
 	if v := n.A().Var(); n.Op() == ir.Get && n.Name() == catalog.Length && v != nil && len(v.Stores) == 1 {
-		if made := v.Stores[0].A(); made.Op() == ir.New && len(made.List()) == 1 && catalog.TakesLength(CalleeName(made)) {
+		if made := v.Stores[0].A(); made.Op() == ir.New && len(made.List()) == 1 && p.CallAt(made).API.Has(catalog.TakesLength) {
 			n = made.Arg(0)
 		}
 	}
-	return q.Number(n, via)
+	return p.Number(n, via)
 }
 
 // maxSimulated bounds the steps taken to see whether a fraction lands on its bound.
 const maxSimulated = 100_000
 
 // diverges reports whether the counter can never meet its bound.
-func (q *query) diverges(c counter, r *round) bool {
-	start, bound, known := q.limits(c, nil)
+func (p Loops) diverges(c counter, r *round) bool {
+	start, bound, known := p.limits(c, nil)
 	switch c.while {
 	case ir.Less, ir.LessEqual, ir.Greater, ir.GreaterEqual:
 		isUpper := c.while == ir.Less || c.while == ir.LessEqual
 		if isUpper == (c.step > 0) || known && (isUpper && start > bound || !isUpper && start < bound) {
 			return false
 		}
-		in, changes := q.inputsOf(r, c.bound), q.changesOf(r)
+		in, changes := p.inputsOf(r, c.bound), p.changesOf(r)
 		isPlainLength := c.bound.Name() == catalog.Length && c.bound.A().Var() != nil &&
-			!slices.ContainsFunc(changes.unseen, func(call *Call) bool { return gets(call, c.bound.A().Var()) })
+			!slices.ContainsFunc(changes.unseen, func(call *flow.Call) bool { return gets(call, c.bound.A().Var()) })
 		return !in.varies && len(in.clocks) == 0 && !changes.leaves && !in.changedBy(changes) && (isPlainLength || !in.exposedTo(changes))
 	case ir.StrictNotEqual:
-		if !known || q.changesOf(r).leaves {
+		if !known || p.changesOf(r).leaves {
 			return false
 		}
 		for range maxSimulated {

@@ -1,11 +1,19 @@
-package flow
+// Package handlers finds the functions that the host runs again and again while others wait, the code that they
+// reach, and the thread that it runs on.
+package handlers
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
+
+// Handlers answers questions about the handlers of a program.
+type Handlers struct{ *flow.Program }
 
 // HandlerKind says what a handler answers.
 type HandlerKind uint8
@@ -30,38 +38,22 @@ type Handler struct {
 	Configured bool
 }
 
-// HandlerOf says whether fn itself is a handler, as far as its own file shows.
-func (p *Program) HandlerOf(fn *ir.Func) Handler {
-	q := p.ask()
-	defer q.done()
-	return q.handlerOf(fn)
-}
-
-// KindOfRun says what kind of handler a run makes of its function.
-func (p *Program) KindOfRun(run Run) HandlerKind {
-	q := p.ask()
-	defer q.done()
-	return q.kindOfRun(run)
-}
-
 // ReachedFrom finds the nearest handler in fn's file that leads to fn, by calls and by callbacks. The chain has each
 // call or scheduling site on the way, starting in the handler. It is empty where fn is the handler itself.
-func (p *Program) ReachedFrom(fn *ir.Func) (handler Handler, chain []ir.Node) {
-	q := p.ask()
-	defer q.done()
+func (p Handlers) ReachedFrom(fn *ir.Func) (handler Handler, chain []ir.Node) {
 	type link struct {
 		site ir.Node
 		to   *ir.Func
 	}
 	leadsTo := map[*ir.Func]link{fn: {}}
-	for queue := []*ir.Func{fn}; len(queue) > 0 && len(leadsTo) < maxCallers; queue = queue[1:] {
-		if handler := q.handlerOf(queue[0]); handler.Kind != NoHandler {
+	for queue := []*ir.Func{fn}; len(queue) > 0 && len(leadsTo) < flow.MaxCallers; queue = queue[1:] {
+		if handler := p.HandlerOf(queue[0]); handler.Kind != NoHandler {
 			for step := leadsTo[queue[0]]; step.to != nil; step = leadsTo[step.to] {
 				chain = append(chain, step.site)
 			}
 			return handler, chain
 		}
-		for _, run := range q.runs(queue[0]) {
+		for _, run := range p.Runs(queue[0]) {
 			if _, seen := leadsTo[run.Site.Fn]; !seen && run.Site.Op().IsCall() && !isShutdown(run) {
 				leadsTo[run.Site.Fn] = link{run.Site, queue[0]}
 				queue = append(queue, run.Site.Fn)
@@ -71,9 +63,12 @@ func (p *Program) ReachedFrom(fn *ir.Func) (handler Handler, chain []ir.Node) {
 	return Handler{}, nil
 }
 
-func isShutdown(run Run) bool { return catalog.KindOfEvent(nil, run.Event) == catalog.ShutdownEvent }
+func isShutdown(run flow.Run) bool {
+	return catalog.KindOfEvent(nil, run.Event) == catalog.ShutdownEvent
+}
 
-func (q *query) kindOfRun(run Run) HandlerKind {
+// KindOfRun says what kind of handler a run makes of its function.
+func (p Handlers) KindOfRun(run flow.Run) HandlerKind {
 	switch run.When {
 	case catalog.Request:
 		return RequestHandler
@@ -91,61 +86,60 @@ func (q *query) kindOfRun(run Run) HandlerKind {
 			return EventHandler
 		}
 	case catalog.Listener:
-		emitter := q.hostOf(q.value(q.callAt(run.Origin).Receiver()))
+		emitter := p.HostOf(p.ValueOf(p.CallAt(run.Origin).Receiver()))
 		if run.Repeats && catalog.KindOfEvent(emitter, run.Event) == catalog.RequestEvent {
 			return RequestHandler
 		}
-		if emitter == nil && catalog.IsUserEvent(run.Event) { // jQuery's on
+		if emitter == nil && catalog.UserEvents[run.Event] { // jQuery's on
 			return EventHandler
 		}
 	}
 	return NoHandler
 }
 
-func (q *query) handlerOf(fn *ir.Func) Handler {
+// HandlerOf says whether fn itself is a handler, as far as its own file shows.
+func (p Handlers) HandlerOf(fn *ir.Func) Handler {
 	if fn.Parent == nil {
 		return Handler{}
 	}
-	return remember(q, &q.factsOf(fn).handler, &noHandler, func() Handler { return q.findHandler(fn) })
+	return knownHandlers.Of(p.Program, fn, func() Handler { return p.findHandler(fn) })
 }
 
-var noHandler Handler
+var knownHandlers flow.PerFunc[Handler]
 
-func (q *query) findHandler(fn *ir.Func) Handler {
-	for _, run := range q.runs(fn) {
-		kind := q.kindOfRun(run)
-		if kind == NoHandler && q.setsItself(fn, run) {
+func (p Handlers) findHandler(fn *ir.Func) Handler {
+	for _, run := range p.Runs(fn) {
+		kind := p.KindOfRun(run)
+		if kind == NoHandler && p.setsItself(fn, run) {
 			kind = RepeatingTimer
 		}
 		if kind == NoHandler && run.When != catalog.Now && run.Site.Op() == ir.Call {
-			kind, run = q.wrappedHandler(run)
+			kind, run = p.wrappedHandler(run)
 		}
 		if kind != NoHandler {
 			return Handler{Kind: kind, Func: fn, Site: run.Site, Event: run.Event, Configured: run.API != nil && run.API.Configured}
 		}
 	}
 	for _, decorator := range fn.Decorators {
-		if call := q.callAt(decorator); call != nil && call.Role() == catalog.RouteDecorator {
+		if call := p.CallAt(decorator); call != nil && call.Role() == catalog.RouteDecorator {
 			return Handler{Kind: RequestHandler, Func: fn, Site: decorator}
 		}
 	}
-	if q.isHandlerExport(fn) || looksLikeHandler(fn) && !slices.ContainsFunc(q.runs(fn), isDirect) {
+	if p.isHandlerExport(fn) || looksLikeHandler(fn) && !slices.ContainsFunc(p.Runs(fn), isDirect) {
 		return Handler{Kind: RequestHandler, Func: fn}
 	}
 	return Handler{}
 }
 
 // wrappedHandler sees through `app.get('/', guarded(handler))`, where run is that of the call of guarded.
-func (q *query) wrappedHandler(run Run) (HandlerKind, Run) {
-	wrapper := q.callAt(run.Site)
+func (p Handlers) wrappedHandler(run flow.Run) (HandlerKind, flow.Run) {
+	wrapper := p.CallAt(run.Site)
 	if wrapper.API != nil {
 		return NoHandler, run
 	}
-	result := tracker{query: q}
-	result.follow(run.Site)
-	for _, registered := range result.found {
+	for _, registered := range p.RunsFrom(run.Site) {
 		// A wrapper from a package may be `once` or `memoize`, but not on a route.
-		kind := q.kindOfRun(registered)
+		kind := p.KindOfRun(registered)
 		if kind == RequestHandler && registered.Site == run.Site.User() || kind != NoHandler && wrapper.Func != nil {
 			return kind, registered
 		}
@@ -162,25 +156,25 @@ func isProps(object ir.Node) bool {
 	return false
 }
 
-func isDirect(run Run) bool { return run.Direct }
+func isDirect(run flow.Run) bool { return run.Direct }
 
 // setsItself reports whether run is fn's own way to come round again, on every path: `setTimeout(poll, 100)`
 // or `setTimeout(() => poll(), 100)`, inside poll.
-func (q *query) setsItself(fn *ir.Func, run Run) bool {
+func (p Handlers) setsItself(fn *ir.Func, run flow.Run) bool {
 	if run.Direct && run.Site.Fn.Parent == fn {
-		if outer := q.runs(run.Site.Fn); len(outer) == 1 {
+		if outer := p.Runs(run.Site.Fn); len(outer) == 1 {
 			run = outer[0]
 		}
 	}
-	return (run.When == catalog.Timer || run.When == catalog.Frame) && run.Site.Fn == fn && Unavoidable(run.Site)
+	return (run.When == catalog.Timer || run.When == catalog.Frame) && run.Site.Fn == fn && flow.Unavoidable(run.Site)
 }
 
-func (q *query) isHandlerExport(fn *ir.Func) bool {
+func (p Handlers) isHandlerExport(fn *ir.Func) bool {
 	if fn.Parent.Parent != nil {
 		return false
 	}
 	declared := fn.Parent.Node(fn.Site.V + 1).Var()
-	return declared != nil && slices.ContainsFunc(q.facts(fn.File).names().exported[declared], func(name string) bool {
+	return declared != nil && slices.ContainsFunc(p.ExportNames(declared, fn.File), func(name string) bool {
 		return catalog.IsHandlerExport(fn.File.Path, name)
 	})
 }
@@ -190,7 +184,7 @@ func looksLikeHandler(fn *ir.Func) bool {
 	if len(fn.Params) == 0 {
 		return false
 	}
-	if define := fn.Parent.Node(fn.Site.V + 1); define.Op() == ir.Define && catalog.IsRouteKey(define.Name()) {
+	if define := fn.Parent.Node(fn.Site.V + 1); define.Op() == ir.Define && isRouteKey(define.Name()) {
 		return true
 	}
 	names := make([]string, 0, 4)
@@ -200,27 +194,11 @@ func looksLikeHandler(fn *ir.Func) bool {
 		}
 		names = append(names, param.Var.Name)
 	}
-	return fn.Kind != ir.Constructor && catalog.IsHandlerSignature(names)
+	return fn.Kind != ir.Constructor && naming.IsHandlerSignature(names)
 }
 
-// RunsInWorker reports whether a file shows that some of it runs off the main thread.
-// It looks at every name in the file, so ask it last.
-func (p *Program) RunsInWorker(file *ir.File) bool {
-	q := p.ask()
-	defer q.done()
-	return remember(q, &q.facts(file).isWorker, new(bool), func() bool { return q.namesWorkerAPI(file) || answersParent(file) })
-}
-
-func (q *query) namesWorkerAPI(file *ir.File) bool {
-	for _, fn := range file.Funcs {
-		for n := range fn.All() {
-			if n.Op() != ir.Load && n.Op() != ir.Get {
-				continue
-			}
-			if v := q.value(n); v.Kind == Host && v.API.Role == catalog.Worker {
-				return true
-			}
-		}
-	}
-	return false
+// isRouteKey reports whether a key is written as in a table of routes: "/users" or "GET /users".
+func isRouteKey(key string) bool {
+	method, _, found := strings.Cut(key, " /")
+	return strings.HasPrefix(key, "/") || found && catalog.HTTPMethods[strings.ToLower(method)]
 }

@@ -1,20 +1,21 @@
-package flow
+package handlers
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 )
 
 // DoneOnce reports whether a call is skipped once it has been made, because the code that leads to it tests state
 // that it then sets: `if (!config) config = read()`, `if (!cache.has(key)) …`, `if (!this.loaded) this.load()`.
-func (p *Program) DoneOnce(call *Call) bool {
+func (p Handlers) DoneOnce(call *flow.Call) bool {
 	fn := call.Node.Fn
-	var tested []Place
-	for _, branch := range Deciders(call.Node) {
-		for _, part := range Ingredients(branch.A()) {
-			for _, place := range []Place{PlaceOf(part), objectOf(part, maxAliases)} {
+	var tested []flow.Place
+	for _, branch := range flow.Guards(call.Node, nil) {
+		for _, part := range flow.Ingredients(branch.A()) {
+			for _, place := range []flow.Place{flow.PlaceOf(part), flow.ObjectOf(part)} {
 				if place.Valid() && p.outlives(place, fn) {
 					tested = append(tested, place)
 				}
@@ -30,7 +31,7 @@ func (p *Program) DoneOnce(call *Call) bool {
 	if call.Func != nil && call.Func != fn {
 		bodies = append(bodies, call.Func)
 		for _, inner := range p.Calls(call.Func) {
-			if p.CallEffects(&inner).Has(Blocks) {
+			if p.CallEffects(&inner).Has(flow.Blocks) {
 				sources = append(sources, inner.Node)
 			}
 		}
@@ -38,11 +39,11 @@ func (p *Program) DoneOnce(call *Call) bool {
 	for _, body := range bodies {
 		for n := range body.All() {
 			place, stored := p.storeAt(n)
-			if !place.Valid() || !slices.ContainsFunc(tested, func(test Place) bool { return test == place || isEntryOf(test, place) }) {
+			if !place.Valid() || !slices.ContainsFunc(tested, func(test flow.Place) bool { return test == place || place.IsEntryOf(test) }) {
 				continue
 			}
 			isSource := func(part ir.Node) bool { return slices.Contains(sources, part) }
-			if slices.ContainsFunc(Ingredients(stored), isSource) || p.isLatch(n) {
+			if slices.ContainsFunc(flow.Ingredients(stored), isSource) || p.isLatch(n) {
 				return true
 			}
 		}
@@ -51,10 +52,10 @@ func (p *Program) DoneOnce(call *Call) bool {
 }
 
 // outlives reports whether a place is still there for the next call of fn.
-func (p *Program) outlives(place Place, fn *ir.Func) bool {
-	switch v := place.variable; {
+func (p Handlers) outlives(place flow.Place, fn *ir.Func) bool {
+	switch v, root := place.Root(); {
 	case v == nil:
-		return place.node.Fn != fn
+		return root.Node.Fn != fn
 	case v.Owner != fn:
 		return true
 	case v.Kind != ir.Parameter || place.Path == "":
@@ -65,28 +66,24 @@ func (p *Program) outlives(place Place, fn *ir.Func) bool {
 	}
 }
 
-func isEntryOf(owner, entry Place) bool {
-	return owner.holder == entry.holder && strings.TrimPrefix(entry.Path, owner.Path+".") == "[]"
-}
-
 // storeAt gives the place that n sets and the value that it sets it to. `cache.set(key, value)` sets cache.
-func (p *Program) storeAt(n ir.Node) (Place, ir.Node) {
+func (p Handlers) storeAt(n ir.Node) (flow.Place, ir.Node) {
 	switch n.Op() {
 	case ir.Store:
-		return PlaceOf(n), n.A()
+		return flow.PlaceOf(n), n.A()
 	case ir.Set:
-		return PlaceOf(n), n.B()
+		return flow.PlaceOf(n), n.B()
 	case ir.Call:
 		call := p.CallAt(n)
 		if last := call.Arg(call.ArgCount() - 1); last.Valid() && call.Func == nil && (call.API == nil || call.API.Mutates) {
-			return PlaceOf(call.Receiver()), last
+			return flow.PlaceOf(call.Receiver()), last
 		}
 	}
-	return Place{}, ir.Node{}
+	return flow.Place{}, ir.Node{}
 }
 
 // isLatch reports whether a write is never undone: it marks a key as seen, or every other write only sets the start value.
-func (p *Program) isLatch(write ir.Node) bool {
+func (p Handlers) isLatch(write ir.Node) bool {
 	if call := p.CallAt(write); call != nil {
 		return call.API != nil && call.API.Remembers
 	}

@@ -1,8 +1,9 @@
-package flow
+package state
 
 import (
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 )
 
@@ -21,7 +22,7 @@ type Filled struct {
 // Writer is an instruction that fills a Filled, with the ways to it.
 type Writer struct {
 	ir.Node
-	Routes []Route
+	Routes []flow.Route
 }
 
 // StartsNullish reports whether the first value is null or undefined.
@@ -46,7 +47,7 @@ func isEmpty(n ir.Node) bool {
 }
 
 // FilledPlaces lists the places of a file that some callback, or code after an await, fills in.
-func (p *Program) FilledPlaces(file *ir.File) []*Filled {
+func (p State) FilledPlaces(file *ir.File) []*Filled {
 	var found []*Filled
 	add := func(filled *Filled, writers []ir.Node) bool {
 		isDeferred := false
@@ -55,7 +56,7 @@ func (p *Program) FilledPlaces(file *ir.File) []*Filled {
 			if !known {
 				return false
 			}
-			isDeferred = isDeferred || slices.ContainsFunc(routes, Route.Deferred)
+			isDeferred = isDeferred || slices.ContainsFunc(routes, flow.Route.Deferred)
 			filled.Writers = append(filled.Writers, Writer{writer, routes})
 		}
 		if isDeferred {
@@ -76,7 +77,7 @@ func (p *Program) FilledPlaces(file *ir.File) []*Filled {
 		if len(writers) == 0 || !filled.StartsEmpty() || !add(filled, writers) {
 			continue
 		}
-		for _, get := range withoutWriters(p.getsOf(file, writers[0].Name()), writers) {
+		for _, get := range withoutWriters(p.GetsOf(file, writers[0].Name()), writers) {
 			if slices.Contains(p.Writes(get), writers[0]) {
 				filled.Reads = append(filled.Reads, get)
 			}
@@ -88,7 +89,7 @@ func (p *Program) FilledPlaces(file *ir.File) []*Filled {
 // maxWriters bounds the writes of a place that is worth following.
 const maxWriters = 6
 
-func (p *Program) filledVariable(v *ir.Var) (filled *Filled, writers []ir.Node) {
+func (p State) filledVariable(v *ir.Var) (filled *Filled, writers []ir.Node) {
 	var first ir.Node
 	for _, store := range v.Stores {
 		switch {
@@ -119,18 +120,15 @@ func mayBeDeferred(write ir.Node) bool {
 	if fn.Async || fn.Kind == ir.Arrow {
 		return true
 	}
-	return fn.Kind == ir.Ordinary && write.A().Op() != ir.This || enclosingCall(fn).Valid()
+	return fn.Kind == ir.Ordinary && write.A().Op() != ir.This || flow.EnclosingCall(fn).Valid()
 }
 
 // assignedProperties gives the writes of each property of the file's own objects that a callback may set.
-func (p *Program) assignedProperties(file *ir.File) (all [][]ir.Node) {
-	q := p.ask()
-	defer q.done()
-	for _, property := range q.facts(file).writes().all {
-		place := property.place
-		if (place.kind == Object || place.kind == Instance) && len(property.writes) <= maxWriters &&
-			property.writes[0].Name() == place.Path && slices.ContainsFunc(property.writes, mayBeDeferred) {
-			all = append(all, property.writes)
+func (p State) assignedProperties(file *ir.File) (all [][]ir.Node) {
+	for place, writes := range p.Properties(file) {
+		if _, root := place.Root(); (root.Kind == flow.Object || root.Kind == flow.Instance) && len(writes) <= maxWriters &&
+			writes[0].Name() == place.Path && slices.ContainsFunc(writes, mayBeDeferred) {
+			all = append(all, writes)
 		}
 	}
 	return all
@@ -138,8 +136,8 @@ func (p *Program) assignedProperties(file *ir.File) (all [][]ir.Node) {
 
 func filledProperty(writes []ir.Node) (filled *Filled, writers []ir.Node) {
 	filled = &Filled{}
-	if place := PlaceOf(writes[0]); place.kind == Object {
-		filled.Owner = place.node.Fn
+	if _, root := flow.PlaceOf(writes[0]).Root(); root.Kind == flow.Object {
+		filled.Owner = root.Node.Fn
 	}
 	for _, write := range writes {
 		switch isFirst := write.Op() == ir.Define || write.Fn == filled.Owner || write.Fn.Kind == ir.Constructor; {
@@ -155,16 +153,6 @@ func filledProperty(writes []ir.Node) (filled *Filled, writers []ir.Node) {
 	return filled, writers
 }
 
-// getsOf lists each Get of a key in a file, whatever its owner.
-func (p *Program) getsOf(file *ir.File, key string) []ir.Node {
-	q := p.ask()
-	defer q.done()
-	if same := q.facts(file).reads()[key]; same != nil {
-		return same.gets
-	}
-	return nil
-}
-
 func withoutWriters(reads, writers []ir.Node) []ir.Node {
 	return slices.DeleteFunc(slices.Clone(reads), func(read ir.Node) bool {
 		return read.Has(ir.Update) || slices.ContainsFunc(writers, func(writer ir.Node) bool {
@@ -174,12 +162,10 @@ func withoutWriters(reads, writers []ir.Node) []ir.Node {
 }
 
 // IsExported reports whether n writes a variable that other modules can read.
-func (p *Program) IsExported(n ir.Node) bool {
-	q := p.ask()
-	defer q.done()
+func (p State) IsExported(n ir.Node) bool {
 	v := n.Var()
 	if v == nil {
-		v = RootOf(n.A()).Var()
+		v = flow.RootOf(n.A()).Var()
 	}
-	return v != nil && len(q.facts(n.Fn.File).names().exported[v]) > 0
+	return v != nil && len(p.ExportNames(v, n.Fn.File)) > 0
 }

@@ -1,8 +1,9 @@
-package flow
+package loops
 
 import (
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
@@ -34,15 +35,15 @@ type Verdict struct {
 // Endless reports whether the code would not end even if other code got to run.
 func (v Verdict) Endless() bool { return v.Ending >= NoWayOut }
 
-func (q *query) judge(r *round) Verdict {
-	in := q.inputsOf(r, r.tests...)
+func (p Loops) judge(r *round) Verdict {
+	in := p.inputsOf(r, r.tests...)
 	if in.varies {
-		return q.judgeSpin(r, in)
+		return p.judgeSpin(r, in)
 	}
-	c := q.changesOf(r)
+	c := p.changesOf(r)
 	switch {
 	case len(r.tests) == 0:
-		if r.escapes || c.leaves || c.hidden || slices.ContainsFunc(c.unseen, q.entersPackage) {
+		if r.escapes || c.leaves || c.hidden || slices.ContainsFunc(c.unseen, p.entersPackage) {
 			return Verdict{}
 		}
 		return Verdict{Ending: NoWayOut}
@@ -51,15 +52,15 @@ func (q *query) judge(r *round) Verdict {
 	}
 	waiting := in
 	if len(in.clocks) > 0 { // what is compared with the clock is a deadline, not a flag
-		waiting = q.inputsOf(r, slices.DeleteFunc(slices.Clone(r.tests), func(test ir.Node) bool { return q.inputsOf(r).readsClock(test) })...)
+		waiting = p.inputsOf(r, slices.DeleteFunc(slices.Clone(r.tests), func(test ir.Node) bool { return p.inputsOf(r).readsClock(test) })...)
 	}
-	if wait := q.judgeWait(waiting, c); wait.Ending != MayEnd {
+	if wait := p.judgeWait(waiting, c); wait.Ending != MayEnd {
 		return wait
 	}
 	if len(in.clocks) > 0 {
-		return q.judgeSpin(r, in)
+		return p.judgeSpin(r, in)
 	}
-	if in.lags || c.leaves || in.exposedTo(c) || slices.ContainsFunc(in.reads, func(read ir.Node) bool { return q.mayMoveItself(read, c) }) {
+	if in.lags || c.leaves || in.exposedTo(c) || slices.ContainsFunc(in.reads, func(read ir.Node) bool { return p.mayMoveItself(read, c) }) {
 		return Verdict{}
 	}
 	at := slices.IndexFunc(in.reads, func(read ir.Node) bool { return read.Var() != nil && read.Var().Kind != ir.Const })
@@ -70,35 +71,22 @@ func (q *query) judge(r *round) Verdict {
 }
 
 // entersPackage reports whether a call goes into an installed package, which may throw, exit or run the event loop.
-func (q *query) entersPackage(call *Call) bool {
-	root := RootOf(call.Node.A())
+func (p Loops) entersPackage(call *flow.Call) bool {
+	root := flow.RootOf(call.Node.A())
 	if root.Op() == ir.Call { // require('name').run()
-		return q.callAt(root).Role() == catalog.Require
+		return p.CallAt(root).Role() == catalog.Require
 	}
-	return call.Callee == External && (root.Var() == nil || root.Var().Kind != ir.Global)
+	return call.Callee == flow.External && (root.Var() == nil || root.Var().Kind != ir.Global)
 }
 
 // mayMoveItself reports whether a read may give a new value although no code here writes it: from a getter that
 // is not visible, or from memory shared with a thread.
-func (q *query) mayMoveItself(read ir.Node, c *changes) bool {
+func (p Loops) mayMoveItself(read ir.Node, c *changes) bool {
 	if read.Op() != ir.Get {
 		return read.Op() == ir.Call
 	}
-	if q.isOwnData(read.A()) {
+	if p.isOwnData(read.A()) {
 		return false
 	}
 	return read.C().Op() == ir.Number || c.isIdle() && read.Name() != catalog.Length && !read.C().Valid()
-}
-
-// waitOf says what a run waits for. For an await or a promise's callback, that is what settles the promise.
-func (q *query) waitOf(run Run) Settlement {
-	if run.When == catalog.Microtask {
-		if run.Origin.Op() == ir.Await {
-			return q.settlementOf(run.Origin.A())
-		}
-		if run.API != nil && run.API.Promise && run.API.Role != catalog.Plain {
-			return q.settlementOf(q.callAt(run.Origin).Receiver())
-		}
-	}
-	return Settlement{When: run.When, Cause: run.Origin, API: run.API, Exact: true}
 }

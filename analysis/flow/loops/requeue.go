@@ -1,8 +1,9 @@
-package flow
+package loops
 
 import (
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
@@ -12,71 +13,70 @@ const maxHops = 4
 
 // Requeues says how it ends where a call queues a tick or microtask that leads back to the same call, or where an async
 // function calls itself after awaiting only what is settled. For any other call it MayEnd.
-func (p *Program) Requeues(call *Call) Verdict {
-	q := p.ask()
-	defer q.done()
+func (p Loops) Requeues(call *flow.Call) Verdict {
 	var hops []ir.Node
 	if fn := call.Node.Fn; call.Func == fn && fn.Async {
-		if _, atOnce := LastAwaits(call.Node); !atOnce {
+		if _, atOnce := flow.LastAwaits(call.Node); !atOnce {
 			hops = []ir.Node{call.Node}
 		}
-	} else if queued := q.queuedAtOnce(call); queued != nil {
-		if way, found := q.wayTo(queued, fn, maxHops, map[*ir.Func]bool{}); found {
+	} else if queued := p.queuedAtOnce(call); queued != nil {
+		if way, found := p.wayTo(queued, fn, maxHops, map[*ir.Func]bool{}); found {
 			hops = append(way, call.Node)
 		}
 	}
 	// Where two functions queue each other, the later call stands for both.
 	if hops == nil || slices.ContainsFunc(hops, func(hop ir.Node) bool {
-		return hop.Span().Start > call.Node.Span().Start && q.queuedAtOnce(q.callAt(hop)) != nil
+		return hop.Span().Start > call.Node.Span().Start && p.queuedAtOnce(p.CallAt(hop)) != nil
 	}) {
 		return Verdict{}
 	}
 	r := &round{reentered: true}
 	for _, hop := range hops {
-		way, tests, misses := survey(hop.Fn, 0, hop.Block()+1, hop.Block(), false)
+		toHop := flow.Survey(hop.Fn, 0, hop.Block()+1, hop.Block(), false)
+		way := toHop.Blocks
 		if len(way) == 0 {
 			return Verdict{}
 		}
 		hop.Walk(func(after ir.Node) bool { way = append(way, after.Block()); return true })
 		slices.Sort(way)
-		r.parts, r.tests, r.escapes = append(r.parts, part{hop.Fn, slices.Compact(way)}), append(r.tests, tests...), r.escapes || misses
+		r.parts, r.tests, r.escapes = append(r.parts, part{hop.Fn, slices.Compact(way)}), append(r.tests, toHop.Tests...), r.escapes || toHop.Misses
 	}
-	if _, turns := q.awaitIn(r); turns {
+	if _, turns := p.awaitIn(r); turns {
 		return Verdict{}
 	}
-	return q.judge(r)
+	return p.judge(r)
 }
 
 // queuedAtOnce is the function that a call puts in the next-tick or microtask queue, directly or through a wrapper.
-func (q *query) queuedAtOnce(call *Call) *ir.Func {
+func (p Loops) queuedAtOnce(call *flow.Call) *ir.Func {
 	if call.Func == nil && (call.API == nil || call.API.When != catalog.Tick && call.API.When != catalog.Microtask) {
 		return nil
 	}
 	if call.ArgCount() != 1 && call.Func != nil || call.Role() == catalog.Catch {
 		return nil
 	}
-	callback := q.value(call.Arg(0)).Func()
+	callback := p.ValueOf(call.Arg(0)).Func()
 	if callback == nil {
 		return nil
 	}
-	runs := q.argumentRuns(call, 0)
-	if len(runs) != 1 || runs[0].When == catalog.Now || runs[0].Repeats || !q.waitOf(runs[0]).WithoutLoop() ||
-		call.Func != nil && (runs[0].Origin.Fn != call.Func || !Unavoidable(runs[0].Origin)) {
+	runs := p.ArgumentRuns(call, 0)
+	if len(runs) != 1 || runs[0].When == catalog.Now || runs[0].Repeats || !p.WaitOf(runs[0]).WithoutLoop() ||
+		call.Func != nil && (runs[0].Origin.Fn != call.Func || !flow.Unavoidable(runs[0].Origin)) {
 		return nil
 	}
 	return callback
 }
 
 // wayTo lists the calls, direct or by a tick or microtask, that lead from one function into another.
-func (q *query) wayTo(from, to *ir.Func, hops int, seen map[*ir.Func]bool) (way []ir.Node, found bool) {
-	if from == to || hops == 0 || seen[to] || len(seen) > maxCallers {
+func (p Loops) wayTo(from, to *ir.Func, hops int, seen map[*ir.Func]bool) (way []ir.Node, found bool) {
+	if from == to || hops == 0 || seen[to] || len(seen) > flow.MaxCallers {
 		return nil, from == to
 	}
 	seen[to] = true
-	for _, run := range q.runs(to) {
-		isQueued := run.Site.Op().IsCall() && q.queuedAtOnce(q.callAt(run.Site)) == to
+	for _, run := range p.Runs(to) {
+		isQueued := run.Site.Op().IsCall() && p.queuedAtOnce(p.CallAt(run.Site)) == to
 		if run.Direct || isQueued {
-			if way, found := q.wayTo(from, run.Site.Fn, hops-1, seen); found {
+			if way, found := p.wayTo(from, run.Site.Fn, hops-1, seen); found {
 				return append(way, run.Site), true
 			}
 		}

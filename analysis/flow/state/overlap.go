@@ -1,56 +1,57 @@
-package flow
+package state
 
 import (
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/handlers"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
 // Overlap shows that a function can be called again while an earlier call of it still waits.
 type Overlap struct {
-	Handler Handler // where the host makes the calls
-	Site    ir.Node // otherwise, what makes them
+	Handler handlers.Handler // where the host makes the calls
+	Site    ir.Node          // otherwise, what makes them
 }
 
 // Overlaps looks for calls of n's function that overlap and share the object or variable at root: a Load, a This,
 // or a String that names a file.
 // It gives up on a way through a function that seems to keep a second call out.
-func (p *Program) Overlaps(n, root ir.Node) (Overlap, bool) {
-	q := p.ask()
-	defer q.done()
-	budget := maxCallers
-	return q.overlaps(n, root, &budget)
+func (p State) Overlaps(n, root ir.Node) (Overlap, bool) {
+	budget := flow.MaxCallers
+	return p.overlaps(n, root, &budget)
 }
 
-func (q *query) overlaps(n, root ir.Node, budget *int) (Overlap, bool) {
+func (p State) overlaps(n, root ir.Node, budget *int) (Overlap, bool) {
 	fn := n.Fn
 	if v := root.Var(); v != nil && v.Owner == fn && len(v.Stores) == 1 && v.Kind != ir.Parameter {
-		root = RootOf(v.Stores[0].A()) // const account = accounts[id]
+		root = flow.RootOf(v.Stores[0].A()) // const account = accounts[id]
 	}
 	v := root.Var()
 	isGiven := v != nil && v.Owner == fn && v.Kind == ir.Parameter || root.Op() == ir.This && root.Fn.ThisOwner() == fn
 	outlivesCall := isGiven || v != nil && v.Owner != fn || root.Op() == ir.This || root.Op() == ir.String
-	if *budget--; *budget < 0 || fn.Parent == nil || !outlivesCall || q.excludesOthers(n) {
+	if *budget--; *budget < 0 || fn.Parent == nil || !outlivesCall || p.excludesOthers(n) {
 		return Overlap{}, false
 	}
-	if handler := q.handlerOf(fn); handler.Kind != NoHandler && (!isGiven || v == nil) && q.mayOverlap(handler) {
+	if handler := p.HandlerOf(fn); handler.Kind != handlers.NoHandler && (!isGiven || v == nil) && p.mayOverlap(handler) {
 		return Overlap{Handler: handler}, true
 	}
-	runs := slices.Concat(q.runs(fn), q.callsNearby(fn))
+	runs := slices.Concat(p.Runs(fn), p.CallsNearby(fn))
 	for _, run := range runs {
 		shared := root
 		if isGiven {
-			shared = q.givenAt(run, root)
+			shared = p.givenAt(run, root)
 		}
 		switch {
 		case !shared.Valid():
-		case run.Direct && q.startsAnother(run, runs, root, shared, isGiven),
+		case run.Direct && p.startsAnother(run, runs, root, shared, isGiven),
 			run.When == catalog.Now && run.API != nil && run.API.Results != catalog.NotIterated && run.API.Results != catalog.Accumulated,
-			run.When == catalog.Listener && run.Repeats && catalog.IsStreamed(run.Event):
+			run.When == catalog.Listener && run.Repeats && catalog.StreamedEvents[run.Event]:
 			return Overlap{Site: run.Site}, true
 		case run.Direct && run.Site.Fn != fn:
-			if overlap, ok := q.overlaps(run.Site, shared, budget); ok {
+			if overlap, ok := p.overlaps(run.Site, shared, budget); ok {
 				return overlap, true
 			}
 		}
@@ -59,31 +60,31 @@ func (q *query) overlaps(n, root ir.Node, budget *int) (Overlap, bool) {
 }
 
 // mayOverlap is false for a timer that its own callback sets, and for a listener that is removed when it runs.
-func (q *query) mayOverlap(handler Handler) bool {
-	call := q.callAt(handler.Site)
-	if handler.Kind == RepeatingTimer {
+func (p State) mayOverlap(handler handlers.Handler) bool {
+	call := p.CallAt(handler.Site)
+	if handler.Kind == handlers.RepeatingTimer {
 		return call != nil && call.API != nil && call.API.Repeats
 	}
-	return handler.Kind == RequestHandler || call == nil || call.Arg(2).Op() != ir.Object
+	return handler.Kind == handlers.RequestHandler || call == nil || call.Arg(2).Op() != ir.Object
 }
 
 // givenAt is where the receiver or argument comes from that a direct call gives for root.
-func (q *query) givenAt(run Run, root ir.Node) ir.Node {
+func (p State) givenAt(run flow.Run, root ir.Node) ir.Node {
 	if !run.Direct {
 		return ir.Node{}
 	}
-	call := q.callAt(run.Site)
+	call := p.CallAt(run.Site)
 	if v := root.Var(); v != nil {
-		return RootOf(call.Arg(slices.IndexFunc(root.Var().Owner.Params, func(param ir.Param) bool { return param.Var == v })))
+		return flow.RootOf(call.Arg(slices.IndexFunc(root.Var().Owner.Params, func(param ir.Param) bool { return param.Var == v })))
 	}
-	return RootOf(call.Receiver())
+	return flow.RootOf(call.Receiver())
 }
 
 // startsAnother reports whether a direct call is followed by another, on the same state, with no await in between.
-func (q *query) startsAnother(run Run, runs []Run, root, shared ir.Node, isGiven bool) bool {
+func (p State) startsAnother(run flow.Run, runs []flow.Run, root, shared ir.Node, isGiven bool) bool {
 	v := shared.Var()
-	return slices.ContainsFunc(runs, func(next Run) bool {
-		if !next.Direct || isGiven && !isSameRoot(q.givenAt(next, root), shared) {
+	return slices.ContainsFunc(runs, func(next flow.Run) bool {
+		if !next.Direct || isGiven && !isSameRoot(p.givenAt(next, root), shared) {
 			return false
 		}
 		return run.Site.Reaches(next.Site, func(n ir.Node) bool {
@@ -97,21 +98,21 @@ func isSameRoot(a, b ir.Node) bool {
 }
 
 // excludesOthers reports whether, before n, its function raises a flag, takes a lock or waits for its turn.
-func (q *query) excludesOthers(n ir.Node) bool {
-	isTested := q.IsGuarded(n)
+func (p State) excludesOthers(n ir.Node) bool {
+	isTested := p.IsGuarded(n)
 	for before := range n.Fn.Nodes(ir.Range{End: n.V}) {
 		var excludes bool
 		switch before.Op() {
 		case ir.Await:
 			awaited := before.A()
 			excludes = awaited.Op() == ir.Load || awaited.Op() == ir.Get || n.Fn.LoopOf(before.V) != nil && !n.Fn.LoopOf(before.V).Contains(n.V) ||
-				catalog.SuggestsLock(awaited.Source())
+				namesLock(awaited)
 		case ir.Set:
 			excludes = isTested || before.B().Op() == ir.True
 		case ir.Store:
 			excludes = isTested && before.Var().Owner != n.Fn
 		case ir.Call:
-			call := q.callAt(before)
+			call := p.CallAt(before)
 			excludes = call.API != nil && (isTested && call.API.Mutates && before.Has(ir.Unused) || call.API.Role == catalog.Unlisten || call.API.Role == catalog.SetState)
 		default:
 		}
@@ -121,4 +122,14 @@ func (q *query) excludesOthers(n ir.Node) bool {
 	}
 	// `running ??= load()` keeps the promise, so that a second caller shares it.
 	return isTested && n.Op().IsCall() && !n.Has(ir.Unused) && n.User().Op() != ir.Await
+}
+
+// namesLock reports whether a call, or the chain that it is made on, is named as taking a lock: `this.mutex.take()`.
+func namesLock(n ir.Node) bool {
+	for ; n.Valid(); n = n.A() {
+		if naming.Lock.Matches(flow.NameOf(n)) {
+			return true
+		}
+	}
+	return false
 }

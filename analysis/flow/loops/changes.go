@@ -1,9 +1,10 @@
-package flow
+package loops
 
 import (
 	"iter"
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
@@ -11,10 +12,10 @@ import (
 // changes is what a stretch of code may change, with the functions that it enters.
 type changes struct {
 	round   *round
-	stores  []ir.Node // each Store
-	sets    []ir.Node // each Set and Delete
-	mutated []ir.Node // the receiver of each method, such as push, that changes it
-	unseen  []*Call   // calls whose effects are not known
+	stores  []ir.Node    // each Store
+	sets    []ir.Node    // each Set and Delete
+	mutated []ir.Node    // the receiver of each method, such as push, that changes it
+	unseen  []*flow.Call // calls whose effects are not known
 	// hidden is set where more was entered than is followed.
 	hidden bool
 	// leaves is set where an entered function can throw or exit, or where it sleeps in a blocking call.
@@ -25,16 +26,16 @@ type changes struct {
 // maxEntered bounds the functions that are read for one loop.
 const maxEntered = 32
 
-func (q *query) changesOf(r *round) *changes {
+func (p Loops) changesOf(r *round) *changes {
 	c := &changes{round: r}
-	q.addChanges(c, r.nodes())
+	p.addChanges(c, r.nodes())
 	for i := 0; i < len(c.entered); i++ { //nolint:intrange // the list grows meanwhile
-		q.addChanges(c, c.entered[i].All())
+		p.addChanges(c, c.entered[i].All())
 	}
 	return c
 }
 
-func (q *query) addChanges(c *changes, nodes iter.Seq[ir.Node]) {
+func (p Loops) addChanges(c *changes, nodes iter.Seq[ir.Node]) {
 	for n := range nodes {
 		switch n.Op() {
 		case ir.Store:
@@ -46,9 +47,9 @@ func (q *query) addChanges(c *changes, nodes iter.Seq[ir.Node]) {
 		case ir.Opaque:
 			c.hidden = true
 		case ir.Get:
-			c.enter(q.getter(n))
+			c.enter(p.GetterOf(n))
 		case ir.Call, ir.New, ir.SuperCall:
-			q.addCall(c, q.callAt(n))
+			p.addCall(c, p.CallAt(n))
 		default:
 		}
 	}
@@ -67,15 +68,15 @@ func (c *changes) enter(fn *ir.Func) {
 	}
 }
 
-func (q *query) addCall(c *changes, call *Call) {
-	for fn := range q.entered(call) {
+func (p Loops) addCall(c *changes, call *flow.Call) {
+	for _, fn := range p.Entered(call) {
 		c.enter(fn)
 	}
-	effects, api := q.ownEffects(call), call.API
-	c.leaves = c.leaves || effects.Has(ExitsProcess|Blocks)
+	effects, api := p.OwnEffects(call), call.API
+	c.leaves = c.leaves || effects.Has(flow.ExitsProcess|flow.Blocks)
 	switch {
 	case call.Receiver().Op() == ir.RegExp:
-	case effects.Has(CallsUnknown), call.Func != nil && call.Func.Generator, mayBeOverridden(call):
+	case effects.Has(flow.CallsUnknown), call.Func != nil && call.Func.Generator, flow.MayBeOverridden(call):
 		c.unseen = append(c.unseen, call)
 	case api == nil, api.Pure, api.Promise, api.When.Queued(), api.Role == catalog.Cancel:
 	case api.Mutates:
@@ -85,38 +86,14 @@ func (q *query) addCall(c *changes, call *Call) {
 	}
 }
 
-// getter is the function that a Get runs, where it is seen to run one.
-func (q *query) getter(get ir.Node) *ir.Func {
-	owner := q.value(get.A())
-	for i := 0; i < maxAncestors && owner.Kind >= Class && owner.Kind <= Object && owner.Node.Valid(); i++ {
-		if property := q.facts(owner.Node.Fn.File).writes().at(Place{holderOfValue(owner), get.Name()}); property != nil {
-			for _, write := range property.writes {
-				if write.Op() == ir.Define && write.Operator() == ir.DefineGetter {
-					return write.B().Func()
-				}
-			}
-		}
-		owner = q.base(owner)
-	}
-	return nil
-}
-
-// RootOf is the Load or This that a chain of properties starts at, or whatever else it starts at.
-func RootOf(n ir.Node) ir.Node {
-	for n.Op() == ir.Get {
-		n = n.A()
-	}
-	return n
-}
-
 // isOwnData reports whether n is an array, collection or object that the project made, and so has no hidden links.
-func (q *query) isOwnData(n ir.Node) bool {
-	switch value := q.value(n); value.Kind {
-	case Object, Class:
+func (p Loops) isOwnData(n ir.Node) bool {
+	switch value := p.ValueOf(n); value.Kind {
+	case flow.Object, flow.Class:
 		return true
-	case Instance:
-		return q.hostOf(value) == nil
-	case Host:
+	case flow.Instance:
+		return p.HostOf(value) == nil
+	case flow.Host:
 		return value.API.IsInstance() && value.API.Host == "" &&
 			!value.API.Is(catalog.Lookup(catalog.TargetInstance))
 	default:
@@ -125,18 +102,18 @@ func (q *query) isOwnData(n ir.Node) bool {
 }
 
 // mayBeSame reports whether two expressions may give one object.
-func (q *query) mayBeSame(a, b ir.Node) bool {
-	if place := objectOf(a, maxAliases); place.Valid() && place == objectOf(b, maxAliases) {
+func (p Loops) mayBeSame(a, b ir.Node) bool {
+	if place := flow.ObjectOf(a); place.Valid() && place == flow.ObjectOf(b) {
 		return true
 	}
 	// What a function makes for itself is not what it was given.
-	first, second := q.value(a), q.value(b)
+	first, second := p.ValueOf(a), p.ValueOf(b)
 	if first.Node.Valid() && first.Node == second.Node {
 		return true
 	}
-	madeFor := func(made Value, other ir.Node) bool {
-		return made.Node.Valid() && made.Kind != Parameter && made.Kind != External &&
-			(other.Fn == made.Node.Fn || q.value(other).Kind != Parameter && q.value(other).Kind != Unknown)
+	madeFor := func(made flow.Value, other ir.Node) bool {
+		return made.Node.Valid() && made.Kind != flow.Parameter && made.Kind != flow.External &&
+			(other.Fn == made.Node.Fn || p.ValueOf(other).Kind != flow.Parameter && p.ValueOf(other).Kind != flow.Unknown)
 	}
 	return !madeFor(first, b) && !madeFor(second, a)
 }

@@ -1,0 +1,54 @@
+package catalog
+
+// Traits is a set of facts about an API that few rows have.
+type Traits uint64
+
+// The traits.
+const (
+	ThrowsOnBadInput Traits = 1 << iota // programs guard it with a try; every row that Blocks has this
+	FailsByEvent                        // what it starts tells of its failure by an error event
+	FailsWithAny                        // a combinator that rejects as soon as one of its promises does
+	NeverFails                          // its work cannot fail once its arguments are valid
+	ResultFirst                         // its callback gets no error before the result
+
+	Serializes  // it turns its first argument into text, a number or a list, which for a promise is of no use
+	Stringifies // it does that to the argument's properties too
+	Joins       // it turns the elements of its array into text
+	Grows       // it makes its array longer
+	TakesLength // it makes a list as long as the number that it is given
+	ReadsEntry  // it gives the entry of a Map
+	WritesEntry // it sets one
+
+	ReadsPath      // it reads the file or folder that its first argument names
+	ReadsContents  // it gives a promise of a whole file
+	WritesContents // it replaces a whole file, and gives a promise
+	WritesNow      // it writes its second argument to a descriptor before it returns
+	KeepsPath      // it gives another form of the path that it is given
+	SharesOutput   // what it starts can write to the program's standard output
+	WritesAnyFile  // it writes to standard output where its first argument names that
+
+	Sleeps          // it blocks for the milliseconds in its fourth argument
+	GivesUniqueText // it returns a string that differs from every other
+	OtherTimeUnit   // a Clock that does not count milliseconds
+	GivesOwnTime    // it turns its Date into milliseconds
+	MainThreadOnly  // a value that is true on the main thread alone
+
+	StoresFunction   // it keeps a function that it is given, or passes it back, without calling it
+	InspectsFunction // it neither calls nor keeps one
+)
+
+// Has reports whether the row has any of traits. A nil row has none.
+func (a *API) Has(traits Traits) bool { return a != nil && a.Traits&traits != 0 }
+
+// PathKind is what a path is known to name.
+type PathKind uint8
+
+// The kinds of path.
+const (
+	FilePath PathKind = 1 << iota
+	FolderPath
+)
+
+// CanFail reports whether the API's work can fail although its arguments are valid. Given is what its first
+// argument is known to name, or 0.
+func (a *API) CanFail(given PathKind) bool { return !a.Has(NeverFails) && a.Opens&given == 0 }
