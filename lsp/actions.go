@@ -7,8 +7,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/runswhen/runswhen/analysis/rules"
 	"github.com/runswhen/runswhen/analysis/timing"
+	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/project/lint"
 )
 
@@ -59,9 +59,9 @@ func (v *view) quickFixes(at protocol.Range) (actions []*protocol.CodeAction) {
 			return &protocol.CodeAction{Title: title, Kind: new(protocol.CodeActionKindQuickFix), Diagnostics: []protocol.Diagnostic{diagnostic}}
 		}
 		for _, fix := range finding.Fixes {
-			if v.canEdit() {
+			if edits, taken := lint.Edits(v.code, fix); taken > 0 && v.canEdit() {
 				action := quickFix(fix.Title)
-				action.Edit, action.IsPreferred = v.workspaceEdit(fix.Edits), new(fix.Safe)
+				action.Edit, action.IsPreferred = v.workspaceEdit(edits), new(fix.Safe)
 				actions = append(actions, action)
 			}
 		}
@@ -75,7 +75,7 @@ func (v *view) quickFixes(at protocol.Range) (actions []*protocol.CodeAction) {
 }
 
 func (v *view) sourceActions() (actions []*protocol.CodeAction) {
-	if edits, fixes := lint.SafeEdits(v.findings()); fixes > 0 && v.canEdit() {
+	if edits, fixes := lint.Mend(v.code, v.findings(), lint.SafeFixes); fixes > 0 && v.canEdit() {
 		actions = append(actions, &protocol.CodeAction{Title: "Apply all safe runswhen fixes", Kind: new(kindFixAll), Edit: v.workspaceEdit(edits)})
 	}
 	if v.state.settings.Trusted && timing.WorthTracing(v.checker.Program, v.code) {
@@ -85,10 +85,10 @@ func (v *view) sourceActions() (actions []*protocol.CodeAction) {
 	return actions
 }
 
-func (v *view) workspaceEdit(edits []rules.Edit) *protocol.WorkspaceEdit {
+func (v *view) workspaceEdit(edits []syntax.Edit) *protocol.WorkspaceEdit {
 	var plain []protocol.TextEdit
 	var elements []protocol.TextDocumentEditElement
-	for _, edit := range lint.WithLineEnds(v.file.Text, edits) {
+	for _, edit := range edits {
 		converted := protocol.TextEdit{Range: v.client.rangeOf(v.file.Lines, edit.Span), NewText: edit.Text}
 		plain, elements = append(plain, converted), append(elements, &converted)
 	}

@@ -9,21 +9,26 @@ import (
 )
 
 var (
-	githubLevels   = map[rules.Severity]string{rules.Error: "error", rules.Warning: "warning", rules.Hint: "notice"}
-	githubMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
-	githubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	githubLevels     = map[rules.Severity]string{rules.Error: "error", rules.Warning: "warning", rules.Hint: "notice"}
+	githubEscapes    = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	githubSeparators = strings.NewReplacer(":", "%3A", ",", "%2C")
 )
+
+// githubMessage also spells out escape characters, since the log of a workflow obeys them.
+func githubMessage(text string) string { return Printable(githubEscapes.Replace(text)) }
+
+func githubProperty(text string) string { return githubSeparators.Replace(githubMessage(text)) }
 
 // GitHub writes workflow commands, which GitHub Actions shows as annotations.
 func GitHub(w io.Writer, result *lint.Result) error {
 	p := newPrinter(w, Style{})
 	for _, file := range result.Unparsed {
 		p.line("::error file=%s,line=%d,col=%d,title=runswhen::%s",
-			githubProperty.Replace(file.File), file.Line, file.Column, githubMessage.Replace("Not checked: "+file.Message))
+			githubProperty(file.File), file.Line, file.Column, githubMessage("Not checked: "+file.Message))
 	}
 	for _, finding := range result.Findings {
-		level, file := githubLevels[finding.Severity], githubProperty.Replace(finding.File)
-		message := githubMessage.Replace(withRelated(finding))
+		level, file := githubLevels[finding.Severity], githubProperty(finding.File)
+		message := githubMessage(withRelated(finding))
 		// GitHub takes columns only for an annotation on one line.
 		if finding.EndLine == finding.Line {
 			p.line("::%s file=%s,line=%d,col=%d,endColumn=%d,title=runswhen %s::%s",

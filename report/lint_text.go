@@ -1,7 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"io"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -95,9 +98,13 @@ func (p *printer) lintSummary(result *lint.Result, showHints bool) {
 	}
 	note(len(result.Unparsed), "%s could not be checked.", "file")
 	note(result.Minified, "Skipped %s.", "minified file")
+	note(result.MinifiedScripts, "Skipped %s inside pages.", "minified script")
+	note(len(result.Templates), "Skipped %s whose scripts have a server's tags.", "template")
+	note(len(result.Flow), "Skipped %s whose Flow types cannot be read.", "file")
 	note(result.Baselined, "Left out %s that the baseline lists.", "finding")
 	note(result.Fixed, "Applied fixes for %s.", "finding")
 	note(result.Fixable(), "--fix would mend %s.", "finding")
+	note(result.Suggested(), "--fix-suggested would change the code of %s, with some risk; add --diff to see how.", "finding")
 	if !showHints {
 		note(result.Count(rules.Hint), "--hints shows the %s.", "hint")
 	}
@@ -106,5 +113,21 @@ func (p *printer) lintSummary(result *lint.Result, showHints bool) {
 			p.line("%s", p.paint("To read about a rule: runswhen explain "+finding.Rule, faint))
 			break
 		}
+	}
+	p.ruleCounts(result.Findings)
+}
+
+// ruleCounts writes how many findings each rule has, the commonest first.
+func (p *printer) ruleCounts(findings []lint.Finding) {
+	counts := map[string]int{}
+	for _, finding := range findings {
+		counts[finding.Rule]++
+	}
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	for i, name := range names {
+		if i == 0 {
+			p.line("")
+		}
+		p.line("  %*d  %s", len(strconv.Itoa(counts[names[0]])), counts[name], name)
 	}
 }

@@ -36,9 +36,10 @@ func SARIF(w io.Writer, result *lint.Result, version string) error {
 			WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(sarifLevels[rule.Severity]))
 	}
 
-	invocation := run.AddInvocation(len(result.Unparsed) == 0)
+	// GitHub rejects the whole log of a run that failed, and to SARIF a notification of level error means that it did (3.20.21).
+	invocation := run.AddInvocation(true)
 	for _, file := range result.Unparsed {
-		notification := sarif.NewNotification().WithLevel("error").WithTextMessage(sarifText.Replace(file.Message))
+		notification := sarif.NewNotification().WithLevel("warning").WithTextMessage(sarifText.Replace(file.Message))
 		notification.AddLocation(sarifLocation(file.Position))
 		invocation.AddTToolExecutionNotification(notification)
 	}

@@ -23,6 +23,8 @@ type lintFlags struct {
 	sourceFlags
 	format        string
 	fix           bool
+	fixSuggested  bool
+	diff          bool
 	hints         bool
 	maxWarnings   int
 	baseline      string
@@ -37,13 +39,14 @@ func lintCommand() *cobra.Command {
 		Short: "Find code that blocks or misuses the event loop",
 		Long: `Find code that blocks or misuses the event loop, in files and folders (default: this one).
 
-It honours .gitignore and runswhen.json, and skips node_modules and minified files.
+It honours .gitignore and runswhen.json, and skips node_modules, minified code and templates.
 To hide one finding, write on or above its line: // runswhen-ignore RULE: reason
 
 The exit status is 0 where all is well; 1 for errors, files that could not be checked or
 too many warnings; and 2 where it could not run.`,
 		Example: `  runswhen lint
   runswhen lint src --fix
+  runswhen lint --fix-suggested --diff
   runswhen lint --max-warnings 0 --format github
   runswhen lint --write-baseline`,
 		RunE: flags.run,
@@ -51,7 +54,9 @@ too many warnings; and 2 where it could not run.`,
 	flags.add(command)
 	addChoice(command, &flags.format, "format", "the report", "text", "json", "sarif", "github", "junit")
 	set := command.Flags()
-	set.BoolVar(&flags.fix, "fix", false, "apply the fixes that need no change in any caller")
+	set.BoolVar(&flags.fix, "fix", false, "apply the safe fixes, which change nothing but the fault")
+	set.BoolVar(&flags.fixSuggested, "fix-suggested", false, "also apply the suggestions, which can change what a program does")
+	set.BoolVar(&flags.diff, "diff", false, "print the fixes as a diff, and change no file")
 	set.BoolVar(&flags.hints, "hints", false, "show hints in the text report, and do not only count them")
 	set.IntVar(&flags.maxWarnings, "max-warnings", -1, "fail with more than `N` warnings; -1 allows any number")
 	set.StringVar(&flags.baseline, "baseline", "", "use this `FILE` in place of the nearest "+lint.BaselineName)
@@ -59,6 +64,8 @@ too many warnings; and 2 where it could not run.`,
 	set.BoolVar(&flags.writeBaseline, "write-baseline", false, "list today's findings in the baseline, so that only new ones fail")
 	command.MarkFlagsMutuallyExclusive("no-baseline", "baseline")
 	command.MarkFlagsMutuallyExclusive("no-baseline", "write-baseline")
+	command.MarkFlagsMutuallyExclusive("diff", "write-baseline")
+	command.MarkFlagsMutuallyExclusive("diff", "format")
 	return command
 }
 
@@ -78,9 +85,15 @@ func (f *lintFlags) run(command *cobra.Command, args []string) error {
 
 	var done atomic.Int64
 	stopProgress := showProgress(command.ErrOrStderr(), &done, len(paths))
-	result, err := lint.Run(snapshot, paths, lint.Options{Fix: f.fix, Done: &done})
+	result, err := lint.Run(snapshot, paths, lint.Options{Fix: f.scope(), Done: &done})
 	stopProgress()
 	if err != nil {
+		return err
+	}
+	if f.diff {
+		return preview(command, result)
+	}
+	if err := result.Save(); err != nil {
 		return err
 	}
 	if f.writeBaseline {
@@ -104,9 +117,35 @@ func (f *lintFlags) run(command *cobra.Command, args []string) error {
 	return nil
 }
 
+func (f *lintFlags) scope() lint.Scope {
+	switch {
+	case f.fixSuggested:
+		return lint.AllFixes
+	case f.fix || f.diff:
+		return lint.SafeFixes
+	default:
+		return lint.NoFixes
+	}
+}
+
+// preview prints the changes. As with diff, the status is 1 where there are any.
+func preview(command *cobra.Command, result *lint.Result) error {
+	if err := report.Diff(command.OutOrStdout(), result.Changes, styleOf(command.OutOrStdout())); err != nil {
+		return err
+	}
+	for _, file := range result.Unparsed {
+		command.PrintErrln(report.Printable(file.String() + ": not checked: " + file.Message))
+	}
+	command.PrintErrf("%s would change.\n", report.Count(len(result.Changes), "file"))
+	if len(result.Changes) > 0 || len(result.Unparsed) > 0 {
+		return exitStatus(statusFaults)
+	}
+	return nil
+}
+
 func (f *lintFlags) discover(command *cobra.Command, args []string) (*workspace.Snapshot, []string, error) {
 	if slices.Contains(args, standardInput) {
-		if len(args) > 1 || f.fix {
+		if len(args) > 1 || f.scope() != lint.NoFixes && !f.diff {
 			return nil, nil, errors.New("standard input goes with no other path, and not with --fix")
 		}
 		snapshot, file, err := f.read(command, standardInput)

@@ -13,8 +13,10 @@ var scriptTypes = []string{
 }
 
 // findScripts lists the script elements that hold or load code.
-func findScripts(text string, kind Kind) []*Script {
+func findScripts(path, text string) []*Script {
 	var (
+		kind      = KindOf(path)
+		isRaw     bool // the text that comes next is a script or a style
 		scripts   []*Script
 		open      *Script
 		templates int // a script in a template does not run
@@ -25,8 +27,8 @@ func findScripts(text string, kind Kind) []*Script {
 		token := tokens.Next()
 		span := Span{offset, offset + int32(len(tokens.Raw()))}
 		offset = span.End
-		previous := open
-		open = nil
+		previous, inRaw := open, isRaw
+		open, isRaw = nil, false
 		switch token {
 		case html.ErrorToken:
 			return scripts
@@ -34,12 +36,18 @@ func findScripts(text string, kind Kind) []*Script {
 			if previous != nil && previous.Src == "" {
 				previous.Span = span
 			}
+			if kind == Component && !inRaw {
+				if offset = interpolationEnd(path, text, span); offset > span.End {
+					tokens = html.NewTokenizer(strings.NewReader(text[offset:]))
+				}
+			}
 		case html.EndTagToken:
 			if name, _ := tokens.TagName(); string(name) == "template" {
 				templates = max(templates-1, 0)
 			}
 		case html.StartTagToken, html.SelfClosingTagToken:
 			tag := tokens.Token()
+			isRaw = token == html.StartTagToken && (tag.Data == "script" || tag.Data == "style")
 			switch {
 			case token == html.SelfClosingTagToken && kind == Component:
 				tokens.NextIsNotRawText() // a component may write <textarea /> and mean it
@@ -51,6 +59,30 @@ func findScripts(text string, kind Kind) []*Script {
 				}
 			}
 		default:
+		}
+	}
+}
+
+// interpolationEnd extends a component's text over an expression that is still open at its end. In `{{ "<!--" }}` and
+// `{a <b}`, the < starts no markup.
+func interpolationEnd(path, text string, span Span) int32 {
+	opener := "{{"
+	if extension(path) == ".svelte" {
+		opener = "{"
+	}
+	for at := span.Start; ; {
+		i := strings.Index(text[at:span.End], opener)
+		if i < 0 {
+			return span.End
+		}
+		start := at + int32(i)
+		// Braces that are plain text, as under v-pre, may never close. They must not swallow a script.
+		limit := Code(text).after(start, "\n<script")
+		if at = Code(text).CloserEnd(start+1, limit); at < 0 || at > limit {
+			return span.End
+		}
+		if at >= span.End {
+			return at
 		}
 	}
 }

@@ -96,6 +96,8 @@ type Error struct {
 	Position Position
 	Message  string
 	Limit    bool // the file may be valid, but it is past a limit
+	// Foreign is set where the file may be valid in a language that is not read.
+	Foreign Foreign
 }
 
 func (e *Error) Error() string { return e.Position.String() + ": " + e.Message }
@@ -116,10 +118,15 @@ func Parse(path, text string) (*File, error) {
 	if err := file.parse(); err != nil {
 		return nil, err.in(path, file.Lines)
 	}
+	// A template's tag may open in one script and close in another, so the template is the cause of every error.
+	var first *Error
 	for _, script := range file.Scripts {
-		if script.Err != nil {
-			return file, script.Err
+		if script.Err != nil && (first == nil || script.Err.Foreign > first.Foreign) {
+			first = script.Err
 		}
+	}
+	if first != nil {
+		return file, first
 	}
 	return file, nil
 }
@@ -130,7 +137,7 @@ func (f *File) parse() *Error {
 	}
 	switch {
 	case f.Kind != Plain:
-		f.Scripts = findScripts(f.Text, f.Kind)
+		f.Scripts = findScripts(f.Path, f.Text)
 	case isDeclaration(f.Path):
 		f.Scripts = []*Script{{Dialect: typeScript}}
 	default:
@@ -140,7 +147,7 @@ func (f *File) parse() *Error {
 		return err
 	}
 	for _, script := range f.Scripts {
-		err := script.parse(f.Text, Options(script.Dialect))
+		err := script.read(f.Text, f.Kind)
 		if err == nil {
 			continue
 		}

@@ -86,11 +86,14 @@ func (b *Baseline) Filter(result *Result, dir string) {
 }
 
 // Update replaces what is listed for the linted paths with the result's findings, and saves the baseline.
-// Other files keep their entries for as long as they exist.
+// Other files, and those that did not parse, keep their entries for as long as they exist.
 func (b *Baseline) Update(result *Result, dir string, linted []string) error {
 	isLinted := map[string]bool{}
 	for _, path := range linted {
 		isLinted[path] = true
+	}
+	for _, name := range result.unread() {
+		delete(isLinted, workspace.Absolute(dir, name))
 	}
 	for key := range b.counts {
 		path := filepath.Join(filepath.Dir(b.Path), key.File)

@@ -38,11 +38,11 @@ type batches struct {
 	dir, manifest string
 }
 
-func (b *batches) check(path string, wantsFix bool) outcome {
+func (b *batches) check(path string, scope Scope) outcome {
 	batch, checker := b.checkerFor(filepath.Dir(path))
 	file := batch.snapshot.File(path)
 	batch.size.Add(int64(len(file.Text)) + fileOverhead)
-	return checkFile(checker, file, wantsFix)
+	return checkFile(checker, file, scope)
 }
 
 func (b *batches) checkerFor(dir string) (*batch, *Checker) {

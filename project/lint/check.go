@@ -8,6 +8,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/rules"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/project/config"
 	"github.com/runswhen/runswhen/project/workspace"
 )
@@ -30,9 +31,22 @@ func (c *Checker) Check(code *ir.File) []rules.Finding {
 	for i, finding := range findings {
 		findings[i].Severity = cmp.Or(c.settings.Severities[finding.Rule], finding.Severity)
 	}
-	findings = slices.DeleteFunc(findings, func(finding rules.Finding) bool { return finding.Severity == config.Off })
+	minified := minifiedScripts(code)
+	findings = slices.DeleteFunc(findings, func(finding rules.Finding) bool {
+		return finding.Severity == config.Off || slices.ContainsFunc(minified, func(script syntax.Span) bool { return script.Covers(finding.Span) })
+	})
 	slices.SortStableFunc(findings, func(a, b rules.Finding) int {
 		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Rule, b.Rule))
 	})
 	return findings
+}
+
+// minifiedScripts lists the scripts of a page that a minifier wrote.
+func minifiedScripts(code *ir.File) (spans []syntax.Span) {
+	for _, script := range code.Scripts {
+		if code.Kind != syntax.Plain && syntax.IsMinified(code.Source(script.Body.Span)) {
+			spans = append(spans, script.Body.Span)
+		}
+	}
+	return spans
 }

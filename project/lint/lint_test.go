@@ -18,22 +18,31 @@ import (
 	"github.com/runswhen/runswhen/project/workspace"
 )
 
-func TestSafeEditsDoNotOverlap(t *testing.T) {
-	edit := func(start, end int32, text string) rules.Edit {
-		return rules.Edit{Span: syntax.Span{Start: start, End: end}, Text: text}
+func TestMendDropsOnlyTheFixesThatCollideOrDoHarm(t *testing.T) {
+	const text = "one(inner);\nif (a) b()\nelse c().d()\ne()\nf().g()\ntwo(); three(); four();\nh(); i();\n"
+	edit := func(old, new string) rules.Edit {
+		start := int32(strings.Index(text, old))
+		return rules.Edit{Span: syntax.Span{Start: start, End: start + int32(len(old))}, Text: new}
 	}
 	fixed := func(safe bool, edits ...rules.Edit) rules.Finding {
 		return rules.Finding{Fixes: []rules.Fix{{Safe: safe, Edits: edits}}}
 	}
-	edits, fixes := SafeEdits([]rules.Finding{
-		fixed(true, edit(10, 20, "outer"), edit(0, 0, "import")),
-		fixed(true, edit(12, 14, "inner"), edit(50, 50, "half of a fix")),
-		fixed(false, edit(22, 24, "unsafe")),
-		fixed(true, edit(0, 0, "import"), edit(30, 31, "apart")),
-		fixed(true, edit(0, 0, "another import")),
-	})
-	if want := []rules.Edit{edit(0, 0, "import"), edit(10, 20, "outer"), edit(30, 31, "apart")}; !slices.Equal(edits, want) || fixes != 2 {
-		t.Errorf("got %d fixes: %v", fixes, edits)
+	findings := []rules.Finding{
+		fixed(true, edit("one(inner)", "ONE()"), edit("four", "shared")),
+		fixed(true, edit("inner", "overlaps"), edit("i()", "halfOfAFix()")),
+		fixed(true, edit("c()", ";(await c())")), // leaves the else
+		fixed(true, edit("f()", "(await f())")),  // calls the line before
+		fixed(true, edit("h()", "// h()")),       // swallows the next statement
+		fixed(true, edit("b()", "b(")),
+		fixed(false, edit("three", "THREE")),
+		fixed(true, edit("two", "await two"), edit("four", "shared")),
+	}
+	code, _ := workspace.NewFile("/", "/a.mjs", text).Code()
+	safe := strings.NewReplacer("one(inner)", "ONE()", "two", "await two", "four", "shared").Replace(text)
+	for scope, want := range map[Scope]string{NoFixes: text, SafeFixes: safe, AllFixes: strings.Replace(safe, "three", "THREE", 1)} {
+		if edits, _ := Mend(code, findings, scope); syntax.Apply(text, edits) != want {
+			t.Errorf("scope %d gives\n%s", scope, syntax.Apply(text, edits))
+		}
 	}
 }
 
@@ -97,7 +106,9 @@ func TestEncodingAndLineEndsChangeNeitherFindingsNorFixes(t *testing.T) {
 			if err != nil || len(result.Findings) != 1 || result.Findings[0].String() != "naïve file.js:2:65" {
 				t.Fatalf("%q: got %+v, %v", encode(text), result, err)
 			}
-			_, err = Run(snapshot, []string{path}, Options{Fix: true})
+			if result, err = Run(snapshot, []string{path}, Options{Fix: SafeFixes}); err == nil {
+				err = result.Save()
+			}
 			if fixed, _ := os.ReadFile(path); err != nil || !slices.Equal(fixed, encode(strings.Replace(text, "var", "let", 1))) {
 				t.Errorf("%q became %q: %v", encode(text), fixed, err)
 			}

@@ -2,6 +2,8 @@
 package lint
 
 import (
+	"slices"
+
 	"github.com/runswhen/runswhen/analysis/rules"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -13,10 +15,16 @@ type Result struct {
 	Findings []Finding `json:"findings"`
 	// Minified counts the files that were skipped as minified. Files does not include them.
 	Minified int `json:"minified,omitempty"`
+	// MinifiedScripts counts the scripts that were skipped as minified, in pages that were checked.
+	MinifiedScripts int `json:"minifiedScripts,omitempty"`
+	// Templates and Flow name the files that were skipped because they are not JavaScript. Files does not include them.
+	Templates []string `json:"templates,omitempty"`
+	Flow      []string `json:"flow,omitempty"`
 	// Baselined counts the findings that were left out because the baseline lists them.
 	Baselined int `json:"baselined,omitempty"`
 	// Fixed counts the findings that were mended.
-	Fixed int `json:"fixed,omitempty"`
+	Fixed   int      `json:"fixed,omitempty"`
+	Changes []Change `json:"-"`
 }
 
 // Note is a message about a place.
@@ -35,8 +43,10 @@ type Finding struct {
 	Message   string         `json:"message"`
 	Related   []Note         `json:"related"`
 	// Fixable says that the finding has a fix that is safe to apply unseen.
-	Fixable bool    `json:"fixable,omitempty"`
-	Excerpt Excerpt `json:"-"`
+	Fixable bool `json:"fixable,omitempty"`
+	// Suggestion is the title of a fix that has a risk, where there is no safe one.
+	Suggestion string  `json:"suggestion,omitempty"`
+	Excerpt    Excerpt `json:"-"`
 }
 
 // Excerpt is the line on which a finding starts, split around the finding.
@@ -52,6 +62,20 @@ func (r *Result) Count(severity rules.Severity) int {
 // Fixable gives the number of findings that have a safe fix.
 func (r *Result) Fixable() int {
 	return r.count(func(finding Finding) bool { return finding.Fixable })
+}
+
+// Suggested gives the number of findings that have only a suggestion.
+func (r *Result) Suggested() int {
+	return r.count(func(finding Finding) bool { return finding.Suggestion != "" })
+}
+
+// unread names the files whose findings are not known, because they did not parse.
+func (r *Result) unread() []string {
+	names := slices.Concat(r.Templates, r.Flow)
+	for _, note := range r.Unparsed {
+		names = append(names, note.File)
+	}
+	return names
 }
 
 func (r *Result) count(matches func(Finding) bool) (n int) {

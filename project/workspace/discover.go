@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,14 +47,32 @@ func (s *Snapshot) Discover(paths []string) ([]string, error) {
 }
 
 func (s *Snapshot) addNamed(given, path string, found *[]string) error {
-	if !syntax.HoldsCode(path) && !syntax.DialectOf(path).TypeScript {
-		return fmt.Errorf("%s is not a JavaScript, TypeScript, HTML, Vue or Svelte file", given)
+	if !syntax.HoldsCode(path) && !syntax.DialectOf(path).TypeScript && !isNodeScript(path) {
+		return fmt.Errorf("%s is not a JavaScript, TypeScript, HTML, Vue or Svelte file, and has no #! line for node", given)
 	}
 	settings, err := s.Config(filepath.Dir(path))
 	if !settings.Ignores(path, false) {
 		*found = append(*found, path)
 	}
 	return err
+}
+
+var nodeShebang = regexp.MustCompile(`^#!.*[/\s]node(js)?(\s|$)`)
+
+// isNodeScript says whether a file starts with a line such as `#!/usr/bin/env node`.
+func isNodeScript(path string) bool {
+	// Opening a pipe would wait for its writer.
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	head := make([]byte, 512)
+	n, _ := file.Read(head)
+	return nodeShebang.MatchString(syntax.Decode(head[:n]))
 }
 
 func (s *Snapshot) walk(dir string, ignores ignoreFiles, found *[]string) error {
@@ -139,16 +158,6 @@ func (f *File) IsInstalled() bool { return packageOf(f.Path) != "" }
 
 // IsMinified says whether the file's name or shape shows that a minifier wrote it.
 func (f *File) IsMinified() bool {
-	const longLine, minStatements = 1000, 20
-	if name := filepath.Base(f.Path); strings.Contains(name, ".min.") || strings.Contains(name, "-min.") {
-		return true
-	}
-	// A long line may be data, as an inline image or a source map is. It is code if it has many statements.
-	minified := 0
-	for line := range strings.Lines(f.Text) {
-		if len(line) >= longLine && strings.Count(line, ";")+strings.Count(line, "){") >= max(minStatements, len(line)/longLine) {
-			minified += len(line)
-		}
-	}
-	return syntax.KindOf(f.Path) == syntax.Plain && minified > len(f.Text)/2
+	name := filepath.Base(f.Path)
+	return strings.Contains(name, ".min.") || strings.Contains(name, "-min.") || syntax.KindOf(name) == syntax.Plain && syntax.IsMinified(f.Text)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 
-	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 )
@@ -18,7 +17,7 @@ var encodings = []encoding.Encoding{
 	encoding.Nop,
 }
 
-// Rewrite replaces the text of a file, atomically, and keeps its encoding and mode.
+// Rewrite replaces the text of a file in place, so that it keeps its owner, mode and links, and in its own encoding.
 // It refuses a file that is read-only, or whose bytes are not exactly the text before.
 func Rewrite(path, before, after string) error {
 	info, err := os.Stat(path)
@@ -33,14 +32,40 @@ func Rewrite(path, before, after string) error {
 		return err
 	}
 	for _, candidate := range encodings {
-		if encoded, err := candidate.NewEncoder().Bytes([]byte(before)); err != nil || !bytes.Equal(encoded, raw) {
-			continue
-		}
+		old, oldErr := candidate.NewEncoder().Bytes([]byte(before))
 		encoded, err := candidate.NewEncoder().Bytes([]byte(after))
-		if err != nil {
-			return err
+		switch {
+		case oldErr != nil || err != nil:
+		case bytes.Equal(raw, encoded): // it was rewritten through another hard link
+			return nil
+		case bytes.Equal(raw, old):
+			file, err := os.OpenFile(path, os.O_WRONLY, 0)
+			if err != nil {
+				return err
+			}
+			return errors.Join(overwrite(file, old, encoded), file.Close())
 		}
-		return atomic.WriteFile(path, bytes.NewReader(encoded))
 	}
 	return errors.New("it has changed since it was read, or has bytes that are not valid in its encoding")
+}
+
+type overwritable interface {
+	WriteAt(data []byte, offset int64) (int, error)
+	Truncate(size int64) error
+}
+
+// overwrite puts the old bytes back where a write fails. It never empties the file first, so they still have their room
+// on a disk that is full.
+func overwrite(file overwritable, old, data []byte) error {
+	write := func(data []byte) error {
+		if _, err := file.WriteAt(data, 0); err != nil {
+			return err
+		}
+		return file.Truncate(int64(len(data)))
+	}
+	err := write(data)
+	if err != nil && write(old) != nil {
+		return errors.New(Cause(err) + ", and its old text could not be put back")
+	}
+	return err
 }

@@ -1,0 +1,142 @@
+package syntax
+
+import (
+	"errors"
+	"hash/maphash"
+	"maps"
+	"reflect"
+	"sort"
+	"strings"
+
+	"github.com/ije/esbuild-internal/js_ast"
+	"github.com/ije/esbuild-internal/logger"
+)
+
+// Edit replaces a span.
+type Edit struct {
+	Span Span
+	Text string
+}
+
+// Apply gives text with the edits made. They are in source order, and do not overlap.
+func Apply(text string, edits []Edit) string {
+	var result strings.Builder
+	end := int32(0)
+	for _, edit := range edits {
+		result.WriteString(text[end:edit.Span.Start])
+		result.WriteString(edit.Text)
+		end = edit.Span.End
+	}
+	result.WriteString(text[end:])
+	return result.String()
+}
+
+// CheckEdits says why edits, as Apply takes them, must not be made: the result does not parse, or code outside them has
+// another place in the tree. That happens where `else f().g()` becomes `else ;(await f()).g()`.
+func (f *File) CheckEdits(edits []Edit) error {
+	var before, after []Span
+	shift, end := int32(0), int32(0)
+	for _, edit := range edits {
+		if edit.Span.Len() < 0 || !(Span{end, int32(len(f.Text))}).Covers(edit.Span) {
+			return errors.New("the edits overlap")
+		}
+		start, length := edit.Span.Start+shift, int32(len(edit.Text))
+		before, after = append(before, edit.Span), append(after, Span{start, start + length})
+		shift, end = shift+length-edit.Span.Len(), edit.Span.End
+	}
+	edited, err := Parse(f.Path, Apply(f.Text, edits))
+	if err != nil {
+		return err
+	}
+	if !maps.Equal(outlineOf(f, before), outlineOf(edited, after)) {
+		return errors.New("the edits change the code around them")
+	}
+	return nil
+}
+
+// outline is a tree without the nodes that start in an edit.
+type outline struct {
+	edited []Span
+	places map[uint64]int // counts the nodes by the hash of their place
+}
+
+// place is where a node or one of its fields stands, in terms that edits do not change.
+type place struct {
+	parent  uint64
+	name    string // of the node's type, or of the field
+	stretch int    // how many edits come before it
+	offset  int32  // from the last of these
+}
+
+var (
+	placeSeed = maphash.MakeSeed()
+	nodeTypes = map[reflect.Type]bool{
+		reflect.TypeFor[js_ast.Stmt](): true, reflect.TypeFor[js_ast.Expr](): true, reflect.TypeFor[js_ast.Binding](): true,
+	}
+)
+
+func outlineOf(file *File, edited []Span) map[uint64]int {
+	o := outline{edited, map[uint64]int{}}
+	for _, script := range file.Scripts {
+		for _, part := range script.AST.Parts {
+			o.walk(reflect.ValueOf(part.Stmts), 0, false)
+		}
+	}
+	return o.places
+}
+
+// walk uses reflection, because esbuild has no visitor. The fields of an edited node are no part of a place.
+func (o *outline) walk(value reflect.Value, parent uint64, isEdited bool) {
+	switch value.Kind() {
+	case reflect.Pointer:
+		o.walk(value.Elem(), parent, isEdited)
+	case reflect.Slice:
+		for i := range value.Len() {
+			o.walk(value.Index(i), parent, isEdited)
+		}
+	case reflect.Struct:
+		// Such as the name of a property, or a closing bracket. It is zero where there is none.
+		if loc, ok := reflect.TypeAssert[logger.Loc](value); ok && loc.Start > 0 {
+			o.add("", loc.Start, parent, false)
+		}
+		if nodeTypes[value.Type()] {
+			o.node(value.FieldByName("Data").Elem(), value.FieldByName("Loc").Interface().(logger.Loc).Start, parent)
+			return
+		}
+		for field, inner := range value.Fields() {
+			switch {
+			case !field.IsExported():
+			case isEdited:
+				o.walk(inner, parent, true)
+			default:
+				o.walk(inner, maphash.Comparable(placeSeed, place{parent: parent, name: field.Name}), false)
+			}
+		}
+	default:
+	}
+}
+
+func (o *outline) node(data reflect.Value, start int32, parent uint64) {
+	if !data.IsValid() {
+		return
+	}
+	_, isName := data.Interface().(*js_ast.EIdentifier)
+	hash, isKept := o.add(data.Type().String(), start, parent, isName)
+	o.walk(data, hash, !isKept)
+}
+
+// add counts what starts outside the edits, and gives its hash. What starts just after one may start before it in the other
+// tree, as the sum does in `await a + b`; a name cannot.
+func (o *outline) add(kind string, start int32, parent uint64, isName bool) (hash uint64, isKept bool) {
+	at := place{parent: parent, name: kind, offset: start}
+	at.stretch = sort.Search(len(o.edited), func(i int) bool { return o.edited[i].End > start })
+	if at.stretch > 0 {
+		at.offset -= o.edited[at.stretch-1].End
+	}
+	if at.stretch < len(o.edited) && o.edited[at.stretch].Start <= start || at.stretch > 0 && at.offset == 0 && !isName {
+		return parent, false
+	}
+	hash = maphash.Comparable(placeSeed, at)
+	o.places[hash]++
+	return hash, true
+}

@@ -1,0 +1,91 @@
+package lint
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/project/workspace"
+)
+
+// outcome is what became of one file.
+type outcome struct {
+	findings        []Finding
+	unparsed        *syntax.Error
+	minified        bool
+	minifiedScripts int
+	change          Change // by one round of fixes
+}
+
+func (r *Result) add(file outcome) {
+	switch err := file.unparsed; {
+	case file.minified:
+		r.Minified++
+	case err == nil:
+		r.Files++
+		r.MinifiedScripts += file.minifiedScripts
+		r.Findings = append(r.Findings, file.findings...)
+	case err.Foreign == syntax.Template:
+		r.Templates = append(r.Templates, err.Position.File)
+	case err.Foreign == syntax.Flow:
+		r.Flow = append(r.Flow, err.Position.File)
+	default:
+		r.Files++
+		r.Unparsed = append(r.Unparsed, Note{err.Position, err.Message})
+	}
+}
+
+func checkFile(checker *Checker, file *workspace.File, scope Scope) (result outcome) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			result = outcome{unparsed: file.Failure(fmt.Sprint("Internal error while checking the code: ", fault))}
+		}
+	}()
+	if file.IsMinified() {
+		return outcome{minified: true}
+	}
+	code, err := file.Code()
+	if err != nil {
+		return outcome{unparsed: err}
+	}
+	findings := checker.Check(code)
+	for _, finding := range findings {
+		result.findings = append(result.findings, place(code, finding))
+	}
+	result.minifiedScripts = len(minifiedScripts(code))
+	if edits, fixed := Mend(code, findings, scope); fixed > 0 {
+		result.change = Change{Path: file.Path, Name: file.Name, Before: code.Text, After: syntax.Apply(code.Text, edits), Fixed: fixed}
+	}
+	return result
+}
+
+// place gives a finding its lines and columns. It keeps nothing of the file, which can then be freed.
+func place(code *ir.File, finding rules.Finding) Finding {
+	end := code.Position(finding.Span.End)
+	placed := Finding{
+		Position:  code.Position(finding.Span.Start),
+		EndLine:   end.Line,
+		EndColumn: end.Column,
+		Rule:      finding.Rule,
+		Severity:  finding.Severity,
+		Message:   finding.Message,
+		Related:   []Note{},
+		Fixable:   SafeFixes.pick(finding) != nil,
+	}
+	if !placed.Fixable && len(finding.Fixes) > 0 {
+		placed.Suggestion = finding.Fixes[0].Title
+	}
+	for _, related := range finding.Related {
+		placed.Related = append(placed.Related, Note{related.File.Position(related.Span.Start), related.Message})
+	}
+
+	const reach = 400 // bytes, more than a report shows
+	line := code.Lines.Span(placed.Line - 1)
+	start := min(finding.Span.Start, line.End)
+	stop := min(finding.Span.End, line.End, start+reach)
+	part := func(from, to int32) string { return strings.Clone(strings.ToValidUTF8(code.Text[from:to], "")) }
+	placed.Excerpt = Excerpt{part(max(line.Start, start-reach), start), part(start, stop), part(stop, min(line.End, stop+reach))}
+	return placed
+}
