@@ -81,6 +81,7 @@ func (p *predictor) predict(program realm.Program, depth int) *Prediction {
 		line := program.Function.File.Line(program.Function.Span.Start)
 		prediction.Function = cmp.Or(name, fmt.Sprintf("the function on line %d", line))
 	}
+	prediction.keepCalls(&program, runs)
 	entries := merge(runs, coverage)
 	prediction.addSteps(entries, program.File)
 	prediction.addRaces(runs, program.Function != nil)
@@ -123,7 +124,7 @@ func (p *predictor) lookInto(program realm.Program, code *ir.Func, depth int) *P
 	}
 	inner := &predictor{budget: p.budget / share}
 	p.budget -= inner.budget
-	program.Function, program.Inputs = code, nil
+	program.Function, program.Inputs, program.Calls = code, nil, nil
 	prediction := inner.predict(program, depth+1)
 	p.budget += inner.budget
 	return prediction

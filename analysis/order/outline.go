@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/order/realm"
 	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -52,7 +53,11 @@ func (o *Outline) predict(code *ir.Func) (prediction *Prediction, spent int) {
 			budget = programBudget
 		}
 		p := &predictor{budget: budget}
-		o.predictions[code] = p.predict(newProgram(o.file, o.loader, options), deepestHandOver)
+		program := newProgram(o.file, o.loader, options)
+		if code == nil {
+			program.Calls = &realm.Calls{Ways: map[*ir.Func][]realm.Way{}, Lost: map[*ir.Func]bool{}}
+		}
+		o.predictions[code] = p.predict(program, deepestHandOver)
 		spent = budget - p.budget
 	}
 	return o.predictions[code], spent

@@ -1,6 +1,9 @@
 package order
 
-import "github.com/runswhen/runswhen/internal/syntax"
+import (
+	"github.com/runswhen/runswhen/analysis/order/realm"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
 
 // Prediction is what the text says of one run. Its JSON is the output of `order --format json`.
 type Prediction struct {
@@ -23,6 +26,9 @@ type Prediction struct {
 	Ending string `json:"ending,omitempty"`
 	// Stopped says that a budget ended before every order was tried.
 	Stopped bool `json:"stopped"`
+
+	// calls is nil unless the runs that were followed stand for every real run, to its end.
+	calls *realm.Calls
 }
 
 // Place is a piece of source text.

@@ -44,6 +44,7 @@ type function struct {
 	captured []*Cell
 	context  *context // of an arrow
 	home     *Object
+	origin   *origin // where there is a Watcher
 
 	isClass, derived bool
 	fields           *Object
@@ -98,6 +99,7 @@ func (m *Machine) closure(f *frame, code *ir.Func) *Object {
 	}
 	object := m.newClosure(code, captured, f.context)
 	object.function.library = f.library
+	m.watchMade(f, object.function)
 	return object
 }
 
@@ -244,6 +246,7 @@ func (m *Machine) frameFor(callee *Object, call Call) *frame {
 	f.callee, f.call, f.library, f.context = callee, call, target.library, target.context
 	if !f.library {
 		m.userCalls++
+		m.watchCalled(target)
 	}
 	if f.context != nil {
 		return f

@@ -75,6 +75,9 @@ type Machine struct {
 	Steps, StepLimit int
 	// LongLoop is the number of instructions from which a loop is summarised.
 	LongLoop int
+	// Watcher may be nil.
+	Watcher Watcher
+	latest  map[*ir.Func]*origin // of the last function that was made from each code
 
 	host       Host
 	analyses   *Analyses

@@ -32,6 +32,8 @@ type Program struct {
 	LongLoop int
 	// Analyses may be shared with other programs that run in turn.
 	Analyses *interp.Analyses
+	// Calls, if set, is filled in by each run.
+	Calls *Calls
 
 	snippets map[snippet]*ir.File
 	loaded   map[*ir.File]bool
@@ -67,6 +69,9 @@ func (p *Program) Run(path *eventloop.Path, stepLimit int) *Record {
 	r := &realm{Program: p, path: path, modules: map[*ir.Script]*module{}}
 	r.m = interp.New(r, p.Analyses, stepLimit)
 	r.m.Global.Missing, r.m.LongLoop = r.global, p.LongLoop
+	if p.Calls != nil {
+		r.m.Watcher = r
+	}
 	r.library = hostlib.NewRealm[value](engine{r}, hostlib.Config{
 		Host: p.Host, Chooser: path, Observer: r, Inputs: p.Inputs, Path: p.File.Path,
 	})

@@ -261,6 +261,9 @@ func (r *realm) Reached(object *interp.Object) {
 }
 
 func (r *realm) loseFunction(code *ir.Func) {
+	if r.Calls != nil {
+		r.Calls.Lost[code] = true
+	}
 	if !r.lostFunction {
 		r.lostFunction = true
 		r.Assume("Functions that unknown code can reach do not throw when it calls them.")
