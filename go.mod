@@ -2,6 +2,9 @@ module github.com/runswhen/runswhen
 
 go 1.26.8
 
+// npm links workspaces with junctions on Windows, which Go otherwise does not take for links.
+godebug winsymlink=0
+
 require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/andybalholm/cascadia v1.3.5
@@ -21,6 +24,7 @@ require (
 	go.lsp.dev/jsonrpc2 v1.0.1
 	go.lsp.dev/protocol v1.0.1
 	go.lsp.dev/uri v1.0.1
+	go.yaml.in/yaml/v3 v3.0.6
 	golang.org/x/crypto v0.62.0
 	golang.org/x/net v0.65.0
 	golang.org/x/term v0.49.0

@@ -59,16 +59,20 @@ func init() {
 	})
 }
 
+func isNodeModule(specifier string) bool {
+	return strings.HasPrefix(specifier, builtinPrefix) || slices.Contains(nodeModules, specifier)
+}
+
 // resolve gives the ID of the module that a file asks for.
 func (r *realm) resolve(importer, specifier string, kind resolve.Kind) (id string, err error) {
-	if r.request.Host == syntax.Node && (strings.HasPrefix(specifier, builtinPrefix) || slices.Contains(nodeModules, specifier)) {
+	if r.request.Host == syntax.Node && isNodeModule(specifier) {
 		name := strings.TrimPrefix(specifier, builtinPrefix)
 		if !slices.Contains(nodeModules, name) && !slices.Contains(prefixedModules, name) {
 			return "", r.codedError("ERR_UNKNOWN_BUILTIN_MODULE", "No such built-in module: %s", specifier)
 		}
 		return builtinPrefix + name, nil
 	}
-	if kind == resolve.Import && strings.HasPrefix(specifier, dataScheme) {
+	if kind != resolve.Require && strings.HasPrefix(specifier, dataScheme) {
 		return specifier, nil
 	}
 	wanted := pathOf(specifier)
@@ -79,7 +83,11 @@ func (r *realm) resolve(importer, specifier string, kind resolve.Kind) (id strin
 			return path, nil
 		}
 	}
-	if path, found := r.program.resolver().Resolve(importer, wanted, kind); found {
+	target := r.program.resolver().Target(importer, wanted, kind)
+	if r.request.Host == syntax.Node && isNodeModule(target.Package) {
+		return r.resolve(importer, target.Package, kind)
+	}
+	if path := target.Path; path != "" {
 		if entry, _ := followLinks(r.request.Path); path == entry {
 			return r.request.Path, nil
 		}
@@ -88,7 +96,7 @@ func (r *realm) resolve(importer, specifier string, kind resolve.Kind) (id strin
 		}
 		r.recorder.Note(fmt.Sprintf("%s was not loaded: %v.", specifier, errOutsideProject))
 	}
-	if r.program.resolver().IsHidden(importer, wanted, kind) {
+	if target.Hidden {
 		return "", r.codedError("ERR_PACKAGE_PATH_NOT_EXPORTED", "'%s' is not defined by \"exports\" in its package.json", specifier)
 	}
 	if kind == resolve.Require {

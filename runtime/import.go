@@ -25,7 +25,7 @@ func (r *realm) importDynamically(call goja.FunctionCall) goja.Value {
 	r.check(err)
 	var m *module
 	ticks := ticksToFindKnown
-	id, err := r.resolve(call.Argument(0).String(), call.Argument(1).String(), resolve.Import)
+	id, err := r.resolve(call.Argument(0).String(), call.Argument(1).String(), resolve.ImportCall)
 	isNew := r.modules[id] == nil
 	if err == nil {
 		m, err = r.link(id, nil)

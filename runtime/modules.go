@@ -200,7 +200,7 @@ func (r *realm) importMeta(path string) goja.Value {
 			if strings.HasPrefix(specifier, ".") {
 				return r.vm.ToValue(fileURL(filepath.Join(filepath.Dir(path), specifier)))
 			}
-			id, err := r.resolve(path, specifier, resolve.Import)
+			id, err := r.resolve(path, specifier, resolve.ImportCall)
 			if r.check(err); !strings.HasPrefix(id, builtinPrefix) {
 				id = fileURL(id)
 			}

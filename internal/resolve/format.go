@@ -1,12 +1,6 @@
 package resolve
 
-import (
-	"encoding/json"
-	"os"
-	"path/filepath"
-
-	"github.com/runswhen/runswhen/internal/syntax"
-)
+import "path/filepath"
 
 // Format is a file's module system.
 type Format string
@@ -21,31 +15,17 @@ const (
 
 // FormatOf applies Node's rule to the file at an absolute path: its extension decides, and then the
 // "type" of the nearest package.json.
-func FormatOf(path string) Format {
+func FormatOf(path string) Format { return New().formatOf(path) }
+
+func (r *Resolver) formatOf(path string) Format {
 	switch filepath.Ext(path) {
 	case ".mjs", ".mts":
 		return Module
 	case ".cjs", ".cts":
 		return CommonJS
 	}
-	for dir := filepath.Dir(path); filepath.Base(dir) != "node_modules"; dir = filepath.Dir(dir) {
-		if manifest, err := os.ReadFile(filepath.Join(dir, "package.json")); err == nil {
-			return declaredFormat(manifest)
-		}
-		if dir == filepath.Dir(dir) {
-			break
-		}
+	if format := Format(r.scopeOf(filepath.Dir(path)).text("type")); format == Module || format == CommonJS {
+		return format
 	}
 	return BySyntax
-}
-
-func declaredFormat(manifest []byte) Format {
-	var fields struct {
-		Type Format `json:"type"`
-	}
-	err := json.Unmarshal([]byte(syntax.Decode(manifest)), &fields)
-	if err != nil || (fields.Type != Module && fields.Type != CommonJS) {
-		return BySyntax
-	}
-	return fields.Type
 }

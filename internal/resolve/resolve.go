@@ -1,85 +1,109 @@
 // Package resolve finds the file that an import names, for analysis and runtime alike.
+//
+// From JavaScript it follows Node's rules. Where those find nothing, and always from TypeScript, it follows
+// TypeScript's, which are near to every bundler's: optional extensions, ".js" for a ".ts" file, and tsconfig.json.
 package resolve
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/ije/esbuild-internal/ast"
-	"github.com/ije/esbuild-internal/cache"
-	"github.com/ije/esbuild-internal/config"
-	"github.com/ije/esbuild-internal/fs"
-	"github.com/ije/esbuild-internal/logger"
-	"github.com/ije/esbuild-internal/resolver"
+	"github.com/runswhen/runswhen/internal/memo"
+	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // Kind says how a module is asked for, which decides the conditions in a package's exports.
 type Kind uint8
 
-// The two ways to ask for a module.
+// The ways to ask for a module.
 const (
-	Import Kind = iota
+	Import Kind = iota // a statement, which TypeScript may compile to a require
 	Require
+	ImportCall
 )
 
-var importKinds = [...]ast.ImportKind{Import: ast.ImportStmt, Require: ast.ImportRequire}
-
-// Resolver follows Node's rules, and TypeScript's where they add to them: optional extensions,
-// ".js" for a ".ts" file, and the paths of a tsconfig.json. It remembers the directories that it
-// has read, so make a new one when files come or go. It is safe for concurrent use.
+// Resolver remembers what it has seen of the disk, so make a new one when files come or go.
+// It is safe for concurrent use.
 type Resolver struct {
-	esbuild *resolver.Resolver
+	entries    memo.Map[string, entry]
+	manifests  memo.Map[string, *manifest]
+	tsconfigs  memo.Map[string, *tsconfig]
+	owners     memo.Map[string, *tsconfig]
+	workspaces memo.Map[string, map[string]string]
 }
 
 // New returns a Resolver that has read nothing yet.
-func New() *Resolver {
-	root, _ := filepath.Abs(string(filepath.Separator))
-	disk, err := fs.RealFS(fs.RealFSOptions{AbsWorkingDir: root})
-	if err != nil {
-		panic(fmt.Sprintf("resolve: the root directory is not absolute: %v", err))
-	}
-	options := &config.Options{
-		Platform:       config.PlatformNode,
-		MainFields:     []string{"main"},
-		Conditions:     []string{"module-sync"},
-		ExtensionOrder: []string{".js", ".json", ".ts", ".tsx", ".jsx", ".mjs", ".cjs", ".mts", ".cts"},
-		// By these, esbuild knows to prefer a package's JavaScript to the TypeScript beside it.
-		ExtensionToLoader: map[string]config.Loader{
-			".js": config.LoaderJS, ".jsx": config.LoaderJSX, ".ts": config.LoaderTS, ".tsx": config.LoaderTSX,
-		},
-	}
-	silent := logger.Log{AddMsg: func(logger.Msg) {}, HasErrors: func() bool { return false }, Level: logger.LevelSilent}
-	return &Resolver{resolver.NewResolver(config.BuildCall, disk, silent, cache.MakeCacheSet(), options)}
+func New() *Resolver { return new(Resolver) }
+
+// Target is what a specifier names. It is zero where nothing is found.
+type Target struct {
+	// Path is absolute, with symbolic links followed.
+	Path string
+	// Package is set where the "imports" of a package.json lead to a name that is not installed, as with
+	// `"#fs": "fs"`. It may be one of the host's modules.
+	Package string
+	// Hidden is set where a package's exports leave the specifier out.
+	Hidden bool
 }
 
-// Resolve returns the absolute path, with symbolic links followed, of the file that the file at the
-// absolute path importer means by specifier. Node's built-in modules and URLs are not files.
+// Resolve gives the file that runs when the file at the absolute path importer asks for specifier.
+// Node's built-in modules and URLs are not files.
 func (r *Resolver) Resolve(importer, specifier string, kind Kind) (path string, ok bool) {
-	result, _ := r.esbuild.Resolve(filepath.Dir(importer), specifier, importKinds[kind])
-	if result == nil || result.PathPair.IsExternal || result.PathPair.Primary.Namespace != "file" {
-		return "", false
-	}
-	return result.PathPair.Primary.Text, true
+	path = r.Target(importer, specifier, kind).Path
+	return path, path != ""
 }
 
-// IsHidden reports whether Resolve fails because a package's exports leave the specifier out.
-func (r *Resolver) IsHidden(importer, specifier string, kind Kind) (hidden bool) {
-	_, reasons := r.esbuild.Resolve(filepath.Dir(importer), specifier, importKinds[kind])
-	// esbuild gives its reasons only as the notes of a message.
-	reasons.LogErrorMsg(logger.Log{AddMsg: func(message logger.Msg) {
-		hidden = slices.ContainsFunc(message.Notes, func(note logger.MsgData) bool { return strings.Contains(note.Text, "exported by package") })
-	}}, nil, logger.Range{}, "", "", nil)
-	return hidden
+// Target is like Resolve, and also says why there is no file.
+func (r *Resolver) Target(importer, specifier string, kind Kind) Target {
+	return r.target(importer, specifier, kind, syntax.DialectOf(importer).TypeScript)
 }
 
-// ApplyTSConfig sets the TypeScript and JSX options that the nearest tsconfig.json gives the file at path.
-func (r *Resolver) ApplyTSConfig(path string, options *config.Options) {
-	result, _ := r.esbuild.Resolve(filepath.Dir(path), path, ast.ImportEntryPoint)
-	if result == nil || result.TSConfig == nil {
-		return
+// Source is like Target, but where the file is built from another in the project, it gives that one.
+func (r *Resolver) Source(importer, specifier string, kind Kind) Target {
+	return r.target(importer, specifier, kind, true)
+}
+
+func (r *Resolver) target(importer, specifier string, kind Kind, wantsSource bool) Target {
+	dir, isInstalled := filepath.Dir(importer), IsInstalled(importer)
+	s := search{Resolver: r, conditions: nodeConditions[kind], fields: mainField, wantsSource: wantsSource && !isInstalled}
+	if !syntax.DialectOf(importer).TypeScript {
+		if s.files = requiredFiles; kind != Require {
+			s.files = importedFiles
+		}
+		if found := s.find(dir, specifier); found.Path != "" {
+			return found
+		}
 	}
-	options.TS.Config = *result.TSConfig
-	result.TSConfigJSX.ApplyTo(&options.JSX)
+	s.files, s.isBuilt = compiledFiles, true
+	if s.config = r.configOf(importer); s.config != nil {
+		if kind == Import && s.config.compilesToRequire(r.formatOf(importer)) {
+			s.conditions = nodeConditions[Require]
+		}
+		s.conditions = slices.Concat(s.conditions, s.config.customConditions)
+	}
+	return s.find(dir, specifier)
+}
+
+var (
+	mainField      = []string{"main"}
+	nodeConditions = [...][]string{
+		Import:     {"node", "node-addons", "module-sync", "import"},
+		ImportCall: {"node", "node-addons", "module-sync", "import"},
+		Require:    {"node", "node-addons", "module-sync", "require"},
+	}
+)
+
+// dependencies is the folder in which packages are installed.
+const dependencies = "node_modules"
+
+// IsInstalled reports whether a path lies in node_modules.
+func IsInstalled(path string) bool {
+	const separator = string(filepath.Separator)
+	return strings.Contains(path, separator+dependencies+separator)
+}
+
+// IsRelative reports whether a specifier names a file from its importer's folder.
+func IsRelative(specifier string) bool {
+	return specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../")
 }

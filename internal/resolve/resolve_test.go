@@ -15,6 +15,9 @@ func project(t *testing.T) string {
 	for name, text := range map[string]string{
 		"package.json":                    "\ufeff" + `{"type": "module", "imports": {"#own": "./src/plain.js"}}`,
 		"tsconfig.json":                   `{"compilerOptions": {"paths": {"@/*": ["./src/*"]}}} // comment`,
+		"own/package.json":                `{"main": "dist"}`,
+		"own/dist/index.js":               "",
+		"own/src/index.ts":                "",
 		"src/plain.js":                    "",
 		"src/typed.ts":                    "",
 		"src/folder/index.js":             "",
@@ -85,8 +88,30 @@ func TestFormatOf(t *testing.T) {
 func TestIsHidden(t *testing.T) {
 	importer, resolver := filepath.Join(project(t), "main.js"), New()
 	for specifier, want := range map[string]bool{"dual/a.cjs": true, "dual/absent": true, "older/absent": false, "absent": false} {
-		if got := resolver.IsHidden(importer, specifier, Require); got != want {
+		if got := resolver.Target(importer, specifier, Require).Hidden; got != want {
 			t.Errorf("%s: got %v", specifier, got)
 		}
+	}
+}
+
+func TestLetterCaseIsLeftToTheFileSystem(t *testing.T) {
+	root := project(t)
+	_, err := os.Stat(filepath.Join(root, "src", "Plain.js"))
+	if _, found := New().Resolve(filepath.Join(root, "main.js"), "./src/Plain", Require); found != (err == nil) {
+		t.Errorf("found is %v, where the file system says %v", found, err)
+	}
+}
+
+func TestALinkedPackageRunsItsBuildAndIsReadFromItsSource(t *testing.T) {
+	root := project(t)
+	if err := os.Symlink(filepath.Join(root, "own"), filepath.Join(root, "node_modules", "own")); err != nil {
+		t.Skip(err)
+	}
+	importer, resolver := filepath.Join(root, "main.js"), New()
+	if got := resolver.Target(importer, "own", Require).Path; got != filepath.Join(root, "own", "dist", "index.js") {
+		t.Errorf("%s runs", got)
+	}
+	if got := resolver.Source(importer, "own", Require).Path; got != filepath.Join(root, "own", "src", "index.ts") {
+		t.Errorf("%s is read", got)
 	}
 }
