@@ -7,6 +7,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/naming"
+	"github.com/runswhen/runswhen/analysis/types"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
@@ -21,8 +22,9 @@ type Call struct {
 	Callee Kind
 	// Promisified is set where promisify supplies the callback, and the call returns a promise.
 	Promisified bool
-	skipped     uint8 // arguments that the callee does not get: the first of f.call(this, …)
-	moved       bool  // bind or apply hides which parameter gets which argument
+	skipped     uint8       // arguments that the callee does not get: the first of f.call(this, …)
+	declared    *types.Type // of the callee
+	moved       bool        // bind or apply hides which parameter gets which argument
 }
 
 // Role is the role of the API, or Plain.
@@ -160,6 +162,7 @@ func (q *query) resolve(n ir.Node) (Call, Value) {
 		callee, subject = subject, unknownValue
 	}
 	call.Callee, call.Promisified, call.moved = callee.Kind, callee.Promisified, call.moved || callee.bound
+	call.declared = callee.Type
 	switch callee.Kind {
 	case Function:
 		call.Func = callee.Func()
@@ -199,10 +202,10 @@ func (q *query) callee(call ir.Node) (callee, subject Value) {
 		return callee, subject
 	}
 	api := catalog.Method(target.Name())
-	if api == nil || !fitsByName(api, call) {
+	if api == nil || !fitsByName(api, call) || q.isOwnIteration(api, subject) {
 		return callee, subject
 	}
-	return Value{Kind: Host, API: api, Assumed: true}, subject
+	return Value{Kind: Host, API: api, Assumed: true, Type: callee.Type}, subject
 }
 
 // fitsByName asks for more evidence where a method's name is too common to go by.

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/types"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
@@ -38,6 +39,21 @@ func (q *query) member(owner Value, name string, from *ir.File) (value Value, fo
 	if name == "" {
 		return unknownValue, false
 	}
+	value, found = q.seenMember(owner, name, from)
+	if owner.Kind == Module || value.Kind == Function || value.Kind == Class {
+		return value, found
+	}
+	declared := owner.Type
+	if declared == nil && !found && owner.Kind == Instance && owner.Node.Op() == ir.Class {
+		// An abstract method, a `declare` field, or a member of a package's class that it extends.
+		declared = q.annotations(owner.Node.Fn.File).Instance(owner.Node.Class())
+	}
+	value = q.typed(value, declared.Member(name))
+	return value, found || value.Kind == Host
+}
+
+// seenMember is what the code and the catalog show of a property.
+func (q *query) seenMember(owner Value, name string, from *ir.File) (value Value, found bool) {
 	for range maxAncestors {
 		switch owner.Kind {
 		case Module:
@@ -67,7 +83,7 @@ func (q *query) member(owner Value, name string, from *ir.File) (value Value, fo
 			if owner.API != nil {
 				return hostMember(owner, name)
 			}
-			owner = q.annotated(owner.Node)
+			owner = q.typed(unknownValue, owner.Type)
 		default:
 			return hostMember(owner, name)
 		}
@@ -101,7 +117,8 @@ func (q *query) own(owner holder, name string, from *ir.File) (Value, bool) {
 		return q.spreadMember(index.spreads.find(owner), name, from)
 	}
 	slot := &slotsOf(&facts.properties, len(index.all))[property.id]
-	value := rememberValue(q, slot, func() Value { return q.written(property.writes) })
+	declared := func() *types.Type { return q.propertyType(property.writes) }
+	value := rememberTyped(q, slot, declared, func() Value { return q.written(property.writes) })
 	if spreads := index.spreads.find(owner); spreads != nil && spreads.last().V > property.writes[0].V {
 		return unknownValue, true // `{ retries: 3, ...options }`
 	}
@@ -114,7 +131,7 @@ func (q *query) own(owner holder, name string, from *ir.File) (Value, bool) {
 		elsewhere := from != nil && from != owner.node.Fn.File && len(q.facts(from).writes().assigned(name)) > 0
 		mayChange := elsewhere || len(index.assigned(name)) > property.assignments()
 		if value.Kind == Constant && (mayChange || value.IsNullish()) {
-			return unknownValue, true
+			return q.typed(unknownValue, value.Type), true
 		} else if mayChange {
 			value.Node = ir.Node{}
 		}
@@ -130,9 +147,11 @@ func (q *query) written(writes []ir.Node) Value {
 		case write.Op() == ir.Define && write.Operator() == ir.DefineSetter, isRebinding(write):
 			continue
 		case write.Op() == ir.Define && write.Operator() == ir.DefineGetter:
-			if value = q.returns(write.B().Func()); value.Kind == Parameter {
-				return unknownValue
+			getter := write.B().Func()
+			if value = q.returns(getter); value.Kind == Parameter {
+				value = Value{Type: value.Type}
 			}
+			value = q.typed(value, q.annotations(getter.File).Result(getter))
 		default:
 			value = q.value(write.B())
 		}
@@ -212,6 +231,9 @@ func (q *query) base(v Value) Value {
 }
 
 func (q *query) hostOf(v Value) *catalog.API {
+	if v.Kind == Parameter && v.API == nil {
+		v = q.typed(unknownValue, v.Type)
+	}
 	for i := 0; v.Kind == Instance && i < maxAncestors; i++ {
 		v = q.base(v)
 	}

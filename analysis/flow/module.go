@@ -70,15 +70,19 @@ func (q *query) load(from *ir.File, specifier string, node ir.Node) Value {
 	if file := q.loader.Import(from, specifier); file != nil {
 		return moduleValue(file)
 	}
+	declared := q.types.Import(q.annotations(from), specifier)
 	if api := catalog.Module(specifier); api != nil {
-		return hostValue(api, ir.Node{})
+		return Value{Kind: Host, API: api, Type: declared}
 	}
-	return Value{Kind: External, Node: node}
+	return Value{Kind: External, Node: node, Type: declared}
 }
 
 func (q *query) imported(from *ir.File, what ir.Imported, node ir.Node) Value {
 	module := q.load(from, what.Specifier, node)
-	if what.Name == ir.Namespace || what.Name == defaultName && module.Kind != Module {
+	if what.Name == defaultName && module.Kind != Module {
+		module.Type = module.Type.Member(defaultName).Or(module.Type)
+		return module
+	} else if what.Name == ir.Namespace {
 		return module
 	}
 	value, _ := q.member(module, what.Name, from)

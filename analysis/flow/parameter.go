@@ -10,10 +10,11 @@ import (
 // parameter is what the caller gives. That is known where the function is written in the call
 // that runs it, or in a call whose row says what its callback receives.
 func (q *query) parameter(argument ir.Node) Value {
+	value := Value{Kind: Parameter, Node: argument, Type: q.annotations(argument.Fn.File).Parameter(argument)}
 	if argument.Has(ir.Rest) {
-		return hostValue(catalog.Lookup(catalog.ArrayInstance), argument)
+		value.Kind, value.API = Host, catalog.Lookup(catalog.ArrayInstance)
+		return value
 	}
-	value := Value{Kind: Parameter, Node: argument}
 	fn, index := argument.Fn, int(argument.Instr().X)
 	user := EnclosingCall(fn)
 	if !user.Valid() {
@@ -26,6 +27,7 @@ func (q *query) parameter(argument ir.Node) Value {
 		return value
 	}
 	call, receiver := q.resolve(user)
+	value.Type = value.Type.Or(q.givenType(&call, argument))
 	if call.API == nil || call.API.Callbacks == 0 {
 		return value
 	}
@@ -75,17 +77,4 @@ func HasSpread(call ir.Node) bool {
 		}
 	}
 	return false
-}
-
-// annotated reads a TypeScript parameter's type where that is a class: `private users: UserService`.
-func (q *query) annotated(argument ir.Node) Value {
-	fn, name := argument.Fn, typeNameOf(argument)
-	if name == "" {
-		return unknownValue
-	}
-	declared := q.facts(fn.File).names().topLevel[name]
-	if declared == nil {
-		return unknownValue
-	}
-	return instanceOf(q.variable(declared, fn.File))
 }

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/types"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
@@ -21,12 +22,13 @@ import (
 type Program struct {
 	loader  ir.Loader
 	project *catalog.Project
+	types   *types.Reader
 	files   sync.Map // *ir.File → *fileFacts
 }
 
 // NewProgram makes a program. The project's own catalog rows may be nil.
 func NewProgram(loader ir.Loader, project *catalog.Project) *Program {
-	return &Program{loader: loader, project: project}
+	return &Program{loader: loader, project: project, types: types.NewReader(loader)}
 }
 
 // Loader gives the files that the program is made of.
@@ -36,14 +38,15 @@ func (p *Program) Loader() ir.Loader { return p.loader }
 // neither waits for the other, so cycles between files cannot deadlock.
 type fileFacts struct {
 	*fileIndex
-	file       *ir.File
-	vars       []atomic.Pointer[Value]
-	funcs      []funcFacts
-	properties atomic.Pointer[[]atomic.Pointer[Value]] // by property.id
-	chained    sync.Map                                // a call's *ir.Instr → *atomic.Pointer[Value]
-	referrers  sync.Map                                // *sameKey → *referrers
-	exports    atomic.Pointer[Value]
-	kept       sync.Map // a *PerFile → its answer
+	file        *ir.File
+	vars        []atomic.Pointer[Value]
+	funcs       []funcFacts
+	properties  atomic.Pointer[[]atomic.Pointer[Value]] // by property.id
+	chained     sync.Map                                // a call's *ir.Instr → *atomic.Pointer[Value]
+	referrers   sync.Map                                // *sameKey → *referrers
+	exports     atomic.Pointer[Value]
+	annotations atomic.Pointer[types.Module]
+	kept        sync.Map // a *PerFile → its answer
 }
 
 type funcFacts struct {
@@ -136,7 +139,7 @@ func rememberValue(q *query, slot *atomic.Pointer[Value], compute func() Value) 
 		return *known
 	}
 	answer := guard(q, slot, unknownValue, compute)
-	if answer.Kind == Unknown {
+	if answer == unknownValue {
 		slot.Store(&unknownValue)
 		return unknownValue
 	}

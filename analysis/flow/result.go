@@ -9,11 +9,25 @@ import (
 // result is what a Call or New gives.
 func (q *query) result(n ir.Node) Value {
 	call, subject := q.resolve(n)
+	value := q.seenResult(&call, subject)
+	if call.Promisified {
+		return value
+	}
+	typed := q.typed(value, q.resultType(&call))
+	if typed.Kind == Promise && value.Kind == Unknown {
+		typed.Node, typed.Nullable = n, q.types.Summarize(typed.Type).Nullable
+	}
+	return typed
+}
+
+// seenResult is what the code and the catalog show of a result.
+func (q *query) seenResult(call *Call, subject Value) Value {
+	n := call.Node
 	switch fn := call.Func; {
 	case call.Promisified, q.isOnionNext(n, subject):
 		return Value{Kind: Promise, Node: n}
 	case call.API != nil:
-		return q.hostResult(&call, subject)
+		return q.hostResult(call, subject)
 	case n.Op() == ir.New:
 		return instanceOf(subject)
 	case fn == nil || fn.Generator:
@@ -24,7 +38,7 @@ func (q *query) result(n ir.Node) Value {
 	value := q.returns(call.Func)
 	if value.Kind == Parameter {
 		if value.Node.Fn != call.Func {
-			return unknownValue
+			return Value{Type: value.Type}
 		}
 		given := q.value(call.Arg(int(value.Node.Instr().X)))
 		if value.Nullable {

@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/types"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
@@ -39,6 +40,8 @@ type Value struct {
 	Node        ir.Node
 	// API is the row of a Host. For a Parameter it is the instance that a known caller passes, if any.
 	API *catalog.API
+	// Type is what annotations and declarations say of it, or nil. A value of any Kind may have one.
+	Type *types.Type
 }
 
 var unknownValue Value
@@ -102,6 +105,14 @@ func hostValue(api *catalog.API, made ir.Node) Value {
 }
 
 func (q *query) value(n ir.Node) Value {
+	value := q.uncast(n)
+	if op := n.Op(); (op == ir.Load || op == ir.Get || op == ir.Call || op == ir.Await) && types.IsCast(n) {
+		return q.cast(value, n)
+	}
+	return value
+}
+
+func (q *query) uncast(n ir.Node) Value {
 	switch op := n.Op(); op {
 	case ir.Undefined, ir.Null, ir.True, ir.False, ir.Number, ir.BigInt, ir.String:
 		return Value{Kind: Constant, Node: n}
@@ -126,8 +137,14 @@ func (q *query) value(n ir.Node) Value {
 	case ir.Load:
 		return q.variable(n.Var(), n.Fn.File)
 	case ir.Get:
-		value, _ := q.member(q.value(n.A()), n.Name(), n.Fn.File)
+		owner := q.value(n.A())
+		if n.Name() == "" {
+			return q.typed(unknownValue, owner.Type.Element())
+		}
+		value, _ := q.member(owner, n.Name(), n.Fn.File)
 		return value
+	case ir.Element:
+		return q.iterated(n.A())
 	case ir.Take:
 		return q.element(n)
 	case ir.Phi:
@@ -160,7 +177,7 @@ func (u *union) add(next Value) bool {
 		next = merge(u.value, next)
 	}
 	u.value, u.started = next, true
-	return next.Kind != Unknown
+	return next.Kind != Unknown || next.Type != nil
 }
 
 func merge(a, b Value) Value {
@@ -183,6 +200,9 @@ func merge(a, b Value) Value {
 		a.Node = ir.Node{}
 	default:
 		return unknownValue
+	}
+	if !b.IsNullish() {
+		a.Type = types.Either(a.Type, b.Type)
 	}
 	a.Nullable, a.Assumed = nullable, assumed
 	return a
@@ -207,7 +227,8 @@ func (q *query) either(phi ir.Node) Value {
 
 func (q *query) variable(v *ir.Var, file *ir.File) Value {
 	slot := &q.facts(file).vars[v.Index]
-	return rememberValue(q, slot, func() Value {
+	declared := func() *types.Type { return q.annotations(file).Variable(v) }
+	return rememberTyped(q, slot, declared, func() Value {
 		switch {
 		case v.Import != nil:
 			return q.imported(file, *v.Import, firstOf(v.Loads))
@@ -263,10 +284,18 @@ func (q *query) returns(fn *ir.Func) Value {
 
 // fulfilment is what awaiting v gives.
 func (q *query) fulfilment(v Value) Value {
+	return q.typed(q.seenFulfilment(v), v.Type.Awaited())
+}
+
+// seenFulfilment is what the code and the catalog show of a fulfilment.
+func (q *query) seenFulfilment(v Value) Value {
 	switch {
-	case v.Kind == Parameter || v.Kind == External:
+	case v.Kind == Parameter || v.Kind == External || v.Kind == Unknown:
 		return unknownValue
+	case v.Kind == Host && v.API.Thenable != catalog.NoThenable:
+		return instanceOf(v)
 	case v.Kind != Promise:
+		v.Type = nil
 		return v
 	case v.Node.Op() == ir.Import:
 		return q.required(v.Node, v.Node.A(), true)

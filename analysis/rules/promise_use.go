@@ -11,20 +11,14 @@ import (
 
 // isPlainPromise reports whether a call certainly gives a promise, with no properties of its own.
 func (p *pass) isPlainPromise(call *flow.Call) bool {
-	switch {
-	case call.Promisified, call.Func == nil && p.InterfacePromises(call):
-		return true
-	case call.API != nil:
-		return call.API.Promise && (!call.API.ByName() || call.API.Role == catalog.Then) ||
-			call.API.OrPromise && p.ValueOf(call.Node).Kind == flow.Promise
-	case call.Callee == flow.Parameter: // Koa's next
-		return p.ValueOf(call.Node).Kind == flow.Promise
-	case call.Func == nil || call.Func.Generator || call.Node.Op() != ir.Call:
+	switch promised := p.PromiseOf(call); {
+	case promised.Kind != catalog.NativePromise:
 		return false
-	case call.Func.Async, flow.DeclaresPromise(call.Func):
+	case !promised.Proven:
+		return call.Role() == catalog.Then
+	case call.Promisified, call.Func == nil, call.Func.Async, p.DeclaresPromise(call.Func):
 		return true
-	}
-	if !p.ReturnsPromise(call.Func) {
+	case !p.ReturnsPromise(call.Func):
 		return false
 	}
 	// A function that names its promise before it returns it may hang things on it.

@@ -38,6 +38,8 @@ type API struct {
 	Settles When
 	// OrPromise is set where a call that has no callback returns a promise instead.
 	OrPromise bool
+	// Thenable is set on an instance that can be awaited. Its Returns is then what awaiting it gives.
+	Thenable Thenable
 
 	Blocks bool          // it holds the thread until slow work is done
 	Cost   time.Duration // the modelled time of that work
@@ -65,6 +67,7 @@ type API struct {
 	module  string
 	builtin bool // of a module: Node has it
 	members map[string]*API
+	types   map[string]string // of a module: the instance that each of its types stands for
 	base    *API
 	result  *API
 }

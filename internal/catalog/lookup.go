@@ -29,6 +29,7 @@ var load = sync.OnceValue(func() *table {
 	t.addServers()
 	t.addClients()
 	t.addUserInterfaces()
+	t.addTypeNames()
 	for _, row := range t.rows {
 		row.result = t.rows[row.Returns]
 		if row.Blocks {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/types"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -18,6 +19,8 @@ type Project struct {
 	files fs.FS
 	mu    sync.Mutex
 	cache map[string]*ir.File
+	// declarations has a *types.Module by its name.
+	declarations sync.Map
 }
 
 // NewProject makes a project that fails the test where a file does not parse.
@@ -66,9 +69,24 @@ func (p *Project) Import(from *ir.File, specifier string) *ir.File {
 		return nil
 	}
 	name := path.Join(path.Dir(from.Path), specifier)
-	for _, candidate := range []string{name, name + ".js", strings.TrimSuffix(name, ".js") + ".ts", name + "/index.js"} {
+	for _, candidate := range []string{name, name + ".js", name + ".ts", strings.TrimSuffix(name, ".js") + ".ts", name + "/index.js"} {
 		if file := p.File(candidate); file != nil {
 			return file
+		}
+	}
+	return nil
+}
+
+// Declarations implements [types.Loader]. Packages are in the node_modules at the root.
+func (p *Project) Declarations(from, specifier string) *types.Module {
+	name := path.Join("node_modules", specifier)
+	if strings.HasPrefix(specifier, ".") {
+		name = path.Join(path.Dir(from), strings.TrimSuffix(specifier, ".d.ts"))
+	}
+	for _, candidate := range []string{name + ".d.ts", name + "/index.d.ts"} {
+		if content, err := fs.ReadFile(p.files, candidate); err == nil {
+			module, _ := p.declarations.LoadOrStore(candidate, types.NewModule(candidate, syntax.Decode(content)))
+			return module.(*types.Module)
 		}
 	}
 	return nil

@@ -52,7 +52,7 @@ func (p State) failsInside(fn *ir.Func, depth int) bool {
 		case ir.Await:
 			return !flow.Caught(n) && p.valueMayReject(n.A(), depth)
 		case ir.Return:
-			return (p.ValueOf(n.A()).Kind == flow.Promise || !fn.Async && flow.DeclaresPromise(fn)) && p.valueMayReject(n.A(), depth)
+			return (p.ValueOf(n.A()).Kind == flow.Promise || !fn.Async && p.DeclaresPromise(fn)) && p.valueMayReject(n.A(), depth)
 		default:
 			return false
 		}
