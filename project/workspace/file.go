@@ -7,8 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/types"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -24,6 +26,8 @@ type File struct {
 	once sync.Once
 	code *ir.File
 	err  *syntax.Error
+
+	declarations atomic.Pointer[types.Module] // of a .d.ts file
 }
 
 // NewFile holds text for an absolute path, in a workspace whose working directory is dir.

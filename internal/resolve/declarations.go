@@ -1,0 +1,59 @@
+package resolve
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+var (
+	typesFields     = []string{"types", "typings", "main"}
+	typesConditions = []string{"types", "node", "import", "require"}
+	// declarationExtensions gives the extension of the declarations that describe a file.
+	declarationExtensions = map[string]string{".js": ".d.ts", ".ts": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
+)
+
+// Declarations gives the .d.ts file that describes what the file at the absolute path importer means by specifier:
+// the one beside the module, the one that its package names, or else one in @types. It is empty where there is none.
+func (r *Resolver) Declarations(importer, specifier string) string {
+	dir := filepath.Dir(importer)
+	s := search{Resolver: r, conditions: typesConditions, fields: typesFields, files: declarationFiles, isBuilt: true}
+	if !IsInstalled(importer) {
+		s.config = r.configOf(importer)
+	}
+	candidates := []string{specifier}
+	if builtin, ok := strings.CutPrefix(specifier, "node:"); ok {
+		candidates = []string{"@types/node/" + builtin}
+	} else if !IsRelative(specifier) {
+		candidates = append(candidates, "@types/"+definitelyTyped(specifier), "@types/node/"+specifier)
+	}
+	for _, candidate := range candidates {
+		if path := s.find(dir, candidate).Path; isDeclaration(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+// definitelyTyped gives the name under which @types has a package: "koa__router" for "@koa/router".
+func definitelyTyped(specifier string) string {
+	if scoped, ok := strings.CutPrefix(specifier, "@"); ok {
+		return strings.Replace(scoped, "/", "__", 1)
+	}
+	return specifier
+}
+
+func isDeclaration(path string) bool {
+	return slices.ContainsFunc([]string{".d.ts", ".d.mts", ".d.cts"}, func(end string) bool { return strings.HasSuffix(path, end) })
+}
+
+func declarationFiles(path string, _ bool) []string {
+	if isDeclaration(path) {
+		return []string{path}
+	}
+	extension := filepath.Ext(path)
+	if declared, ok := declarationExtensions[extension]; ok {
+		return []string{strings.TrimSuffix(path, extension) + declared, path + ".d.ts"}
+	}
+	return []string{path + ".d.ts"}
+}
