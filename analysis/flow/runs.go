@@ -13,6 +13,8 @@ type Run struct {
 	When catalog.When
 	// Direct is set where Site itself calls the function.
 	Direct bool
+	// Replaced is set on an Unknown run where Origin may have put another function in the place of the callee.
+	Replaced bool
 	// Repeats is set where one pass through Site may run the function many times.
 	Repeats bool
 	// Site is where the function is called or handed over: a call, the Set of a handler property or the Define of a
@@ -112,25 +114,43 @@ func (q *query) argumentRuns(call *Call, index int) []Run {
 			return []Run{run}
 		}
 	}
-	switch api := call.API; {
-	case call.Func != nil:
-		var runs []Run
-		for _, inner := range q.paramRuns(call.Func, index) {
+	api := call.API
+	if api != nil && api.Other != nil && !call.Promisified && !call.Takes(index) && api.Other.Callbacks.Has(index, call.ArgCount()) {
+		api = api.Other
+	} else if call.Func == nil && !call.Takes(index) {
+		if role := call.Role(); role == catalog.Cancel || role == catalog.Unlisten || role == catalog.Print {
+			return nil
+		}
+		return []Run{run}
+	}
+	if replaced := q.replacedAt(call); replaced.Valid() {
+		return []Run{{Site: call.Node, Origin: replaced, Replaced: true}}
+	}
+	if call.Func == nil {
+		run = q.runBy(api, call.Node)
+		if run.Argument = index; api.Role == catalog.Listen && index > 0 {
+			run.Event = q.eventName(call.Arg(0))
+		}
+		return []Run{run}
+	}
+	var runs []Run
+	for _, callee := range append(q.overriders(call), call.Func) {
+		for _, inner := range q.paramRuns(callee, index) {
 			inner.Site, inner.Direct = call.Node, false
 			if !slices.Contains(runs, inner) {
 				runs = append(runs, inner)
 			}
 		}
-		return runs
-	case call.Takes(index):
-		run.When, run.API, run.Argument, run.Repeats = api.When, api, index, api.Repeats
-		if api.Role == catalog.Listen {
-			run.Event = q.eventName(call.Arg(0))
-		}
-	case api != nil && (api.Role == catalog.Cancel || api.Role == catalog.Unlisten || api.Role == catalog.Print):
-		return nil
 	}
-	return []Run{run}
+	return runs
+}
+
+// runBy is the run of a function that a row describes, which is given at site.
+func (q *query) runBy(api *catalog.API, site ir.Node) Run {
+	if api.SyncWhenFalse != "" && q.setsFalse(site.Fn.File, api.SyncWhenFalse) {
+		return Run{Site: site, Origin: site}
+	}
+	return Run{When: api.When, Site: site, Origin: site, API: api, Repeats: api.Repeats}
 }
 
 // maxRuns bounds the ways to run one parameter, which could double with each wrapper.

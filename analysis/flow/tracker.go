@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/ir"
@@ -54,6 +55,8 @@ func (t *tracker) follow(n ir.Node) {
 		case ir.Array:
 			if call := t.callAt(user.User()); call != nil && call.Role() == catalog.Route { // a list of middleware
 				t.follow(user)
+			} else if run, ok := t.heldRun(user, catalog.AnyKey); ok {
+				t.found = append(t.found, run)
 			} else {
 				t.lose(user)
 			}
@@ -111,12 +114,45 @@ func (t *tracker) followProperty(write ir.Node) {
 		t.found = append(t.found, run)
 		return
 	}
-	t.lose(write)
+	if run, ok := t.heldRun(write.A(), write.Name()); ok && write.Op() == ir.Define {
+		t.found = append(t.found, run)
+		return
+	}
+	if row := t.overriddenRow(write); row != nil {
+		t.found = append(t.found, t.runBy(row, write))
+	} else {
+		t.lose(write)
+	}
 	if t.fn != nil && t.firstVisit(write.Name()) {
 		for _, read := range t.references(t.fn, write.Name()) {
 			t.follow(read)
 		}
 	}
+}
+
+// heldRun recognises a function in a literal that a library is given: `$.ajax({ success: f })`, `async.series([f])`.
+func (q *query) heldRun(literal ir.Node, key string) (Run, bool) {
+	if literal.Op() != ir.Object && literal.Op() != ir.Array {
+		return Run{}, false
+	}
+	for user := range literal.Users() {
+		if call := q.callAt(user); call != nil && call.API != nil && call.Receiver() != literal {
+			if row := cmp.Or(call.API.Held[key], call.API.Held[catalog.AnyKey]); row != nil {
+				return q.runBy(row, user), true
+			}
+		}
+	}
+	return Run{}, false
+}
+
+// overriddenRow is the row of a method that a class defines for its base class to call: `componentDidMount`.
+func (q *query) overriddenRow(define ir.Node) *catalog.API {
+	if class := define.A(); define.Op() == ir.Define && class.Op() == ir.Class && class.A().Valid() && !define.Has(ir.Static) {
+		if row := q.hostOf(Value{Kind: Instance, Node: class}).Member(define.Name()); row.Has(catalog.Overridden) {
+			return row
+		}
+	}
+	return nil
 }
 
 // handlerProperty recognises `button.onclick = f`, `<button onClick={f}>` and `app.route({ handler: f })`.
@@ -157,12 +193,18 @@ func (t *tracker) followReturn(exit ir.Node) {
 		return
 	}
 	runs := t.runs(factory)
+	isLost := len(runs) == 0
 	for _, run := range runs {
-		if run.Direct {
+		switch {
+		case run.Direct:
 			t.follow(run.Site)
+		case run.API != nil && run.API.Returned != nil: // an effect's clean-up
+			t.found = append(t.found, t.runBy(run.API.Returned, run.Site))
+		default:
+			isLost = true
 		}
 	}
-	if len(runs) == 0 || slices.ContainsFunc(runs, func(run Run) bool { return !run.Direct }) {
+	if isLost {
 		t.lose(exit)
 	}
 }

@@ -154,12 +154,17 @@ func (l *lowerer) tryCatch(s *js_ast.STry, try *Try) {
 }
 
 func (l *lowerer) tryFinally(s *js_ast.STry, try *Try) {
-	span := l.wordAt(s.Finally.Loc)
+	l.protect(l.wordAt(s.Finally.Loc), func() { l.tryCatch(s, try) }, func() { try.Finally = l.rangeOf(s.Finally.Block.Stmts) })
+	try.Span = closedBy(try.Span.Start, s.Finally.Block.CloseBraceLoc)
+}
+
+// protect lowers body, and then finally, which runs on every way out of it.
+func (l *lowerer) protect(span syntax.Span, body, finally func()) {
 	f := &finallyBlock{way: l.newJoin()}
 	outer, handler := l.handler, l.newLabel()
 	l.pushExit(&exit{finally: f})
 	l.setHandler(handler)
-	l.tryCatch(s, try)
+	body()
 	endsNormally := l.open
 	if endsNormally {
 		l.enterFinally(f, wayNormal, None, span)
@@ -172,8 +177,7 @@ func (l *lowerer) tryFinally(s *js_ast.STry, try *Try) {
 
 	l.place(f.way.end)
 	way, value := l.flag(l.phi(&f.way, span), Implicit), l.flag(l.phi(&f.value, span), Implicit)
-	try.Finally = l.rangeOf(s.Finally.Block.Stmts)
-	try.Span = closedBy(try.Span.Start, s.Finally.Block.CloseBraceLoc)
+	finally()
 
 	when := func(number int, goOn func()) {
 		taken, other := l.newLabel(), l.newLabel()

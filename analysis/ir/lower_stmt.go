@@ -9,10 +9,25 @@ import (
 // statements lowers a scope's statements.
 func (l *lowerer) statements(list []js_ast.Stmt) {
 	l.hoist(list)
-	for _, statement := range list {
+	l.inOrder(list)
+}
+
+func (l *lowerer) inOrder(list []js_ast.Stmt) {
+	for i, statement := range list {
 		l.statement(statement)
+		// `await using file = …` waits for the disposal on every way out of its scope.
+		if local, ok := statement.Data.(*js_ast.SLocal); ok && local.Kind == js_ast.LocalAwaitUsing {
+			keyword := l.wordAt(statement.Loc)
+			l.protect(keyword, func() { l.inOrder(list[i+1:]) }, func() {
+				l.flag(l.op1(Await, l.flag(l.opaque(Disposal, keyword), Implicit), keyword), Implicit)
+			})
+			return
+		}
 	}
 }
+
+// Disposal is the Name of the Opaque that an `await using` waits for at the end of its scope.
+const Disposal = "await using"
 
 // hoist does what happens on entering a scope. Outside loops a scope is entered once, and needs no new cells.
 func (l *lowerer) hoist(list []js_ast.Stmt) {

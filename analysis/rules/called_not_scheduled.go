@@ -71,7 +71,7 @@ func (p *pass) wantsCallback(taker, given ir.Node) bool {
 
 // mayTakeData reports whether an API's callback has no fixed place, so that data or a path may stand there instead.
 func mayTakeData(api *catalog.API) bool {
-	return api != nil && api.Callbacks&(catalog.Last|catalog.Every) != 0
+	return api != nil && api.Callbacks&(catalog.Last|catalog.Every) != 0 || api.Has(catalog.OrData)
 }
 
 func (p *pass) returnsNothing(call *flow.Call) bool {

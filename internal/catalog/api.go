@@ -32,6 +32,14 @@ type API struct {
 	// Results says what becomes of the values that a callback returns.
 	Results Results
 
+	// These are rows of their own, for functions that run at another moment than the callback does.
+	Other    *API            // for the arguments in its own Callbacks
+	Held     map[string]*API // for a function in an object or array that is an argument, by its key or AnyKey
+	Returned *API            // for a function that the callback returns
+
+	// SyncWhenFalse names the option that makes it call back at once: jQuery's `async: false`.
+	SyncWhenFalse string
+
 	// Promise is set where a call returns a promise. Settles says what settles it: Now where it
 	// is settled already, and Unknown where that depends on the arguments.
 	Promise bool
@@ -72,6 +80,9 @@ type API struct {
 	result  *API
 }
 
+// AnyKey stands in Held for every key, and for the elements of an array.
+const AnyKey = "*"
+
 // When is the moment at which a function runs, or a promise settles.
 type When uint8
 
@@ -90,7 +101,7 @@ const (
 	Listener              // inside an emitter's emit
 	Event                 // when an event is dispatched to a target
 	Request               // for each request or message that a server gets
-	Framework             // when a UI framework decides; see Subject
+	Framework             // when a library decides; its Subject is the whole answer
 )
 
 var whenNames = [...]string{

@@ -15,7 +15,7 @@ func TestRowsAreConsistent(t *testing.T) {
 		if row.Returns != "" && !row.ReturnsReceiver() && row.Result() == nil {
 			t.Errorf("%s: its result %s is not a row", row.Name, row.Returns)
 		}
-		if row.When != Unknown && row.Callbacks == 0 {
+		if row.When != Unknown && row.Callbacks == 0 && row.Held == nil && !row.Has(Overridden) {
 			t.Errorf("%s says when a callback runs, but not where it stands", row.Name)
 		}
 		for _, param := range row.Params {

@@ -14,8 +14,6 @@ func (t *table) addClients() {
 		t.add(owner, "get head options request", reply)
 		t.add(owner, "post put patch delete", change)
 	}
-	t.addPackage("jquery", API{})
-	t.add("jquery", "get getJSON getScript post", API{When: IO, Callbacks: Second | Third, Subject: "has its reply"})
 
 	t.host = syntax.Node
 	query := API{When: IO, Callbacks: Last, Subject: "has its reply"}

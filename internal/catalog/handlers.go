@@ -79,7 +79,11 @@ func EventOfAttribute(attribute string) (event string, ok bool) {
 	if !ok || event == "" || event[0] < 'A' || event[0] > 'Z' {
 		return "", false
 	}
-	return strings.ToLower(event), true
+	// React's `onClickCapture` listens for the same event in the other phase.
+	if event = strings.ToLower(event); !strings.HasSuffix(event, "pointercapture") {
+		event = strings.TrimSuffix(event, "capture")
+	}
+	return strings.Replace(event, "doubleclick", "dblclick", 1), true
 }
 
 // MayHoldHandler is a quick test that is true of every key that EventOfProperty or EventOfAttribute accepts.

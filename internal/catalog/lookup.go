@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"maps"
 	"strings"
 	"sync"
 
@@ -29,6 +30,7 @@ var load = sync.OnceValue(func() *table {
 	t.addServers()
 	t.addClients()
 	t.addUserInterfaces()
+	t.addLibraries()
 	t.addTypeNames()
 	for _, row := range t.rows {
 		row.result = t.rows[row.Returns]
@@ -45,7 +47,7 @@ func Lookup(name string) *API { return load().rows[name] }
 // Global gives the row of a global variable, or nil.
 func Global(name string) *API { return load().globals.members[name] }
 
-var libraryGlobals = map[string]string{"$": "jquery", "jQuery": "jquery", "React": "react", "Vue": "vue"}
+var libraryGlobals = map[string]string{"$": "jquery", "jQuery": "jquery", "React": "react", "Vue": "vue", "_": "lodash"}
 
 // Library gives the package that a script element defines under a global name, or nil. Unlike a Global, it may
 // not have loaded yet.
@@ -76,9 +78,40 @@ func (t *table) add(owner, names string, row API) {
 			added.Name, parent = owner+"."+name, t.rows[owner]
 			added.module = parent.module
 		}
+		added.nameParts()
 		t.rows[added.Name] = &added
 		parent.setMember(name, &added)
 	}
+}
+
+// nameParts gives the row its own copies of the rows inside it, under its name.
+func (a *API) nameParts() {
+	named := func(part *API) *API {
+		if part == nil {
+			return nil
+		}
+		part = new(*part)
+		part.Name, part.Host, part.module = a.Name, a.Host, a.module
+		return part
+	}
+	a.Other, a.Returned, a.Held = named(a.Other), named(a.Returned), maps.Clone(a.Held)
+	for key, part := range a.Held {
+		a.Held[key] = named(part)
+	}
+}
+
+// decided is the row of a callback whose moment a library decides. The sentence is the whole of its hover.
+func decided(callbacks Args, sentence string) API {
+	return API{When: Framework, Callbacks: callbacks, Repeats: true, Subject: sentence}
+}
+
+// holding gives a row's Held, with one row for each of the space-separated keys.
+func holding(keys string, row API) map[string]*API {
+	held := map[string]*API{}
+	for key := range strings.FieldsSeq(keys) {
+		held[key] = &row
+	}
+	return held
 }
 
 // mark gives traits to rows that are there already, named as in add.

@@ -56,6 +56,11 @@ var (
 	// FakeClockNames are used by a test that runs timers by hand.
 	FakeClockNames = names("useFakeTimers FakeTimers mock.timers jasmine.clock fakeAsync advanceTimersByTime " +
 		"advanceTimersByTimeAsync advanceTimersToNextTimer runAllTimers runAllTimersAsync runOnlyPendingTimers")
+	// Stubbers take an object and a key, and put something else there: `jest.spyOn(store, 'load')`.
+	Stubbers = names("spyOn stub method replace replaceProperty defineProperty wrap")
+	// GlobalStubbers do that to a global, and ModuleStubbers to each export of the module that they name.
+	GlobalStubbers = names("stubGlobal")
+	ModuleStubbers = names("mock doMock unstable_mockModule module")
 	// TestFunctions are those by which test runners take a test or its set-up.
 	TestFunctions = names("test it describe suite before beforeAll beforeEach")
 	// HTTPMethods are in lower case.

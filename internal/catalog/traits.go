@@ -33,6 +33,11 @@ const (
 	GivesOwnTime    // it turns its Date into milliseconds
 	MainThreadOnly  // a value that is true on the main thread alone
 
+	CopiesProperties // it sets the properties of its later arguments on its first
+
+	OrData     // data may stand in the place of its callback: `useState(0)`, `$('#id')`
+	Overridden // a method that a subclass defines, and the library calls
+
 	StoresFunction   // it keeps a function that it is given, or passes it back, without calling it
 	InspectsFunction // it neither calls nor keeps one
 )
