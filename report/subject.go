@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -10,15 +9,11 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/trace"
 )
 
 // Subject is the program that an order or a trace is about.
-type Subject struct {
-	File string
-	Host syntax.Host
-	// Reason says why that host was assumed.
-	Reason string
-}
+type Subject = trace.Subject
 
 // programPrinter writes a report on one program, whose own file goes without saying.
 type programPrinter struct {
@@ -27,7 +22,11 @@ type programPrinter struct {
 }
 
 func (p programPrinter) heading(title string) {
-	p.line("%s %s\n", p.paint(title, bold), p.paint(fmt.Sprintf("· host: %s (%s)", p.Host, p.Reason), faint))
+	host := "· host: " + string(p.Host)
+	if p.Reason != "" {
+		host += " (" + p.Reason + ")"
+	}
+	p.line("%s %s\n", p.paint(title, bold), p.paint(host, faint))
 }
 
 // where gives "line 4", or "other.js:4".

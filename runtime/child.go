@@ -5,8 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
+	"os/signal"
+	"slices"
 	"sync"
 	"time"
 
@@ -24,21 +25,27 @@ func ServeChild() {
 	if os.Getenv(childVariable) == "" {
 		return
 	}
+	// A terminal sends Ctrl-C to both processes. The parent decides what comes of it.
+	signal.Ignore(os.Interrupt)
 	var job errand
-	if err := json.NewDecoder(os.Stdin).Decode(&job); err != nil {
+	parent := json.NewDecoder(os.Stdin)
+	if err := parent.Decode(&job); err != nil {
 		fmt.Fprintf(os.Stderr, "%s is set, but no request came: %v\n", childVariable, err)
 		os.Exit(2)
 	}
-	go exitWithParent()
 	time.Local = time.UTC
 
-	c := &child{program: newProgram(job.Request), encoder: gob.NewEncoder(os.Stdout)}
+	c := &child{program: newProgram(job.Request), encoder: gob.NewEncoder(os.Stdout), private: map[string]bool{}}
+	go c.obey(parent)
 	go c.watch(job.Request)
 	c.serve(job)
 }
 
-func exitWithParent() {
-	_, _ = io.Copy(io.Discard, os.Stdin) // an error also means that the parent is gone
+// obey stops the run if the parent sends anything more, and exits if the parent is gone.
+func (c *child) obey(parent *json.Decoder) {
+	if parent.Decode(&struct{}{}) == nil {
+		c.stop(errInterrupt)
+	}
 	os.Exit(1)
 }
 
@@ -53,6 +60,8 @@ type child struct {
 	output   []trace.Output
 	// writes counts the output of all runs.
 	writes int
+	// private has the texts from outside that were sent, which the next run of an exploration need not send again.
+	private map[string]bool
 }
 
 // serve does the errand, and does not return.
@@ -129,6 +138,12 @@ func (c *child) send(m message) {
 
 func (c *child) sendLocked(m message) {
 	m.Output, c.output = c.output, c.output[:0]
+	if t := m.Trace; t != nil {
+		t.Private = slices.DeleteFunc(t.Private, func(text string) bool { return c.private[text] })
+		for _, text := range t.Private {
+			c.private[text] = true
+		}
+	}
 	if err := c.encoder.Encode(m); err != nil {
 		fmt.Fprintln(os.Stderr, "cannot send the trace:", err)
 		os.Exit(1)

@@ -28,6 +28,9 @@ func Explore(ctx context.Context, request Request) (*trace.Exploration, error) {
 			if err != nil {
 				return nil, err
 			}
+			if isInterrupted(ctx) {
+				break // this run was cut short, so the outcome keeps the output that it has
+			}
 			outcome.Trace, outcome.Output = whole, wholeLines(whole.Output)
 		}
 	}
@@ -63,6 +66,10 @@ func (o *outcomes) add(run *trace.Trace, standingRejections int) {
 	outcome := o.next
 	o.next = trace.Outcome{}
 	o.Runs++
+	o.Entry, o.Private = run.Entry, run.Private
+	if len(run.Sources) > len(o.Sources) {
+		o.Sources = run.Sources
+	}
 	run.Output = wholeLines(run.Output)
 	if key := fingerprint(run, standingRejections); !o.seen[key] {
 		o.seen[key] = true

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/runswhen/runswhen/internal/syntax"
@@ -19,7 +20,39 @@ func (r *realm) readablePath(path string) (real string, ok bool) {
 	real, ok = followLinks(filepath.Clean(path))
 	root, rootOK := followLinks(r.request.Root)
 	inside, err := filepath.Rel(root, real)
-	return real, ok && rootOK && err == nil && filepath.IsLocal(inside)
+	return real, ok && rootOK && err == nil && filepath.IsLocal(inside) && !r.withholds(filepath.ToSlash(inside))
+}
+
+// withholds reports whether a path within the root is kept from the program. A loose script's root may be a home folder,
+// with .ssh and .aws in it. The folders that lead to the script itself are open, and so is pnpm's node_modules/.pnpm.
+func (r *realm) withholds(inside string) bool {
+	if !r.request.Loose {
+		return false
+	}
+	entry, _ := filepath.Rel(r.request.Root, r.request.Path)
+	own := strings.Split(filepath.ToSlash(entry), "/")
+	for i, name := range strings.Split(inside, "/") {
+		switch {
+		case name == packagesFolder:
+			return false
+		case i < len(own) && name == own[i]:
+		case name != "." && strings.HasPrefix(name, "."):
+			return true
+		default:
+			own = nil
+		}
+	}
+	return false
+}
+
+const packagesFolder = "node_modules"
+
+// noteRead keeps what the program read of the user's files, so that a saved trace can hide it.
+func (r *realm) noteRead(path string, data []byte) {
+	inside := strings.TrimPrefix(path, r.request.Root)
+	if !slices.Contains(strings.Split(filepath.ToSlash(inside), "/"), packagesFolder) {
+		r.recorder.AddPrivate(data)
+	}
 }
 
 // followLinks resolves as much of a path as exists. It fails for a link that leads nowhere, or in a circle.
@@ -34,7 +67,7 @@ func followLinks(path string) (real string, ok bool) {
 	return filepath.Join(parent, filepath.Base(path)), ok
 }
 
-var errOutsideProject = errors.New("it is outside the project")
+var errOutsideProject = errors.New("it is outside the project, or hidden where nothing marks a project")
 
 // readSource gives the text of a file of code, from the editor if it is open there.
 func (r *realm) readSource(path string) (string, error) {
@@ -56,6 +89,9 @@ func (r *realm) readSource(path string) (string, error) {
 		return "", err
 	}
 	raw, err := os.ReadFile(real)
+	if !syntax.HoldsCode(path) {
+		r.noteRead(path, raw)
+	}
 	return syntax.Decode(raw), err
 }
 

@@ -88,10 +88,10 @@ func (r *realm) explainingFailure(explain string) wrapper {
 }
 
 func (r *realm) compareWithOptions(original goja.Value, call goja.FunctionCall) goja.Value {
-	if !r.IsObject(call.Argument(2)) {
+	if goja.IsUndefined(call.Argument(1)) && goja.IsUndefined(call.Argument(2)) {
 		return r.must(r.Call(original, call.This, call.Argument(0)))
 	}
-	return r.must(r.library.Invoke(hostlib.Export{Module: "runtime/intl", Name: "compare"}, call.This, call.Argument(0), call.Argument(2)))
+	return r.must(r.library.Invoke(hostlib.Export{Module: "runtime/intl", Name: "compare"}, call.This, call.Argument(0), call.Argument(1), call.Argument(2)))
 }
 
 func (r *realm) repeatNamingCount(original goja.Value, call goja.FunctionCall) goja.Value {

@@ -40,9 +40,10 @@ type limitCause struct {
 func (c *limitCause) Error() string { return "stopped " + c.clause }
 
 var (
-	errStack  = &limitCause{trace.LimitStack, "by recursion without end"}
-	errOutput = &limitCause{trace.LimitOutput, fmt.Sprintf("at the limit of %d MB of output", maxOutputBytes>>20)}
-	errRepeat = &limitCause{trace.LimitRepeat, "after an hour of virtual time, with an interval that is never cleared"}
+	errStack     = &limitCause{trace.LimitStack, "by recursion without end"}
+	errOutput    = &limitCause{trace.LimitOutput, fmt.Sprintf("at the limit of %d MB of output", maxOutputBytes>>20)}
+	errInterrupt = &limitCause{trace.LimitInterrupt, "by Ctrl-C"}
+	errRepeat    = &limitCause{trace.LimitRepeat, "after an hour of virtual time, with an interval that is never cleared"}
 )
 
 func timeLimit(request Request) *limitCause {
@@ -93,6 +94,9 @@ func (c *limitCause) endTrace(t *trace.Trace, where build.Whereabouts) {
 		fmt.Fprintf(&text, " Never ran: %s.", strings.Join(names, ", "))
 	}
 	t.End, t.ExitCode = trace.EndLimit, trace.LimitExitCode
+	if c == errInterrupt {
+		t.ExitCode = trace.InterruptExitCode
+	}
 	t.Limit = &trace.Limit{Position: where.Position, Kind: c.kind, Message: text.String(), NeverRan: where.NeverRan}
 }
 

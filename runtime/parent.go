@@ -7,11 +7,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
 	"time"
 
+	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/trace"
 	"github.com/runswhen/runswhen/trace/build"
@@ -19,6 +21,11 @@ import (
 
 // grace is how long after its time limit a child may take to hand over its trace, before it is killed.
 const grace = 2 * time.Second
+
+// ErrInterrupted, as the cause with which a context is cancelled, ends a run as a limit does: its trace so far is kept.
+var ErrInterrupted = errors.New("interrupted")
+
+func isInterrupted(ctx context.Context) bool { return errors.Is(context.Cause(ctx), ErrInterrupted) }
 
 // Run traces a program in a child process. An error means that it could not start, or that ctx ended.
 // For a file that cannot be parsed, the error is a *syntax.Error.
@@ -60,7 +67,7 @@ func supervise(ctx context.Context, job errand, receive func(message)) error {
 	if err != nil {
 		return fmt.Errorf("cannot find the program to trace with: %w", err)
 	}
-	deadline, cancel := context.WithTimeout(ctx, job.Request.Timeout+grace)
+	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), job.Request.Timeout+grace)
 	defer cancel()
 	child := exec.CommandContext(deadline, executable)
 	child.Env = []string{childVariable + "=1"}
@@ -74,8 +81,17 @@ func supervise(ctx context.Context, job errand, receive func(message)) error {
 	// Standard input stays open: when it closes, the child knows that its parent has died.
 	// If this write fails, the child has died, which the reading below reports.
 	_ = json.NewEncoder(stdin).Encode(job)
+	defer context.AfterFunc(ctx, func() {
+		if isInterrupted(ctx) {
+			_, _ = io.WriteString(stdin, "{}\n")
+			time.AfterFunc(grace, cancel)
+		} else {
+			cancel()
+		}
+	})()
 
-	stream := messageStream{decoder: gob.NewDecoder(bufio.NewReaderSize(stdout, 1<<16)), host: job.Request.Host}
+	stream := messageStream{decoder: gob.NewDecoder(bufio.NewReaderSize(stdout, 1<<16)), request: job.Request}
+	stream.private = privateInputs(job.Request.Inputs)
 	ended, err := stream.read(receive)
 	timedOut := deadline.Err() != nil
 	cancel()
@@ -83,21 +99,38 @@ func supervise(ctx context.Context, job errand, receive func(message)) error {
 	switch {
 	case ended:
 		return err
-	case ctx.Err() != nil:
+	case ctx.Err() != nil && !isInterrupted(ctx):
 		return ctx.Err()
 	}
 	cause := crashCause(stderr.String(), exit)
-	if timedOut {
+	if isInterrupted(ctx) {
+		cause = errInterrupt
+	} else if timedOut {
 		cause = timeLimit(job.Request)
 	}
 	receive(message{Trace: stream.salvage(cause), Last: true})
 	return nil
 }
 
+// privateInputs gives the texts that requests bring into a program.
+func privateInputs(inputs []eventloop.Input) (texts []string) {
+	for _, input := range inputs {
+		for _, header := range input.Headers {
+			texts = append(texts, strings.ToLower(header[0])+": "+header[1])
+		}
+		if input.Body != "" {
+			texts = append(texts, input.Body)
+		}
+	}
+	return texts
+}
+
 // messageStream puts a child's runs together from its messages.
 type messageStream struct {
 	decoder *gob.Decoder
-	host    syntax.Host
+	request Request
+	// private has the texts from outside of all runs so far.
+	private []string
 	output  []trace.Output
 	where   build.Whereabouts
 }
@@ -150,7 +183,9 @@ func (s *messageStream) read(receive func(message)) (ended bool, err error) {
 
 // complete gives a trace its output, and lists that JSON shows as [] where gob left nil.
 func (s *messageStream) complete(t *trace.Trace) *trace.Trace {
-	t.Host, t.Output, s.output = s.host, orEmpty(s.output), nil
+	t.Entry, t.Host, t.Output, s.output = s.request.relative(s.request.Path), s.request.Host, orEmpty(s.output), nil
+	s.private = append(s.private, t.Private...)
+	t.Private = s.private
 	if last := len(t.Steps) - 1; last >= 0 && t.Steps[last].Kind == trace.StepOutput && int(t.Steps[last].Ref) > len(t.Output) {
 		t.Steps = t.Steps[:last] // a limit stopped the program between this step and its write
 	}

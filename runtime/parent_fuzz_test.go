@@ -24,7 +24,7 @@ func FuzzTraceReader(f *testing.F) {
 		f.Add(bytes.Clone(sent.Bytes()))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		stream := messageStream{decoder: gob.NewDecoder(bytes.NewReader(data)), host: syntax.Node}
+		stream := messageStream{decoder: gob.NewDecoder(bytes.NewReader(data)), request: Request{Host: syntax.Node}}
 		var traces []*trace.Trace
 		if ended, _ := stream.read(func(m message) { traces = append(traces, m.Trace) }); !ended {
 			traces = append(traces, stream.salvage(timeLimit(Request{})))

@@ -186,12 +186,7 @@ func (p *program) isInPackage(path string) bool {
 	return err == nil && slices.Contains(strings.Split(inside, string(filepath.Separator)), "node_modules")
 }
 
-func (p *program) relative(path string) string {
-	if relative, err := filepath.Rel(p.request.Dir, path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
-}
+func (p *program) relative(path string) string { return p.request.relative(path) }
 
 // assemble keeps goja from following a source map's comment, which would read a file.
 func assemble(name, code string) (*goja.Program, error) {

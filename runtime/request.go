@@ -33,6 +33,8 @@ type Request struct {
 
 	// Root is the directory outside which the program can read nothing. It defaults to that of Path.
 	Root string
+	// Loose says that nothing marks Root as a project. Its hidden files and folders then cannot be read.
+	Loose bool
 	// Dir is the program's working directory, to which the trace's paths are relative. It defaults to Root.
 	Dir string
 
@@ -56,4 +58,12 @@ func (r Request) withDefaults() Request {
 	r.Timeout = cmp.Or(r.Timeout, DefaultTimeout)
 	r.MemoryLimit = cmp.Or(r.MemoryLimit, DefaultMemoryLimit)
 	return r
+}
+
+// relative gives a path as the trace names it.
+func (r Request) relative(path string) string {
+	if relative, err := filepath.Rel(r.Dir, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
 }

@@ -4,13 +4,20 @@ import "github.com/runswhen/runswhen/internal/syntax"
 
 // Exploration is the result of replaying a program under every legal order.
 type Exploration struct {
-	Host syntax.Host `json:"host"`
+	// Entry, Private and Hidden are as in a Trace.
+	Entry string      `json:"entry,omitempty"`
+	Host  syntax.Host `json:"host"`
 	// Exhaustive says that no legal order was left untried.
 	Exhaustive bool `json:"exhaustive"`
 	// Runs counts the replays.
 	Runs int `json:"runs"`
 	// Outcomes has one entry for each distinct output. The first is that of a plain trace.
 	Outcomes []Outcome `json:"outcomes"`
+
+	// Sources tell what is secret, where no outcome has its trace. They are never saved.
+	Sources []Source `json:"-"`
+	Private []string `json:"-"`
+	Hidden  *int     `json:"hidden,omitempty"`
 }
 
 // Outcome is one distinct result of a program.

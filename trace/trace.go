@@ -21,12 +21,17 @@ const (
 	EndLimit End = "limit" // a limit stopped it
 )
 
-// LimitExitCode is the exit code of a run that a limit stopped.
-const LimitExitCode = 124
+// The exit codes of a run that a limit stopped, and of one that the user did.
+const (
+	LimitExitCode     = 124
+	InterruptExitCode = 130
+)
 
 // Trace is everything that one run did.
 type Trace struct {
-	Version  int         `json:"version"`
+	Version int `json:"version"`
+	// Entry is the file that was run.
+	Entry    string      `json:"entry,omitempty"`
 	Host     syntax.Host `json:"host"`
 	Clock    Clock       `json:"clock,omitempty"`
 	End      End         `json:"end"`
@@ -56,6 +61,11 @@ type Trace struct {
 	Omitted *Omitted `json:"omitted,omitempty"`
 	// VariablesUntil is the last step with variables, in a run that had too many to keep.
 	VariablesUntil StepID `json:"variablesUntil,omitempty"`
+
+	// Private has the texts that the program got from outside: files, headers and bodies. It is never saved.
+	Private []string `json:"-"`
+	// Hidden counts the secrets that were taken out. It is nil in a trace that keeps them.
+	Hidden *int `json:"hidden,omitempty"`
 }
 
 // The streams that a program writes to.
@@ -147,12 +157,13 @@ type LimitKind string
 
 // The limits that can stop a run.
 const (
-	LimitTime   LimitKind = "time"   // real time
-	LimitMemory LimitKind = "memory" // the child's heap
-	LimitStack  LimitKind = "stack"  // recursion that cannot be turned into a RangeError
-	LimitOutput LimitKind = "output" // bytes written to the console
-	LimitRepeat LimitKind = "repeat" // an interval that is never cleared
-	LimitCrash  LimitKind = "crash"  // the child died
+	LimitTime      LimitKind = "time"      // real time
+	LimitMemory    LimitKind = "memory"    // the child's heap
+	LimitStack     LimitKind = "stack"     // recursion that cannot be turned into a RangeError
+	LimitOutput    LimitKind = "output"    // bytes written to the console
+	LimitRepeat    LimitKind = "repeat"    // an interval that is never cleared
+	LimitCrash     LimitKind = "crash"     // the child died
+	LimitInterrupt LimitKind = "interrupt" // the user pressed Ctrl-C
 )
 
 // Limit says what stopped a run, and where the program was.

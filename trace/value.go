@@ -11,6 +11,8 @@ type Variable struct {
 	Name string `json:"name"`
 	// Value is a bounded preview: a primitive as in source code, or an object's Class.
 	Value string `json:"value"`
+	// Length is that of a string of which Value has only the start.
+	Length int `json:"length,omitempty"`
 	// Object is the object that it points to, where it is one and was near enough to record.
 	Object ObjectID `json:"object,omitempty"`
 	// Outer marks a variable of an enclosing function.

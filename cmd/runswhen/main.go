@@ -72,7 +72,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.SetVersionTemplate("runswhen {{.Version}}\n")
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error { return usageError(command, err) })
-	root.AddCommand(orderCommand(), traceCommand(), lintCommand(), explainCommand(), schemaCommand(), lspCommand())
+	root.AddCommand(orderCommand(), traceCommand(), viewCommand(), lintCommand(), explainCommand(), schemaCommand(), lspCommand())
 	return root
 }
 

@@ -1,30 +1,30 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/signal"
 	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/runswhen/runswhen/project/program"
-	"github.com/runswhen/runswhen/report"
 	"github.com/runswhen/runswhen/runtime"
 	"github.com/runswhen/runswhen/trace"
-	"github.com/runswhen/runswhen/trace/story"
-	"github.com/runswhen/runswhen/trace/viewer"
+	"github.com/runswhen/runswhen/trace/secret"
 )
 
 type traceFlags struct {
 	programFlags
-	format  string
+	viewFlags
 	explore bool
-	steps   bool
 }
 
 func traceCommand() *cobra.Command {
-	flags := traceFlags{format: "text"}
+	var flags traceFlags
 	command := &cobra.Command{
 		Use:   "trace FILE",
 		Short: "Run a program on a virtual clock, and show each task",
@@ -36,8 +36,10 @@ inside its project, writes only to memory, and reaches no process or network.
 @MS is virtual time since the start. Without it, the first input comes 400 ms after the
 load, and each later one 400 ms after the one before was handled.
 
-The exit status is the program's own, 124 where a limit stopped it, and 2 where it could
-not start.`,
+A trace that is saved hides what may be secret, unless you add --reveal.
+
+The exit status is the program's own, 124 where a limit stopped it, 130 after Ctrl-C, and 2
+where it could not start.`,
 		Example: `  runswhen trace app.js
   runswhen trace app.js --steps
   runswhen trace app.js --explore
@@ -56,10 +58,9 @@ not start.`,
 			}
 		},
 	}
-	flags.add(command)
-	addChoice(command, &flags.format, "format", "the report", "text", "json", "console", "html", "perfetto")
+	flags.programFlags.add(command)
+	flags.viewFlags.add(command, "text", "json", "console", "html", "perfetto")
 	command.Flags().BoolVar(&flags.explore, "explore", false, "try every legal order, and show each distinct outcome")
-	command.Flags().BoolVar(&flags.steps, "steps", false, "also show each push and pop of the stack, and each job as it is queued")
 	command.Flags().IntSliceVar(&flags.Choices, "choices", nil, "trace the outcome for which --explore gave this `LIST`")
 	command.Flags().Func("timeout", fmt.Sprintf("stop after this `DURATION` of real time (default %s)", runtime.DefaultTimeout), flags.setTimeout)
 	command.MarkFlagsMutuallyExclusive("explore", "choices")
@@ -77,22 +78,23 @@ func (f *traceFlags) setTimeout(text string) (err error) {
 	return nil
 }
 
+// interruptible gives a context that the first Ctrl-C ends, so that the run so far is reported. A second one kills.
+func interruptible(parent context.Context) (ctx context.Context, release func()) {
+	signalled, release := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, cancel := context.WithCancelCause(parent)
+	context.AfterFunc(signalled, func() {
+		release()
+		cancel(runtime.ErrInterrupted)
+	})
+	return ctx, release
+}
+
 func (f *traceFlags) runTrace(command *cobra.Command, program *program.Program) error {
-	result, err := program.Trace(command.Context())
-	if err != nil {
-		return err
-	}
-	switch out := command.OutOrStdout(); f.format {
-	case "json":
-		err = report.JSON(out, result)
-	case "console":
-		err = report.Console(out, command.ErrOrStderr(), result)
-	case "html":
-		err = viewer.WriteHTML(out, story.Run(result))
-	case "perfetto":
-		err = report.Perfetto(out, result, program.Subject())
-	default:
-		err = report.Timeline(out, result, program.Subject(), styleOf(out), f.steps)
+	ctx, release := interruptible(command.Context())
+	result, err := program.Trace(ctx)
+	release()
+	if err == nil {
+		err = f.writeTrace(command.OutOrStdout(), command.ErrOrStderr(), result, program.Subject(), secret.Options{})
 	}
 	if err != nil {
 		return err
@@ -101,20 +103,14 @@ func (f *traceFlags) runTrace(command *cobra.Command, program *program.Program) 
 }
 
 func (f *traceFlags) runExplore(command *cobra.Command, program *program.Program) error {
-	if f.format == "console" || f.format == "perfetto" {
-		return fmt.Errorf("--format %s shows one run; with --explore, use text, json or html", f.format)
-	}
-	exploration, err := program.Explore(command.Context(), f.format == "html")
-	if err != nil {
+	if err := f.checkShowsMany(); err != nil {
 		return err
 	}
-	switch out := command.OutOrStdout(); f.format {
-	case "json":
-		err = report.JSON(out, exploration)
-	case "html":
-		err = viewer.WriteHTML(out, story.Explore(exploration))
-	default:
-		err = report.Exploration(out, exploration, program.Subject(), styleOf(out))
+	ctx, release := interruptible(command.Context())
+	exploration, err := program.Explore(ctx, f.format == "html")
+	release()
+	if err == nil {
+		err = f.writeExploration(command, exploration, program.Subject(), secret.Options{})
 	}
 	if err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 	"github.com/runswhen/runswhen/internal/suggest"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/project/workspace"
-	"github.com/runswhen/runswhen/report"
+	"github.com/runswhen/runswhen/trace"
 )
 
 // Options is what the user has chosen. All of it is optional.
@@ -64,6 +64,6 @@ func ParseHost(name string) (syntax.Host, error) {
 }
 
 // Subject names the program and its host for a report.
-func (p *Program) Subject() report.Subject {
-	return report.Subject{File: p.file.Name, Host: p.Host, Reason: p.Reason}
+func (p *Program) Subject() trace.Subject {
+	return trace.Subject{File: p.file.Name, Host: p.Host, Reason: p.Reason}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/runswhen/runswhen/internal/resolve"
+	"github.com/runswhen/runswhen/project/workspace"
 	"github.com/runswhen/runswhen/runtime"
 	"github.com/runswhen/runswhen/trace"
 )
@@ -39,5 +40,6 @@ func (p *Program) request() runtime.Request {
 	if p.Page != nil {
 		request.Page, request.Root = p.Page.Path, p.snapshot.ProjectRoot(p.Page)
 	}
+	request.Loose = !workspace.IsProject(request.Root)
 	return request
 }

@@ -1,5 +1,5 @@
 'use strict';
-// Intl and toLocaleString, for en-US in UTC. A request for anything else leaves a note in the trace.
+// Intl and toLocaleString, for en-US. Any other locale is a missing API, since a wrong value would pass for right.
 
 const missing = binding.requireEngine('missing');
 const formatNumber = (...args) => binding.requireEngine('intl/number')(...args);
@@ -7,16 +7,34 @@ const formatDate = (...args) => binding.requireEngine('intl/date')(...args);
 
 const LOCALE = 'en-US';
 
-function noteSubstitutes(locales, options) {
+const unsupported = (name) => require('node/errors').unsupported(name);
+
+/** @param {string | string[] | undefined} locales @param {object} options @param {RegExp} alike the locales that give what en-US does */
+function checkLocale(locales, options, alike = /^en(-US)?$/i) {
   const [locale = LOCALE] = [locales].flat();
-  if (locale !== LOCALE && locale !== 'en') binding.note(`The locale ${locale} is formatted as ${LOCALE}.`);
-  if ((options.timeZone ?? 'UTC') !== 'UTC') binding.note(`The time zone ${options.timeZone} is formatted as UTC.`);
+  // "default" is well-formed and names no locale, so it stands for the host's.
+  if (!alike.test(locale) && locale !== 'default') throw unsupported(`The locale ${locale}`);
+  if ((options.calendar ?? 'gregory') !== 'gregory') throw unsupported(`The calendar ${options.calendar}`);
+  if ((options.numberingSystem ?? 'latn') !== 'latn') throw unsupported(`The numbering system ${options.numberingSystem}`);
+}
+
+// These languages sort as English does.
+const ROOT_COLLATION = /^(en|de|it|nl|pt|fr(?!-CA))(-[a-z]{2})?$/i;
+
+/** Formats a date as the clocks of its time zone show it. */
+function formatInZone(date, options, defaults) {
+  const zone = options.timeZone ?? 'UTC';
+  if (zone.toUpperCase() === 'UTC') return formatDate(date, options, defaults);
+  const offset = binding.zoneOffset(zone, date.getTime());
+  if (offset === undefined) throw unsupported(`The time zone ${zone}`);
+  if (options.timeZoneName || ['full', 'long'].includes(options.timeStyle)) throw unsupported(`The name of the time zone ${zone}`);
+  return formatDate(new Date(date.getTime() + offset), options, defaults);
 }
 
 /** Makes a class that, like Intl's own, also works without `new`, and whose one method is bound. */
-function service(name, method, body) {
+function service(name, method, body, alike) {
   function Service(locales, options = {}) {
-    noteSubstitutes(locales, options);
+    checkLocale(locales, options, alike);
     return Object.create(Service.prototype, {
       [method]: { value: (...args) => body(options, ...args) },
       resolvedOptions: { value: () => ({ locale: LOCALE, timeZone: 'UTC', ...options }) },
@@ -39,15 +57,15 @@ function compare(left, right, { numeric, sensitivity }) {
 
 function dateMethod(defaults) {
   return function (locales, options = {}) {
-    noteSubstitutes(locales, options);
-    return Number.isNaN(this.getTime()) ? 'Invalid Date' : formatDate(this, options, defaults);
+    checkLocale(locales, options);
+    return Number.isNaN(this.getTime()) ? 'Invalid Date' : formatInZone(this, options, defaults);
   };
 }
 
 const Intl = {
-  Collator: service('Collator', 'compare', (options, left, right) => compare(left, right, options)),
+  Collator: service('Collator', 'compare', (options, left, right) => compare(left, right, options), ROOT_COLLATION),
   NumberFormat: service('NumberFormat', 'format', (options, value) => formatNumber(value, options)),
-  DateTimeFormat: service('DateTimeFormat', 'format', (options, date = Date.now()) => formatDate(new Date(date), options, 'any')),
+  DateTimeFormat: service('DateTimeFormat', 'format', (options, date = Date.now()) => formatInZone(new Date(date), options, 'any')),
 };
 for (const name of ['DisplayNames', 'DurationFormat', 'ListFormat', 'Locale', 'PluralRules', 'RelativeTimeFormat', 'Segmenter']) {
   Intl[name] = missing(`Intl.${name}`);
@@ -58,9 +76,12 @@ binding.slow();
 
 module.exports = {
   Intl,
-  compare,
+  compare(left, right, locales, options = {}) {
+    checkLocale(locales, options, ROOT_COLLATION);
+    return compare(left, right, options);
+  },
   numberToLocaleString(locales, options = {}) {
-    noteSubstitutes(locales, options);
+    checkLocale(locales, options);
     return formatNumber(this.valueOf(), options);
   },
   toLocaleString: dateMethod('all'),

@@ -88,7 +88,11 @@ func (p *Previewer) variable(name string, value goja.Value, depth int) trace.Var
 	p.budget--
 	object, ok := value.(*goja.Object)
 	if !ok {
-		return trace.Variable{Name: name, Value: previewPrimitive(value)}
+		variable := trace.Variable{Name: name, Value: previewPrimitive(value)}
+		if text, ok := value.(goja.String); ok && text.Length() > maxValueLength {
+			variable.Length = text.Length()
+		}
+		return variable
 	}
 	variable := trace.Variable{Name: name, Value: p.class(object)}
 	if depth < maxDepth && !isFunction(object) {

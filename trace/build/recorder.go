@@ -46,10 +46,11 @@ type Recorder struct {
 	// siteIDs maps the compiler's IDs to those of the trace, which has only the sites that it uses.
 	siteIDs map[int32]trace.SiteID
 	// nowMs is the time of the last event, for those who may not ask the loop.
-	nowMs   float64
-	outputs int32
-	lines   int
-	notes   map[trace.Note]bool
+	nowMs        float64
+	outputs      int32
+	lines        int
+	privateBytes int
+	notes        map[trace.Note]bool
 
 	callStack
 	jobs
@@ -141,6 +142,19 @@ func (r *Recorder) AddSource(source trace.Source) {
 		}
 	}
 	r.trace.Sources = append(r.trace.Sources, source)
+}
+
+// The bounds of what is kept of the texts from outside. What a program makes of the rest is hidden as any computed string is.
+const maxPrivateText, maxPrivateBytes = 128 << 10, 2 << 20
+
+// AddPrivate enters a text that came from outside the program, such as a file's.
+func (r *Recorder) AddPrivate(text []byte) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if text = text[:min(len(text), maxPrivateText, maxPrivateBytes-r.privateBytes)]; len(text) > 0 {
+		r.privateBytes += len(text)
+		r.trace.Private = append(r.trace.Private, syntax.Decode(text))
+	}
 }
 
 // Output records a write, and gives its entry. The trace does not hold the entries: they must survive a crash.

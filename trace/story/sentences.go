@@ -264,6 +264,9 @@ func notes(t *trace.Trace) []string {
 			all = append(all, fmt.Sprintf("%s:%d: %s", path.Base(note.File), note.Line, note.Message))
 		}
 	}
+	if t.Hidden != nil && *t.Hidden > 0 {
+		all = append(all, fmt.Sprintf("This page hides %s that may be secret. Saving it with --reveal keeps everything.", report.Count(*t.Hidden, "value")))
+	}
 	if omitted := t.Omitted; omitted != nil {
 		all = append(all, fmt.Sprintf("This run is long, so %d steps from %s on are left out. Their output is kept.",
 			omitted.Steps, report.Millis(omitted.FromMs)))

@@ -14,7 +14,9 @@ import (
 
 // Document is one run of a program, or one for each of its outcomes.
 type Document struct {
-	Host syntax.Host `json:"host"`
+	// Entry is the file that was run.
+	Entry string      `json:"entry"`
+	Host  syntax.Host `json:"host"`
 	// Explored says that the runs are outcomes, and Exhaustive that there are no others.
 	Explored   bool           `json:"explored"`
 	Exhaustive bool           `json:"exhaustive"`
@@ -127,26 +129,38 @@ type Button struct {
 
 // Run tells the story of one trace.
 func Run(t *trace.Trace) *Document {
-	document := newDocument(t.Host)
+	document := newDocument(t.Subject())
 	document.add(t)
 	return document
 }
 
-// Explore tells the story of each outcome that has its trace.
+// mostOutcomes is how many outcomes a document has room for.
+const mostOutcomes = 12
+
+// Explore tells the story of the first outcomes. One without its trace has only its output.
 func Explore(exploration *trace.Exploration) *Document {
-	document := newDocument(exploration.Host)
+	document := newDocument(exploration.Subject())
 	document.Explored, document.Exhaustive = true, exploration.Exhaustive
-	for _, outcome := range exploration.Outcomes {
-		if outcome.Trace != nil {
-			document.add(outcome.Trace).Choice = sayChoices(outcome.Choices)
+	for _, outcome := range exploration.Outcomes[:min(len(exploration.Outcomes), mostOutcomes)] {
+		run := outcome.Trace
+		if run == nil {
+			run = &trace.Trace{
+				Host: exploration.Host, End: outcome.End, ExitCode: outcome.ExitCode, Limit: outcome.Limit, Hidden: exploration.Hidden,
+				Notes: []trace.Note{{Message: "Only the output of this outcome was saved. For its steps, trace the program with --explore --format html."}},
+			}
+			for _, output := range outcome.Output {
+				output.Job, run.EndMs = 0, output.AtMs
+				run.Output = append(run.Output, output)
+			}
 		}
+		document.add(run).Choice = sayChoices(outcome.Choices)
 	}
 	return document
 }
 
-func newDocument(host syntax.Host) *Document {
-	terms := hostTerms[host]
-	return &Document{Host: host, Phases: terms.phases, Places: terms.places, Sources: []trace.Source{}, Runs: []*Replay{}}
+func newDocument(subject trace.Subject) *Document {
+	terms := hostTerms[subject.Host]
+	return &Document{Entry: subject.File, Host: subject.Host, Phases: terms.phases, Places: terms.places, Sources: []trace.Source{}, Runs: []*Replay{}}
 }
 
 func (d *Document) add(t *trace.Trace) *Replay {

@@ -5,6 +5,7 @@
 package viewer
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -29,12 +30,8 @@ func WriteHTML(w io.Writer, document *story.Document) error {
 	if err != nil {
 		return err
 	}
-	title := "trace"
-	if len(document.Sources) > 0 {
-		title = path.Base(document.Sources[0].File)
-	}
 	return page.Execute(w, map[string]any{
-		"Title":  title,
+		"Title":  path.Base(cmp.Or(document.Entry, "trace")),
 		"Policy": fmt.Sprintf("default-src 'none'; script-src %s; style-src %s", hashSource(script), hashSource(style)),
 		"Script": template.JS(script),
 		"Style":  template.CSS(style),

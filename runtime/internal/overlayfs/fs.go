@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -51,6 +52,11 @@ type Config struct {
 	Now func() time.Time
 	// Outside is told of each path that was not found because it leads out of the project.
 	Outside func(path string)
+	// Withholds says whether a path within the project is left out, and Withheld is told of each attempt to find such a one.
+	Withholds func(inside string) bool
+	Withheld  func(path string)
+	// Read is told of each file that is read from the disk, by its path within the project.
+	Read func(inside string, data []byte)
 }
 
 // FS is one program's file system. It is not safe for concurrent use.
@@ -214,6 +220,8 @@ func (f *FS) find(name string, followsLastLink bool) (place, error) {
 	if at.inode == nil && at.parent != nil {
 		if at.parent.outside {
 			f.config.Outside(name)
+		} else if slices.Contains(at.parent.withheld, at.name) {
+			f.config.Withheld(name)
 		}
 		return at, ErrNoEntry
 	}

@@ -40,6 +40,8 @@ type inode struct {
 	diskPath string
 	// outside marks a stand-in for a directory on disk that the program may not see into.
 	outside bool
+	// withheld has the names that a directory has on disk, and the program may not see.
+	withheld []string
 }
 
 func (n *inode) is(kind int) bool { return n.Mode&typeMask == kind }
@@ -128,7 +130,11 @@ func (f *FS) load(n *inode) error {
 			return ErrAccess
 		}
 		for _, entry := range listed {
-			n.entries[entry.Name()] = nil
+			if f.config.Withholds != nil && f.config.Withholds(path.Join(n.diskPath, entry.Name())) {
+				n.withheld = append(n.withheld, entry.Name())
+			} else {
+				n.entries[entry.Name()] = nil
+			}
 		}
 	case !n.is(typeFile):
 		return ErrAccess
@@ -138,6 +144,9 @@ func (f *FS) load(n *inode) error {
 		var err error
 		if n.data, err = f.disk.ReadFile(n.diskPath); err != nil {
 			return ErrAccess
+		}
+		if f.config.Read != nil {
+			f.config.Read(n.diskPath, n.data)
 		}
 	}
 	n.unread = false

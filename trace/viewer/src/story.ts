@@ -2,6 +2,7 @@
 // Every ID counts from 1, and an ID that is left out means "none".
 
 export interface Story {
+  entry: string;
   host: string;
   explored: boolean;
   exhaustive: boolean;
