@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
 
@@ -157,8 +158,16 @@ func (p *Program) PromiseOf(call *Call) Promised {
 	defer q.done()
 	value := q.uncast(call.Node)
 	kind := q.thenable(value)
-	if api := call.API; api != nil && api.OrPromise && call.Node.Op() == ir.Call && !q.hasCallback(call) {
-		return Promised{catalog.NativePromise, true}
+	if api := call.API; api != nil && api.Callbacks == catalog.Last && !api.Promise && !call.Promisified {
+		if q.hasCallback(call) {
+			return Promised{} // the callback takes the place of the promise
+		} else if api.OrPromise && call.Node.Op() == ir.Call {
+			return Promised{catalog.NativePromise, true}
+		}
+	}
+	if call.API.Has(catalog.OnceBluebird) {
+		declared := q.types.Summarize(value.Type).Thenable
+		return Promised{cmp.Or(declared, kind), declared != catalog.NoThenable}
 	}
 	if kind == catalog.NoThenable || value.Nullable || q.types.Summarize(value.Type).Nullable && value.Kind == Unknown {
 		return Promised{}

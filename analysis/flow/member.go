@@ -78,7 +78,9 @@ func (q *query) seenMember(owner Value, name string, from *ir.File) (value Value
 			if value, found := q.attachedExport(owner, name); found {
 				return value, true
 			}
-			owner = q.base(owner)
+			if owner = q.base(owner); owner.Type != nil && owner.Kind != Class && owner.Kind != Instance {
+				return q.member(owner, name, from) // it extends a class of a package
+			}
 		case Parameter:
 			if owner.API != nil {
 				return hostMember(owner, name)
@@ -217,7 +219,9 @@ func (q *query) base(v Value) Value {
 		if v.Kind == Class {
 			return parent
 		}
-		return instanceOf(parent)
+		instance := instanceOf(parent)
+		instance.Type = parent.Type.New(types.Arguments{Spread: true})
+		return instance
 	}
 	link, ok := q.facts(v.Node.Fn.File).writes().prototypes[v.Node]
 	if !ok {

@@ -73,6 +73,8 @@ func (q *query) hostResult(call *Call, subject Value) Value {
 	switch {
 	case api.Promise, api.OrPromise && !call.Node.Has(ir.Unused) && !q.hasCallback(call):
 		return Value{Kind: Promise, Node: call.Node, Assumed: api.ByName()}
+	case api.OrPromise: // its Returns is what the promise would give
+		return unknownValue
 	case api.ReturnsReceiver() && !api.ByName():
 		return subject
 	case api.Result() != nil:

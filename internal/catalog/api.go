@@ -80,7 +80,7 @@ type API struct {
 	result  *API
 }
 
-// AnyKey stands in Held for every key, and for the elements of an array.
+// AnyKey stands in Held for every key, and for the elements of an array. As a member, it stands for every other.
 const AnyKey = "*"
 
 // When is the moment at which a function runs, or a promise settles.
@@ -219,19 +219,22 @@ func (a *API) Module() string { return a.module }
 // Specifier is how to import the API's module: "node:fs/promises", "bcrypt".
 func (a *API) Specifier() string {
 	if Module(a.module).builtin {
-		return "node:" + a.module
+		return "node:" + strings.TrimPrefix(a.module, "node:")
 	}
 	return a.module
 }
 
 // Member gives the row of a property, or nil.
 func (a *API) Member(name string) *API {
-	for ; a != nil; a = a.base {
-		if member := a.members[name]; member != nil {
+	for owner := a; owner != nil; owner = owner.base {
+		if member := owner.members[name]; member != nil {
 			return member
 		}
 	}
-	return nil
+	if a == nil || PromiseMembers[name] {
+		return nil
+	}
+	return a.members[AnyKey]
 }
 
 // Result gives the instance that a call or `new` returns, or nil. See also ReturnsReceiver.

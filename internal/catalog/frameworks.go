@@ -5,6 +5,8 @@ import "github.com/runswhen/runswhen/internal/syntax"
 const (
 	appInstance     = "server.App#"
 	webSocketServer = "ws.Server#"
+	ioServer        = "socket.io.Server#"
+	ioSocket        = "socket.io.Socket#"
 	httpVerbs       = "get post put patch delete head options all"
 )
 
@@ -53,6 +55,4 @@ func (t *table) addServers() {
 	t.addPackage("ws", API{Returns: EmitterInstance})
 	t.alias("ws", "WebSocket", "ws")
 	t.add("ws", "WebSocketServer Server", API{Returns: webSocketServer})
-	t.addPackage("socket.io", API{Returns: webSocketServer})
-	t.add("socket.io", "Server", API{Returns: webSocketServer})
 }

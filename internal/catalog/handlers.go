@@ -54,6 +54,9 @@ func ListenerParams(receiver *API, event string) []string {
 	}
 	switch event {
 	case "connection", "secureConnection":
+		if receiver.Is(Lookup(ioServer)) {
+			return []string{ioSocket}
+		}
 		return []string{socketInstance}
 	case "request":
 		return []string{requestInstance, responseInstance}

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 	"sync"
@@ -57,7 +58,10 @@ func Library(name string) *API { return Module(libraryGlobals[name]) }
 func GlobalObject() *API { return load().globals }
 
 // Module gives the row of an import specifier, with or without "node:", or nil.
-func Module(specifier string) *API { return load().modules[strings.TrimPrefix(specifier, "node:")] }
+// A few of Node's modules need it, and have it in their name: "sqlite" is a package, unlike "node:sqlite".
+func Module(specifier string) *API {
+	return cmp.Or(load().modules[specifier], load().modules[strings.TrimPrefix(specifier, "node:")])
+}
 
 // Method gives the row that a method name suggests where the receiver is not known, or nil.
 func Method(name string) *API { return load().rows["#"].members[name] }

@@ -18,6 +18,9 @@ const (
 // finishing is an API that calls its last argument back once its work is done.
 var finishing = API{When: IO, Callbacks: Last}
 
+// flushing is a stream's write or end, which never calls back before it returns.
+var flushing = API{When: IO, Callbacks: Last, OrTick: true, Subject: "has handed its data on"}
+
 // listening is a server's listen, which needs I/O only to look up a host name.
 var listening = API{When: IO, Callbacks: Last, Returns: receiver, OrTick: true, Traits: FailsByEvent, Subject: "has bound its port"}
 
@@ -30,6 +33,11 @@ func (t *table) addNode() {
 	t.addFiles()
 	t.addComputation()
 	t.addNetwork()
+	t.addAsyncContext()
+	// A failure to start, a value in a cache or an empty read needs no I/O.
+	for name := range strings.FieldsSeq("child_process.execFile crypto.randomInt fs.realpath fs.read fs.writev") {
+		t.rows[name].OrTick = true
+	}
 
 	t.add("", "require", API{Role: Require})
 	t.add("", "Buffer", API{})
@@ -53,7 +61,26 @@ func (t *table) addNode() {
 	t.alias("worker_threads", "MessageChannel", "MessageChannel")
 	t.add("worker_threads", "Worker", API{Returns: EmitterInstance})
 	t.addModule("readline", API{})
+	t.addModule("readline/promises", API{})
+	t.alias("readline", "promises", "readline/promises")
+	t.instance("readline/promises.Interface#", EmitterInstance)
+	t.add("readline/promises", "createInterface", API{Returns: "readline/promises.Interface#"})
+	t.add("readline/promises.Interface#", "question", pending)
 	t.add("readline", "createInterface", API{Returns: EmitterInstance, Traits: SharesOutput})
+}
+
+func (t *table) addAsyncContext() {
+	const storage, resource = "async_hooks.AsyncLocalStorage#", "async_hooks.AsyncResource#"
+	t.addModule("async_hooks", API{})
+	t.add("async_hooks", "AsyncLocalStorage", API{Returns: storage})
+	t.add(storage, "run", API{When: Now, Callbacks: Second, Subject: "and all that it starts sees the same store"})
+	t.add(storage, "exit", API{When: Now, Callbacks: First})
+	t.add(storage, "getStore", API{Pure: true})
+	t.add("async_hooks", "AsyncResource", API{Returns: resource})
+	t.add(resource, "runInAsyncScope", API{When: Now, Callbacks: First})
+	for _, owner := range []string{"async_hooks.AsyncLocalStorage", "async_hooks.AsyncResource", resource} {
+		t.add(owner, "bind", API{Role: Identity})
+	}
 }
 
 func (t *table) addEmitters() {
@@ -88,8 +115,10 @@ func (t *table) addProcess() {
 	t.add("process.hrtime", "bigint", API{Role: Clock, Pure: true, Traits: OtherTimeUnit})
 	t.add("process", "cwd memoryUsage", API{Pure: true})
 	t.add("process", "stdin stdout stderr", API{base: t.rows[EmitterInstance]})
-	t.add("process.stdout", "write", API{Role: Print, Pure: true})
-	t.add("process.stderr", "write", API{Role: Print, Pure: true})
+	printing := flushing
+	printing.Role, printing.Pure = Print, true
+	t.add("process.stdout", "write", printing)
+	t.add("process.stderr", "write", printing)
 }
 
 func (t *table) addNodeTimers() {
@@ -111,18 +140,28 @@ func (t *table) addNodeTimers() {
 func (t *table) addStreams() {
 	t.instance(streamInstance, EmitterInstance)
 	t.addModule("stream", API{Role: Emitter, Returns: streamInstance})
-	t.add("stream", "Stream Readable Writable Duplex Transform PassThrough", API{Role: Emitter, Returns: streamInstance})
+	making := API{Role: Emitter, Returns: streamInstance}
+	making.Held = holding("write writev transform",
+		decided(0, "runs now or later · inside write where the stream is idle, and otherwise once the chunks before it are done"))
+	making.Held["read"] = new(decided(0, "runs on demand · each time the stream wants more data"))
+	t.add("stream", "Stream Readable Writable Duplex Transform PassThrough", making)
+	t.add(streamInstance, "write end", flushing)
 	t.add("stream.Readable", "from", API{Returns: streamInstance})
 	t.add("stream", "pipeline", API{When: IO, OrTick: true, Callbacks: Last, Writes: true})
 	// Unlike an array's methods of these names, they call back as the data comes.
-	t.add(streamInstance, "forEach some every find reduce", API{})
-	t.add(streamInstance, "map flatMap filter", API{Returns: streamInstance})
+	reading := decided(First, "runs for each chunk · as the stream is read, which waits for the function's promise")
+	t.add(streamInstance, "map flatMap filter", reading.giving(streamInstance))
+	reading.Promise = true
+	t.add(streamInstance, "forEach some every find reduce", reading)
+	t.add(streamInstance, "toArray", pending.giving(ArrayInstance))
 	t.add(streamInstance, "pipe", API{Writes: true})
 	t.add("stream", "finished", API{When: IO, Callbacks: Last, OrTick: true, Subject: "sees the stream end"})
 	t.addModule("stream/promises", API{})
 	t.alias("stream", "promises", "stream/promises")
 	t.add("stream/promises", "pipeline", API{Promise: true, Writes: true})
 	t.add("stream/promises", "finished", API{Promise: true})
+	t.addModule("stream/consumers", API{})
+	t.add("stream/consumers", "arrayBuffer blob buffer json text", pending)
 }
 
 // fileCalls has what sets a function of fs apart, in each of its three forms.
@@ -189,6 +228,15 @@ func (t *table) addFiles() {
 	for _, module := range []string{"graceful-fs", "fs-extra"} {
 		t.addPackage(module, API{base: t.rows["fs"]})
 	}
+	// Each function of fs-extra gives a promise where it is given no callback.
+	for name := range strings.FieldsSeq(reads + " " + writes + " close fstat read write fsync") {
+		either := *t.rows["fs."+name]
+		either.OrPromise, either.Settles = true, IO
+		t.add("fs-extra", name, either)
+	}
+	t.add("fs-extra", "pathExists readJson readJSON", API{When: IO, Callbacks: Last, OrPromise: true, Settles: IO})
+	t.add("fs-extra", "copy move remove emptyDir ensureDir ensureFile ensureLink ensureSymlink mkdirp mkdirs outputFile "+
+		"outputJson outputJSON writeJson writeJSON", API{When: IO, Callbacks: Last, OrPromise: true, Settles: IO, Writes: true})
 	t.add("fs-extra", "copySync moveSync removeSync emptyDirSync ensureDirSync ensureFileSync outputFileSync "+
 		"pathExistsSync readJsonSync writeJsonSync outputJsonSync", API{Blocks: true, Cost: time.Millisecond})
 }
@@ -222,8 +270,10 @@ func (t *table) addComputation() {
 	for _, module := range []string{"bcrypt", "bcryptjs"} {
 		t.addPackage(module, API{})
 		t.addBlocking(module, "hash compare", 100*time.Millisecond)
-		t.add(module, "hash compare genSalt", API{When: IO, Callbacks: Last, OrPromise: true})
 	}
+	t.add("bcrypt", "hash compare genSalt", API{When: IO, Callbacks: Last, OrPromise: true})
+	t.add("bcryptjs", "hash compare genSalt",
+		API{When: Immediate, Callbacks: Last, OrPromise: true, Subject: "once it has done its work, in slices on this thread"})
 }
 
 // addBlocking adds the "Sync" form of each of a module's functions.

@@ -70,10 +70,14 @@ func (t *table) addTypes(module, names, instance string) {
 // addTypeNames names the instances of the language, of Node and of the web frameworks.
 func (t *table) addTypeNames() {
 	t.rows[PromiseInstance].Thenable = NativePromise
+	t.rows["bluebird#"].Thenable = LibraryPromise
+	t.rows["jquery.Deferred#"].Thenable = LibraryPromise
 	t.addTypes("globalThis", "Promise", PromiseInstance)
 	t.addTypes("globalThis", "Response", "Response#")
 	t.addTypes("http", "IncomingMessage", requestInstance)
 	t.addTypes("http", "ServerResponse", responseInstance)
+	t.addTypes("express", "Express Application", appInstance)
+	t.addTypes("fastify", "FastifyInstance", appInstance)
 	t.addTypes("net", "Socket", socketInstance)
 	t.addTypes("fs", "WriteStream", "fs.WriteStream#")
 	t.addTypes("fs/promises", "FileHandle", "fs.FileHandle#")
