@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -13,6 +14,7 @@ const (
 	moduleName  = "module"
 	exportsName = "exports"
 	defaultName = "default"
+	requireName = "require"
 )
 
 // nameIndex finds a file's outermost variables and its ES exports.
@@ -22,10 +24,11 @@ type nameIndex struct {
 	exports  map[string]ir.Export
 	stars    []string // the specifiers of `export * from`
 	exported map[*ir.Var][]string
+	imports  map[string][]*ir.Var // by the name of the export
 }
 
 func indexNames(file *ir.File) *nameIndex {
-	index := &nameIndex{topLevel: map[string]*ir.Var{}, exports: map[string]ir.Export{}, exported: map[*ir.Var][]string{}}
+	index := &nameIndex{topLevel: map[string]*ir.Var{}, exports: map[string]ir.Export{}, exported: map[*ir.Var][]string{}, imports: map[string][]*ir.Var{}}
 	index.all = sync.OnceValue(func() map[string][]*ir.Var {
 		all := map[string][]*ir.Var{}
 		for _, v := range file.Vars {
@@ -36,6 +39,9 @@ func indexNames(file *ir.File) *nameIndex {
 	for _, v := range file.Vars {
 		if v.TopLevel {
 			index.topLevel[v.Name] = v
+		}
+		if v.Import != nil {
+			index.imports[v.Import.Name] = append(index.imports[v.Import.Name], v)
 		}
 	}
 	for _, script := range file.Scripts {
@@ -69,6 +75,9 @@ func moduleValue(file *ir.File) Value {
 func (q *query) load(from *ir.File, specifier string, node ir.Node) Value {
 	if file := q.loader.Import(from, specifier); file != nil {
 		return moduleValue(file)
+	}
+	if project, ok := q.loader.(ir.Project); ok {
+		specifier = cmp.Or(project.Alias(from, specifier), specifier)
 	}
 	declared := q.types.Import(q.annotations(from), specifier)
 	if api := catalog.Module(specifier); api != nil {

@@ -31,19 +31,25 @@ func (q *query) parameter(argument ir.Node) Value {
 	if call.API == nil || call.API.Callbacks == 0 {
 		return value
 	}
-	names := call.API.Params
-	if call.API.Role == catalog.Listen {
-		names = catalog.ListenerParams(q.hostOf(receiver), q.eventName(call.Arg(0)))
-	}
-	if index < len(names) {
-		value.API = catalog.Lookup(names[index])
-	}
+	value.API = q.callbackParam(&call, receiver, index)
 	if index == 0 && call.API.Role == catalog.Then && call.Arg(0) == fn.Site {
 		if fulfilled := q.fulfilment(receiver); fulfilled.Kind == Host {
 			value.API = fulfilled.API
 		}
 	}
 	return value
+}
+
+// callbackParam is the instance that an API gives its callback at index, or nil.
+func (q *query) callbackParam(call *Call, receiver Value, index int) *catalog.API {
+	names := call.API.Params
+	if call.API.Role == catalog.Listen {
+		names = catalog.ListenerParams(q.hostOf(receiver), q.eventName(call.Arg(0)))
+	}
+	if index < len(names) {
+		return catalog.Lookup(names[index])
+	}
+	return nil
 }
 
 // EnclosingCall is the call in which fn is written, as the callee or an argument.

@@ -29,6 +29,8 @@ type File struct {
 	Funcs   []*Func   // every function, each before those inside it
 	Vars    []*Var    // every variable, undeclared ones included
 	Classes []*ClassInfo
+	// ImportCalls are its Import instructions.
+	ImportCalls []Node
 
 	// Globals are the names that are used but not declared. In a page it also has what classic scripts declare at
 	// their top level, since all scripts share that.

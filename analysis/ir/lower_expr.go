@@ -50,9 +50,9 @@ func (l *lowerer) expr(e js_ast.Expr) operand {
 	case *js_ast.EImportString:
 		record := &l.tree.ImportRecords[data.ImportRecordIndex]
 		specifier := l.literal(String, record.Path.Text, between(record.Range.Loc.Start, record.Range.End()))
-		return l.operandOf(l.op1(Import, specifier, closedBy(start, data.CloseParenLoc)))
+		return l.importCall(specifier, closedBy(start, data.CloseParenLoc))
 	case *js_ast.EImportCall:
-		return l.operandOf(l.op1(Import, l.expr(data.Expr).value, closedBy(start, data.CloseParenLoc)))
+		return l.importCall(l.expr(data.Expr).value, closedBy(start, data.CloseParenLoc))
 	case *js_ast.EAnnotation:
 		return l.expr(data.Value)
 	case *js_ast.EInlinedEnum:

@@ -35,6 +35,12 @@ func (l *lowerer) importStatement(s *js_ast.SImport) {
 	}
 }
 
+func (l *lowerer) importCall(specifier Value, span syntax.Span) operand {
+	call := l.op1(Import, specifier, span)
+	l.file.ImportCalls = append(l.file.ImportCalls, l.node(call))
+	return l.operandOf(call)
+}
+
 func (l *lowerer) export(name string, variable *Var) {
 	l.script.Exports = append(l.script.Exports, Export{Name: name, Var: variable})
 }

@@ -14,7 +14,6 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/flowtest"
-	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/rules"
 )
 
@@ -132,6 +131,3 @@ func TestPages(t *testing.T) {
 		}
 	}
 }
-
-// Neighbours implements handlers.Neighbourhood.
-func (p project) Neighbours(*ir.File) []*ir.File { return p.Files() }

@@ -41,7 +41,7 @@ func (b *Buffer) Replace(span syntax.Span, text string) *Buffer {
 		span.End, text = span.End-1, text[:len(text)-1]
 	}
 	whole := b.Text[:span.Start] + text + b.Text[span.End:]
-	file := &File{Path: b.Path, Name: b.Name, Untitled: b.Untitled, Text: whole, Lines: syntax.NewLines(whole)}
+	file := &File{Path: b.Path, Name: b.Name, Untitled: b.Untitled, Text: whole, Lines: syntax.NewLines(whole), dir: b.dir}
 	return &Buffer{File: file, previous: b, change: Change{span, int32(len(text))}}
 }
 

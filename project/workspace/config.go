@@ -31,7 +31,7 @@ func (s *Snapshot) Config(dir string) (*config.Config, error) {
 	if s.config != nil {
 		return s.config, nil
 	}
-	result := s.configs.get(dir, func() configResult {
+	result := s.configs.Get(dir, func() configResult {
 		found, err := s.readConfig(filepath.Join(dir, config.Name))
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) && !exists(filepath.Join(dir, config.Name)) {
 			err = nil

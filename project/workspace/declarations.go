@@ -12,7 +12,7 @@ var _ types.Loader = (*Snapshot)(nil)
 // Declarations implements types.Loader.
 func (s *Snapshot) Declarations(from, specifier string) *types.Module {
 	// The resolver keeps the specifier, which must not keep its file's text alive.
-	path := s.resolver.esbuild().Declarations(Absolute(s.Dir, from), strings.Clone(specifier))
+	path := s.resolver.Declarations(Absolute(s.Dir, from), strings.Clone(specifier))
 	if path == "" {
 		return nil
 	}

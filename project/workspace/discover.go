@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-pkgs/gitignore"
 
+	"github.com/runswhen/runswhen/internal/resolve"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -119,7 +120,7 @@ func inheritedIgnores(dir string) (ignores ignoreFiles) {
 	}
 	root := filepath.Dir(repository)
 	ignores = ignores.with(root, filepath.Join(".git", "info", "exclude"))
-	for _, above := range slices.Backward(slices.Collect(ancestors(dir))[1:]) {
+	for _, above := range slices.Backward(slices.Collect(resolve.Ancestors(dir))[1:]) {
 		if len(above) >= len(root) {
 			ignores = ignores.with(above, ".gitignore")
 		}

@@ -103,19 +103,7 @@ func specifiers(code *ir.File) (names []string) {
 			names = append(names, dependency.Specifier)
 		}
 	}
-	for name, global := range code.Globals {
-		if api := catalog.Global(name); api == nil || api.Role != catalog.Require {
-			continue
-		}
-		for _, load := range global.Loads {
-			for user := range load.Users() {
-				if user.Op() == ir.Call && user.A() == load && user.Arg(0).Op() == ir.String {
-					names = append(names, user.Arg(0).Name())
-				}
-			}
-		}
-	}
-	return names
+	return append(names, required(code)...)
 }
 
 func hasModuleSyntax(code *ir.File) bool {
@@ -138,7 +126,7 @@ func (s *Snapshot) pageOf(file *File) (*File, *ir.Script) {
 			if script.Src == "" {
 				continue
 			}
-			if loaded, _ := s.resolve(code, path, script.Src); loaded == file.Path {
+			if s.target(code, path, script.Src).Path == file.Path {
 				return page, script
 			}
 		}
@@ -150,7 +138,7 @@ func (s *Snapshot) pageOf(file *File) (*File, *ir.Script) {
 func (s *Snapshot) pagesIn(dir string) []string {
 	// A folder with more pages than this is generated, and reading it all would hold up an editor.
 	const most = 20
-	return s.pages.get(dir, func() (paths []string) {
+	return s.pages.Get(dir, func() (paths []string) {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			switch path := filepath.Join(dir, entry.Name()); {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/types"
+	"github.com/runswhen/runswhen/internal/memo"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -28,11 +29,24 @@ type File struct {
 	err  *syntax.Error
 
 	declarations atomic.Pointer[types.Module] // of a .d.ts file
+	edited       atomic.Pointer[editedFile]   // of a buffer's text
+
+	// dir is the folder that Name starts from, and twins has the same text under its names from others.
+	dir   string
+	twins memo.Map[string, *File]
 }
 
 // NewFile holds text for an absolute path, in a workspace whose working directory is dir.
 func NewFile(dir, path, text string) *File {
-	return &File{Path: path, Name: Relative(dir, path), Text: text, Lines: syntax.NewLines(text)}
+	return &File{Path: path, Name: Relative(dir, path), Text: text, Lines: syntax.NewLines(text), dir: dir}
+}
+
+// seenFrom gives the file under the name that it has in another working directory.
+func (f *File) seenFrom(dir string) *File {
+	if dir == f.dir {
+		return f
+	}
+	return f.twins.Get(dir, func() *File { return NewFile(dir, f.Path, f.Text) })
 }
 
 // Code gives the lowered file, or says why there is none.
@@ -67,6 +81,19 @@ func (f *File) Failure(message string) *syntax.Error {
 
 // readFile reads a file whose state is info. One that cannot be read has no text, and Code says why.
 func readFile(dir, path string, info fs.FileInfo, err error) *File {
+	text, err := readText(dir, path, info, err)
+	file := NewFile(dir, path, text)
+	if err != nil {
+		file.once.Do(func() {
+			if !errors.As(err, &file.err) {
+				file.err = file.Failure("Cannot read the file: " + Cause(err))
+			}
+		})
+	}
+	return file
+}
+
+func readText(dir, path string, info fs.FileInfo, err error) (string, error) {
 	var raw []byte
 	switch {
 	case err != nil:
@@ -81,15 +108,7 @@ func readFile(dir, path string, info fs.FileInfo, err error) *File {
 			raw, err = os.ReadFile(path)
 		}
 	}
-	file := NewFile(dir, path, syntax.Decode(raw))
-	if err != nil {
-		file.once.Do(func() {
-			if !errors.As(err, &file.err) {
-				file.err = file.Failure("Cannot read the file: " + Cause(err))
-			}
-		})
-	}
-	return file
+	return syntax.Decode(raw), err
 }
 
 // Cause words an error of the file system without its path and system call.

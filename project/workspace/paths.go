@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/runswhen/runswhen/internal/resolve"
 	"github.com/runswhen/runswhen/project/config"
 )
 
@@ -39,21 +40,12 @@ func RealPath(path string) string {
 
 // FindUp gives the nearest file or folder called name in dir or above it, or "".
 func FindUp(dir, name string) string {
-	for dir := range ancestors(dir) {
+	for dir := range resolve.Ancestors(dir) {
 		if path := filepath.Join(dir, name); exists(path) {
 			return path
 		}
 	}
 	return ""
-}
-
-// ancestors yields dir and each folder above it.
-func ancestors(dir string) func(yield func(string) bool) {
-	return func(yield func(string) bool) {
-		for yield(dir) && dir != filepath.Dir(dir) {
-			dir = filepath.Dir(dir)
-		}
-	}
 }
 
 func exists(path string) bool {
@@ -67,7 +59,7 @@ func exists(path string) bool {
 func (s *Snapshot) ProjectRoot(file *File) string {
 	home, _ := os.UserHomeDir()
 	root, isPackage := filepath.Dir(file.Path), false
-	for dir := range ancestors(root) {
+	for dir := range resolve.Ancestors(root) {
 		switch {
 		case dir == filepath.Dir(dir) || home != "" && dir == RealPath(home):
 			if file.Untitled && dir == root {

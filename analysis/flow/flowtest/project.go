@@ -4,6 +4,8 @@ package flowtest
 import (
 	"io/fs"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -21,6 +23,8 @@ type Project struct {
 	cache map[string]*ir.File
 	// declarations has a *types.Module by its name.
 	declarations sync.Map
+	// paths has the relative paths in each *ir.File.
+	paths sync.Map
 }
 
 // NewProject makes a project that fails the test where a file does not parse.
@@ -90,4 +94,33 @@ func (p *Project) Declarations(from, specifier string) *types.Module {
 		}
 	}
 	return nil
+}
+
+// Alias implements [ir.Project].
+func (p *Project) Alias(*ir.File, string) string { return "" }
+
+// Search implements [ir.Project]. One file system holds many cases, so each folder at the root is a project of its own,
+// and a file at the root is in one with the files that import it.
+func (p *Project) Search(from *ir.File, query ir.Query) ir.Matches {
+	folder, _, isInFolder := strings.Cut(from.Path, "/")
+	reached, others := []*ir.File{from}, p.Files()
+	for i := 0; i < len(reached) && (i == 0 || query.Reach != ir.Importers); i++ {
+		for _, other := range others {
+			isBeside := query.Reach >= ir.OwnPackage && isInFolder && strings.HasPrefix(other.Path, folder+"/")
+			if !slices.Contains(reached, other) && (isBeside || p.names(other, reached[i])) {
+				reached = append(reached, other)
+			}
+		}
+	}
+	return ir.Matches{Files: slices.Values(reached[1:]), Complete: true}
+}
+
+var relativePath = regexp.MustCompile(`['"](\.\.?/[^'"]*)`)
+
+func (p *Project) names(from, file *ir.File) bool {
+	paths, ok := p.paths.Load(from)
+	if !ok {
+		paths, _ = p.paths.LoadOrStore(from, relativePath.FindAllStringSubmatch(from.Text, -1))
+	}
+	return slices.ContainsFunc(paths.([][]string), func(match []string) bool { return p.Import(from, match[1]) == file })
 }

@@ -86,7 +86,7 @@ func (p Handlers) KindOfRun(run flow.Run) HandlerKind {
 			return EventHandler
 		}
 	case catalog.Listener:
-		emitter := p.HostOf(p.ValueOf(p.CallAt(run.Origin).Receiver()))
+		emitter := p.HostOf(p.Given(p.ValueOf(p.CallAt(run.Origin).Receiver())))
 		if run.Repeats && catalog.KindOfEvent(emitter, run.Event) == catalog.RequestEvent {
 			return RequestHandler
 		}

@@ -40,23 +40,13 @@ func (p Handlers) MayRunOffMainThread(n ir.Node) bool {
 	})
 }
 
-// Neighbourhood is a Loader that can also look for a file's importers.
-type Neighbourhood interface {
-	// Neighbours lists the files near one that mention its name.
-	Neighbours(file *ir.File) []*ir.File
-}
-
-// onlyWorkersImport reports whether the files nearby that import this one are all workers, and there is one.
+// onlyWorkersImport reports whether the files that import this one are all workers, and there is one.
 func (p Handlers) onlyWorkersImport(file *ir.File) bool {
 	return workerImports.Of(p.Program, file, func() bool { return p.findWorkerImporters(file) })
 }
 
 func (p Handlers) findWorkerImporters(file *ir.File) (found bool) {
-	neighbourhood, ok := p.Loader().(Neighbourhood)
-	if !ok {
-		return false
-	}
-	for _, other := range neighbourhood.Neighbours(file) {
+	for other := range p.Search(file, ir.Query{Reach: ir.Importers}).Files {
 		if p.imports(other, file) {
 			if found = p.RunsInWorker(other); !found {
 				break
@@ -113,24 +103,6 @@ func (p Handlers) isSentAway(fn *ir.Func) bool {
 			return true
 		}
 	})
-}
-
-// CallsNearby lists the calls of fn in the files near its own, as runs.
-func (p Handlers) CallsNearby(fn *ir.Func) (runs []flow.Run) {
-	neighbourhood, ok := p.Loader().(Neighbourhood)
-	if !ok || !slices.ContainsFunc(p.Runs(fn), func(run flow.Run) bool { return run.When == catalog.Unknown && run.IsPublished() }) {
-		return nil
-	}
-	for _, other := range neighbourhood.Neighbours(fn.File) {
-		for _, caller := range other.Funcs {
-			for _, call := range p.Calls(caller) {
-				if call.Func == fn && other != fn.File {
-					runs = append(runs, flow.Run{When: catalog.Now, Direct: true, Site: call.Node, Origin: call.Node})
-				}
-			}
-		}
-	}
-	return runs
 }
 
 // RunsInWorker reports whether a file shows that some of it runs off the main thread.

@@ -38,7 +38,7 @@ func (p State) overlaps(n, root ir.Node, budget *int) (Overlap, bool) {
 	if handler := p.HandlerOf(fn); handler.Kind != handlers.NoHandler && (!isGiven || v == nil) && p.mayOverlap(handler) {
 		return Overlap{Handler: handler}, true
 	}
-	runs := slices.Concat(p.Runs(fn), p.CallsNearby(fn))
+	runs := slices.Concat(p.Runs(fn), p.RunsElsewhere(fn))
 	for _, run := range runs {
 		shared := root
 		if isGiven {

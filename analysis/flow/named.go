@@ -1,0 +1,186 @@
+package flow
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// The questions here go by a name, over a file's package or its whole project. An answer that rests on them can
+// support a warning, never an error.
+
+// withMatches yields a file, and then the others that a search finds.
+func (p *Program) withMatches(from *ir.File, query ir.Query) (files iter.Seq[*ir.File], complete bool) {
+	matches := p.Search(from, query)
+	return func(yield func(*ir.File) bool) {
+		if yield(from) {
+			matches.Files(yield)
+		}
+	}, matches.Complete
+}
+
+// writesOfKey lists each Set and Define of a key in a file.
+func (q *query) writesOfKey(file *ir.File, key string) []ir.Node {
+	same := q.facts(file).writes().paths[key]
+	if same == nil {
+		return nil
+	}
+	writes := slices.Clip(same.assigned)
+	for property := same.list; property != nil; property = property.next {
+		for _, write := range property.writes {
+			if write.Op() == ir.Define {
+				writes = append(writes, write)
+			}
+		}
+	}
+	return writes
+}
+
+// MethodsNamed lists the functions that the package of from keeps under a key: in classes, in object literals and by
+// assignment. It also reports whether those are all, which they are not where the key is given something unknown.
+func (p *Program) MethodsNamed(from *ir.File, key string) (methods []*ir.Func, areAll bool) {
+	q := p.ask()
+	defer q.done()
+	files, areAll := p.withMatches(from, having(ir.OwnPackage, key, ir.Bare|ir.Assigned))
+	for file := range files {
+		for _, write := range q.writesOfKey(file, key) {
+			switch value := q.written([]ir.Node{write}); {
+			case isRebinding(write), value.IsPrimitive(), value.Kind == Object:
+			case value.Func() == nil:
+				areAll = false
+			case !slices.Contains(methods, value.Func()):
+				methods = append(methods, value.Func())
+			}
+		}
+	}
+	return methods, areAll
+}
+
+// OnlyMethodNamed is the one function that the package of from keeps under a key, or nil.
+func (p *Program) OnlyMethodNamed(from *ir.File, key string) *ir.Func {
+	if methods, areAll := p.MethodsNamed(from, key); areAll && len(methods) == 1 {
+		return methods[0]
+	}
+	return nil
+}
+
+// Handling is what a package does with the results of the methods of one name.
+type Handling struct {
+	// Waited are the calls that are awaited, or have then or catch called on them.
+	Waited []ir.Node
+	// Dropped are those whose result is not used, and Opened those whose result is tested, computed with or has another
+	// property read. A result that is returned, stored or handed on tells nothing, and is in no list.
+	Dropped, Opened []ir.Node
+}
+
+// HandlingOf looks at the other calls, in the package of a method call, of a method of that name. With sameReceiver, it
+// looks only at those whose receiver ends in the same name: `pool.query()` and `this.pool.query()`.
+// It is empty where none is waited for, and where the package cannot be searched.
+func (p *Program) HandlingOf(call ir.Node, sameReceiver bool) (handling Handling) {
+	from, key := call.Fn.File, call.A().Name()
+	if call.A().Op() != ir.Get || key == "" {
+		return handling
+	}
+	q := p.ask()
+	defer q.done()
+	search := having(ir.OwnPackage, key, ir.Waited)
+	if sameReceiver {
+		search.Words[1] = ir.Word{Text: NameOf(call.B()), As: ir.Anyhow}
+	}
+	add := func(file *ir.File) {
+		same := q.facts(file).reads()[key]
+		if same == nil {
+			return
+		}
+		for _, get := range same.gets {
+			for other := range get.Users() {
+				if other.Op() == ir.Call && other.A() == get && other != call && (!sameReceiver || NameOf(other.B()) == NameOf(call.B())) {
+					handling.add(other)
+				}
+			}
+		}
+	}
+	// Most names are waited for nowhere, which the index tells without parsing a file.
+	files, _ := p.withMatches(from, search)
+	for file := range files {
+		if add(file); len(handling.Waited) > 0 {
+			break
+		}
+	}
+	if len(handling.Waited) == 0 {
+		return Handling{}
+	}
+	handling, search.Words[0].As = Handling{}, ir.Dotted
+	files, complete := p.withMatches(from, search)
+	if complete {
+		for file := range files {
+			add(file)
+		}
+	}
+	return handling
+}
+
+func (h *Handling) add(call ir.Node) {
+	user := call.User()
+	method := catalog.Method(user.Name())
+	switch op := user.Op(); {
+	case op == ir.Await, op == ir.Get && method != nil && (method.Role == catalog.Then || method.Role == catalog.Catch):
+		h.Waited = append(h.Waited, call)
+	case call.Has(ir.Unused) && !call.Has(ir.Voided):
+		h.Dropped = append(h.Dropped, call)
+	case op == ir.Get || op == ir.Branch || op == ir.Unary || op == ir.Binary || op == ir.Template:
+		h.Opened = append(h.Opened, call)
+	}
+}
+
+// AssignedElsewhere lists the assignments to a property of a project's module, object, class or instance in the files
+// that depend on the owner's: `store.save = fake`. It also reports whether all of those were searched.
+func (p *Program) AssignedElsewhere(owner Value, key string) (sets []ir.Node, complete bool) {
+	if owner.Kind < Function || owner.Kind > Module || !owner.Node.Valid() {
+		return nil, false
+	}
+	q := p.ask()
+	defer q.done()
+	matches := p.Search(owner.Node.Fn.File, having(ir.Dependents, key, ir.Assigned))
+	for file := range matches.Files {
+		for _, set := range q.facts(file).writes().assigned(key) {
+			written := q.value(set.A())
+			for i := 0; i < maxAncestors && written.Node.Valid() && written.Node != owner.Node; i++ {
+				written = q.base(written)
+			}
+			if written.Kind == owner.Kind && written.Node == owner.Node {
+				sets = append(sets, set)
+			}
+		}
+	}
+	return sets, matches.Complete
+}
+
+// CallsGiven lists the calls in the whole project of from that have a string as an argument, as
+// `process.on('unhandledRejection', …)` has. It also reports whether all its files were searched.
+func (p *Program) CallsGiven(from *ir.File, text string) (calls []*Call, complete bool) {
+	files, complete := p.withMatches(from, having(ir.WholeProject, text, ir.Bare))
+	for file := range files {
+		for _, fn := range file.Funcs {
+			for n := range fn.All() {
+				if n.Op() == ir.String && n.Name() == text && n.User().Op().IsCall() {
+					calls = append(calls, p.CallAt(n.User()))
+				}
+			}
+		}
+	}
+	return calls, complete
+}
+
+// filesWithHeirs yields the file of a method, and the others in which a subclass may override it under key.
+func (q *query) filesWithHeirs(method *ir.Func, key string) iter.Seq[*ir.File] {
+	search := having(ir.Dependents, key, ir.Bare|ir.Assigned)
+	search.Words[1] = ir.Word{Text: prototypeName, As: ir.Dotted}
+	if method.Class != nil {
+		search.Words[1] = ir.Word{Text: "extends", As: ir.Bare}
+	}
+	files, _ := q.withMatches(method.File, search)
+	return files
+}

@@ -1,0 +1,204 @@
+package workspace
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/memo"
+	"github.com/runswhen/runswhen/internal/parallel"
+	"github.com/runswhen/runswhen/internal/resolve"
+	"github.com/runswhen/runswhen/project/index"
+)
+
+const (
+	// maxProjectFiles is the size from which a folder is taken for something other than a project, and is not indexed.
+	maxProjectFiles = 100_000
+	// maxMatches bounds the files that one search may have parsed. Past it there is no answer, and not a part of one,
+	// so that no finding depends on where a file lies.
+	maxMatches = 256
+)
+
+// projects has the index of each project that has been searched, by its root.
+type projects struct {
+	building memo.Map[string, *indexed]
+	// latest has the newest index of each root, which may be from before the last news of the disk.
+	latest sync.Map // root → *indexed
+	// changed has the files that a watcher has named since an index in latest was made.
+	changed map[string]bool
+	// generation counts the times that there has been news.
+	generation int
+}
+
+type indexed struct {
+	*index.Index // nil where there are too many files
+	stamps       []stamp
+	// generation is that of the projects for which it is current.
+	generation int
+}
+
+// successor starts afresh, but keeps the indexes so far: they answer meanwhile, and spare reading what is unchanged.
+func (p *projects) successor(changed []string) *projects {
+	next := &projects{changed: map[string]bool{}, generation: p.generation + 1}
+	p.latest.Range(func(root, known any) bool {
+		if !p.isCurrent(known.(*indexed)) {
+			maps.Copy(next.changed, p.changed)
+		}
+		next.latest.Store(root, known)
+		return true
+	})
+	for _, path := range changed {
+		next.changed[path] = true
+	}
+	return next
+}
+
+func (p *projects) isCurrent(known *indexed) bool {
+	return known != nil && known.generation == p.generation
+}
+
+func (p *projects) known(root string) *indexed {
+	stored, _ := p.latest.Load(root)
+	known, _ := stored.(*indexed)
+	return known
+}
+
+func (s *Snapshot) rootOf(path string) string {
+	return s.roots.Get(filepath.Dir(path), func() string { return s.ProjectRoot(&File{Path: path}) })
+}
+
+// indexOf gives the current index of a project, and makes it on first use.
+func (s *Snapshot) indexOf(root string) *indexed {
+	return s.projects.building.Get(root, func() *indexed {
+		built := s.readProject(root, s.projects.known(root))
+		s.projects.latest.Store(root, built)
+		return built
+	})
+}
+
+// readProject summarizes the files that lint would check in root. It reads only those that have changed since before.
+func (s *Snapshot) readProject(root string, before *indexed) *indexed {
+	var paths []string
+	// A mistake in a configuration is reported with that folder's own files, and here only ends the list.
+	_ = s.walk(root, inheritedIgnores(root), &paths)
+	built := &indexed{generation: s.projects.generation}
+	if len(paths) > maxProjectFiles {
+		return built
+	}
+	slices.Sort(paths)
+	places, summaries := map[string]int{}, map[index.Key]*index.Summary{}
+	if before != nil && before.Index != nil {
+		for id, file := range before.Files {
+			places[file.Path], summaries[file.Key] = id, file.Summary
+		}
+	}
+	files, stamps := make([]index.File, len(paths)), make([]stamp, len(paths))
+	parallel.For(len(paths), func(id int) {
+		path := paths[id]
+		info, err := os.Stat(path)
+		if err == nil {
+			stamps[id] = stampOf(info)
+		}
+		files[id] = s.indexFile(path, nil)
+		if old, ok := places[path]; ok && before.stamps[old] == stamps[id] && !s.projects.changed[path] {
+			files[id].Summary = before.Files[old].Summary
+			return
+		}
+		// A file that cannot be read has no text, and a minified one is given none.
+		text, _ := readText(s.Dir, path, info, err)
+		if (&File{Path: path, Text: text}).IsMinified() {
+			text = ""
+		}
+		if files[id].Summary = summaries[index.KeyOf(text)]; files[id].Summary == nil {
+			files[id].Summary = index.Summarize(text)
+		}
+	})
+	// The index outlives the snapshot, and must not keep it alive.
+	finder := &layout{resolver: s.resolver}
+	built.Index, built.stamps = index.New(files, func(file index.File) []string { return finder.importsOf(file.Path, file.Specifiers()) }), stamps
+	return built
+}
+
+func (s *Snapshot) indexFile(path string, summary *index.Summary) index.File {
+	return index.File{Path: path, Package: s.resolver.PackageOf(filepath.Dir(path)), Summary: summary}
+}
+
+// Index makes the index of the project around a file, so that no later search has to wait for it.
+func (s *Snapshot) Index(path string) {
+	if built := s.indexOf(s.rootOf(path)); built.Index != nil {
+		built.Prepare()
+	}
+}
+
+type searchKey struct {
+	path  string
+	query ir.Query
+}
+
+type matches struct {
+	paths    []string
+	complete bool
+}
+
+// Search implements ir.Project.
+func (s *Snapshot) Search(from *ir.File, query ir.Query) ir.Matches {
+	found := s.search(searchKey{Absolute(s.Dir, from.Path), query})
+	return ir.Matches{Complete: found.complete, Files: func(yield func(*ir.File) bool) {
+		for _, path := range found.paths {
+			if code, _ := s.File(path).Code(); code != nil && !yield(code) {
+				return
+			}
+		}
+	}}
+}
+
+func (s *Snapshot) search(key searchKey) (found matches) {
+	if buffer := s.buffers[key.path]; buffer != nil && buffer.Untitled || packageOf(key.path) != "" {
+		return matches{complete: true} // it is part of no project
+	}
+	root := s.rootOf(key.path)
+	if known := s.projects.known(root); s.reads.isHasty() && !s.projects.isCurrent(known) {
+		s.reads.provisional.Store(true)
+		return s.searchIn(known, root, key)
+	}
+	found = s.searches.Get(key, func() matches { return s.searchIn(s.indexOf(root), root, key) })
+	s.reads.addSearch(key, found)
+	return found
+}
+
+func (s *Snapshot) searchIn(project *indexed, root string, key searchKey) matches {
+	if project == nil || project.Index == nil {
+		return matches{}
+	}
+	var edited []index.Edited
+	for path, buffer := range s.buffers {
+		if path != key.path && !buffer.Untitled && s.rootOf(path) == root {
+			edited = append(edited, s.editedFile(buffer))
+		}
+	}
+	paths := project.Search(s.indexFile(key.path, nil), key.query, edited)
+	if len(paths) > maxMatches {
+		return matches{}
+	}
+	return matches{paths, true}
+}
+
+// editedFile summarizes an open buffer, once for each of its versions.
+func (s *Snapshot) editedFile(buffer *Buffer) index.Edited {
+	file, _ := buffer.LastGood()
+	if known := file.edited.Load(); known != nil && known.resolver == s.resolver {
+		return known.Edited
+	}
+	summary := index.Summarize(file.Text)
+	made := &editedFile{index.Edited{File: s.indexFile(file.Path, summary), Imports: s.importsOf(file.Path, summary.Specifiers())}, s.resolver}
+	file.edited.Store(made)
+	return made.Edited
+}
+
+type editedFile struct {
+	index.Edited
+	resolver *resolve.Resolver
+}
