@@ -60,8 +60,8 @@ func (v *view) quickFixes(at protocol.Range) (actions []*protocol.CodeAction) {
 		}
 		for _, fix := range finding.Fixes {
 			if edits, taken := lint.Edits(v.code, fix); taken > 0 && v.canEdit() {
-				action := quickFix(fix.Title)
-				action.Edit, action.IsPreferred = v.workspaceEdit(edits), new(fix.Safe)
+				action := quickFix(fix.Label())
+				action.Edit, action.IsPreferred = v.workspaceEdit(edits), new(fix.Safe())
 				actions = append(actions, action)
 			}
 		}

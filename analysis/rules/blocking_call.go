@@ -44,10 +44,20 @@ func checkBlockingCalls(p *pass, fn *ir.Func) {
 			continue
 		}
 		finding := reportBlocking(p, chain[0].Node, handler, chain)
-		if len(chain) == 1 && (fn.Async || fn == handler.Func) {
-			offerAsyncTwin(p, finding, chain[0])
+		if last := chain[len(chain)-1]; last.Node.Fn.File == p.file && (len(chain) == 1 && (fn.Async || fn == handler.Func) || isAwaitedThroughout(chain)) {
+			finding.offer(p.fix.AwaitTwin(last)...)
 		}
 	}
+}
+
+// isAwaitedThroughout reports whether each call on the way to a blocking one waits for the async function that it enters.
+func isAwaitedThroughout(chain []*flow.Call) bool {
+	for i, link := range chain[1:] {
+		if taker := chain[i].Node.User().Op(); !link.Node.Fn.Async || taker != ir.Await && taker != ir.Return {
+			return false
+		}
+	}
+	return len(chain) > 1
 }
 
 // isHandlersOwnCode is false for a helper that the handler calls, since that call has the finding. It is true

@@ -24,13 +24,8 @@ func checkCalledNotScheduled(p *pass, n ir.Node) {
 	if !p.wantsCallback(taker, n) || !p.givesNoFunction(p.CallAt(n), taker) {
 		return
 	}
-	finding := p.report(n.Span(), "%s runs at once, and what it returns is taken as the callback. Pass a function that calls it.", quote(n))
-	switch callee := p.CallAt(n).Func; {
-	case len(n.List()) == 0 && n.A().Op() == ir.Load && callee != nil && len(callee.Params) > 0: // it wants the event or the value
-		finding.fix("Pass the function itself", true, replace(n.A().Span().End, n.Span().End, ""))
-	case !containsOp(n, ir.Await, ir.Yield, ir.YieldAll):
-		finding.fix("Wrap the call in a function", !readsChangingVariable(n), insert(n.Span().Start, "() => "))
-	}
+	p.report(n.Span(), "%s runs at once, and what it returns is taken as the callback. Pass a function that calls it.", quote(n)).
+		offer(p.fix.PassCallback(n)...)
 }
 
 // mayBeCallback is false where the next instruction shows that a value is stored, tested, returned or looked into.
@@ -110,21 +105,4 @@ func (p *pass) isSettler(n ir.Node) bool {
 	return value.Kind == flow.Parameter && slices.ContainsFunc(p.Runs(value.Node.Fn), func(run flow.Run) bool {
 		return run.API != nil && run.API.Role == catalog.NewPromise
 	})
-}
-
-// parts lists the instructions that compute the expression n.
-func parts(n ir.Node) []ir.Node {
-	var found []ir.Node
-	for v := n.V; v >= 0 && (n.Span().Covers(n.Fn.Code[v].Span) || n.Fn.Code[v].Has(ir.Implicit)); v-- {
-		found = append(found, n.Fn.Node(v))
-	}
-	return found
-}
-
-func containsOp(n ir.Node, ops ...ir.Op) bool {
-	return slices.ContainsFunc(parts(n), func(part ir.Node) bool { return slices.Contains(ops, part.Op()) })
-}
-
-func readsChangingVariable(n ir.Node) bool {
-	return slices.ContainsFunc(parts(n), func(part ir.Node) bool { return part.Op() == ir.Load && len(part.Var().Stores) > 1 })
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/fixes"
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/state"
 	"github.com/runswhen/runswhen/analysis/ir"
@@ -35,7 +36,7 @@ func checkConstructorEmits(p *pass, fn *ir.Func) {
 	for _, emit := range p.EmitsInConstructor(fn) {
 		if emit.Emit.Node.Fn.File == p.file && !isSharedMethod(p, emit) {
 			finding := reportEarlyEmit(p, emit.Emit.Node, emit, "while the constructor is still running")
-			offerDeferredEmit(p, finding, emit, self)
+			finding.offer(p.fix.DeferEmit(emit, self, fixes.NoRisk)...)
 		}
 	}
 }
@@ -92,9 +93,9 @@ func checkNewEmitter(p *pass, n ir.Node) {
 				reportEmitInMethod(p, emit, emit.Via[method], self)
 			}
 		case emit.Listener != nil:
-			offerDeferredEmit(p, reportEarlyEmit(p, emit.Emit.Node, emit, "before its listener is added"), emit, self)
+			reportEarlyEmit(p, emit.Emit.Node, emit, "before its listener is added").offer(p.fix.DeferEmit(emit, self, fixes.NoRisk)...)
 		case handedOut:
-			offerDeferredEmit(p, reportEarlyEmit(p, emit.Emit.Node, emit, "before any other code has the emitter"), emit, self)
+			reportEarlyEmit(p, emit.Emit.Node, emit, "before any other code has the emitter").offer(p.fix.DeferEmit(emit, self, fixes.NoRisk)...)
 		}
 	}
 }
@@ -106,10 +107,8 @@ func reportEmitInMethod(p *pass, emit state.EarlyEmit, method *flow.Call, emitte
 		return
 	}
 	finding := reportEarlyEmit(p, emit.Emit.Node, emit, "during "+quote(method.Node)+", before any listener is added")
-	offerDeferredEmit(p, finding.relate(method.Node, "the method is called here"), emit, emitter)
-	if len(finding.Fixes) > 0 {
-		finding.Fixes[0].Safe = false // the method's other callers may count on the emit being done
-	}
+	finding.relate(method.Node, "the method is called here").
+		offer(p.fix.DeferEmit(emit, emitter, "the method's other callers may count on the emit being done")...)
 }
 
 // isMissedByListener judges an emit inside a method. Filling an object before anyone subscribes is common, so there
@@ -145,21 +144,4 @@ func reportEarlyEmit(p *pass, at ir.Node, emit state.EarlyEmit, when string) *Fi
 		finding.relate(emit.Listener.Node, "the listener is added here, too late")
 	}
 	return finding
-}
-
-func offerDeferredEmit(p *pass, finding *Finding, emit state.EarlyEmit, emitter flow.Value) {
-	n := emit.Emit.Node
-	if n.Fn.Async {
-		return // a tick may come before the caller has awaited the emitter
-	}
-	scheduler := "queueMicrotask"
-	if p.HostOf(emitter).Is(catalog.Lookup(catalog.EmitterInstance)) && p.file.Kind == syntax.Plain {
-		scheduler = "process.nextTick"
-	}
-	// The arguments are then worked out later too, which is the same only where they cannot change.
-	safe := !slices.ContainsFunc(flow.Ingredients(n), func(part ir.Node) bool {
-		isInside := n.Span().Covers(part.Span()) && part != n && part != n.A()
-		return isInside && (part.Op() == ir.Call || part.Op() == ir.Get || part.Op() == ir.Load && len(part.Var().Stores) > 1)
-	})
-	finding.fix("Emit it with "+scheduler, safe, insert(n.Span().Start, scheduler+"(() => "), insert(n.Span().End, ")"))
 }

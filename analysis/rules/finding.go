@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"github.com/runswhen/runswhen/analysis/fixes"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -22,7 +23,7 @@ type Finding struct {
 	Span     syntax.Span
 	Message  string // what will happen, then what to do
 	Related  []Related
-	Fixes    []Fix
+	Fixes    []fixes.Fix
 
 	causes []ir.Node
 }
@@ -34,15 +35,11 @@ type Related struct {
 	Message string
 }
 
-// Fix is a change to the finding's file that removes the fault.
-type Fix struct {
-	Title string
-	Safe  bool // no caller has to change, so it may be applied unseen
-	Edits []Edit
+// offer adds ways to mend the finding, the best first.
+func (f *Finding) offer(ways ...fixes.Fix) *Finding {
+	f.Fixes = append(f.Fixes, ways...)
+	return f
 }
 
-// Edit replaces a span. Line breaks in Text are \n, whatever the file uses.
-type Edit struct {
-	Span syntax.Span
-	Text string
-}
+// Edit replaces a span.
+type Edit = syntax.Edit

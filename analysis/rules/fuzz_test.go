@@ -19,9 +19,9 @@ type noImports struct{}
 
 func (noImports) Import(*ir.File, string) *ir.File { return nil }
 
-func applyEdits(text string, edits []rules.Edit) string {
+func applyEdits(text string, edits []syntax.Edit) string {
 	edits = slices.Clone(edits)
-	slices.SortStableFunc(edits, func(a, b rules.Edit) int { return int(a.Span.Start - b.Span.Start) })
+	slices.SortStableFunc(edits, func(a, b syntax.Edit) int { return int(a.Span.Start - b.Span.Start) })
 	for _, edit := range slices.Backward(slices.Compact(edits)) {
 		text = text[:edit.Span.Start] + edit.Text + text[edit.Span.End:]
 	}

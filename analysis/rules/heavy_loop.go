@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -37,9 +36,7 @@ func checkHeavyLoop(p *pass, loop *loops.Loop) {
 		finding.relate(via.Node, "called with that size here")
 	}
 	p.relateHandler(finding, loop.Fn)
-	if edits, ok := p.yieldEverySoOften(loop, count); ok {
-		finding.fixByAwaiting("Yield every so often", loop.Fn, edits...)
-	}
+	finding.offer(p.fix.YieldEverySoOften(loop, count)...)
 }
 
 const heavyConsequence = " without yielding: no click, timer or I/O runs meanwhile. Move it to a worker, or yield every so often."
@@ -93,18 +90,4 @@ func wordCount(count float64) string {
 		return strconv.FormatFloat(count/1e6, 'f', 0, 64) + " million"
 	}
 	return strconv.FormatFloat(float64(int64(min(count, 1e18)/1e8))/10, 'f', -1, 64) + " billion"
-}
-
-// yieldEverySoOften awaits a timer about once in five million iterations of the innermost loop.
-func (p *pass) yieldEverySoOften(loop *loops.Loop, count float64) ([]Edit, bool) {
-	counter, step, inner := p.Counter(loop)
-	if counter == nil || step != 1 && step != -1 {
-		return nil, false
-	}
-	const batch = 5e6
-	statement := awaitTimer("")
-	if every := int(batch / min(inner, count)); every > 1 {
-		statement = fmt.Sprintf("if (%s %% %d === 0) %s", counter.Name, every, statement)
-	}
-	return prependToBody(loop, statement), inner < loops.HeavyIterations
 }

@@ -23,6 +23,7 @@ func checkLoopVarCapture(p *pass, loop *loops.Loop) {
 		}
 		callback := closure.Func()
 		var first *Finding
+		var moved []*ir.Var
 		for _, v := range slices.Concat(callback.Slots[callback.Own:], assignedGlobals(loop)) {
 			store := movesOn(v, loop, closure)
 			if !store.Valid() {
@@ -37,11 +38,10 @@ func checkLoopVarCapture(p *pass, loop *loops.Loop) {
 				first = p.report(read.Span(), "`%s` has moved on by the time this callback runs, so every one sees its last value. "+
 					"Declare it with `let` or `const` in the loop.", v.Name).relate(store, "each iteration changes the same variable")
 			}
-			if edit, ok := varToLet(v, loop); ok && len(first.Fixes) == 0 {
-				first.fix("Declare it with let", true, edit)
-			} else if ok && !slices.Contains(first.Fixes[0].Edits, edit) {
-				first.Fixes[0].Edits = append(first.Fixes[0].Edits, edit)
-			}
+			moved = append(moved, v)
+		}
+		if first != nil {
+			first.offer(p.fix.DeclareWithLet(moved, loop, comparesWithCount)...)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/runswhen/runswhen/analysis/fixes"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
@@ -42,22 +43,19 @@ func checkUses(p *pass, n ir.Node) {
 	if slices.ContainsFunc(uses, func(use ir.Node) bool { return use.User().Op() == ir.Set && use.User().A() == use }) {
 		return // it is given properties of its own
 	}
-	for _, use := range uses {
+	wrong := slices.DeleteFunc(slices.Clone(uses), func(use ir.Node) bool {
 		misuse := p.misuseOf(use)
-		if misuse == "" || isHandled && (misuse == alwaysTrue || misuse == neverEqual) || misuse == alwaysTrue && (use.Fn != n.Fn || use.Op() == ir.Get) {
-			continue
-		}
-		finding := p.report(use.Span(), "%s is a promise, not its value, %s. Add `await`.", quote(use), misuse)
-		if use != n {
-			finding.relate(n, "the promise is made here")
-		}
-		if !isHandled && use.Op() != ir.Get {
-			finding.fixByAwaiting("Add await", n.Fn, awaiting(n)...)
-		} else {
-			finding.fixByAwaiting("Add await", use.Fn, awaiting(use)...)
-		}
+		return misuse == "" || isHandled && (misuse == alwaysTrue || misuse == neverEqual) || misuse == alwaysTrue && (use.Fn != n.Fn || use.Op() == ir.Get)
+	})
+	if len(wrong) == 0 {
 		return
 	}
+	use := wrong[0]
+	finding := p.report(use.Span(), "%s is a promise, not its value, %s. Add `await`.", quote(use), p.misuseOf(use))
+	if use != n {
+		finding.relate(n, "the promise is made here")
+	}
+	finding.offer(p.fix.AwaitMisused(fixes.Misuse{Made: n, Reads: uses, Wrong: wrong, IsHandled: isHandled})...)
 }
 
 const (

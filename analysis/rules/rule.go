@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/runswhen/runswhen/analysis/fixes"
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/loops"
 	"github.com/runswhen/runswhen/analysis/flow/state"
@@ -55,6 +56,7 @@ type pass struct {
 	*flow.Program
 	loops.Loops
 	state.State
+	fix      fixes.Fixer
 	file     *ir.File
 	rule     *Rule
 	findings []Finding
@@ -62,7 +64,7 @@ type pass struct {
 
 // Check runs every rule on a file, and gives the findings in the order of the text.
 func Check(program *flow.Program, file *ir.File) []Finding {
-	p := &pass{Program: program, file: file}
+	p := &pass{Program: program, fix: fixes.Fixer{Program: program}, file: file}
 	p.Loops.Program, p.State.Program = program, program
 	places := p.FilledPlaces(file)
 	for _, p.rule = range All {

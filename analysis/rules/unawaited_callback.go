@@ -43,20 +43,12 @@ func checkUnawaitedCallback(p *pass, n ir.Node) {
 	// The method's name starts the range, so that it is on the line of the call in a long chain.
 	span.Start = min(span.Start, n.A().Span().End-int32(len(call.API.ShortName())))
 	finding := p.report(span, unawaitedMessages[call.API.Results], call.API.ShortName()).restsOn(n)
-	switch whole := n.Span(); {
-	case call.API.Results == catalog.Ignored:
-		if edits, ok := p.forEachToForOf(call); ok {
-			finding.fixByAwaiting("Use for…of", n.Fn, edits...)
-			// What is not seen to be an array may be a Map, whose for…of gives pairs.
-			for i := range finding.Fixes {
-				finding.Fixes[i].Safe = finding.Fixes[i].Safe && p.isSeenAsArray(call.Receiver())
-			}
-		}
-	case call.API.Results != catalog.Collected:
-	case n.Has(ir.Unused):
-		finding.fixByAwaiting("Await Promise.all", n.Fn, insert(whole.Start, "await Promise.all("), insert(whole.End, ")"))
-	case n.User().Op() == ir.Await:
-		finding.fix("Await Promise.all", true, insert(whole.Start, "Promise.all("), insert(whole.End, ")"))
+	switch call.API.Results {
+	case catalog.Ignored:
+		finding.offer(p.fix.ForOf(call)...)
+	case catalog.Collected:
+		finding.offer(p.fix.AwaitAll(n, p.ValueOf(callback).Func(), p.usesOf(n))...)
+	default:
 	}
 }
 
@@ -141,12 +133,7 @@ func isLeftOnPurpose(fn *ir.Func, call ir.Node) bool {
 			return false
 		}
 	}
-	isLast := call.Has(ir.Unused)
-	call.Walk(func(n ir.Node) bool {
-		isLast = isLast && (n.Has(ir.Implicit) || n.Op() == ir.Jump)
-		return isLast
-	})
-	return isLast && !call.Fn.Async
+	return flow.IsLastAct(call) && !call.Fn.Async
 }
 
 // isCollectedInside reports whether the callback reports its own end, by settling a promise.

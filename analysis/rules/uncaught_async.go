@@ -63,7 +63,7 @@ func (p *pass) checkEscapingPromise(call *flow.Call, try *ir.Try) bool {
 	finding := p.report(call.Node.Span(), "%s %s, so the `catch` on line %d never sees it fail. Add `await`.",
 		quote(call.Node), how, call.Node.Fn.Node(try.Catch.Start).Line())
 	if escape != ir.Await {
-		finding.fixByAwaiting("Add await", call.Node.Fn, awaiting(end)...)
+		finding.offer(p.fix.AwaitInTry(end, try)...)
 	}
 	return true
 }

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -54,6 +55,24 @@ func (c Code) commentEnd(offset int32) int32 {
 		}
 	}
 	return offset
+}
+
+// Comments yields the comments in a span of code that has no regular expression.
+func (c Code) Comments(span Span) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for offset := span.Start; offset < span.End; {
+			switch end := c.commentEnd(offset); {
+			case end > offset && !yield(string(c[offset:end])):
+				return
+			case end > offset:
+				offset = end
+			case isQuote(c[offset]):
+				offset = c.QuotedEnd(offset+1, c[offset])
+			default:
+				offset++
+			}
+		}
+	}
 }
 
 // SkipTrivia is the start of the next token.

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/runswhen/runswhen/analysis/fixes"
 	"github.com/runswhen/runswhen/analysis/rules"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/project/config"
@@ -20,12 +21,12 @@ import (
 
 func TestMendDropsOnlyTheFixesThatCollideOrDoHarm(t *testing.T) {
 	const text = "one(inner);\nif (a) b()\nelse c().d()\ne()\nf().g()\ntwo(); three(); four();\nh(); i();\n"
-	edit := func(old, new string) rules.Edit {
+	edit := func(old, new string) syntax.Edit {
 		start := int32(strings.Index(text, old))
-		return rules.Edit{Span: syntax.Span{Start: start, End: start + int32(len(old))}, Text: new}
+		return syntax.Edit{Span: syntax.Span{Start: start, End: start + int32(len(old))}, Text: new}
 	}
-	fixed := func(safe bool, edits ...rules.Edit) rules.Finding {
-		return rules.Finding{Fixes: []rules.Fix{{Safe: safe, Edits: edits}}}
+	fixed := func(safe bool, edits ...syntax.Edit) rules.Finding {
+		return rules.Finding{Fixes: []fixes.Fix{{Risk: map[bool]string{false: "some"}[safe], Edits: edits}}}
 	}
 	findings := []rules.Finding{
 		fixed(true, edit("one(inner)", "ONE()"), edit("four", "shared")),

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/runswhen/runswhen/analysis/fixes"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/rules"
 	"github.com/runswhen/runswhen/internal/syntax"
@@ -21,13 +22,13 @@ const (
 )
 
 // pick gives the first fix in scope of each finding that has one.
-func (s Scope) pick(findings ...rules.Finding) (fixes []rules.Fix) {
+func (s Scope) pick(findings ...rules.Finding) (picked []fixes.Fix) {
 	for _, finding := range findings {
-		if at := slices.IndexFunc(finding.Fixes, func(fix rules.Fix) bool { return s == AllFixes || s == SafeFixes && fix.Safe }); at >= 0 {
-			fixes = append(fixes, finding.Fixes[at])
+		if at := slices.IndexFunc(finding.Fixes, func(fix fixes.Fix) bool { return s == AllFixes || s == SafeFixes && fix.Safe() }); at >= 0 {
+			picked = append(picked, finding.Fixes[at])
 		}
 	}
-	return fixes
+	return picked
 }
 
 // Mend gives the edits that fix as many of a file's findings as can be fixed at once, and the number of those findings.
@@ -37,8 +38,8 @@ func Mend(code *ir.File, findings []rules.Finding, scope Scope) (edits []syntax.
 
 // Edits turns fixes into edits in source order, with the file's line ends, and counts the fixes that it took. It leaves
 // out one that overlaps an earlier one, and one that would change the code around it. Every fix goes this way.
-func Edits(code *ir.File, fixes ...rules.Fix) (edits []syntax.Edit, taken int) {
-	if len(fixes) == 0 {
+func Edits(code *ir.File, offered ...fixes.Fix) (edits []syntax.Edit, taken int) {
+	if len(offered) == 0 {
 		return nil, 0
 	}
 	parsed, err := syntax.Parse(code.Path, code.Text)
@@ -46,35 +47,42 @@ func Edits(code *ir.File, fixes ...rules.Fix) (edits []syntax.Edit, taken int) {
 		return nil, 0
 	}
 	// Nearly always all are sound, and one parse shows that. Halving finds those that are not.
-	var take func(fixes []rules.Fix)
-	take = func(fixes []rules.Fix) {
-		switch more, n := merge(edits, fixes); {
+	var take func(offered []fixes.Fix)
+	take = func(offered []fixes.Fix) {
+		switch more, n := merge(edits, offered); {
 		case n == 0:
 		case parsed.CheckEdits(more) == nil:
 			edits, taken = more, taken+n
-		case len(fixes) > 1:
-			take(fixes[:len(fixes)/2])
-			take(fixes[len(fixes)/2:])
+		case len(offered) > 1:
+			take(offered[:len(offered)/2])
+			take(offered[len(offered)/2:])
 		}
 	}
-	take(fixes)
+	take(offered)
 	return withLineEnds(code.Text, edits), taken
 }
 
 // merge adds to sorted edits those of each fix that collides with none so far.
-func merge(edits []syntax.Edit, fixes []rules.Fix) (merged []syntax.Edit, taken int) {
+func merge(edits []syntax.Edit, offered []fixes.Fix) (merged []syntax.Edit, taken int) {
 	merged = slices.Clone(edits)
-	for _, fix := range fixes {
-		if slices.ContainsFunc(fix.Edits, func(edit rules.Edit) bool { return collides(merged, syntax.Edit(edit)) }) {
+	freed := map[*ir.Var]int{}
+	for _, fix := range offered {
+		// The last use of an import waits for the next round, where its fix can see that the import must go too.
+		if v := fix.Frees; v != nil {
+			if freed[v]++; freed[v] > 1 && freed[v] >= len(v.Loads) {
+				continue
+			}
+		}
+		if slices.ContainsFunc(fix.Edits, func(edit syntax.Edit) bool { return collides(merged, edit) }) {
 			continue
 		}
 		taken++
 		for _, edit := range fix.Edits {
 			// Two fixes may need the same edit, such as one import.
-			if at, isKnown := slices.BinarySearchFunc(merged, syntax.Edit(edit), compareEdits); !isKnown {
-				merged = slices.Insert(merged, at, syntax.Edit(edit))
-			} else if merged[at] != syntax.Edit(edit) {
-				merged = slices.Insert(merged, at+1, syntax.Edit(edit))
+			if at, isKnown := slices.BinarySearchFunc(merged, edit, compareEdits); !isKnown {
+				merged = slices.Insert(merged, at, edit)
+			} else if merged[at] != edit {
+				merged = slices.Insert(merged, at+1, edit)
 			}
 		}
 	}

@@ -75,7 +75,7 @@ func place(code *ir.File, finding rules.Finding) Finding {
 		Fixable:   SafeFixes.pick(finding) != nil,
 	}
 	if !placed.Fixable && len(finding.Fixes) > 0 {
-		placed.Suggestion = finding.Fixes[0].Title
+		placed.Suggestion = finding.Fixes[0].Label()
 	}
 	for _, related := range finding.Related {
 		placed.Related = append(placed.Related, Note{related.File.Position(related.Span.Start), related.Message})

@@ -1,0 +1,130 @@
+package fixes
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+// AwaitTwin awaits the API that does a blocking call's work in the background.
+func (p Fixer) AwaitTwin(call *flow.Call) []Fix {
+	twin, callee := catalog.Lookup(call.API.Twin), call.Node.A()
+	if twin == nil || !twin.Promise && twin.Callbacks == 0 || p.ValueOf(callee).API != call.API || call.Node.Has(ir.Optional) ||
+		!p.twinFits(call, twin) || p.needsFileToItself(call, twin) {
+		return nil
+	}
+	imports := importsOf(p, callee.Fn.File)
+	name, ok := "", true
+	switch owner := p.ValueOf(callee.A()).API; {
+	case callee.Op() == ir.Get && owner.Member(twin.ShortName()) == twin:
+		name = callee.A().Source() + "." + twin.ShortName()
+	case callee.Op() == ir.Get && owner.Member("promises").Member(twin.ShortName()) == twin:
+		name = callee.A().Source() + ".promises." + twin.ShortName()
+	default:
+		name, ok = twin.ShortName(), imports.exchange(callee.Var(), twin)
+	}
+	if !twin.Promise && !twin.OrPromise {
+		name, ok = "promisify("+name+")", ok && imports.add(catalog.Lookup("util.promisify"))
+	}
+	if !ok {
+		return nil
+	}
+	awaits := awaitEdits(call.Node, "", "")
+	awaits[0] = Replace(callee.Fn.File, callee.Span().Start, callee.Span().End, awaits[0].Text+name)
+	offered := p.Awaiting("Await "+twin.ShortName(), OthersRun, call.Node.Fn, slices.Concat[[]syntax.Edit](imports.edits, awaits)...)
+	for i := range offered {
+		offered[i].Frees = callee.Var()
+	}
+	return offered
+}
+
+// twinFits reports whether the twin takes the call's arguments, and gives what the code expects.
+func (p Fixer) twinFits(call *flow.Call, twin *catalog.API) bool {
+	if twin.Result() != nil && !twin.Promise && !call.Node.Has(ir.Unused) { // a child process's twin gives { stdout, stderr }
+		return false
+	}
+	if twin.Has(catalog.WritesAnyFile) && p.mayBeDescriptor(call.Arg(0)) {
+		return false
+	}
+	lacking := catalog.SyncOnlyOptions[call.API.Name]
+	for index, arg := range call.Node.Args() {
+		if arg.Op() == ir.Spread || index > 0 && lacking != nil && p.mayHaveOption(arg, lacking) {
+			return false
+		}
+	}
+	return true
+}
+
+// mayBeDescriptor recognises `0`, `process.stdin.fd`, `fd` and what openSync gives. The promise forms take none of them.
+func (p Fixer) mayBeDescriptor(n ir.Node) bool {
+	_, isNumber := p.Number(n, nil)
+	return isNumber || flow.NameOf(n) == catalog.Descriptor || slices.ContainsFunc(p.sources(n), func(source ir.Node) bool {
+		call := p.CallAt(source)
+		return flow.NameOf(source) == catalog.Descriptor || call != nil && call.API != nil && call.API.Blocks && call.API.Opens != 0 && call.API.Twin == ""
+	})
+}
+
+// sources lists what is written to the variable or property that n reads. For any other expression it is n.
+func (p Fixer) sources(n ir.Node) (values []ir.Node) {
+	if n.Op() != ir.Load && n.Op() != ir.Get {
+		return []ir.Node{n}
+	}
+	for _, write := range p.Writes(n) {
+		if write.Var() != nil {
+			values = append(values, write.A())
+		} else {
+			values = append(values, write.B())
+		}
+	}
+	return values
+}
+
+// mayHaveOption is false only of an argument that is seen to be no options, or options without any of the names.
+func (p Fixer) mayHaveOption(arg ir.Node, names catalog.Names) bool {
+	value := p.ValueOf(arg)
+	if value.Kind != flow.Object {
+		return value.Kind != flow.Constant && value.Kind != flow.Primitive && !value.IsArray()
+	}
+	for _, define := range value.Node.Args() {
+		if define.Name() == "" || names[define.Name()] {
+			return true
+		}
+	}
+	return false
+}
+
+// needsFileToItself reports whether the code counts on nothing else touching a file during the call. Two writes of one
+// file that overlap corrupt it, and a read that overlaps a write, or comes long before it, gets the wrong data.
+func (p Fixer) needsFileToItself(call *flow.Call, twin *catalog.API) bool {
+	if !twin.Has(catalog.ReadsContents | catalog.WritesContents) {
+		return false
+	}
+	path := call.Arg(0)
+	if twin.Has(catalog.WritesContents) && p.isSameEachTime(path) {
+		return true
+	}
+	other := catalog.ReadsContents
+	if twin.Has(other) {
+		other = catalog.WritesContents
+	}
+	return slices.ContainsFunc(call.Node.Fn.File.Funcs, func(fn *ir.Func) bool {
+		return slices.ContainsFunc(p.Calls(fn), func(rival flow.Call) bool {
+			return rival.API != nil && rival.API.Blocks && catalog.Lookup(rival.API.Twin).Has(other) && path.Valid() &&
+				rival.Arg(0).Valid() && rival.Arg(0).Source() == path.Source() && (fn == call.Node.Fn || fn.Kind != ir.TopLevel && p.isSameEachTime(path))
+		})
+	})
+}
+
+// isSameEachTime reports whether a path is made of nothing that one call of its function has to itself.
+func (p Fixer) isSameEachTime(path ir.Node) bool {
+	return !slices.ContainsFunc(flow.Ingredients(path), func(part ir.Node) bool {
+		if call := p.CallAt(part); call != nil {
+			return call.Role() == catalog.Clock || call.Role() == catalog.Random
+		}
+		v := part.Var()
+		return part.Op() == ir.Argument || v != nil && !v.TopLevel && v.Kind != ir.Global && v.Owner != path.Fn
+	})
+}

@@ -1,0 +1,57 @@
+package flow
+
+import (
+	"cmp"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// Manifests is a Loader that also knows which package a file belongs to.
+type Manifests interface {
+	// Manifest gives the text of the nearest package.json, or nothing.
+	Manifest(file *ir.File) string
+}
+
+// Manifest is what analysis reads of a package.json.
+type Manifest struct {
+	Type            string            `json:"type"`
+	Dependencies    map[string]string `json:"dependencies"`
+	DevDependencies map[string]string `json:"devDependencies"`
+}
+
+// Manifest gives that of a file's package. It is read anew each time, so ask it last.
+func (p *Program) Manifest(file *ir.File) (manifest Manifest) {
+	if loader, ok := p.Loader().(Manifests); ok {
+		// One that is missing or damaged says nothing.
+		_ = json.Unmarshal([]byte(loader.Manifest(file)), &manifest)
+	}
+	return manifest
+}
+
+// Version gives the range of a package that the manifest asks for, or "".
+func (m Manifest) Version(name string) string {
+	return cmp.Or(m.Dependencies[name], m.DevDependencies[name])
+}
+
+var majorVersion = regexp.MustCompile(`\d+`)
+
+// DropsRejections reports whether a file's request handlers may run under Express 4, where a rejection ends the process.
+func (p *Program) DropsRejections(file *ir.File) bool {
+	manifest := p.Manifest(file)
+	if version := manifest.Version(catalog.Express); version != "" {
+		major, _ := strconv.Atoi(majorVersion.FindString(version))
+		return major < catalog.ExpressCatching && manifest.Version(catalog.ExpressPatch) == ""
+	}
+	return slices.ContainsFunc(file.Vars, func(v *ir.Var) bool {
+		if !v.TopLevel {
+			return false
+		}
+		api := p.ValueOfVar(v, file).API
+		return api != nil && api.Module() == catalog.Express
+	})
+}

@@ -1,0 +1,27 @@
+package catalog
+
+var childOptions = names("input stdio")
+
+// SyncOnlyOptions has, for the name of a blocking row, the options that its twin passes over.
+var SyncOnlyOptions = map[string]Names{
+	"child_process.execSync":     childOptions,
+	"child_process.execFileSync": childOptions,
+	"fs.statSync":                names("throwIfNoEntry"),
+	"fs.lstatSync":               names("throwIfNoEntry"),
+}
+
+// Descriptor is the property in which a stream or a handle has its file descriptor.
+const Descriptor = "fd"
+
+// DispatchMethods of an event work only until its listener returns.
+var DispatchMethods = names("preventDefault stopPropagation stopImmediatePropagation")
+
+// Express turns a handler's exception into a reply, but a rejection only from ExpressCatching on, or with ExpressPatch.
+const (
+	Express         = "express"
+	ExpressCatching = 5
+	ExpressPatch    = "express-async-errors"
+)
+
+// IsBuiltin reports whether the row is a module that Node has. A nil row is not.
+func (a *API) IsBuiltin() bool { return a != nil && a.builtin }
