@@ -126,14 +126,14 @@ func catchesAll(calls []flow.Call) bool {
 
 var eventAttribute = regexp.MustCompile(`(?i)\son[a-z]+\s*=\s*\\?("[^"]*"|'[^']*'|[^\s>{]+)`)
 
-// isNamedInMarkup reports whether an attribute such as `onsubmit="return check()"` calls fn, in its file or a page nearby.
+// isNamedInMarkup reports whether an attribute such as `onsubmit="return check()"` calls fn, in its file or in another.
 func (p Fixer) isNamedInMarkup(fn *ir.Func) bool {
 	if fn.Name == "" || fn.Parent.Kind != ir.TopLevel {
 		return false
 	}
 	files := []*ir.File{fn.File}
-	if neighbourhood, ok := p.Loader().(handlers.Neighbourhood); ok && fn.File.Kind == syntax.Plain && !fn.File.Scripts[0].HasModuleSyntax {
-		files = append(files, neighbourhood.Neighbours(fn.File)...)
+	if fn.File.Kind == syntax.Plain && !fn.File.Scripts[0].HasModuleSyntax {
+		files = slices.AppendSeq(files, p.Search(fn.File, ir.Query{Reach: ir.WholeProject, Words: [2]ir.Word{{Text: fn.Name, As: ir.Bare}}}).Files)
 	}
 	call := regexp.MustCompile(`[^\w$]` + regexp.QuoteMeta(fn.Name) + `\s*\(`)
 	return slices.ContainsFunc(files, func(file *ir.File) bool {
