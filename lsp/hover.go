@@ -22,7 +22,7 @@ func (s *server) hover(st *state, params *protocol.HoverParams) (any, error) {
 		return nil, nil
 	}
 	env := v.environment()
-	label := timing.At(v.checker.Program, v.code, offset, env.Host)
+	label := timing.At(v.checker.Program, v.code, offset, env.Host, v.outline())
 	if label == nil {
 		return nil, nil
 	}
@@ -33,6 +33,9 @@ func (s *server) hover(st *state, params *protocol.HoverParams) (any, error) {
 
 	text := markup{s.client.markdown}
 	paragraphs := []string{text.strong(label.Answer) + " · " + text.literal(label.Reason)}
+	for _, detail := range label.Details {
+		paragraphs = append(paragraphs, text.literal(detail))
+	}
 	paragraphs = append(paragraphs, v.describeNeighbours(v.neighbours(label, offset), text)...)
 	paragraphs = append(paragraphs, "host: "+string(env.Host))
 	return &protocol.Hover{Range: &at, Contents: text.content(paragraphs)}, nil

@@ -194,6 +194,9 @@ func (q *query) callee(call ir.Node) (callee, subject Value) {
 		return callee, callee
 	case target.Op() != ir.Get:
 		callee = q.value(target)
+		if v := target.Var(); callee.Kind == External && v != nil && v.Kind == ir.Global && catalog.Library(v.Name) != nil {
+			callee = Value{Kind: Host, API: catalog.Library(v.Name), Assumed: true} // `$(…)`
+		}
 		return callee, callee
 	}
 	subject = q.value(target.A())
@@ -202,24 +205,38 @@ func (q *query) callee(call ir.Node) (callee, subject Value) {
 		return callee, subject
 	}
 	api := catalog.Method(target.Name())
-	if api == nil || !fitsByName(api, call) || q.isOwnIteration(api, subject) {
+	if api == nil || !q.fitsByName(api, call) || q.isOwnIteration(api, subject) {
 		return callee, subject
 	}
 	return Value{Kind: Host, API: api, Assumed: true, Type: callee.Type}, subject
 }
 
 // fitsByName asks for more evidence where a method's name is too common to go by.
-func fitsByName(api *catalog.API, call ir.Node) bool {
+func (q *query) fitsByName(api *catalog.API, call ir.Node) bool {
 	switch api.Role {
 	case catalog.Inherit:
 		return false
 	case catalog.Route:
-		return naming.Router.Matches(NameOf(call.A().A()))
+		return naming.Router.Matches(NameOf(call.A().A())) && q.takesRoute(call)
 	case catalog.Open:
 		return call.Arg(0).Op() == ir.String && catalog.HTTPMethods[strings.ToLower(call.Arg(0).Name())]
 	default:
 		return true
 	}
+}
+
+// takesRoute tells a server's `app.get('/', …)` and `app.use((req, res) => …)` from Vue's `app.use(plugin)`.
+func (q *query) takesRoute(call ir.Node) bool {
+	for index, arg := range call.Args() {
+		value := q.value(arg)
+		if _, isText := value.Text(); index == 0 && len(call.List()) > 1 && (isText || value.Func() == nil) {
+			return true
+		}
+		if fn := value.Func(); fn != nil && len(fn.Params) > 0 && fn.Params[0].Var != nil && naming.HandlerInput.Matches(fn.Params[0].Var.Name) {
+			return true
+		}
+	}
+	return false
 }
 
 func (q *query) constructor(class Value) *ir.Func {

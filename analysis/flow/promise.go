@@ -157,7 +157,9 @@ func (q *query) asyncSettlement(fn *ir.Func) Settlement {
 
 func (q *query) chainSettlement(call *Call) Settlement {
 	var s sequence
-	s.add(q.settlementOf(call.Receiver()), true)
+	// After a `catch`, a failure that comes before the wait fulfils the chain too.
+	before, recovers := q.settlementOf(call.Receiver()), call.Role() == catalog.Catch || call.ArgCount() > 1
+	s.add(before, before.Exact || !recovers)
 	for index := range call.ArgCount() {
 		callback := q.value(call.Arg(index))
 		switch fn := callback.Func(); {

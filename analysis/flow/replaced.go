@@ -73,7 +73,7 @@ func (q *query) replacedAt(call *Call) ir.Node {
 	}
 	for _, mock := range q.stubsIn(files[0]).modules {
 		module := q.load(files[0], mock.Arg(0).Name(), mock)
-		if call.Func != nil && module == moduleValue(call.Func.File) || call.API != nil && call.API.Module() != "" && module.API == catalog.Module(call.API.Module()) {
+		if call.Func != nil && module.Node == moduleValue(call.Func.File).Node || call.API != nil && call.API.Module() != "" && module.API == catalog.Module(call.API.Module()) {
 			return mock
 		}
 	}
@@ -161,4 +161,11 @@ func (q *query) setsFalse(file *ir.File, option string) bool {
 		}
 	}
 	return false
+}
+
+// MayBeAnother reports whether a call may run something else than its callee: a subclass's method, a stub or a patch.
+func (p *Program) MayBeAnother(call *Call) bool {
+	q := p.ask()
+	defer q.done()
+	return q.replacedAt(call).Valid() || len(q.overriders(call)) > 0 || MayBeOverridden(call)
 }

@@ -30,6 +30,8 @@ func (q *query) seenResult(call *Call, subject Value) Value {
 		return q.hostResult(call, subject)
 	case n.Op() == ir.New:
 		return instanceOf(subject)
+	case fn != nil && fn.Generator && !fn.Async:
+		return hostValue(catalog.Lookup(catalog.IteratorInstance), n)
 	case fn == nil || fn.Generator:
 		return unknownValue
 	case fn.Async:

@@ -38,6 +38,8 @@ var (
 	UniqueKey = convention(whole, "id key name path url")
 	// Router names a server's application or router.
 	Router = convention(last, "app router routes server fastify")
+	// HandlerInput names the first parameter of a server's handler.
+	HandlerInput = convention(whole, "req request ctx context c err error")
 	// Response names a server's response.
 	Response = convention(whole, "res response")
 	// Reporter names an object whose calls only log or reply, so that no try is written for them.

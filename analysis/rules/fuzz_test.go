@@ -59,11 +59,11 @@ func FuzzAnalysis(f *testing.F) {
 			}
 		}
 		for _, fn := range file.Funcs {
-			timing.At(program, file, fn.Span.Start, syntax.Node)
+			timing.At(program, file, fn.Span.Start, syntax.Node, nil)
 			for n := range fn.All() {
 				if n.Op().IsCall() || n.Op() == ir.Await {
-					timing.At(program, file, n.Span().Start, syntax.Browser)
-					timing.At(program, file, n.A().Span().End-1, syntax.Node)
+					timing.At(program, file, n.Span().Start, syntax.Browser, nil)
+					timing.At(program, file, n.A().Span().End-1, syntax.Node, nil)
 				}
 			}
 		}

@@ -14,6 +14,9 @@ func (l labeller) call(call *flow.Call) *Label {
 	if call.Role() == catalog.Print {
 		return l.position(call.Node)
 	}
+	if l.MayBeAnother(call) {
+		return l.deferring(call) // what the callee's own body does may not be what happens
+	}
 	blocking := l.blocking(call)
 	other := l.nonBlocking(call)
 	switch {
@@ -79,14 +82,11 @@ func (l labeller) position(n ir.Node) *Label {
 	default:
 		label = &Label{Answer: runsNow, Reason: "with the sync code", Moments: []catalog.When{catalog.Now}}
 	}
-	if slices.ContainsFunc(runs, func(run flow.Run) bool { return !run.When.Queued() && run.When != catalog.Unknown }) {
-		label.Reason += l.assumptionBetween(root, n.Fn)
-	}
-	return label
+	return label.onlyForArray(l.doubtBetween(root, n.Fn))
 }
 
-// assumptionBetween gives the nearest assumption by which fn runs within a call of root, or within the top level.
-func (l labeller) assumptionBetween(root, fn *ir.Func) string {
+// doubtBetween gives the nearest doubted list by which fn runs within a call of root, or within the top level.
+func (l labeller) doubtBetween(root, fn *ir.Func) string {
 	callers := []*ir.Func{fn}
 	for i := 0; i < len(callers); i++ {
 		if callers[i] == root {
@@ -96,8 +96,8 @@ func (l labeller) assumptionBetween(root, fn *ir.Func) string {
 			if run.When != catalog.Now {
 				continue
 			}
-			if assumption := l.assumption(run); assumption != "" {
-				return assumption
+			if list := l.doubtedList(run); list != "" {
+				return list
 			}
 			if !slices.Contains(callers, run.Site.Fn) {
 				callers = append(callers, run.Site.Fn)
@@ -149,11 +149,10 @@ func (l labeller) hostCall(call *flow.Call) *Label {
 	api := call.API
 	switch api.Role {
 	case catalog.Emit:
-		reason := "nothing is queued: every listener runs inside this call, until it returns or awaits"
 		if api.ByName() {
-			reason += l.assuming(call.Node, "an ordinary emitter or event target")
+			return nil // a socket's emit sends a message, and a class's own may queue
 		}
-		return &Label{Answer: runsNow, Reason: reason}
+		return &Label{Answer: runsNow, Reason: "nothing is queued: every listener runs inside this call, until it returns or awaits"}
 	case catalog.Exit:
 		return &Label{Answer: "ends the process now", Reason: "timers, I/O and promise callbacks that are pending never run"}
 	case catalog.SetState:
@@ -185,11 +184,7 @@ func (l labeller) asyncCall(call *flow.Call) *Label {
 		}
 	}
 	if len(first) == 0 {
-		reason := "it is async but has no await, so all its body runs before it returns its promise"
-		if call.Receiver().Op() == ir.This && call.Node.A().A().Op() == ir.This && !call.Node.A().Has(ir.Private) {
-			reason += " (unless a subclass overrides it)"
-		}
-		return &Label{Answer: runsNow, Reason: reason}
+		return &Label{Answer: runsNow, Reason: "it is async but has no await, so all its body runs before it returns its promise"}
 	}
 	answer := "yields"
 	for exit := range flow.Exits(fn) {
@@ -200,7 +195,7 @@ func (l labeller) asyncCall(call *flow.Call) *Label {
 	return &Label{Answer: answer, Reason: "it runs now as far as the await " + l.onLines(first) + ", and returns a promise; the rest runs after sync code"}
 }
 
-const meanwhile = "no timer, I/O or event runs"
+const nothingRuns = "no timer, I/O or event runs"
 
 func (l labeller) blocking(call *flow.Call) *Label {
 	chain := l.Chain(call, flow.Blocks, nil)
@@ -208,12 +203,12 @@ func (l labeller) blocking(call *flow.Call) *Label {
 		return l.looping(call)
 	}
 	if len(chain) > 1 {
-		return &Label{Answer: mayOrDoes(chain, "block"), Reason: meanwhile + " during " + l.route(chain)}
+		return &Label{Answer: mayOrDoes(chain, "block"), Reason: nothingRuns + " during " + l.route(chain)}
 	}
 	if call.Role() == catalog.Open {
-		return &Label{Answer: "blocks", Reason: "the request is synchronous, so " + meanwhile + " while send waits for the reply"}
+		return &Label{Answer: "blocks", Reason: "the request is synchronous, so " + nothingRuns + " while send waits for the reply"}
 	}
-	reason := meanwhile + " until it returns"
+	reason := nothingRuns + " until it returns"
 	if call.API.Twin != "" {
 		reason += "; " + call.API.Twin + " does not block"
 	}

@@ -28,6 +28,14 @@ func (l labeller) function(fn *ir.Func) *Label {
 	if handler := l.HandlerOf(fn); handler.Kind == handlers.RequestHandler && handler.Site.Valid() {
 		return l.run(flow.Run{When: catalog.Request})
 	}
+	// `useCallback(() => …)` gives the function back, so the calls of its result are its own.
+	if taker := l.CallAt(fn.Site.User()); taker != nil && taker.Role() == catalog.Identity {
+		reason := l.calleeText(taker.Node) + " does not call it, but gives it back"
+		if callers := l.Callers(fn); len(callers) > 0 {
+			reason += "; it is called " + l.onLines(callers)
+		}
+		return &Label{Answer: runsOnCall, Reason: reason}
+	}
 	return nil
 }
 
@@ -65,13 +73,17 @@ func (l labeller) needsFunction(n ir.Node, run flow.Run) bool {
 	if run.API == nil {
 		return true
 	}
+	if !run.Origin.Op().IsCall() {
+		return false
+	}
 	given := l.CallAt(run.Origin).Arg(run.Argument)
 	switch api := run.API; {
 	case run.Site != run.Origin && l.ValueOf(given).Kind == flow.Function:
 		return true // the wrapper's own callback calls it
-	case api.Callbacks&catalog.Every != 0:
+	case api.Callbacks&catalog.Every != 0 && !api.Has(catalog.OrData):
 		return false // paths, options and handlers may stand anywhere
-	case api.Role == catalog.Listen, api.Callbacks&catalog.Last == 0 && api.Results != catalog.Converted && api.Role != catalog.SetState:
+	case api.Has(catalog.OrData), api.ByName() && api.When == catalog.Now: // `$.get(url, data)`, `Model.find(filter)`
+	case api.Role == catalog.Listen, api.Callbacks&catalog.Last == 0 && api.Results != catalog.Converted:
 		return true
 	}
 	return naming.IsCallback(flow.NameOf(n)) || naming.IsCallback(flow.NameOf(given))
@@ -106,19 +118,23 @@ func (l labeller) runs(runs []flow.Run) *Label {
 	for _, moment := range moments {
 		ways = append(ways, l.way(slices.DeleteFunc(slices.Clone(runs), func(run flow.Run) bool { return run.When != moment })))
 	}
-	if len(ways) > maxWays {
-		ways = append(ways[:maxWays], "in other ways")
-	}
 	answer := runsVarying
 	switch {
-	case !slices.ContainsFunc(moments, func(when catalog.When) bool { return !when.Queued() }):
+	case all(runs, func(run flow.Run) bool { return l.run(run).Answer == runsAfter }):
 		answer = runsAfter
 	case len(moments) == 1 && moments[0] == catalog.Unknown:
 		answer = unknown
-	case len(moments) == 1:
+	case all(runs, func(run flow.Run) bool { return l.run(run).Answer == labels[0].Answer }):
 		answer = labels[0].Answer
 	}
-	return &Label{Answer: answer, Reason: strings.Join(ways, "; or "), Moments: moments}
+	return &Label{Answer: answer, Reason: listWays(ways), Moments: moments}
+}
+
+func listWays(ways []string) string {
+	if len(ways) > maxWays {
+		ways = append(ways[:maxWays], "in other ways")
+	}
+	return strings.Join(ways, "; or ")
 }
 
 // way words runs of one moment, briefly.
@@ -153,6 +169,8 @@ func momentName(when catalog.When) string {
 		return "handler"
 	case catalog.Event:
 		return "event listener"
+	case catalog.Framework:
+		return "when a library decides"
 	case catalog.Frame:
 		return "animation frame"
 	default:
@@ -162,6 +180,9 @@ func momentName(when catalog.When) string {
 
 // run words one way to run.
 func (l labeller) run(run flow.Run) *Label {
+	if label := cmp.Or(l.onFakeClock(run), l.inExitListener(run)); label != nil {
+		return label
+	}
 	label := &Label{Answer: runsAfter, Moments: []catalog.When{run.When}}
 	switch run.When {
 	case catalog.Unknown:
@@ -169,15 +190,11 @@ func (l labeller) run(run flow.Run) *Label {
 		return label
 	case catalog.Now:
 		label.Answer, label.Reason = runsNow, l.whyNow(run)
-		return label
+		return label.onlyForArray(l.doubtedList(run))
 	case catalog.Framework:
 		label.Answer, label.Reason, _ = strings.Cut(run.API.Subject, " · ")
 	case catalog.Listener:
-		label.Answer = runsInEmit
-		label.Reason = fmt.Sprintf("listener, %s %s is emitted: it is not queued, so emit waits until it returns or awaits", howOften(run), eventName(run))
-		if run.API.ByName() {
-			label.Reason += l.assuming(run.Origin, "an event emitter")
-		}
+		label.Answer, label.Reason = wordListener(run)
 	case catalog.Event:
 		label.Answer = runsOnEvent
 		label.Reason = fmt.Sprintf("listener for %s: from a task when the host fires it, but at once when a script dispatches it", eventName(run))
@@ -186,14 +203,29 @@ func (l labeller) run(run flow.Run) *Label {
 			label.Answer, label.Reason = "runs as a handler", "runswhen.json lists "+run.API.Name+" under handlers"
 			break
 		}
-		label.Reason = "handler, for each " + l.requestName(run) + " that reaches it; the server does nothing else until it returns or awaits"
+		// A framework may call it inside another handler's `next()`, or inside a test's `app.request()`.
+		label.Answer = strings.Replace(runsOnRequest, "request", l.requestName(run), 1)
+		label.Reason = "handler: the server does nothing else until it returns or awaits"
 	default:
-		label.Reason = l.whenQueued(run)
+		label.Reason = l.whenQueued(run) + l.unlessStopped(run)
 	}
-	if wrapper := l.CallAt(run.Site); wrapper != nil && wrapper.Func != nil && run.Origin != run.Site {
+	if wrapper := l.CallAt(run.Site); wrapper != nil && wrapper.Func != nil && run.Origin.Valid() && run.Origin != run.Site {
 		label.Reason += fmt.Sprintf("; %s sets that up %s", l.calleeText(run.Site), l.onLine(run.Origin))
 	}
 	return label
+}
+
+func wordListener(run flow.Run) (answer, reason string) {
+	if answer, reason, isOwn := strings.Cut(run.API.Subject, " · "); isOwn {
+		return answer, reason
+	}
+	// jQuery, sockets and many a class have an `on` of their own.
+	if run.API.ByName() {
+		return runsOnEvent, fmt.Sprintf("listener, %s %s happens: an emitter calls it inside emit, and a page or a socket from a task",
+			howOften(run), eventName(run))
+	}
+	return runsInEmit, fmt.Sprintf("listener, %s %s is emitted: it is not queued, so emit waits until it returns or awaits",
+		howOften(run), eventName(run))
 }
 
 func howOften(run flow.Run) string {
@@ -217,19 +249,13 @@ func (l labeller) requestName(run flow.Run) string {
 	return "request"
 }
 
-// assuming owns up to a row that was chosen by the method's name alone.
-func (l labeller) assuming(call ir.Node, what string) string {
-	return fmt.Sprintf(" (if %s is %s)", l.nameFor(l.CallAt(call).Receiver(), "the receiver"), what)
-}
-
 func (l labeller) whyNow(run flow.Run) string {
 	callee, api := l.calleeText(run.Site), run.API
 	switch {
 	case run.Direct:
 		return "it is called " + l.onLine(run.Site)
 	case l.CallAt(run.Site).Func != nil:
-		reason := fmt.Sprintf("%s calls it before returning, %s", callee, l.onLine(run.Origin))
-		return reason + l.assumption(run)
+		return fmt.Sprintf("%s calls it before returning, %s", callee, l.onLine(run.Origin))
 	case api.Role == catalog.NewPromise:
 		return "a promise's executor runs at once, inside new Promise"
 	case api.Subject != "":
@@ -242,18 +268,7 @@ func (l labeller) whyNow(run flow.Run) string {
 	if fn := l.ValueOf(l.CallAt(run.Site).Arg(run.Argument)).Func(); fn != nil && fn.Async {
 		reason += ", and does not wait for what follows an await"
 	}
-	return reason + l.assumption(run)
-}
-
-// assumption is what must hold for a run to be Now. It is empty where the callee is known.
-func (l labeller) assumption(run flow.Run) string {
-	switch {
-	case run.API == nil || !run.API.ByName():
-		return ""
-	case run.API.Results == catalog.Converted:
-		return l.assuming(run.Origin, "a string")
-	}
-	return l.assuming(run.Origin, "an array or the like")
+	return reason
 }
 
 func (l labeller) whyUnknown(run flow.Run) string {
@@ -263,6 +278,8 @@ func (l labeller) whyUnknown(run flow.Run) string {
 		return "code that is not followed here may run it " + anyTime
 	}
 	switch call, name := l.CallAt(taker), l.calleeText(taker); {
+	case run.Replaced:
+		return fmt.Sprintf("%s may be replaced %s, so it may call this %s", l.calleeText(taker), l.onLine(run.Origin), anyTime)
 	case call.Func != nil || call.Callee == flow.Class:
 		return name + " keeps this or hands it on, so it may run " + anyTime
 	case l.handling(run.Site) == catalog.StoresFunction:

@@ -56,7 +56,7 @@ func annotate(program *flow.Program, file *ir.File) string {
 		end := span.Start + int32(len(line))
 		var last syntax.Span
 		for offset := span.Start; offset < end; offset++ {
-			if label := timing.At(program, file, offset, host); label != nil && label.Span != last {
+			if label := timing.At(program, file, offset, host, nil); label != nil && label.Span != last {
 				last = label.Span
 				line += fmt.Sprintf("%s%s ⇒ %s", markerStart, file.Source(label.Span), label.Text())
 			}
@@ -110,6 +110,26 @@ func TestClicks(t *testing.T) {
 		got = append(got, fmt.Sprint(file.Line(click.Span.Start), " ", click.Selector))
 	}
 	if want := []string{"5 form .save", "7 #wired", "8 #helped"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAnAwaitSaysWhatCanHappenMeanwhile(t *testing.T) {
+	const text = `const app = require('express')();
+		let stock = 1;
+		const prices = {};
+		app.post('/buy', async (req, res) => {
+			await charge(req);
+			res.json([stock, prices.tea]);
+		});
+		app.post('/refill', () => { stock = 9; });`
+	program, file := snippet(t, text)
+	got := timing.At(program, file, int32(strings.Index(text, "await")), syntax.Node, nil).Details
+	want := []string{
+		"Meanwhile the server can take other requests, which may run this same code.",
+		"stock may have changed when it is read on line 6: code on line 8 changes it.",
+	}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

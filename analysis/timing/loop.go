@@ -47,7 +47,7 @@ func (l labeller) looping(call *flow.Call) *Label {
 	if isCertain(loop, chain) {
 		answer = "blocks"
 	}
-	reason := meanwhile + " during the loop " + l.onLineAt(loop.Fn.File, loop.Span.Start)
+	reason := nothingRuns + " during the loop " + l.onLineAt(loop.Fn.File, loop.Span.Start)
 	if ms, known := l.spinMs(loop, chain[len(chain)-1]); known {
 		reason += fmt.Sprintf(", which spins for %d ms", ms)
 	}

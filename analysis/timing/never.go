@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/flow"
@@ -16,15 +17,15 @@ func (l labeller) whyNever(run flow.Run, nesting int) string {
 	if run.API == nil || !run.When.Queued() || nesting > maxNesting {
 		return ""
 	}
-	if reason := l.whyNoReaction(run); reason != "" {
+	if reason := cmp.Or(l.whyNoReaction(run), l.whyCleared(run)); reason != "" {
 		return reason
 	}
 	outer := l.Since(nil, run.Site)
 	if len(outer) == 0 {
 		return ""
 	}
-	if run.When.TurnsLoop() && all(outer, l.isAtExit) {
-		return "it is set up in an 'exit' listener, after which the event loop does not turn again"
+	if run.When != catalog.Microtask && all(outer, l.isAtExit) {
+		return "it is set up in an 'exit' listener, after which no tick runs and the event loop does not turn again"
 	}
 	if all(outer, func(run flow.Run) bool { return l.whyNever(run, nesting+1) != "" }) {
 		return "the callback that sets it up never runs"
@@ -32,12 +33,24 @@ func (l labeller) whyNever(run flow.Run, nesting int) string {
 	return ""
 }
 
+// inExitListener labels a microtask that only an 'exit' listener queues, or gives nil.
+func (l labeller) inExitListener(run flow.Run) *Label {
+	if outer := l.Since(nil, run.Site); run.When != catalog.Microtask || len(outer) == 0 || !all(outer, l.isAtExit) {
+		return nil
+	}
+	return &Label{
+		Answer:  "may never run",
+		Reason:  "it is set up in an 'exit' listener, after which only microtasks run, and not even those if process.exit ended the program",
+		Moments: []catalog.When{catalog.Microtask},
+	}
+}
+
 func all(runs []flow.Run, holds func(flow.Run) bool) bool {
 	return !slices.ContainsFunc(runs, func(run flow.Run) bool { return !holds(run) })
 }
 
 func (l labeller) isAtExit(run flow.Run) bool {
-	if run.When != catalog.Listener {
+	if run.When != catalog.Listener || !run.Origin.Op().IsCall() {
 		return false
 	}
 	receiver := l.ValueOf(l.CallAt(run.Origin).Receiver())

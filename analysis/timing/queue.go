@@ -27,7 +27,7 @@ func (l labeller) whenQueued(run flow.Run) string {
 	}
 	name, api := momentName(run.When), run.API
 	switch {
-	case api.Role == catalog.Then || api.Role == catalog.Catch || api.Role == catalog.Finally:
+	case run.When == catalog.Microtask && api.Role >= catalog.Then && api.Role <= catalog.Finally:
 		return l.reaction(run)
 	case run.When == catalog.IO:
 		if api.OrTick {
@@ -125,13 +125,10 @@ func (l labeller) reaction(run flow.Run) string {
 		reason = "microtask, only if " + l.promiseName(promise) + " is rejected"
 	}
 	if run.API.ByName() && l.ValueOf(promise).Kind != flow.Promise {
-		reason += " (if that is a real promise)"
+		// Every promise library calls back later, but few from a microtask.
+		return strings.TrimPrefix(reason, "microtask, ") + "; a microtask if that is a native promise"
 	}
 	return reason
-}
-
-func (l labeller) await(await ir.Node) *Label {
-	return &Label{Answer: runsAfter, Reason: l.afterAwait(await), Moments: []catalog.When{catalog.Microtask}}
 }
 
 // afterAwait words when the code after an await goes on.
@@ -139,6 +136,9 @@ func (l labeller) afterAwait(await ir.Node) string {
 	awaited := await.A()
 	if awaited.Op() == ir.Step {
 		return "microtask, each time " + l.nameFor(awaited.A().A(), "the iterable") + " gives its next value or ends"
+	}
+	if awaited.Name() == ir.Disposal && awaited.Op() == ir.Opaque {
+		return "microtask, once the scope of the await using " + l.onLine(await) + " has ended and its resource is disposed of"
 	}
 	settlement := l.SettlementOf(awaited)
 	if settlement.When == catalog.Now && l.ValueOf(awaited).Kind != flow.Promise {
@@ -154,16 +154,26 @@ func (l labeller) onceSettled(promise ir.Node, settlement flow.Settlement) strin
 	case settlement.Exact && settlement.API.When == catalog.Microtask && settlement.API.Subject != "":
 		return "microtask, " + settlement.API.Subject // it settles when a callback would run
 	case settlement.Exact && (settlement.When != catalog.Unknown || settlement.API.Subject != ""):
-		return "microtask, once " + l.cause(promise, settlement) + " " + l.ending(settlement)
+		return "microtask, once " + l.cause(promise, settlement) + " " + l.ending(settlement) + l.orAborted(settlement)
 	}
 	reason := "microtask, once " + l.promiseName(promise) + " settles"
 	switch {
 	case settlement.When.TurnsLoop():
-		return reason + ", which waits for " + l.cause(promise, settlement)
+		return reason + ": it is fulfilled only after " + l.cause(promise, settlement) + ", but may be rejected sooner"
 	case settlement.When == catalog.Microtask:
 		return reason + ", which needs no timer or I/O"
 	}
 	return reason
+}
+
+// orAborted owns up to the options of `sleep(500, null, { signal })`, which can end the wait early.
+func (l labeller) orAborted(settlement flow.Settlement) string {
+	for _, arg := range settlement.Cause.Args() {
+		if hasKey(l.ValueOf(arg).Node, catalog.SignalOption) {
+			return ", or its signal aborts it"
+		}
+	}
+	return ""
 }
 
 // cause names the call that a promise waits for: "the fetch on line 2", "the 100 ms timer on line 1".
@@ -204,4 +214,13 @@ func (l labeller) promiseName(promise ir.Node) string {
 	default:
 		return l.nameFor(promise, "the value "+l.onLine(promise))
 	}
+}
+
+func hasKey(object ir.Node, key string) bool {
+	for _, define := range object.Args() {
+		if define.Op() == ir.Define && define.Name() == key {
+			return true
+		}
+	}
+	return false
 }

@@ -44,7 +44,7 @@ func TestLabelsAgreeWithNode(t *testing.T) {
 				for _, actual := range observe(t, filepath.Join(dir, file.Path)) {
 					seen.Add(1)
 					offset := file.Lines.Offset(actual.Line-1, actual.Column-1, syntax.UTF16)
-					label := timing.At(program, file, offset, syntax.Node)
+					label := timing.At(program, file, offset, syntax.Node, nil)
 					if label == nil || !isTestable(label) {
 						continue
 					}

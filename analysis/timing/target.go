@@ -81,7 +81,7 @@ func onParameter(fn *ir.Func, offset int32) bool {
 func keywordOf(await ir.Node) syntax.Span {
 	const keyword = "await"
 	start := await.Span().Start
-	if await.Has(ir.Implicit) {
+	if await.Has(ir.Implicit) && await.A().Op() != ir.Opaque {
 		if await.A().Op() != ir.Step {
 			return syntax.Span{}
 		}

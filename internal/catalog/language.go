@@ -8,11 +8,12 @@ import (
 
 // Names of the instances that analysis makes itself, from literals and async functions.
 const (
-	ArrayInstance   = "Array#"
-	StringInstance  = "String#"
-	PromiseInstance = "Promise#"
-	EmitterInstance = "events#"
-	TargetInstance  = "EventTarget#"
+	ArrayInstance    = "Array#"
+	IteratorInstance = "Iterator#"
+	StringInstance   = "String#"
+	PromiseInstance  = "Promise#"
+	EmitterInstance  = "events#"
+	TargetInstance   = "EventTarget#"
 )
 
 var computations = map[string]func(args []float64) float64{
@@ -56,7 +57,7 @@ func (t *table) addLanguage() {
 	t.add("Number", "isInteger isFinite isNaN isSafeInteger parseInt parseFloat", API{Pure: true})
 	t.add("String", "fromCharCode fromCodePoint", API{Pure: true, Returns: StringInstance})
 	t.add("JSON", "parse", API{When: Now, Callbacks: Second, Repeats: true, Pure: true})
-	t.add("JSON", "stringify", API{When: Now, Callbacks: Second, Repeats: true, Pure: true, Returns: StringInstance})
+	t.add("JSON", "stringify", API{When: Now, Traits: OrData, Callbacks: Second, Repeats: true, Pure: true, Returns: StringInstance})
 	t.add("Object", "keys values entries getOwnPropertyNames", API{Pure: true, Returns: ArrayInstance})
 	t.add("Object", "is hasOwn fromEntries getPrototypeOf", API{Pure: true})
 	t.add("Object", "freeze seal", API{Role: Identity})
@@ -142,13 +143,17 @@ func (t *table) addCollections() {
 		t.add(owner, "forEach", iterating(First, Ignored, ""))
 		t.add(owner, "has keys values entries", API{Pure: true})
 	}
-	const iterator = "Iterator#"
+	const iterator = IteratorInstance
 	for _, owner := range []string{ArrayInstance, "Map#", "Set#"} {
 		t.add(owner, "keys values entries", API{Pure: true, Returns: iterator})
 	}
 	lazy := API{When: Framework, Callbacks: First, Repeats: true, Returns: iterator}
 	lazy.Subject = "runs on demand · an iterator calls it only when it is asked for its next value"
 	t.add(iterator, "map filter flatMap", lazy)
+	t.add(iterator, "forEach", iterating(First, Ignored, ""))
+	t.add(iterator, "some every find", iterating(First, Tested, ""))
+	t.add(iterator, "reduce", iterating(First, Accumulated, ""))
+	t.add(iterator, "toArray", API{Returns: ArrayInstance})
 	t.add(iterator, "take drop", API{Returns: iterator})
 	t.add("Map#", "get", API{Pure: true, Traits: ReadsEntry})
 	t.add("Map#", "set", API{Mutates: true, Remembers: true, Traits: WritesEntry})

@@ -15,7 +15,7 @@ func (t *table) addLodash() {
 	const lodash, chain = "lodash", "lodash#"
 	t.addPackage(lodash, API{Returns: chain})
 	t.add(lodash, "chain", API{Returns: chain})
-	lazy := decided(First, "runs on demand · a lodash chain calls it when its value is asked for, which an unchained `each` or `find` does at once")
+	lazy := decided(First, "runs on demand · a lodash chain calls it when its value is asked for, which an unchained each or find does at once")
 	lazy.Traits, lazy.Returns = OrData, chain
 	for _, family := range []struct {
 		names   string
@@ -41,9 +41,9 @@ func (t *table) addLodash() {
 	t.add(lodash, "defer", API{When: Timer, Callbacks: First, Subject: "no sooner than 1 ms"})
 	t.add(lodash, "delay", API{When: Timer, Callbacks: First, Delay: Second})
 	t.add(lodash, "debounce", decided(First, "runs after a pause · from a timer, once the debounced function has not been called "+
-		"for its wait; with `leading`, `maxWait` or `flush`, also inside a call"))
+		"for its wait; with leading, maxWait or flush, also inside a call"))
 	t.add(lodash, "throttle", decided(First, "runs at most once in each wait · inside the first call of the throttled function, "+
-		"unless `leading` is false, and from a timer for calls that come too soon"))
+		"unless leading is false, and from a timer for calls that come too soon"))
 	t.add(lodash, "once", decided(First, "runs on demand · inside the first call of the function that this gives, and never again"))
 	t.add(lodash, "memoize", decided(First, "runs on demand · inside each call whose first argument, or key, is not cached yet"))
 	t.add(lodash, "after before", decided(Second, "runs on demand · inside some calls of the function that this gives, by their count"))
@@ -92,7 +92,7 @@ func (t *table) addRxJS() {
 	t.add("rxjs", "Observable defer", producer)
 	t.add(observable, "pipe asObservable", API{Returns: observable})
 	t.add(observable, "next error complete", API{Role: Emit})
-	observer := decided(Every, "runs when the source emits · inside subscribe for a value that is there already, as with `of` "+
+	observer := decided(Every, "runs when the source emits · inside subscribe for a value that is there already, as with of "+
 		"or a BehaviorSubject, and otherwise inside whatever emits it")
 	observer.Traits = OrData
 	observer.Held = holding("next error complete", observer)

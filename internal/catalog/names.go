@@ -18,6 +18,8 @@ const (
 	Length        = "length"            // the size of an array
 	ClassList     = "classList"         // of an element: none of its methods gives a function
 	ToText        = "toString"          // turns a function into its source
+	Unref         = "unref"             // of a timer: it no longer keeps the process alive
+	SignalOption  = "signal"            // ends the work early
 	ErrorEvent    = "error"             // how an emitter tells of a failure
 	ExitEvent     = "exit"              // of process: the event loop never turns again
 	UncaughtEvent = "uncaughtException" // of process: its listener keeps a program alive after a throw

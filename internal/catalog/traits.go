@@ -27,6 +27,7 @@ const (
 	SharesOutput   // what it starts can write to the program's standard output
 	WritesAnyFile  // it writes to standard output where its first argument names that
 
+	CancelsTimer    // it clears a timeout or an interval
 	Sleeps          // it blocks for the milliseconds in its fourth argument
 	GivesUniqueText // it returns a string that differs from every other
 	OtherTimeUnit   // a Clock that does not count milliseconds

@@ -86,7 +86,7 @@ func (t *table) addVue() {
 		t.add("vue", names, decided(First, sentence))
 	}
 	watch := decided(Second, "runs after a change · by default in a microtask, before Vue updates the component; "+
-		"with `flush: 'sync'`, inside the assignment; with `immediate`, now as well")
+		"with flush: 'sync', inside the assignment; with immediate, now as well")
 	watch.Other = new(decided(First, "runs now, and again later · Vue calls the getter at once, and after a value that it read changes"))
 	watch.Other.Traits = OrData
 	t.add("vue", "watch", watch)

@@ -12,7 +12,7 @@ const elementInstance = "Element#"
 func (t *table) addSharedGlobals() {
 	t.add("", "setTimeout", API{When: Timer, Callbacks: First, Delay: Second})
 	t.add("", "setInterval", API{When: Timer, Callbacks: First, Delay: Second, Repeats: true})
-	t.add("", "clearTimeout clearInterval", API{Role: Cancel})
+	t.add("", "clearTimeout clearInterval", API{Role: Cancel, Traits: CancelsTimer})
 	t.add("", "queueMicrotask", API{When: Microtask, Callbacks: First})
 	t.add("", "structuredClone atob btoa URLSearchParams", API{Pure: true})
 	t.add("", "URL", API{Pure: true, Traits: ThrowsOnBadInput | KeepsPath})

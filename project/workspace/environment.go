@@ -80,6 +80,15 @@ func (s *Snapshot) evidentHost(file *File, code *ir.File) (host syntax.Host, rea
 			return syntax.Node, "it imports " + specifier
 		}
 	}
+	// A component or a hook may read `process.env`, which its bundler replaces.
+	for _, specifier := range specifiers(code) {
+		if module := catalog.Module(specifier); module != nil && module.Host == syntax.Browser {
+			return syntax.Browser, "it imports " + specifier
+		}
+	}
+	if hasJSX(code) {
+		return syntax.Browser, "it has JSX"
+	}
 	// Bundlers give browser code `process` and `require`, but nothing gives Node a `document`.
 	for _, host := range []syntax.Host{syntax.Browser, syntax.Node} {
 		for _, name := range slices.Sorted(maps.Keys(code.Globals)) {
@@ -89,6 +98,12 @@ func (s *Snapshot) evidentHost(file *File, code *ir.File) (host syntax.Host, rea
 		}
 	}
 	return "", ""
+}
+
+func hasJSX(code *ir.File) bool {
+	return slices.ContainsFunc(code.Funcs, func(fn *ir.Func) bool {
+		return slices.ContainsFunc(fn.Code, func(in ir.Instr) bool { return in.Op == ir.JSX })
+	})
 }
 
 // isReliedOn is false for a global that the code sets itself, or tests with typeof.

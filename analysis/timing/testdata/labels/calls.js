@@ -18,7 +18,7 @@ upload({
     console.log(item); //» console.log ⇒ runs now · with the sync code
   });
 elsewhere.map(
-  item => item); //» item => ⇒ runs now · map makes all its calls before returning (if elsewhere is an array or the like)
+  item => item); //» item => ⇒ runs now if elsewhere is an array · map makes all its calls before returning; a stream, an iterator or an observable would call back later
 
 const bus = new EventEmitter();
 bus.once('ready', //» once ⇒ its callback runs inside emit · listener, the next time 'ready' is emitted: it is not queued, so emit waits until it returns or awaits
@@ -31,8 +31,8 @@ fs.stat('a', //» stat ⇒ its callback runs after sync code · I/O, once fs.sta
   });
 fs.createWriteStream('a').write(elsewhere);
 
-express().get('/', //» get ⇒ its callback runs after sync code · handler, for each request that reaches it; the server does nothing else until it returns or awaits
-  (req, res) => { //» (req, res) => ⇒ runs after sync code · handler, for each request that reaches it; the server does nothing else until it returns or awaits
+express().get('/', //» get ⇒ its callback runs for each request · handler: the server does nothing else until it returns or awaits
+  (req, res) => { //» (req, res) => ⇒ runs for each request · handler: the server does nothing else until it returns or awaits
     process.exit(1); //» process.exit ⇒ ends the process now · timers, I/O and promise callbacks that are pending never run
   });
 

@@ -7,7 +7,7 @@ reply
     (response) => response.json(), //» (response) => ⇒ runs after sync code · microtask, once the fetch on line 4 has its reply
     (error) => {}, //» (error) => ⇒ runs after sync code · microtask, only if reply is rejected
   )
-  .finally(elsewhere); //» finally ⇒ its callback runs after sync code · microtask, once the result of then on line 6 settles, which waits for the fetch on line 4 //» elsewhere ⇒ runs after sync code · microtask, once the result of then on line 6 settles, which waits for the fetch on line 4
+  .finally(elsewhere); //» finally ⇒ its callback runs after sync code · microtask, once the result of then on line 6 settles: it is fulfilled only after the fetch on line 4, but may be rejected sooner //» elsewhere ⇒ runs after sync code · microtask, once the result of then on line 6 settles: it is fulfilled only after the fetch on line 4, but may be rejected sooner
 Promise.resolve()
   .then(elsewhere); //» then ⇒ its callback runs after sync code · microtask, before any timer: the promise is already settled //» elsewhere ⇒ runs after sync code · microtask, before any timer: the promise is already settled
 Promise.reject(new Error('no'))
@@ -27,9 +27,9 @@ export async function steps(given, stream) {
   await given.load(); //» await ⇒ runs after sync code · microtask, once the result of given.load on line 27 settles
   await reply; //» await ⇒ runs after sync code · microtask, once the fetch on line 4 has its reply
   await sleep(30); //» await ⇒ runs after sync code · microtask, once the 30 ms timer on line 3 of helpers.js has fired //» sleep ⇒ schedules · it returns a promise at once, which settles when the 30 ms timer on line 3 of helpers.js has fired
-  await load(); //» await ⇒ runs after sync code · microtask, once the result of load on line 30 settles, which waits for the readFile on line 6 of helpers.js //» load ⇒ yields · it runs now as far as the await on line 6 of helpers.js, and returns a promise; the rest runs after sync code
+  await load(); //» await ⇒ runs after sync code · microtask, once the result of load on line 30 settles: it is fulfilled only after the readFile on line 6 of helpers.js, but may be rejected sooner //» load ⇒ yields · it runs now as far as the await on line 6 of helpers.js, and returns a promise; the rest runs after sync code
   await Promise.resolve().then(() => 1); //» await ⇒ runs after sync code · microtask, once the result of then on line 31 settles, which needs no timer or I/O //» then ⇒ its callback runs after sync code · microtask, before any timer: the promise is already settled //» () => ⇒ runs after sync code · microtask, before any timer: the promise is already settled
-  given.then(elsewhere); //» then ⇒ its callback runs after sync code · microtask, once given settles (if that is a real promise) //» elsewhere ⇒ runs after sync code · microtask, once given settles (if that is a real promise)
+  given.then(elsewhere); //» then ⇒ its callback runs after sync code · once given settles; a microtask if that is a native promise //» elsewhere ⇒ runs after sync code · once given settles; a microtask if that is a native promise
   for await (const chunk of stream) { //» await ⇒ runs after sync code · microtask, each time stream gives its next value or ends
     console.log(chunk); //» console.log ⇒ runs after sync code · microtask, each time stream gives its next value or ends
   }

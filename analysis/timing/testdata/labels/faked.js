@@ -1,0 +1,3 @@
+jest.useFakeTimers();
+setTimeout(() => {}, 10); //» setTimeout ⇒ its callback runs by the test's clock · this file fakes timers: while it does, this runs inside the call that moves the clock, and otherwise as a real timer //» () => ⇒ runs by the test's clock · this file fakes timers: while it does, this runs inside the call that moves the clock, and otherwise as a real timer
+Promise.resolve().then(() => {}); //» then ⇒ its callback runs after sync code · microtask, before any timer: the promise is already settled //» () => ⇒ runs after sync code · microtask, before any timer: the promise is already settled
