@@ -9,7 +9,7 @@ import (
 )
 
 // Console writes exactly what the program wrote, to the same two streams and in the same order.
-// Where a limit stopped it, one message follows on stderr.
+// What it needed and a trace lacks follows on stderr, and then the limit that stopped it.
 func Console(stdout, stderr io.Writer, t *trace.Trace) error {
 	streams := map[string]io.Writer{trace.Stdout: stdout, trace.Stderr: stderr}
 	current := trace.Stdout
@@ -24,9 +24,19 @@ func Console(stdout, stderr io.Writer, t *trace.Trace) error {
 		}
 		_, _ = buffer.WriteString(output.Written())
 	}
-	if err := buffer.Flush(); err != nil || t.Limit == nil {
+	if err := buffer.Flush(); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintln(stderr, "runswhen:", t.Limit.Message)
-	return err
+	buffer.Reset(stderr)
+	said := map[string]bool{}
+	for _, note := range t.Notes {
+		if note.Lacks != "" && !said[note.Message] {
+			said[note.Message] = true
+			fmt.Fprintln(buffer, "runswhen:", note.Message)
+		}
+	}
+	if t.Limit != nil {
+		fmt.Fprintln(buffer, "runswhen:", t.Limit.Message)
+	}
+	return buffer.Flush()
 }

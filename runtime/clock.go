@@ -6,6 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/runswhen/runswhen/internal/cost"
 	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/runtime/compile"
 	"github.com/runswhen/runswhen/trace/build"
@@ -14,12 +15,8 @@ import (
 // epoch is the date at which every run starts.
 var epoch = time.Date(2025, time.January, 1, 12, 0, 0, 0, time.UTC)
 
-// The model of time spent in the program's own code; docs/trace.md explains it.
+// The model of time spent waiting for the clock; docs/trace.md explains it.
 const (
-	iterationsPerMs = 1e6
-	// A loop of coldIterations may take warmUpMs, since V8 has yet to optimise it.
-	coldIterations = 20_000
-	warmUpMs       = 5
 	// A loop that reads the clock may be doing a slice of real work, so at first it takes no time.
 	// Once it has been seen to wait, it gets the benefit of the doubt only briefly.
 	patience, shortPatience = 10_000, 100
@@ -38,12 +35,14 @@ type clock struct {
 	stuckReads int
 	stuckAt    float64
 
-	// iterations are those of job that have not been charged.
-	iterations float64
-	job        *eventloop.Job
-	waits      map[int32]*wait
+	// owed is the work of job that has not been charged.
+	owed  cost.Nanos
+	job   *eventloop.Job
+	waits map[int32]*wait
 	// heat counts the iterations of each loop that package arithmetic could run.
 	heat map[int32]int
+	// skipsLeaves mirrors compile.SkipsLeaves.
+	skipsLeaves bool
 }
 
 // wait is the state of a loop that may be watching the clock.
@@ -92,7 +91,7 @@ func (r *realm) iterate(call goja.FunctionCall) goja.Value {
 	}
 	r.recorder.Iterate(frame, site, w != nil && w.iterations > unfoldedIterations)
 	if w == nil {
-		r.chargeIterations(1)
+		r.charge(r.program.Site(site).Cost)
 	} else if step := w.step(kind, r.loop.Now()); step > 0 {
 		r.loop.Block(build.BusyWait, eventloop.Exactly(step))
 	}
@@ -127,27 +126,11 @@ func (w *wait) step(kind compile.SiteKind, now float64) float64 {
 	return step
 }
 
-// chargeIterations charges whole milliseconds only, so that ordinary loops take no time.
-func (r *realm) chargeIterations(count float64) {
-	c := &r.clock
-	if job := r.loop.Current(); job != c.job {
-		c.job, c.iterations = job, 0
-	}
-	if c.iterations < coldIterations && c.iterations+count >= coldIterations {
-		r.loop.Block(build.HeavyLoop, eventloop.Range{Max: warmUpMs})
-	}
-	if c.iterations += count; c.iterations >= iterationsPerMs {
-		ms := math.Floor(c.iterations / iterationsPerMs)
-		c.iterations -= ms * iterationsPerMs
-		r.loop.Block(build.HeavyLoop, eventloop.Range{Min: ms / 4, Usual: ms, Max: ms * 4})
-	}
-}
-
 // skip gives the number of iterations of a loop that only counts, which can be left out without changing its result.
 func (r *realm) skip(call goja.FunctionCall) goja.Value {
 	r.recorder.Iterate(integer(call, 0), integer(call, 1), false)
 	skipped := skippable(call.Arguments[2], call.Arguments[3].ToFloat(), call.Arguments[4:])
-	r.chargeIterations(1 + skipped)
+	r.charge(cost.Nanos(1+skipped) * cost.Iteration)
 	return r.vm.ToValue(skipped)
 }
 

@@ -178,4 +178,7 @@ func (r *realm) Write(fd int, value goja.Value) error {
 
 func (r *realm) NoteUncaught(exception goja.Value) {
 	r.recorder.Uncaught(r.headline(r.polish(exception)), r.originOf(exception))
+	if excuse := r.excuse(exception); excuse != "" {
+		r.recorder.Lacks(stateOf[lacks](r).last, excuse)
+	}
 }

@@ -67,9 +67,15 @@ type wrapper func(original goja.Value, call goja.FunctionCall) goja.Value
 // wrap replaces a built-in method.
 func (r *realm) wrap(owner *goja.Object, name string, body wrapper) {
 	original := owner.Get(name)
-	wrapped := r.newFunction(name, func(call goja.FunctionCall) goja.Value { return body(original, call) })
-	r.check(wrapped.DefineDataProperty("length", original.ToObject(r.vm).Get("length"), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
-	r.define(owner, name, wrapped)
+	r.define(owner, name, r.imitate(original, func(call goja.FunctionCall) goja.Value { return body(original, call) }))
+}
+
+// imitate makes a function with the name and length of a built-in.
+func (r *realm) imitate(original goja.Value, body func(goja.FunctionCall) goja.Value) goja.Value {
+	model := original.ToObject(r.vm)
+	function := r.newFunction(textField(model, "name"), body)
+	r.check(function.DefineDataProperty("length", model.Get("length"), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	return function
 }
 
 func (r *realm) newRegExp(call goja.FunctionCall) goja.Value {

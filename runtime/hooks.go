@@ -31,6 +31,8 @@ func hooks() map[string]native {
 		compile.HookPower:          (*realm).power,
 		compile.HookRegExp:         (*realm).newRegExp,
 		compile.HookSkip:           (*realm).skip,
+		compile.HookSpend:          (*realm).spend,
+		compile.HookExec:           (*realm).meteringExec,
 		compile.HookCaught:         func(r *realm, call goja.FunctionCall) goja.Value { return r.polish(call.Argument(0)) },
 		compile.HookNullish:        (*realm).noteNullish,
 		compile.HookAsync:          (*realm).startAsync,
@@ -40,6 +42,7 @@ func hooks() map[string]native {
 		compile.HookAsyncIteration: func(r *realm, _ goja.FunctionCall) goja.Value { return r.must(r.library.Require(asyncIteration)) },
 		compile.HookDispose:        (*realm).startDisposal,
 		compile.HookReplace:        (*realm).keepForLibrary,
+		compile.HookDecorators:     (*realm).decoratorHelpers,
 		compile.HookHelpers:        (*realm).loweringHelpers,
 	}
 }
@@ -63,7 +66,8 @@ func hookDeclarations() *goja.Program {
 	declarationsOnce.Do(func() {
 		names := strings.Join(slices.Sorted(maps.Keys(hooks())), ", ")
 		declarations = goja.MustCompile(libraryCode, "const {"+names+"} = "+compile.Prefix+"; delete "+compile.Prefix+";"+
-			"let "+compile.Temporary+", "+compile.WantsLines+" = true, "+compile.WantsVariables+" = true;", false)
+			"let "+compile.Temporary+", "+compile.WantsLines+" = true, "+compile.WantsVariables+" = true, "+
+			compile.SkipsLeaves+" = false, "+compile.Spent+" = 0;", false)
 	})
 	return declarations
 }
@@ -110,8 +114,14 @@ func (r *realm) enter(call goja.FunctionCall) goja.Value {
 	if r.IsObject(call.Arguments[1]) && !r.recorder.WantsVariables() {
 		r.check(r.vm.Set(compile.WantsVariables, false))
 	}
+	if !r.clock.skipsLeaves && !r.recorder.Recording() {
+		r.clock.skipsLeaves = true
+		r.check(r.vm.Set(compile.SkipsLeaves, true))
+	}
 	r.claimDirectCall()
-	return r.vm.ToValue(r.recorder.Enter(integer(call, 0), call.Arguments[1], call.Arguments[2:]))
+	site := integer(call, 0)
+	r.charge(r.program.Site(site).Cost)
+	return r.vm.ToValue(r.recorder.Enter(site, call.Arguments[1], call.Arguments[2:]))
 }
 
 // claimDirectCall is for a hook at the start of a function. It tells the recorder if traced code called traced code.

@@ -3,6 +3,7 @@ package runtime
 import (
 	"github.com/dop251/goja"
 
+	"github.com/runswhen/runswhen/internal/cost"
 	"github.com/runswhen/runswhen/runtime/arithmetic"
 )
 
@@ -35,8 +36,8 @@ func (r *realm) compute(call goja.FunctionCall) goja.Value {
 	}
 	for ended := false; !ended; {
 		var iterations int
-		iterations, ended = machine.Run(iterationsPerMs)
-		r.chargeIterations(float64(iterations))
+		iterations, ended = machine.Run(int(cost.Millisecond / cost.Iteration))
+		r.charge(cost.Nanos(iterations) * cost.Iteration)
 	}
 	results := make([]any, len(variables))
 	for i, input := range loop.Inputs {

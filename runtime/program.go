@@ -242,7 +242,7 @@ func (p *program) libraryModule(name string) (*goja.Program, error) {
 	code := "(function (" + hostlib.Parameters + ") {" + text + "\n})"
 	// Most modules have no async function, and are spared the rewriting.
 	if mayHaveAsync(text) {
-		rewritten, err := compile.Compile(compile.Input{Path: name, Text: code, Span: syntax.Span{End: int32(len(code))}, Kind: compile.Script})
+		rewritten, err := compile.Compile(compile.Input{Path: name, Text: code, Span: syntax.Span{End: int32(len(code))}, Kind: compile.Script, OfHost: true})
 		if err != nil {
 			return nil, err
 		}

@@ -97,6 +97,8 @@ func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
 	r.installHooks()
 	r.installErrors()
 	r.installGaps()
+	r.installMeters()
+	r.installLacks()
 	if r.request.Host == syntax.Node {
 		r.define(r.vm.GlobalObject(), "global", r.vm.GlobalObject())
 	}

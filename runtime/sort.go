@@ -1,21 +1,23 @@
 package runtime
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
 	"github.com/dop251/goja"
-)
 
-// iterationsPerComparison models the time of a sort as that of a loop.
-const iterationsPerComparison = 10
+	"github.com/runswhen/runswhen/internal/cost"
+)
 
 // sortLikeV8 is Array.prototype.sort. The order of comparisons shows when a comparator logs, or returns a boolean.
 func (r *realm) sortLikeV8(original goja.Value, call goja.FunctionCall) goja.Value {
 	array, isObject := call.This.(*goja.Object)
 	comparator, hasComparator := goja.AssertFunction(call.Argument(0))
 	if !isObject || array.ClassName() != "Array" || !hasComparator {
-		return r.must(r.Call(original, call.This, call.Arguments...))
+		sorted := r.must(r.Call(original, call.This, call.Arguments...))
+		r.chargeSortOfStrings(sorted)
+		return sorted
 	}
 	items := r.Elements(array)
 	if slices.ContainsFunc(items, goja.IsUndefined) {
@@ -29,16 +31,22 @@ func (r *realm) sortLikeV8(original goja.Value, call goja.FunctionCall) goja.Val
 		r.check(err)
 		return order.ToFloat() < 0
 	})
-	r.chargeIterations(comparisons * iterationsPerComparison)
+	r.charge(cost.Nanos(comparisons) * cost.Comparison)
 	for i, item := range items {
 		r.check(array.Set(strconv.Itoa(i), item))
 	}
 	return array
 }
 
+func (r *realm) chargeSortOfStrings(sorted goja.Value) {
+	if length := arrayLength(sorted); length > 1 {
+		r.chargeCall("sort", cost.Nanos(length*math.Log2(length))*cost.StringComparison)
+	}
+}
+
 func (r *realm) toSortedLikeV8(original goja.Value, call goja.FunctionCall) goja.Value {
 	if !r.IsFunction(call.Argument(0)) {
-		return r.must(r.Call(original, call.This, call.Arguments...))
+		return r.sortLikeV8(original, call)
 	}
 	call.This = r.must(r.Call(r.toSpliced, call.This))
 	return r.sortLikeV8(r.sort, call)

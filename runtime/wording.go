@@ -29,8 +29,12 @@ func (r *realm) polish(exception goja.Value) goja.Value {
 	if frames := r.gojaFrames(stack, 1); len(frames) > 0 {
 		failure.stackFrame = frames[0]
 	}
+	message := failure.reword(textField(object, "message"))
+	if api := r.lackBehind(message); api != "" {
+		message = r.noteLack(api, r.recordAdvice(r.program.relative(r.request.Path)))
+	}
 	// A frozen error keeps its message.
-	_ = object.Set("message", failure.reword(textField(object, "message")))
+	_ = object.Set("message", message)
 	r.setStack(object, stack, nil)
 	return exception
 }

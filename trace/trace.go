@@ -145,6 +145,8 @@ type Error struct {
 type Note struct {
 	syntax.Position
 	Message string `json:"message"`
+	// Lacks names an API that the program used and a trace does not have. Recording real Node is then the way on.
+	Lacks string `json:"lacks,omitempty"`
 	// Answer marks a server's answer to a request, which is no difference from a real run.
 	Answer bool    `json:"answer,omitempty"`
 	AtMs   float64 `json:"atMs"`

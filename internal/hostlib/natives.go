@@ -1,9 +1,8 @@
 package hostlib
 
 import (
-	"time"
-
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/cost"
 	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -65,15 +64,14 @@ func (r *Realm[V]) hostNative(name string) native[V] {
 	switch name {
 	case "now": // now() is the milliseconds since the start.
 		return func(arguments[V]) (any, error) { return r.engine.ReadClock(), nil }
-	case "block": // block(label, ms) charges a blocking call, which on another machine takes a quarter or four times that.
+	case "block": // block(label, ms) charges a blocking call that usually takes ms.
 		return func(args arguments[V]) (any, error) {
-			ms := args.number(1)
-			r.Loop.Block(args.text(0), eventloop.Range{Min: ms / 4, Usual: ms, Max: max(ms*4, eventloop.SlowCall)})
+			r.Loop.Block(args.text(0), cost.BlockingCall(args.number(1)))
 			return nil, nil
 		}
 	case "costOf": // costOf(name) is the milliseconds for which the catalog has a call block.
 		return func(args arguments[V]) (any, error) {
-			return float64(catalog.Lookup(args.text(0)).Cost) / float64(time.Millisecond), nil
+			return cost.Nanos(catalog.Lookup(args.text(0)).Cost).Ms(), nil
 		}
 	case "slow": // slow() marks a host call that is usually instant, but may take some milliseconds.
 		return func(arguments[V]) (any, error) {

@@ -47,6 +47,8 @@ type Input struct {
 	// Traced code gets hooks. Its sites have IDs from FirstSite on; the first stands for its top level.
 	Traced    bool
 	FirstSite int32
+	// OfHost marks the host's own code, which is not charged for its work.
+	OfHost bool
 }
 
 // Unit is compiled code.

@@ -37,6 +37,7 @@ func (r *rewriter) expressions(nodes []expr) {
 
 func (r *rewriter) expression(node *expr) {
 	r.furthest = max(r.furthest, node.Loc.Start)
+	r.tally.count(node.Data)
 	switch e := node.Data.(type) {
 	case *js_ast.EFunction, *js_ast.EArrow, *js_ast.EClass:
 		r.value(node, naming{})
@@ -97,6 +98,7 @@ func (r *rewriter) operands(node js_ast.E) {
 		r.expression(&e.Value)
 	case *js_ast.EIf:
 		r.expression(&e.Test)
+		defer r.branches(2)()
 		r.expression(&e.Yes)
 		r.expression(&e.No)
 	case *js_ast.EAnnotation:
@@ -195,6 +197,7 @@ func (r *rewriter) callNode(at loc, call *js_ast.ECall) {
 	r.noteSubject(Called, calleeEnd, site.Name)
 	r.expression(&call.Target)
 	r.expressions(call.Args)
+	r.meterExec(call)
 	r.furthest = max(r.furthest, call.CloseParenLoc.Start)
 	isInChain := call.OptionalChain != js_ast.OptionalChainNone
 	if isInChain && slices.ContainsFunc(call.Args, func(arg expr) bool { return is[*js_ast.ESpread](arg.Data) }) {

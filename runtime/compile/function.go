@@ -64,6 +64,7 @@ func (r *rewriter) arrowNode(arrow *js_ast.EArrow, at loc, called naming) {
 }
 
 func (r *rewriter) functionBody(state *function, fn *js_ast.Fn, at loc, called naming) {
+	r.tally.calls = true
 	state.parent, state.name, r.current = r.current, called.name, state
 	defer func() { r.current = state.parent }()
 	index := len(r.unit.functions)
@@ -83,13 +84,22 @@ func (r *rewriter) functionBody(state *function, fn *js_ast.Fn, at loc, called n
 	if r.input.Traced {
 		r.traceBody(block, at, called.name)
 	} else {
-		block.Stmts = r.statements(block.Stmts)
+		r.meterBody(block, at)
 	}
 
 	r.furthest = max(r.furthest, block.CloseBraceLoc.Start)
 	r.unit.functions[index].end = r.furthest
 	r.furthest = max(r.furthest, outerFurthest)
 	r.loc = at
+}
+
+func (r *rewriter) meterBody(block *js_ast.SBlock, at loc) {
+	directives, body := splitDirectives(block.Stmts)
+	call := r.measure(func() { body = r.statements(body) })
+	if r.loc = at; r.isMetered() && len(body) > 0 {
+		directives = append(directives, r.spend(call.work))
+	}
+	block.Stmts = append(directives, body...)
 }
 
 func (r *rewriter) traceBody(block *js_ast.SBlock, at loc, name string) {
@@ -103,7 +113,12 @@ func (r *rewriter) traceBody(block *js_ast.SBlock, at loc, name string) {
 	r.traced = append(r.traced, state)
 
 	directives, body := splitDirectives(block.Stmts)
-	body = r.hoistFunctions(r.statements(body))
+	result := soleResult(body)
+	call := r.measure(func() { body = r.hoistFunctions(r.statements(body)) })
+	r.site(state.site).Cost = call.work
+	if r.loc = at; result != nil && !call.calls && !state.isAsync && !state.isGenerator {
+		directives = append(directives, r.shortcut(*result, call.work))
+	}
 	if block.CloseBraceLoc.Start > 0 {
 		body = append(body, r.evaluate(r.hook(HookAt, block.CloseBraceLoc, r.undefined())))
 	}

@@ -1,6 +1,9 @@
 package compile
 
-import "github.com/runswhen/runswhen/runtime/arithmetic"
+import (
+	"github.com/runswhen/runswhen/internal/cost"
+	"github.com/runswhen/runswhen/runtime/arithmetic"
+)
 
 // Prefix starts every name that the rewriting adds.
 const Prefix = "__rw_"
@@ -20,6 +23,8 @@ const (
 	HookLoop      = Prefix + "loop"      // (frame, site) starts each iteration, and says whether to try HookCompute
 	HookCompute   = Prefix + "compute"   // (site, ...variables) runs the rest of Site.Arithmetic and gives the variables, or declines
 	HookSkip      = Prefix + "skip"      // (frame, site, bound, step, counter, ...others) gives the iterations to skip
+	HookSpend     = Prefix + "spend"     // (work) charges what Spent has added up, and gives 0
+	HookExec      = Prefix + "exec"      // (value) gives what to call exec on, in place of value
 	HookCaught    = Prefix + "caught"    // (exception) gives it back, worded as V8 would
 	HookNullish   = Prefix + "nullish"   // (value) gives it back, just before a member of it fails
 
@@ -32,6 +37,7 @@ const (
 	HookAsyncIteration = Prefix + "asyncIteration" // () gives the exports of js/async-iteration.js
 	HookDispose        = Prefix + "dispose"        // (resources, error, hasError) gives the Disposal of js/disposal.js
 	HookReplace        = Prefix + "replace"        // (built-in, name) gives the built-in, whose method is about to be assigned
+	HookDecorators     = Prefix + "decorators"     // () is HookHelpers, just before a class gets TypeScript's experimental decorators
 	HookHelpers        = Prefix + "helpers"        // () gives the exports of HelperSource
 
 	// Temporary is a global variable that rewritten code may use between two calls.
@@ -40,6 +46,10 @@ const (
 	WantsLines = Prefix + "wantsLines"
 	// WantsVariables is another, which spares each call the function that gives its outer variables.
 	WantsVariables = Prefix + "wantsVariables"
+	// SkipsLeaves is true once no more steps are kept. A function that only computes a value then runs without its hooks.
+	SkipsLeaves = Prefix + "skipsLeaves"
+	// Spent adds up the work of code that has no hooks.
+	Spent = Prefix + "spent"
 )
 
 // The markers, with which the text of a lowered function ends. That of a class is followed by its site.
@@ -80,6 +90,8 @@ type Site struct {
 	Last int32
 	// Arithmetic is the code of a loop that only computes with numbers.
 	Arithmetic *arithmetic.Loop
+	// Cost is the work of one call of a function, or of one round of a loop.
+	Cost cost.Nanos
 	// End is the offset after a class.
 	End int32
 }

@@ -58,14 +58,19 @@ func (r *rewriter) loop(at loc, kind SiteKind, test, update *expr, body *stmt) (
 		computation = r.computationOf(*test, *update, *body)
 	}
 	site = r.addSite(Site{Kind: kind, Offset: at.Start})
-	r.condition(test)
-	r.expression(update)
-	r.statement(body)
+	round := r.measure(func() {
+		r.condition(test)
+		r.expression(update)
+		r.statement(body)
+	})
+	r.loc = at
+	if r.isMetered() {
+		*body = r.block(r.spend(round.work), *body)
+	}
 	if !r.input.Traced {
 		return 0
 	}
-	r.site(site).Last = r.lastSite()
-	r.loc = at
+	r.site(site).Last, r.site(site).Cost = r.lastSite(), round.work
 	switch iterate := r.call(HookLoop, r.frame(), r.number(float64(site))); {
 	case counting != nil:
 		*body = r.block(append(r.skip(site, counting), *body)...)

@@ -124,6 +124,8 @@ func namespaceName(index int) string { return Prefix + "import" + strconv.Itoa(i
 
 func (r *rewriter) readImport(imported importedName) expr {
 	switch {
+	case imported.index == helperIndex && imported.name == "__decorateClass":
+		return r.member(r.call(HookDecorators), imported.name)
 	case imported.index == helperIndex:
 		return r.member(r.call(HookHelpers), imported.name)
 	case imported.isNamespace:

@@ -19,6 +19,7 @@ type rewriter struct {
 	tree  *js_ast.AST
 
 	current *function
+	tally   tally
 	// furthest is the greatest offset that the walk has seen.
 	furthest int32
 	// owners maps each variable that is worth showing to the function that declares it.

@@ -51,6 +51,7 @@ func (r *rewriter) statement(node *stmt) {
 		r.blockScope(s)
 	case *js_ast.SIf:
 		r.condition(&s.Test)
+		defer r.branches(2)()
 		r.statement(&s.Yes)
 		r.statement(&s.NoOrNil)
 	case *js_ast.SWith:
@@ -134,6 +135,7 @@ func (r *rewriter) binding(binding js_ast.Binding) {
 func (r *rewriter) switchNode(s *js_ast.SSwitch) {
 	r.expression(&s.Test)
 	defer r.openScope()()
+	defer r.branches(max(1, len(s.Cases)))()
 	for _, clause := range s.Cases {
 		r.hideShadowed(clause.Body...)
 	}

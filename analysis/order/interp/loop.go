@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/cost"
 )
 
 // Summary describes a loop that was not followed lap by lap.
@@ -16,14 +17,8 @@ type Summary struct {
 	Ends bool
 }
 
-const (
-	// lapsOfBusyWait is how many laps in a row must look at the clock for a loop to count as waiting.
-	lapsOfBusyWait = 8
-
-	// What compiled code takes, in milliseconds.
-	fastestLap, usualLap = 0.15e-6, 1e-6
-	slowestInstruction   = 3e-6
-)
+// lapsOfBusyWait is how many laps in a row must look at the clock for a loop to count as waiting.
+const lapsOfBusyWait = 8
 
 // work counts what a real run would do, summarised loops included.
 type work struct{ instructions, laps float64 }
@@ -95,10 +90,10 @@ func (m *Machine) charge(summary *Summary, left float64, perLap work, counted bo
 		summary.Most = math.Inf(1)
 		return
 	}
-	summary.Most = left * perLap.instructions * slowestInstruction
+	summary.Most = left * perLap.instructions * cost.SlowestInstruction.Ms()
 	m.work.instructions += left * perLap.instructions
 	if counted {
-		summary.Least, summary.Usual, summary.Ends = left*perLap.laps*fastestLap, left*perLap.laps*usualLap, true
+		summary.Least, summary.Usual, summary.Ends = left*perLap.laps*cost.FastestIteration.Ms(), left*perLap.laps*cost.Iteration.Ms(), true
 		m.work.laps += left * perLap.laps
 	}
 }

@@ -1,11 +1,12 @@
 package interp
 
 import (
-	"fmt"
 	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
+
+	"github.com/runswhen/runswhen/internal/gopattern"
 )
 
 // pattern is a regular expression in the part of JavaScript's syntax that means the same to Go's
@@ -19,14 +20,6 @@ type pattern struct {
 	canBeEmpty bool
 }
 
-const (
-	spaces    = `\t-\r \x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}\x{feff}`
-	lineBreak = `\n\r\x{2028}\x{2029}`
-)
-
-// unicodeEscape matches what follows the backslash of \uXXXX or \u{X}.
-var unicodeEscape = lazyPattern(`^u(?:([0-9a-fA-F]{4})|\{([0-9a-fA-F]+)\})`)
-
 // nestedRepetition matches a repeated group that has a repetition or an alternative inside. A real
 // engine may take exponential time over one.
 var nestedRepetition = lazyPattern(`[+*|][^(]*\)[+*{]`)
@@ -36,7 +29,7 @@ func compilePattern(source, flags string) *pattern {
 	if strings.ContainsAny(flags, "vd") {
 		return nil
 	}
-	translated, ok := translatePattern(source, flags)
+	translated, ok := gopattern.Translate(source, flags)
 	if !ok {
 		return nil
 	}
@@ -89,58 +82,6 @@ func canBeEmpty(tree *syntax.Regexp) bool {
 		return slices.ContainsFunc(tree.Sub, canBeEmpty)
 	}
 	return true
-}
-
-func translatePattern(source, flags string) (string, bool) {
-	var out strings.Builder
-	inClass := false
-	for rest := source; rest != ""; {
-		text, length := rest[:1], 1
-		switch {
-		case text == `\`:
-			if text, length = translateEscape(rest[1:], inClass, strings.Contains(flags, "u")); length == 0 {
-				return "", false
-			}
-			length++
-		case inClass && text == "[":
-			text = `\[`
-		case inClass:
-			inClass = text != "]"
-		case strings.HasPrefix(rest, "[]"), strings.HasPrefix(rest, "[^]"):
-			return "", false
-		case text == "[":
-			inClass = true
-		case text == "." && strings.Contains(flags, "s"):
-			text = `(?s:.)`
-		case text == ".":
-			text = "[^" + lineBreak + "]"
-		}
-		out.WriteString(text)
-		rest = rest[length:]
-	}
-	return out.String(), true
-}
-
-// translateEscape translates what follows a backslash. The length is 0 where it cannot.
-func translateEscape(rest string, inClass, unicode bool) (text string, length int) {
-	if match := unicodeEscape().FindStringSubmatch(rest); match != nil && (unicode || match[1] != "") {
-		return fmt.Sprintf(`\x{%s%s}`, match[1], match[2]), len(match[0])
-	}
-	switch {
-	case rest == "":
-		return "", 0
-	case rest[0] == '0' && arrayIndex(rest[1:min(2, len(rest))]) < 0:
-		return `\x00`, 1
-	case rest[0] == 's' && inClass:
-		return spaces, 1
-	case rest[0] == 's':
-		return "[" + spaces + "]", 1
-	case rest[0] == 'S' && !inClass:
-		return "[^" + spaces + "]", 1
-	case strings.IndexByte(`dDwWnrtfvx^$\.*+?()[]{}|/-'"`, rest[0]) >= 0, !inClass && (rest[0] == 'b' || rest[0] == 'B'):
-		return `\` + rest[:1], 1
-	}
-	return "", 0
 }
 
 // agreesOn reports whether the two engines read a text alike under some flags.

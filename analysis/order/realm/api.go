@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/runswhen/runswhen/analysis/order/interp"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/cost"
 	"github.com/runswhen/runswhen/internal/eventloop"
 )
 
@@ -105,17 +105,12 @@ func (r *realm) callAPI(api *catalog.API, call interp.Call) value {
 		r.handOver(api.Name, api, call.Args)
 	}
 	if api.Blocks {
-		usual := float64(api.Cost) / float64(time.Millisecond)
-		cost := eventloop.Range{Usual: usual, Max: eventloop.SlowCall}
-		if usual > 1 {
-			// How long such work takes depends on its arguments.
-			cost.Max = eventloop.Forever
-		}
+		taken := cost.UnsizedCall(cost.Nanos(api.Cost).Ms())
 		if timeout, ok := call.Arg(3).(float64); ok && api.Has(catalog.Sleeps) && call.Arg(2) == 0.0 && timeout >= 0 {
 			r.Assume("Nothing wakes Atomics.wait before its timeout.")
-			cost = eventloop.Range{Min: timeout, Usual: timeout, Max: timeout + 1}
+			taken = cost.Sleep(timeout)
 		}
-		r.block(r.here(), "call", cost)
+		r.block(r.here(), "call", taken)
 	}
 	if (api.Blocks && !api.Has(catalog.Sleeps) && canFail(api, call) || !api.Blocks && !api.Promise && r.m.InTry()) && r.failsAt(r.here()) {
 		r.m.Throw(r.failureOf(api, call))

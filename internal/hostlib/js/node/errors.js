@@ -104,7 +104,7 @@ function abortError(cause) {
 
 // The one error for an API that the real host has and a trace lacks.
 function unsupported(name) {
-  return codedError(Error, 'ERR_RUNSWHEN_UNSUPPORTED', `${name} is not available in a runswhen trace`);
+  return codedError(Error, 'ERR_RUNSWHEN_UNSUPPORTED', binding.lacks(name));
 }
 
 module.exports = {

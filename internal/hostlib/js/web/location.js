@@ -51,7 +51,6 @@ function announceMove(oldURL) {
 
 function leavePage(cause) {
   const message = `${unsupported(`${cause}, which loads another page,`).message}. The trace stays on this page.`;
-  binding.note(message);
   binding.write(2, `${message}\n`);
 }
 

@@ -13,6 +13,7 @@ class Cloner {
   constructor(place) {
     this.place = place;
     this.copies = new Map();
+    this.count = 0;
   }
 
   refusal(reason, nodeReason) {
@@ -25,6 +26,7 @@ class Cloner {
   }
 
   clone(value) {
+    this.count++;
     if (typeof value === 'function' || typeof value === 'symbol') {
       throw this.refusal(`${value.toString()} could not be cloned.`);
     }
@@ -123,6 +125,7 @@ function cloneMessage(place, value, transferOrOptions) {
     }
   });
   const data = cloner.clone(value);
+  binding.chargeClone(cloner.count);
   for (const item of transfer) {
     if (item instanceof ArrayBuffer) binding.detachArrayBuffer(item);
   }
