@@ -127,40 +127,33 @@ func (q *query) overriders(call *Call) (found []*ir.Func) {
 	if call.Func == nil || !receiver.Valid() || receiver.Op() == ir.New || call.Node.A().A().Op() == ir.Super || call.Node.A().Has(ir.Private) {
 		return nil
 	}
-	for _, method := range q.methodsNamed(call.Func.File, key) {
-		owner := thisHolder(method).value()
-		for i := 0; i < maxAncestors && method != call.Func && owner.Node.Valid(); i++ {
-			owner = q.base(owner)
-			if inherited, _ := q.member(owner, key, nil); inherited.Func() == call.Func {
+	if thisHolder(call.Func).kind != Instance {
+		return nil
+	}
+	for file := range q.filesWithHeirs(call.Func, key) {
+		for _, write := range q.writesOfKey(file, key) {
+			if method := write.B().Func(); method != nil && method != call.Func && q.inherits(thisHolder(method).value(), key, call.Func) {
 				found = append(found, method)
-				break
 			}
 		}
 	}
 	return found
 }
 
-func (q *query) methodsNamed(file *ir.File, key string) (methods []*ir.Func) {
-	if same := q.facts(file).writes().paths[key]; same != nil {
-		for property := same.list; property != nil; property = property.next {
-			if method := property.last().B().Func(); method != nil {
-				methods = append(methods, method)
-			}
-		}
-	}
-	return methods
-}
-
-// setsFalse reports whether a file has an option of this name set to false: `$.ajaxSetup({ async: false })`.
-func (q *query) setsFalse(file *ir.File, option string) bool {
-	if same := q.facts(file).writes().paths[option]; same != nil {
-		for property := same.list; property != nil; property = property.next {
-			if property.last().B().Op() != ir.True {
-				return true
-			}
+// inherits reports whether one of an instance's ancestors has method under key.
+func (q *query) inherits(instance Value, key string, method *ir.Func) bool {
+	for i := 0; i < maxAncestors && instance.Node.Valid(); i++ {
+		instance = q.base(instance)
+		if inherited, _ := q.member(instance, key, nil); inherited.Func() == method {
+			return true
 		}
 	}
 	return false
+}
+
+// setsFalse reports whether a file may set an option of this name to false: `$.ajaxSetup({ async: false })`.
+func (q *query) setsFalse(file *ir.File, option string) bool {
+	return slices.ContainsFunc(q.writesOfKey(file, option), func(write ir.Node) bool { return write.B().Op() != ir.True })
 }
 
 // MayBeAnother reports whether a call may run something else than its callee: a subclass's method, a stub or a patch.

@@ -134,7 +134,12 @@ func (q *query) argumentRuns(call *Call, index int) []Run {
 		return []Run{run}
 	}
 	var runs []Run
-	for _, callee := range append(q.overriders(call), call.Func) {
+	callees := []*ir.Func{call.Func}
+	// Looking for subclasses reads other files, which is of no use where the answer is unknown anyway.
+	if own := q.paramRuns(call.Func, index); len(own) != 1 || own[0].When != catalog.Unknown {
+		callees = append(callees, q.overriders(call)...)
+	}
+	for _, callee := range callees {
 		for _, inner := range q.paramRuns(callee, index) {
 			inner.Site, inner.Direct = call.Node, false
 			if !slices.Contains(runs, inner) {
