@@ -228,6 +228,11 @@ func (q *query) fitsByName(api *catalog.API, call ir.Node) bool {
 // takesRoute tells a server's `app.get('/', …)` and `app.use((req, res) => …)` from Vue's `app.use(plugin)`.
 func (q *query) takesRoute(call ir.Node) bool {
 	for index, arg := range call.Args() {
+		for _, option := range arg.Args() {
+			if arg.Op() == ir.Object && catalog.IsRouteOption(option.Name()) {
+				return true
+			}
+		}
 		value := q.value(arg)
 		if _, isText := value.Text(); index == 0 && len(call.List()) > 1 && (isText || value.Func() == nil) {
 			return true

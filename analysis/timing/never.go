@@ -35,7 +35,10 @@ func (l labeller) whyNever(run flow.Run, nesting int) string {
 
 // inExitListener labels a microtask that only an 'exit' listener queues, or gives nil.
 func (l labeller) inExitListener(run flow.Run) *Label {
-	if outer := l.Since(nil, run.Site); run.When != catalog.Microtask || len(outer) == 0 || !all(outer, l.isAtExit) {
+	if run.When != catalog.Microtask {
+		return nil
+	}
+	if outer := l.Since(nil, run.Site); len(outer) == 0 || !all(outer, l.isAtExit) {
 		return nil
 	}
 	return &Label{
