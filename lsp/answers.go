@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/runswhen/runswhen/analysis/order"
+	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/project/program"
 	"github.com/runswhen/runswhen/report"
 	"github.com/runswhen/runswhen/trace"
@@ -84,7 +85,7 @@ func unseen(t *trace.Trace, subject report.Subject) string {
 	case len(waiting) > 0:
 		return "The trace ended with listeners still waiting: " + strings.Join(waiting[:min(len(waiting), mostListeners)], "; ")
 	case len(t.Output) == 0 && len(t.Errors) == 0 && len(t.Notes) == 0:
-		return "The program ended at " + report.Millis(t.EndMs) + ", and printed nothing."
+		return "The program ended at " + words.Millis(t.EndMs) + ", and printed nothing."
 	default:
 		return ""
 	}

@@ -5,7 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/runswhen/runswhen/report"
+	"github.com/runswhen/runswhen/internal/words"
 )
 
 // markup writes Markdown, or plain text for a client that shows nothing else.
@@ -21,7 +21,7 @@ var markdownEscapes = strings.NewReplacer(
 
 // literal keeps text from being read as markup, and on one line.
 func (m markup) literal(text string) string {
-	text = report.Printable(text)
+	text = words.Printable(text)
 	if !m.isMarkdown {
 		return text
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/trace"
 )
 
@@ -50,7 +51,7 @@ func Exploration(w io.Writer, exploration *trace.Exploration, subject Subject, s
 
 // ExplorationSummary says how many outcomes there are, and whether there may be more.
 func ExplorationSummary(exploration *trace.Exploration) string {
-	found := Count(len(exploration.Outcomes), "outcome") + " in " + Count(exploration.Runs, "run")
+	found := words.Count(len(exploration.Outcomes), "outcome") + " in " + words.Count(exploration.Runs, "run")
 	if exploration.Exhaustive {
 		return found + ". Every order that could differ was tried."
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/project/lint"
 )
 
@@ -15,7 +16,7 @@ var (
 )
 
 // githubMessage also spells out escape characters, since the log of a workflow obeys them.
-func githubMessage(text string) string { return Printable(githubEscapes.Replace(text)) }
+func githubMessage(text string) string { return words.Printable(githubEscapes.Replace(text)) }
 
 func githubProperty(text string) string { return githubSeparators.Replace(githubMessage(text)) }
 

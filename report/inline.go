@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/trace"
 )
 
@@ -37,13 +38,13 @@ func InlineResults(t *trace.Trace, file string) []InlineResult {
 		l := lines[at.Line]
 		if l.count++; l.count <= mostInDetail {
 			oneLine := strings.Join(strings.Fields(Shorten(text, longestDetail)), " ")
-			l.labels = append(l.labels, joined(lead+Printable(Shorten(oneLine, longestLabel)), trail))
+			l.labels = append(l.labels, joined(lead+words.Printable(Shorten(oneLine, longestLabel)), trail))
 			l.details = append(l.details, joined(lead+Shorten(text, longestDetail), trail))
 		}
 	}
 
 	for _, failure := range t.Errors {
-		add(failure.Position, "✗ ", failure.Message, Millis(failure.AtMs))
+		add(failure.Position, "✗ ", failure.Message, words.Millis(failure.AtMs))
 	}
 	if t.Limit != nil {
 		add(t.Limit.Position, "✗ ", fmt.Sprintf("stopped here by the %s limit", t.Limit.Kind), "")
@@ -51,7 +52,7 @@ func InlineResults(t *trace.Trace, file string) []InlineResult {
 	for index, output := range t.Output {
 		// The report of an uncaught error is on its line already.
 		if output.Stream == trace.Stdout || !slices.ContainsFunc(t.Errors, func(e trace.Error) bool { return e.Position == output.Position }) {
-			add(output.Position, fmt.Sprintf("#%d ", index+1), output.Text, Millis(output.AtMs))
+			add(output.Position, fmt.Sprintf("#%d ", index+1), output.Text, words.Millis(output.AtMs))
 		}
 	}
 	for _, note := range t.Notes {
@@ -60,11 +61,11 @@ func InlineResults(t *trace.Trace, file string) []InlineResult {
 		}
 	}
 	for _, block := range t.Blocks {
-		add(t.Site(block.Site).Position, "■ ", "blocked for "+duration(block.EndMs-block.StartMs), "")
+		add(t.Site(block.Site).Position, "■ ", "blocked for "+words.Duration(block.EndMs-block.StartMs), "")
 	}
 	for _, job := range t.Jobs {
 		if job.HeldBy != 0 && job.WaitedMs >= noticeableMs {
-			add(t.Site(job.Site).Position, "! ", "ran "+duration(job.WaitedMs)+" late", "held by "+p.blocker(t, job.HeldBy))
+			add(t.Site(job.Site).Position, "! ", "ran "+words.Duration(job.WaitedMs)+" late", "held by "+p.blocker(t, job.HeldBy))
 		}
 	}
 	for _, listener := range t.Listeners {

@@ -13,6 +13,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/project/lint"
 )
 
@@ -64,7 +65,7 @@ func clip(excerpt lint.Excerpt) (before, marked, after string) {
 	if marked != excerpt.Marked {
 		after = ""
 	}
-	show := func(text string) string { return Printable(strings.ReplaceAll(text, "\t", "  ")) }
+	show := func(text string) string { return words.Printable(strings.ReplaceAll(text, "\t", "  ")) }
 	return show(before), show(marked), show(after)
 }
 
@@ -83,17 +84,17 @@ func (p *printer) lintSummary(result *lint.Result, showHints bool) {
 	var counts []string
 	for _, severity := range []rules.Severity{rules.Error, rules.Warning, rules.Hint} {
 		if n := result.Count(severity); n > 0 {
-			counts = append(counts, p.paint(Count(n, string(severity)), bold, severityColors[severity]))
+			counts = append(counts, p.paint(words.Count(n, string(severity)), bold, severityColors[severity]))
 		}
 	}
 	if len(counts) == 0 {
 		counts = []string{p.paint("No findings", green)}
 	}
-	p.line("%s in %s.", strings.Join(counts, ", "), Count(result.Files, "file"))
+	p.line("%s in %s.", strings.Join(counts, ", "), words.Count(result.Files, "file"))
 
 	note := func(n int, format, noun string) {
 		if n > 0 {
-			p.line(format, Count(n, noun))
+			p.line(format, words.Count(n, noun))
 		}
 	}
 	note(len(result.Unparsed), "%s could not be checked.", "file")

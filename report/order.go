@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/runswhen/runswhen/analysis/order"
+	"github.com/runswhen/runswhen/internal/words"
 )
 
 // Order writes a prediction as a numbered list, grouped by task, and then what is not certain and why.
@@ -47,7 +48,7 @@ func (p programPrinter) predictedTask(task *order.Task) {
 		origin = p.placed("queued", task.QueuedAt.Position)
 	}
 	if ms := math.Round(task.AtMs); ms > noticeableMs {
-		earliest = "from about " + Millis(ms)
+		earliest = "from about " + words.Millis(ms)
 	}
 	p.line("%s %s", p.paint(fmt.Sprintf("%-9s", task.Phase), bold, phaseColor(task.Phase)), p.paint(joined(task.Title, origin, earliest)))
 	for _, step := range task.Steps {

@@ -107,7 +107,7 @@ func (p *perfetto) step(step trace.Step) {
 
 func (p *perfetto) run(id int32) {
 	job := p.trace.Job(trace.JobID(id))
-	p.begin(job.Phase+": "+job.Label, "job", map[string]any{"waitedMs": job.WaitedMs})
+	p.begin(job.Phase.String()+": "+job.Label, "job", map[string]any{"waitedMs": job.WaitedMs})
 	if p.hasArrow[id] {
 		p.add(perfettoEvent{Type: flowFinish, Name: "schedules", Category: "schedule", ID: id, Binding: "e"})
 	}

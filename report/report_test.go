@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/project/lint"
 	"github.com/runswhen/runswhen/trace"
@@ -88,7 +89,7 @@ func TestTerminalStyle(t *testing.T) {
 var cutShort = &trace.Trace{
 	EndMs: 5,
 	Sites: []trace.Site{{Position: syntax.Position{File: "a.js", Line: 1}, Name: "setTimeout"}},
-	Jobs:  []trace.Job{{Phase: "sync", Label: "script", State: trace.JobRan}, {Phase: "timer", Label: "setTimeout", State: trace.JobRan}},
+	Jobs:  []trace.Job{{Phase: eventloop.Script, Label: "script", State: trace.JobRan}, {Phase: eventloop.Timer, Label: "setTimeout", State: trace.JobRan}},
 	Steps: []trace.Step{
 		{Kind: trace.StepRun, Ref: 1}, {Kind: trace.StepCall, Site: 1}, {Kind: trace.StepRegister, Ref: 2}, {Kind: trace.StepPop},
 		{Kind: trace.StepDone, Ref: 1}, {Kind: trace.StepQueue, Ref: 2, AtMs: 5}, {Kind: trace.StepRun, Ref: 2, AtMs: 5},

@@ -1,14 +1,14 @@
 package report
 
 import (
-	"math"
-	"strconv"
 	"strings"
 
 	"github.com/fatih/color"
 	"github.com/rivo/uniseg"
 
+	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/trace"
 )
 
@@ -29,28 +29,10 @@ func (p programPrinter) heading(title string) {
 	p.line("%s %s\n", p.paint(title, bold), p.paint(host, faint))
 }
 
-// where gives "line 4", or "other.js:4".
-func (p programPrinter) where(position syntax.Position) string {
-	switch {
-	case position.Line == 0:
-		return ""
-	case position.File == p.File:
-		return "line " + strconv.Itoa(position.Line)
-	default:
-		return position.File + ":" + strconv.Itoa(position.Line)
-	}
-}
+func (p programPrinter) where(position syntax.Position) string { return words.Where(position, p.File) }
 
-// placed gives "the loop on line 4", "the loop at other.js:4", or only "the loop" where the place is not known.
 func (p programPrinter) placed(thing string, position syntax.Position) string {
-	switch {
-	case position.Line == 0:
-		return thing
-	case position.File == p.File:
-		return thing + " on " + p.where(position)
-	default:
-		return thing + " at " + p.where(position)
-	}
+	return words.Placed(thing, position, p.File)
 }
 
 // printed writes what a program printed after lead, with a remark beside its first line.
@@ -58,7 +40,7 @@ func (p programPrinter) printed(lead, text, remark string, attributes ...color.A
 	const remarkColumn = 36
 	first, rest, hasMore := strings.Cut(text, "\n")
 	if remark != "" {
-		gap := max(2, remarkColumn-uniseg.StringWidth(Printable(first)))
+		gap := max(2, remarkColumn-uniseg.StringWidth(words.Printable(first)))
 		remark = strings.Repeat(" ", gap) + p.paint(remark, faint)
 	}
 	p.line("%s%s%s", lead, p.paint(first, attributes...), remark)
@@ -80,11 +62,12 @@ func (p programPrinter) section(title string, items []string) {
 	}
 }
 
+// phaseColor takes a name, since a prediction may have several phases in one, or none.
 func phaseColor(phase string) color.Attribute {
 	switch phase {
-	case "sync":
+	case eventloop.Script.String():
 		return green
-	case "microtask", "nextTick":
+	case eventloop.Microtask.String(), eventloop.Tick.String():
 		return magenta
 	case "unknown":
 		return yellow
@@ -94,23 +77,10 @@ func phaseColor(phase string) color.Attribute {
 }
 
 func streamColors(stream string) []color.Attribute {
-	if stream == "stderr" {
+	if stream == trace.Stderr {
 		return []color.Attribute{red}
 	}
 	return []color.Attribute{bold}
-}
-
-// Millis gives a moment of virtual time, to a tenth of a millisecond.
-func Millis(ms float64) string {
-	return strconv.FormatFloat(math.Round(ms*10)/10, 'f', -1, 64) + " ms"
-}
-
-// duration gives a length of virtual time, in seconds from one second up.
-func duration(ms float64) string {
-	if math.Round(ms) < 1000 {
-		return Millis(ms)
-	}
-	return strconv.FormatFloat(math.Round(ms/10)/100, 'f', -1, 64) + " s"
 }
 
 // joined puts a dot between the parts that are not empty.

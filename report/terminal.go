@@ -6,12 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/fatih/color"
 	"github.com/rivo/uniseg"
+
+	"github.com/runswhen/runswhen/internal/words"
 )
 
 // Style says how text reports look.
@@ -49,7 +49,7 @@ func (p *printer) line(format string, args ...any) {
 
 // paint makes text safe for a terminal, and colours it.
 func (p *printer) paint(text string, attributes ...color.Attribute) string {
-	text = Printable(text)
+	text = words.Printable(text)
 	if !p.Color || len(attributes) == 0 || text == "" {
 		return text
 	}
@@ -88,34 +88,6 @@ func wrap(text string, width int) []string {
 		}
 	}
 	return append(lines, line)
-}
-
-// Printable spells out the characters with which text could steer a terminal or reorder a line.
-func Printable(text string) string {
-	if !strings.ContainsFunc(text, isSteering) {
-		return text
-	}
-	var safe strings.Builder
-	for _, r := range text {
-		if isSteering(r) {
-			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	return safe.String()
-}
-
-func isSteering(r rune) bool {
-	return r != '\t' && unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
-}
-
-// Count gives "1 file" or "2 files".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }
 
 // JSON writes a value as one line of JSON.

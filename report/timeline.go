@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/runswhen/runswhen/internal/eventloop"
+	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/trace"
 )
 
@@ -65,7 +67,7 @@ func (p *timeline) step(step trace.Step) {
 		p.showJob()
 		block := p.trace.Block(trace.BlockID(step.Ref))
 		p.paragraph(p.indent()+"■ ", fmt.Sprintf("%s blocks for %s, until %s",
-			p.blocker(p.trace, trace.BlockID(step.Ref)), duration(block.EndMs-block.StartMs), Millis(block.EndMs)), yellow)
+			p.blocker(p.trace, trace.BlockID(step.Ref)), words.Duration(block.EndMs-block.StartMs), words.Millis(block.EndMs)), yellow)
 	case trace.StepNote:
 		if note := p.trace.Notes[step.Ref-1]; note.Answer {
 			p.showJob()
@@ -107,7 +109,7 @@ func (p *timeline) startJob(id trace.JobID) {
 	if job.HeldBy != 0 && job.WaitedMs >= noticeableMs {
 		p.showJob()
 		p.paragraph(p.indent()+"! ", fmt.Sprintf("%s late: it was ready at %s, and waited in the queue while %s held the stack",
-			duration(job.WaitedMs), Millis(job.ReadyMs), p.blocker(p.trace, job.HeldBy)), yellow)
+			words.Duration(job.WaitedMs), words.Millis(job.ReadyMs), p.blocker(p.trace, job.HeldBy)), yellow)
 	}
 	p.showRaces()
 }
@@ -160,7 +162,7 @@ func (p *timeline) isHousekeeping(job *trace.Job) bool {
 
 func (p *timeline) foldQuietJobs() {
 	if p.folded > 0 {
-		p.line("%s%s", margin, p.paint("… "+Count(p.folded, "more job")+" without output", faint))
+		p.line("%s%s", margin, p.paint("… "+words.Count(p.folded, "more job")+" without output", faint))
 	}
 	p.folded = 0
 }
@@ -173,11 +175,11 @@ func (p *timeline) jobHeading() {
 	if job.Site != 0 {
 		origin = "queued by " + origin
 	}
-	if name == job.Label || job.Phase == "sync" {
+	if name == job.Label || job.Phase == eventloop.Script {
 		name = ""
 	}
-	p.line("%s  %s %s", p.paint(fmt.Sprintf("%9s", Millis(job.StartMs)), faint),
-		p.paint(fmt.Sprintf("%-9s", job.Phase), bold, phaseColor(job.Phase)), p.paint(joined(name, origin)))
+	p.line("%s  %s %s", p.paint(fmt.Sprintf("%9s", words.Millis(job.StartMs)), faint),
+		p.paint(fmt.Sprintf("%-9s", job.Phase), bold, phaseColor(job.Phase.String())), p.paint(joined(name, origin)))
 }
 
 // blocker names the loop or the call that held the stack.
@@ -230,10 +232,10 @@ func (p *timeline) unrecorded() {
 	p.stack = nil
 	if omitted := p.trace.Omitted; omitted != nil {
 		p.paragraph(margin+"… ", fmt.Sprintf("from %s on only the output is kept; %s and %s are left out",
-			Millis(omitted.FromMs), Count(omitted.Jobs, "job"), Count(omitted.Steps, "step")), faint)
+			words.Millis(omitted.FromMs), words.Count(omitted.Jobs, "job"), words.Count(omitted.Steps, "step")), faint)
 	}
 	for _, output := range p.trace.Output[p.outputs:] {
-		p.output(output, joined(output.Phase, Millis(output.AtMs)))
+		p.output(output, joined(output.Phase.String(), words.Millis(output.AtMs)))
 	}
 }
 
@@ -246,11 +248,11 @@ func (p *timeline) ending() {
 			p.paragraph("", line, bold, red)
 		}
 	case trace.EndError:
-		p.line("An uncaught error ended the program at %s, with status %d.", Millis(t.EndMs), t.ExitCode)
+		p.line("An uncaught error ended the program at %s, with status %d.", words.Millis(t.EndMs), t.ExitCode)
 	case trace.EndExit:
-		p.line("The program exited at %s, with status %d.", Millis(t.EndMs), t.ExitCode)
+		p.line("The program exited at %s, with status %d.", words.Millis(t.EndMs), t.ExitCode)
 	default:
-		p.line("Nothing is left to run at %s. The status is %d.", Millis(t.EndMs), t.ExitCode)
+		p.line("Nothing is left to run at %s. The status is %d.", words.Millis(t.EndMs), t.ExitCode)
 	}
 	if len(t.Races) > 0 {
 		p.line("This is one of several legal orders. To see the others, add --explore.")

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dop251/goja"
+
 	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/trace"
 	"github.com/runswhen/runswhen/trace/build"
@@ -56,7 +58,7 @@ type child struct {
 	mutex   sync.Mutex
 	encoder *gob.Encoder
 	// recorder is that of the run in progress, and output what it has printed since the last message.
-	recorder *build.Recorder
+	recorder *recorder
 	output   []trace.Output
 	// writes counts the output of all runs.
 	writes int
@@ -168,7 +170,7 @@ func (c *child) stop(cause *limitCause) {
 	c.mutex.Lock()
 	recorder := c.recorder
 	if recorder == nil {
-		recorder = build.New(build.Options{})
+		recorder = build.New(build.Options[goja.Value]{})
 	}
 	c.sendLocked(message{Trace: cause.seal(recorder), Last: true})
 }

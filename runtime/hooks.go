@@ -11,7 +11,6 @@ import (
 
 	"github.com/runswhen/runswhen/runtime/compile"
 	"github.com/runswhen/runswhen/trace"
-	"github.com/runswhen/runswhen/trace/build"
 )
 
 // hooks are the functions that compiled code calls; package compile documents them.
@@ -19,11 +18,11 @@ func hooks() map[string]native {
 	return map[string]native{
 		compile.HookEnter:          (*realm).enter,
 		compile.HookLeave:          (*realm).leave,
-		compile.HookAt:             passing((*build.Recorder).At),
-		compile.HookResume:         passing((*build.Recorder).At),
-		compile.HookCall:           passing((*build.Recorder).Call),
+		compile.HookAt:             passing((*recorder).At),
+		compile.HookResume:         passing((*recorder).At),
+		compile.HookCall:           passing((*recorder).Call),
 		compile.HookMayCall:        (*realm).mayCall,
-		compile.HookSuspend:        passing((*build.Recorder).Suspend),
+		compile.HookSuspend:        passing((*recorder).Suspend),
 		compile.HookLine:           (*realm).line,
 		compile.HookLoopStart:      (*realm).startLoop,
 		compile.HookLoop:           (*realm).iterate,
@@ -77,7 +76,7 @@ func integer(call goja.FunctionCall, index int) int32 {
 }
 
 // passing makes a hook of (frame, site, value, ...variables) that gives value back.
-func passing(note func(r *build.Recorder, frame, site int32, variables []goja.Value)) native {
+func passing(note func(r *recorder, frame, site int32, variables []goja.Value)) native {
 	return func(r *realm, call goja.FunctionCall) goja.Value {
 		note(r.recorder, integer(call, 0), integer(call, 1), call.Arguments[3:])
 		return call.Arguments[2]

@@ -66,7 +66,7 @@ func crashCause(stderr string, exit error) *limitCause {
 	return &limitCause{trace.LimitCrash, fmt.Sprintf("because the tracing process died (%v)", exit)}
 }
 
-func (c *limitCause) seal(recorder *build.Recorder) *trace.Trace {
+func (c *limitCause) seal(recorder *recorder) *trace.Trace {
 	where := recorder.Whereabouts(math.MaxInt)
 	sealed := recorder.Seal()
 	c.endTrace(sealed, where)

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/trace"
 	"github.com/runswhen/runswhen/trace/build"
@@ -59,7 +60,7 @@ func TestLongRunKeepsItsOutput(t *testing.T) {
 	if len(result.Steps) != build.MaxSteps || result.Omitted == nil || result.Omitted.Jobs+len(result.Jobs) < 50_000 {
 		t.Errorf("%d steps and %d jobs, leaving out %+v", len(result.Steps), len(result.Jobs), result.Omitted)
 	}
-	if last := result.Output[4]; last.Phase != "microtask" || last.Line != 1 || last.Step != 0 {
+	if last := result.Output[4]; last.Phase != eventloop.Microtask || last.Line != 1 || last.Step != 0 {
 		t.Errorf("the last output is %+v", last)
 	}
 }

@@ -17,7 +17,7 @@ func init() {
 }
 
 func (o observer) Blocked(label string, ms float64) {
-	o.Recorder.Blocked(label, ms)
+	o.recorder.Blocked(label, ms)
 	if o.realm.activity.startMs >= 0 {
 		o.realm.activity.activeMs += ms
 	}

@@ -90,8 +90,14 @@ func newProgram(request Request) *program {
 	}
 }
 
-// Site implements build.Sites.
+// Site gives what the compiler knows of a site.
 func (p *program) Site(id int32) *compile.Site { return p.sites[id].Site }
+
+// Name implements build.Sites.
+func (p *program) Name(id int32) string { return p.sites[id].Name }
+
+// LastIn implements build.Sites.
+func (p *program) LastIn(loop int32) int32 { return p.sites[loop].Last }
 
 // Position implements build.Sites.
 func (p *program) Position(id int32) syntax.Position {

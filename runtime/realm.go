@@ -20,7 +20,10 @@ import (
 	"github.com/runswhen/runswhen/trace/build"
 )
 
-type promise = eventloop.Promise[goja.Value]
+type (
+	promise  = eventloop.Promise[goja.Value]
+	recorder = build.Recorder[goja.Value]
+)
 
 // realm is one run of a program: goja, the library and the event loop.
 type realm struct {
@@ -29,7 +32,7 @@ type realm struct {
 	program  *program
 	library  *hostlib.Realm[goja.Value]
 	loop     *eventloop.Loop[goja.Value]
-	recorder *build.Recorder
+	recorder *recorder
 	print    func(trace.Output)
 
 	originals
@@ -65,9 +68,9 @@ func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
 		activity: activity{startMs: -1},
 		chooser:  options.chooser,
 	}
-	recording := build.Options{Sites: p, Now: func() float64 { return r.loop.Now() }, OutputOnly: options.outputOnly}
+	recording := build.Options[goja.Value]{Sites: p, Now: func() float64 { return r.loop.Now() }, OutputOnly: options.outputOnly}
 	if !options.outputOnly {
-		recording.Previewer = build.NewPreviewer(r.vm, r.PromiseOf)
+		recording.Previewer = newPreviewer(r.vm, p, r.PromiseOf)
 	}
 	r.recorder = build.New(recording)
 	var watching eventloop.Observer = observer{r.recorder, r}
@@ -111,12 +114,12 @@ func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
 
 // observer is the recorder, and also stops an endless interval.
 type observer struct {
-	*build.Recorder
+	*recorder
 	realm *realm
 }
 
 func (o observer) Started(job *eventloop.Job) {
-	o.Recorder.Started(job)
+	o.recorder.Started(job)
 	if job.Round >= endlessRounds && o.realm.loop.Now() > endlessMs {
 		o.realm.halt(errRepeat)
 	}

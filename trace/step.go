@@ -1,5 +1,7 @@
 package trace
 
+import "github.com/runswhen/runswhen/internal/eventloop"
+
 // StepID refers to an entry of Trace.Steps.
 type StepID int32
 
@@ -53,6 +55,9 @@ const (
 	QueueTask      Queue = "task"
 )
 
+// Phase is the part of the event loop in which a job runs. JSON has its name, such as "timer".
+type Phase = eventloop.Kind
+
 // JobState is how far a job had come when the trace ended.
 type JobState string
 
@@ -68,8 +73,7 @@ const (
 // Each run of an interval is a job of its own, whose parent is the run before.
 type Job struct {
 	Queue Queue `json:"queue"`
-	// Phase is the phase in which it runs, as in Output.Phase.
-	Phase string `json:"phase"`
+	Phase Phase `json:"phase"`
 	// Label says what made it: "script", "setTimeout", "await", "click #ring".
 	Label string `json:"label"`
 	// Name is the name of the callback, where it has one.

@@ -82,7 +82,7 @@ type Output struct {
 	Text string `json:"text"`
 	// Partial says that the write did not end with a newline.
 	Partial bool    `json:"partial,omitempty"`
-	Phase   string  `json:"phase"`
+	Phase   Phase   `json:"phase"`
 	AtMs    float64 `json:"atMs"`
 	// Job and Step are 0 in the part of a long run whose steps were left out.
 	Job  JobID  `json:"job,omitempty"`

@@ -1,10 +1,10 @@
 package rules
 
 import (
-	"strconv"
 	"time"
 
 	"github.com/runswhen/runswhen/analysis/flow/loops"
+	"github.com/runswhen/runswhen/internal/words"
 )
 
 func init() {
@@ -31,7 +31,7 @@ func checkBusyWait(p *pass, loop *loops.Loop) {
 // longestSpin words the loop's time where it is a constant, in the loop itself or in the calls of its function.
 func (p *pass) longestSpin(loop *loops.Loop) (string, bool) {
 	if duration, ok := p.SpinTime(loop, nil); ok {
-		return wordDuration(duration), true
+		return words.Duration(duration.Seconds() * 1000), true
 	}
 	var longest time.Duration
 	prefix := ""
@@ -45,12 +45,5 @@ func (p *pass) longestSpin(loop *loops.Loop) (string, bool) {
 		}
 		longest = max(longest, duration)
 	}
-	return prefix + wordDuration(longest), longest > 0
-}
-
-func wordDuration(duration time.Duration) string {
-	if duration >= time.Second {
-		return strconv.FormatFloat(duration.Seconds(), 'f', -1, 64) + " s"
-	}
-	return strconv.FormatFloat(float64(duration)/float64(time.Millisecond), 'f', -1, 64) + " ms"
+	return prefix + words.Duration(longest.Seconds()*1000), longest > 0
 }

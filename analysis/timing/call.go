@@ -7,6 +7,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/words"
 )
 
 // call labels a call that prints, blocks, yields or schedules.
@@ -246,7 +247,7 @@ func (l labeller) route(chain []*flow.Call) string {
 		through = append(through[:maxWays], fmt.Sprintf("%d more", len(through)-maxWays))
 	}
 	if len(through) > 0 {
-		text += ", which it reaches through " + joinWords(through, "and")
+		text += ", which it reaches through " + words.List(through, "and")
 	}
 	return text
 }

@@ -3,11 +3,11 @@ package timing
 import (
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/words"
 )
 
 // maxQuote is how many characters of the user's code a label repeats.
@@ -37,16 +37,16 @@ func (l labeller) onLines(nodes []ir.Node) string {
 	room := maxWays
 	for _, file := range files {
 		slices.Sort(lines[file])
-		var numbers []string
+		var numbers []int
 		for _, line := range slices.Compact(lines[file]) {
 			if room--; room >= 0 {
-				numbers = append(numbers, strconv.Itoa(line))
+				numbers = append(numbers, line)
 			}
 		}
 		if len(numbers) == 0 {
 			continue
 		}
-		places = append(places, "on line "+joinWords(numbers, "or")+l.ofFile(file))
+		places = append(places, "on "+words.Lines(l.otherName(file), numbers...))
 	}
 	if room < 0 {
 		places = append(places, "elsewhere")
@@ -55,14 +55,15 @@ func (l labeller) onLines(nodes []ir.Node) string {
 }
 
 func (l labeller) onLineAt(file *ir.File, offset int32) string {
-	return "on line " + strconv.Itoa(file.Line(offset)) + l.ofFile(file)
+	return "on " + words.Lines(l.otherName(file), file.Line(offset))
 }
 
-func (l labeller) ofFile(file *ir.File) string {
+// otherName is the name of a file other than the one that is labelled.
+func (l labeller) otherName(file *ir.File) string {
 	if file == l.file {
 		return ""
 	}
-	return " of " + path.Base(file.Path)
+	return path.Base(file.Path)
 }
 
 // lineOf puts a method call on the line of its name, however long the chain before it.
@@ -71,14 +72,6 @@ func lineOf(n ir.Node) int {
 		return n.Fn.File.Line(n.A().Span().End - 1)
 	}
 	return n.Line()
-}
-
-func joinWords(words []string, conjunction string) string {
-	last := len(words) - 1
-	if last == 0 {
-		return words[0]
-	}
-	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 }
 
 // nameFor quotes a plain name such as `this.jobs`, and gives otherwise for any other expression.

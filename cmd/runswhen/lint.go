@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/project/lint"
 	"github.com/runswhen/runswhen/project/workspace"
 	"github.com/runswhen/runswhen/report"
@@ -100,7 +101,7 @@ func (f *lintFlags) run(command *cobra.Command, args []string) error {
 		if err := baseline.Update(result, snapshot.Dir, paths); err != nil {
 			return err
 		}
-		command.PrintErrf("Wrote %s.\n", report.Printable(workspace.Relative(snapshot.Dir, baseline.Path)))
+		command.PrintErrf("Wrote %s.\n", words.Printable(workspace.Relative(snapshot.Dir, baseline.Path)))
 	}
 	baseline.Filter(result, snapshot.Dir)
 	if err := f.write(command.OutOrStdout(), result); err != nil {
@@ -108,7 +109,7 @@ func (f *lintFlags) run(command *cobra.Command, args []string) error {
 	}
 
 	if warnings := result.Count(rules.Warning); f.maxWarnings >= 0 && warnings > f.maxWarnings {
-		command.PrintErrf("runswhen: %s, but --max-warnings allows %d\n", report.Count(warnings, "warning"), f.maxWarnings)
+		command.PrintErrf("runswhen: %s, but --max-warnings allows %d\n", words.Count(warnings, "warning"), f.maxWarnings)
 		return exitStatus(statusFaults)
 	}
 	if result.Count(rules.Error) > 0 || len(result.Unparsed) > 0 {
@@ -134,9 +135,9 @@ func preview(command *cobra.Command, result *lint.Result) error {
 		return err
 	}
 	for _, file := range result.Unparsed {
-		command.PrintErrln(report.Printable(file.String() + ": not checked: " + file.Message))
+		command.PrintErrln(words.Printable(file.String() + ": not checked: " + file.Message))
 	}
-	command.PrintErrf("%s would change.\n", report.Count(len(result.Changes), "file"))
+	command.PrintErrf("%s would change.\n", words.Count(len(result.Changes), "file"))
 	if len(result.Changes) > 0 || len(result.Unparsed) > 0 {
 		return exitStatus(statusFaults)
 	}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/runswhen/runswhen/report"
+	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/runtime"
 )
 
@@ -50,7 +50,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if !errors.Is(err, syscall.EPIPE) {
 		prefix := "runswhen: "
 		for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
-			_, _ = fmt.Fprintln(stderr, prefix+report.Printable(line))
+			_, _ = fmt.Fprintln(stderr, prefix+words.Printable(line))
 			prefix = ""
 		}
 	}

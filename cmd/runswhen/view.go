@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/project/workspace"
 	"github.com/runswhen/runswhen/report"
 	"github.com/runswhen/runswhen/trace"
@@ -83,7 +84,7 @@ func (f *viewFlags) hides(out io.Writer) bool {
 
 func tellHidden(stderr io.Writer, count int) {
 	if count > 0 {
-		_, _ = fmt.Fprintf(stderr, "runswhen: hid %s that may be secret. To keep everything, add --reveal.\n", report.Count(count, "value"))
+		_, _ = fmt.Fprintf(stderr, "runswhen: hid %s that may be secret. To keep everything, add --reveal.\n", words.Count(count, "value"))
 	}
 }
 

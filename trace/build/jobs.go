@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/dop251/goja"
-
 	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/trace"
@@ -35,7 +33,7 @@ type jobs struct {
 type runningJob struct {
 	id    trace.JobID
 	site  int32
-	phase string
+	phase trace.Phase
 }
 
 // runningJob is the innermost job that is running, or the zero one.
@@ -69,16 +67,16 @@ func (j *jobs) knownID(loopID int) trace.JobID {
 }
 
 // jobID gives a job's ID in the trace, entering it if it is new. It is 0 for one that was left out.
-func (r *Recorder) jobID(job *eventloop.Job) trace.JobID {
+func (r *Recorder[V]) jobID(job *eventloop.Job) trace.JobID {
 	if id := r.knownID(job.ID); id != 0 || !r.Recording() {
 		return id
 	}
 	entry := trace.Job{
-		Queue: queueOf(job.Kind), Phase: job.Kind.String(), Label: job.Label, State: trace.JobRegistered,
+		Queue: queueOf(job.Kind), Phase: job.Kind, Label: job.Label, State: trace.JobRegistered,
 		Site: r.siteID(siteOf(job)), Parent: r.knownID(job.Parent), RegisteredMs: job.AddedAt, ReadyMs: job.ReadyAt,
 	}
-	if callback, ok := job.Callback.(*goja.Object); ok && r.options.Previewer != nil {
-		entry.Name = r.options.Previewer.nameOf(callback)
+	if r.options.Previewer != nil {
+		entry.Name = r.options.Previewer.NameOf(job.Callback)
 	}
 	r.trace.Jobs = append(roomy(r.trace.Jobs), entry)
 	for len(r.ids) <= job.ID {
@@ -89,7 +87,7 @@ func (r *Recorder) jobID(job *eventloop.Job) trace.JobID {
 }
 
 // advance moves a job to a state, with a step. It gives the job's entry, or nil if that was left out.
-func (r *Recorder) advance(job *eventloop.Job, kind trace.StepKind, state trace.JobState) *trace.Job {
+func (r *Recorder[V]) advance(job *eventloop.Job, kind trace.StepKind, state trace.JobState) *trace.Job {
 	id := r.jobID(job)
 	r.showCall()
 	r.step(kind, cmp.Or(r.CurrentSite(), siteOf(job)), int32(id))
@@ -101,7 +99,7 @@ func (r *Recorder) advance(job *eventloop.Job, kind trace.StepKind, state trace.
 }
 
 // Added implements eventloop.Observer.
-func (r *Recorder) Added(job *eventloop.Job) {
+func (r *Recorder[V]) Added(job *eventloop.Job) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.waiting[job] = siteOf(job)
@@ -114,14 +112,14 @@ func (r *Recorder) Added(job *eventloop.Job) {
 }
 
 // Ready implements eventloop.Observer.
-func (r *Recorder) Ready(job *eventloop.Job) {
+func (r *Recorder[V]) Ready(job *eventloop.Job) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.advance(job, trace.StepQueue, trace.JobQueued)
 }
 
 // Cancelled implements eventloop.Observer.
-func (r *Recorder) Cancelled(job *eventloop.Job) {
+func (r *Recorder[V]) Cancelled(job *eventloop.Job) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	delete(r.waiting, job)
@@ -131,7 +129,7 @@ func (r *Recorder) Cancelled(job *eventloop.Job) {
 }
 
 // Started implements eventloop.Observer.
-func (r *Recorder) Started(job *eventloop.Job) {
+func (r *Recorder[V]) Started(job *eventloop.Job) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	delete(r.waiting, job)
@@ -143,11 +141,11 @@ func (r *Recorder) Started(job *eventloop.Job) {
 			entry.WaitedMs = waited
 		}
 	}
-	r.running = append(r.running, runningJob{r.knownID(job.ID), siteOf(job), job.Kind.String()})
+	r.running = append(r.running, runningJob{r.knownID(job.ID), siteOf(job), job.Kind})
 }
 
 // Ended implements eventloop.Observer.
-func (r *Recorder) Ended(job *eventloop.Job) {
+func (r *Recorder[V]) Ended(job *eventloop.Job) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	id := r.knownID(job.ID)
@@ -159,7 +157,7 @@ func (r *Recorder) Ended(job *eventloop.Job) {
 	r.running = r.running[:len(r.running)-1]
 }
 
-func (r *Recorder) longestBlockSince(ms float64) (longest trace.BlockID) {
+func (r *Recorder[V]) longestBlockSince(ms float64) (longest trace.BlockID) {
 	blocks, longestMs := r.trace.Blocks, 0.0
 	for i := len(blocks) - 1; i >= max(0, len(blocks)-maxBlocksSearched) && blocks[i].EndMs > ms; i-- {
 		if held := blocks[i].EndMs - max(ms, blocks[i].StartMs); held > longestMs {
@@ -170,7 +168,7 @@ func (r *Recorder) longestBlockSince(ms float64) (longest trace.BlockID) {
 }
 
 // Blocked implements eventloop.Observer. A loop is charged bit by bit, and gets one block.
-func (r *Recorder) Blocked(label string, ms float64) {
+func (r *Recorder[V]) Blocked(label string, ms float64) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	since := r.nowMs
@@ -197,7 +195,7 @@ func (r *Recorder) Blocked(label string, ms float64) {
 }
 
 // Raced implements eventloop.Observer.
-func (r *Recorder) Raced(race eventloop.Race) {
+func (r *Recorder[V]) Raced(race eventloop.Race) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if !r.Recording() {
@@ -228,7 +226,7 @@ type Whereabouts struct {
 }
 
 // Whereabouts lists what waits only if that is at most `listUpTo` jobs, since it has to sort them.
-func (r *Recorder) Whereabouts(listUpTo int) Whereabouts {
+func (r *Recorder[V]) Whereabouts(listUpTo int) Whereabouts {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	where := Whereabouts{Position: r.position(cmp.Or(r.place(), r.lastSite)), AtMs: r.nowMs, Waiting: len(r.waiting)}

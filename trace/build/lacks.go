@@ -1,7 +1,7 @@
 package build
 
 // Lacks is Note for the use of an API that a trace does not have.
-func (r *Recorder) Lacks(api, message string) {
+func (r *Recorder[V]) Lacks(api, message string) {
 	next := len(r.trace.Notes)
 	r.Note(message)
 	r.mutex.Lock()

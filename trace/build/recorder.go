@@ -8,7 +8,6 @@ import (
 
 	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
-	"github.com/runswhen/runswhen/runtime/compile"
 	"github.com/runswhen/runswhen/trace"
 )
 
@@ -21,25 +20,40 @@ const (
 
 // Sites describes the sites of the compiled code, whose IDs the hooks pass.
 type Sites interface {
-	Site(id int32) *compile.Site
 	Position(id int32) syntax.Position
+	// Name is a function's name, or a call's callee as it is written.
+	Name(id int32) string
+	// LastIn is the ID of the last site inside a loop.
+	LastIn(loop int32) int32
+}
+
+// Previewer describes the engine's values, of type V, into which the Recorder never looks.
+type Previewer[V any] interface {
+	// HasRoom reports whether more variables are wanted.
+	HasRoom() bool
+	// Scope enters the values of the variables at a site, and those that outer gives for the function around it.
+	// It gives previous again if nothing has changed since.
+	Scope(site int32, values []V, function int32, outer V, previous trace.ScopeID) trace.ScopeID
+	// NameOf is the name of a job's callback.
+	NameOf(callback any) string
+	Tables() ([]trace.Scope, []trace.Object)
 }
 
 // Options configure a Recorder.
-type Options struct {
+type Options[V any] struct {
 	Sites Sites
 	// Now is the virtual time.
 	Now func() float64
 	// Previewer may be nil, and then no variables are recorded.
-	Previewer *Previewer
+	Previewer Previewer[V]
 	// OutputOnly records no steps and no jobs.
 	OutputOnly bool
 }
 
 // Recorder records one run. The program's goroutine calls all methods but Seal and Whereabouts,
 // which a watchdog may call at any time, even while the program is stuck.
-type Recorder struct {
-	options Options
+type Recorder[V any] struct {
+	options Options[V]
 
 	mutex sync.Mutex
 	trace trace.Trace
@@ -52,31 +66,31 @@ type Recorder struct {
 	privateBytes int
 	notes        map[trace.Note]bool
 
-	callStack
+	callStack[V]
 	jobs
 }
 
 // New returns a Recorder for a run that has not started.
-func New(options Options) *Recorder {
-	return &Recorder{
+func New[V any](options Options[V]) *Recorder[V] {
+	return &Recorder[V]{
 		options:   options,
 		siteIDs:   map[int32]trace.SiteID{},
 		notes:     map[trace.Note]bool{},
-		callStack: callStack{frames: []*frame{nil}, topLevels: map[int32]*frame{}},
+		callStack: callStack[V]{frames: []*frame[V]{nil}, topLevels: map[int32]*frame[V]{}},
 		jobs:      jobs{waiting: map[*eventloop.Job]int32{}},
 	}
 }
 
 // Recording reports whether steps are still being kept.
-func (r *Recorder) Recording() bool { return !r.options.OutputOnly && len(r.trace.Steps) < MaxSteps }
+func (r *Recorder[V]) Recording() bool { return !r.options.OutputOnly && len(r.trace.Steps) < MaxSteps }
 
 // WantsVariables reports whether steps still get their variables.
-func (r *Recorder) WantsVariables() bool {
-	return r.Recording() && r.options.Previewer != nil && r.options.Previewer.budget > 0
+func (r *Recorder[V]) WantsVariables() bool {
+	return r.Recording() && r.options.Previewer != nil && r.options.Previewer.HasRoom()
 }
 
 // step adds a step at the current time, and gives its ID, or 0 if it was left out.
-func (r *Recorder) step(kind trace.StepKind, site, ref int32) trace.StepID {
+func (r *Recorder[V]) step(kind trace.StepKind, site, ref int32) trace.StepID {
 	r.nowMs = r.options.Now()
 	if !r.Recording() {
 		r.omitted().Steps++
@@ -94,27 +108,27 @@ func roomy[E any](table []E) []E {
 	return slices.Grow(table, max(0, min(len(table), MaxSteps-len(table))))
 }
 
-func (r *Recorder) omitted() *trace.Omitted {
+func (r *Recorder[V]) omitted() *trace.Omitted {
 	if r.trace.Omitted == nil {
 		r.trace.Omitted = &trace.Omitted{FromMs: r.nowMs}
 	}
 	return r.trace.Omitted
 }
 
-func (r *Recorder) siteID(site int32) trace.SiteID {
+func (r *Recorder[V]) siteID(site int32) trace.SiteID {
 	if site == 0 {
 		return 0
 	}
 	id, ok := r.siteIDs[site]
 	if !ok {
-		r.trace.Sites = append(r.trace.Sites, trace.Site{Position: r.position(site), Name: r.options.Sites.Site(site).Name})
+		r.trace.Sites = append(r.trace.Sites, trace.Site{Position: r.position(site), Name: r.options.Sites.Name(site)})
 		id = trace.SiteID(len(r.trace.Sites))
 		r.siteIDs[site] = id
 	}
 	return id
 }
 
-func (r *Recorder) position(site int32) syntax.Position {
+func (r *Recorder[V]) position(site int32) syntax.Position {
 	if site == 0 {
 		return syntax.Position{}
 	}
@@ -122,18 +136,18 @@ func (r *Recorder) position(site int32) syntax.Position {
 }
 
 // place is where the user's code is or, while only the host runs, where it scheduled the running job.
-func (r *Recorder) place() int32 {
+func (r *Recorder[V]) place() int32 {
 	return cmp.Or(r.CurrentSite(), r.runningJob().site)
 }
 
 // event adds a step for something that the host does, inside the call that asked for it.
-func (r *Recorder) event(kind trace.StepKind, ref int32) trace.StepID {
+func (r *Recorder[V]) event(kind trace.StepKind, ref int32) trace.StepID {
 	r.showCall()
 	return r.step(kind, r.place(), ref)
 }
 
 // AddSource enters a file of the user's, once.
-func (r *Recorder) AddSource(source trace.Source) {
+func (r *Recorder[V]) AddSource(source trace.Source) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	for _, known := range r.trace.Sources {
@@ -148,7 +162,7 @@ func (r *Recorder) AddSource(source trace.Source) {
 const maxPrivateText, maxPrivateBytes = 128 << 10, 2 << 20
 
 // AddPrivate enters a text that came from outside the program, such as a file's.
-func (r *Recorder) AddPrivate(text []byte) {
+func (r *Recorder[V]) AddPrivate(text []byte) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if text = text[:min(len(text), maxPrivateText, maxPrivateBytes-r.privateBytes)]; len(text) > 0 {
@@ -158,7 +172,7 @@ func (r *Recorder) AddPrivate(text []byte) {
 }
 
 // Output records a write, and gives its entry. The trace does not hold the entries: they must survive a crash.
-func (r *Recorder) Output(stream, text string, partial bool) trace.Output {
+func (r *Recorder[V]) Output(stream, text string, partial bool) trace.Output {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.outputs++
@@ -170,12 +184,12 @@ func (r *Recorder) Output(stream, text string, partial bool) trace.Output {
 }
 
 // Note adds a remark about the current place, once.
-func (r *Recorder) Note(message string) { r.note(message, false) }
+func (r *Recorder[V]) Note(message string) { r.note(message, false) }
 
 // Answer adds a server's answer to a request.
-func (r *Recorder) Answer(message string) { r.note(message, true) }
+func (r *Recorder[V]) Answer(message string) { r.note(message, true) }
 
-func (r *Recorder) note(message string, isAnswer bool) {
+func (r *Recorder[V]) note(message string, isAnswer bool) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	note := trace.Note{Position: r.position(r.place()), Message: message, Answer: isAnswer}
@@ -189,7 +203,7 @@ func (r *Recorder) note(message string, isAnswer bool) {
 }
 
 // Uncaught records an error that nothing caught. Without a position, it is placed at the last throw.
-func (r *Recorder) Uncaught(message string, position syntax.Position) {
+func (r *Recorder[V]) Uncaught(message string, position syntax.Position) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if len(r.trace.Errors) == maxEntries {
@@ -203,7 +217,7 @@ func (r *Recorder) Uncaught(message string, position syntax.Position) {
 }
 
 // Listen records a new listener, and gives the ID that Unlisten takes.
-func (r *Recorder) Listen(listener trace.Listener) int32 {
+func (r *Recorder[V]) Listen(listener trace.Listener) int32 {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if len(r.trace.Listeners) == maxEntries {
@@ -216,7 +230,7 @@ func (r *Recorder) Listen(listener trace.Listener) int32 {
 }
 
 // Unlisten records that a listener was removed.
-func (r *Recorder) Unlisten(id int32) {
+func (r *Recorder[V]) Unlisten(id int32) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if id > 0 && int(id) <= len(r.trace.Listeners) && r.trace.Listeners[id-1].Waiting {
@@ -227,7 +241,7 @@ func (r *Recorder) Unlisten(id int32) {
 
 // Seal gives the trace so far, without its output.
 // From then on the Recorder blocks whoever uses it, so that a program which was stopped changes nothing more.
-func (r *Recorder) Seal() *trace.Trace {
+func (r *Recorder[V]) Seal() *trace.Trace {
 	r.mutex.Lock()
 	r.trace.Version, r.trace.EndMs = trace.Version, r.nowMs
 	for _, job := range r.running {
@@ -236,7 +250,7 @@ func (r *Recorder) Seal() *trace.Trace {
 		}
 	}
 	if previewer := r.options.Previewer; previewer != nil {
-		r.trace.Scopes, r.trace.Objects = previewer.scopes, previewer.objects
+		r.trace.Scopes, r.trace.Objects = previewer.Tables()
 	}
 	return &r.trace
 }

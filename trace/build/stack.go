@@ -1,13 +1,11 @@
 package build
 
 import (
-	"github.com/dop251/goja"
-
 	"github.com/runswhen/runswhen/trace"
 )
 
 // frame is one activation of a function of the user's, or a file's top level.
-type frame struct {
+type frame[V any] struct {
 	function, at int32
 	// enteredAt is the function, or the await or yield at which it was suspended.
 	enteredAt int32
@@ -18,41 +16,41 @@ type frame struct {
 	onStack          bool
 
 	// values are those of the variables at the site valuesAt, and outer gives those of enclosing functions.
-	values   []goja.Value
+	values   []V
 	valuesAt int32
-	outer    goja.Value
+	outer    V
 	scope    trace.ScopeID
 	// scopeIsFresh is false once the program has run on since scope was taken.
 	scopeIsFresh bool
 }
 
-type callStack struct {
-	stack []*frame
+type callStack[V any] struct {
+	stack []*frame[V]
 	// frames are those that are running or suspended, by the ID that their hooks pass.
-	frames    []*frame
+	frames    []*frame[V]
 	free      []int32
-	topLevels map[int32]*frame
+	topLevels map[int32]*frame[V]
 
 	// loose is a place that no frame on the stack holds: an await, a default value or a class field.
 	loose    int32
 	lastSite int32
-	fold     fold
+	fold     fold[V]
 }
 
 // fold leaves out the calls that a busy-wait makes, whose sites in frame are first to last.
-type fold struct {
-	frame       *frame
+type fold[V any] struct {
+	frame       *frame[V]
 	first, last int32
 }
 
-func (s *callStack) top() *frame {
+func (s *callStack[V]) top() *frame[V] {
 	if len(s.stack) == 0 {
 		return nil
 	}
 	return s.stack[len(s.stack)-1]
 }
 
-func (s *callStack) frame(id int32) *frame {
+func (s *callStack[V]) frame(id int32) *frame[V] {
 	if id < 0 {
 		return s.topLevels[-id]
 	}
@@ -60,13 +58,13 @@ func (s *callStack) frame(id int32) *frame {
 }
 
 // Depth is the number of the user's frames on the stack.
-func (s *callStack) Depth() int { return len(s.stack) }
+func (s *callStack[V]) Depth() int { return len(s.stack) }
 
 // IsCalling reports whether the innermost frame is making a call that nothing has claimed.
-func (s *callStack) IsCalling() bool { return s.top() != nil && s.top().call != 0 }
+func (s *callStack[V]) IsCalling() bool { return s.top() != nil && s.top().call != 0 }
 
 // CurrentSite is where the user's code is, or 0 if none is running.
-func (s *callStack) CurrentSite() int32 {
+func (s *callStack[V]) CurrentSite() int32 {
 	if top := s.top(); s.loose == 0 && top != nil {
 		return top.at
 	}
@@ -74,17 +72,17 @@ func (s *callStack) CurrentSite() int32 {
 }
 
 // AwaitSite is the site of the await that has just suspended a frame, or 0.
-func (s *callStack) AwaitSite() int32 { return s.loose }
+func (s *callStack[V]) AwaitSite() int32 { return s.loose }
 
 // Awaited says that the await which suspended the last frame has been scheduled.
-func (r *Recorder) Awaited() {
+func (r *Recorder[V]) Awaited() {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.loose = 0
 }
 
 // ClaimCall says that the innermost frame called a function of the user's directly, so no host function is between.
-func (r *Recorder) ClaimCall() {
+func (r *Recorder[V]) ClaimCall() {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if top := r.top(); top.callShown {
@@ -95,33 +93,33 @@ func (r *Recorder) ClaimCall() {
 }
 
 // Enter pushes a function, and gives the ID of its frame.
-func (r *Recorder) Enter(site int32, outer goja.Value, values []goja.Value) int32 {
+func (r *Recorder[V]) Enter(site int32, outer V, values []V) int32 {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if len(r.free) == 0 {
 		r.free = append(r.free, int32(len(r.frames)))
-		r.frames = append(r.frames, &frame{})
+		r.frames = append(r.frames, &frame[V]{})
 	}
 	id := r.free[len(r.free)-1]
 	r.free = r.free[:len(r.free)-1]
 	f := r.frames[id]
-	*f = frame{function: site, enteredAt: site, outer: outer, values: f.values[:0]}
+	*f = frame[V]{function: site, enteredAt: site, outer: outer, values: f.values[:0]}
 	r.moveTo(f, site, values)
 	r.push(f, trace.StepPush)
 	return id
 }
 
 // EnterTopLevel pushes the top level of a unit, whose frame has the ID -site.
-func (r *Recorder) EnterTopLevel(site int32) {
+func (r *Recorder[V]) EnterTopLevel(site int32) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.topLevels[site] = &frame{function: site, enteredAt: site}
+	r.topLevels[site] = &frame[V]{function: site, enteredAt: site}
 	r.moveTo(r.topLevels[site], site, nil)
 	r.push(r.topLevels[site], trace.StepPush)
 }
 
 // Leave pops a frame for good.
-func (r *Recorder) Leave(id int32) {
+func (r *Recorder[V]) Leave(id int32) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	f := r.frame(id)
@@ -129,19 +127,19 @@ func (r *Recorder) Leave(id int32) {
 	r.pop(f, trace.StepPop)
 	if id > 0 {
 		clear(f.values)
-		f.outer, r.free = nil, append(r.free, id)
+		f.outer, r.free = *new(V), append(r.free, id)
 	}
 }
 
 // At moves a frame to a site, and pushes it again if it was suspended.
-func (r *Recorder) At(id, site int32, values []goja.Value) {
+func (r *Recorder[V]) At(id, site int32, values []V) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.at(id, site, values)
 }
 
 // Line is At with a step. It reports whether more such steps are wanted.
-func (r *Recorder) Line(id, site int32, values []goja.Value) (wanted bool) {
+func (r *Recorder[V]) Line(id, site int32, values []V) (wanted bool) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if r.at(id, site, values); r.fold.frame == nil {
@@ -152,7 +150,7 @@ func (r *Recorder) Line(id, site int32, values []goja.Value) (wanted bool) {
 }
 
 // Call is At, just before a call.
-func (r *Recorder) Call(id, site int32, values []goja.Value) {
+func (r *Recorder[V]) Call(id, site int32, values []V) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if f := r.at(id, site, values); f != nil {
@@ -161,7 +159,7 @@ func (r *Recorder) Call(id, site int32, values []goja.Value) {
 }
 
 // Suspend pops a frame at an await or a yield.
-func (r *Recorder) Suspend(id, site int32, values []goja.Value) {
+func (r *Recorder[V]) Suspend(id, site int32, values []V) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if f := r.at(id, site, values); f != nil {
@@ -171,7 +169,7 @@ func (r *Recorder) Suspend(id, site int32, values []goja.Value) {
 }
 
 // Iterate moves a frame to the start of a loop's iteration. With folded, the loop's calls are left out from here on.
-func (r *Recorder) Iterate(id, site int32, folded bool) {
+func (r *Recorder[V]) Iterate(id, site int32, folded bool) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	f := r.frame(id)
@@ -182,11 +180,11 @@ func (r *Recorder) Iterate(id, site int32, folded bool) {
 	r.reach(f, site)
 	f.at, r.loose = site, 0
 	if folded && r.fold.frame == nil {
-		r.fold = fold{f, site, r.options.Sites.Site(site).Last}
+		r.fold = fold[V]{f, site, r.options.Sites.LastIn(site)}
 	}
 }
 
-func (r *Recorder) at(id, site int32, values []goja.Value) *frame {
+func (r *Recorder[V]) at(id, site int32, values []V) *frame[V] {
 	f := r.frame(id)
 	if f == nil {
 		r.loose = site
@@ -202,7 +200,7 @@ func (r *Recorder) at(id, site int32, values []goja.Value) *frame {
 	return f
 }
 
-func (r *Recorder) moveTo(f *frame, site int32, values []goja.Value) {
+func (r *Recorder[V]) moveTo(f *frame[V], site int32, values []V) {
 	f.at, r.lastSite, r.loose = site, site, 0
 	if r.WantsVariables() {
 		f.values, f.valuesAt, f.scopeIsFresh = append(f.values[:0], values...), site, false
@@ -210,7 +208,7 @@ func (r *Recorder) moveTo(f *frame, site int32, values []goja.Value) {
 }
 
 // reach brings the stack up to date once f is seen to run at site: what it called has returned.
-func (r *Recorder) reach(f *frame, site int32) {
+func (r *Recorder[V]) reach(f *frame[V], site int32) {
 	if !f.onStack {
 		r.push(f, trace.StepResume)
 	}
@@ -218,11 +216,11 @@ func (r *Recorder) reach(f *frame, site int32) {
 		r.endCall(f)
 	}
 	if r.fold.frame == f && (site < r.fold.first || site > r.fold.last) {
-		r.fold = fold{}
+		r.fold = fold[V]{}
 	}
 }
 
-func (r *Recorder) push(f *frame, kind trace.StepKind) {
+func (r *Recorder[V]) push(f *frame[V], kind trace.StepKind) {
 	r.showCall()
 	r.stack = append(r.stack, f)
 	f.onStack, f.shown = true, r.fold.frame == nil
@@ -235,12 +233,12 @@ func (r *Recorder) push(f *frame, kind trace.StepKind) {
 	}
 }
 
-func (r *Recorder) pop(f *frame, kind trace.StepKind) {
+func (r *Recorder[V]) pop(f *frame[V], kind trace.StepKind) {
 	if f.shown {
 		r.step(kind, f.at, 0)
 	}
 	if r.fold.frame == f {
-		r.fold = fold{}
+		r.fold = fold[V]{}
 	}
 	f.onStack, r.loose = false, 0
 	r.stack = r.stack[:len(r.stack)-1]
@@ -250,14 +248,14 @@ func (r *Recorder) pop(f *frame, kind trace.StepKind) {
 }
 
 // showCall pushes the host function that the innermost frame is calling.
-func (r *Recorder) showCall() {
+func (r *Recorder[V]) showCall() {
 	if top := r.top(); top != nil && top.call != 0 && !top.callShown && r.fold.frame == nil {
 		top.callShown = true
 		r.step(trace.StepCall, top.call, 0)
 	}
 }
 
-func (r *Recorder) endCall(f *frame) {
+func (r *Recorder[V]) endCall(f *frame[V]) {
 	if r.showCall(); f.callShown {
 		r.step(trace.StepPop, f.call, 0)
 	}
@@ -265,7 +263,7 @@ func (r *Recorder) endCall(f *frame) {
 }
 
 // scope gives the variables of the innermost frame.
-func (r *Recorder) scope() trace.ScopeID {
+func (r *Recorder[V]) scope() trace.ScopeID {
 	f := r.top()
 	if f == nil || r.options.Previewer == nil {
 		return 0
@@ -277,8 +275,7 @@ func (r *Recorder) scope() trace.ScopeID {
 		return 0
 	}
 	if !f.scopeIsFresh {
-		sites := r.options.Sites
-		f.scope = r.options.Previewer.scope(sites.Site(f.valuesAt).Variables, f.values, sites.Site(f.function).Outer, f.outer, f.scope)
+		f.scope = r.options.Previewer.Scope(f.valuesAt, f.values, f.function, f.outer, f.scope)
 		f.scopeIsFresh = true
 	}
 	return f.scope

@@ -3,12 +3,11 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"path"
-	"strconv"
 	"strings"
 
 	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/trace"
 )
 
@@ -17,7 +16,7 @@ const maxRelated, maxNamed = 8, 2
 
 // Sentence says what happened, without advice: the line that is shown while the program still runs.
 func (s Stall) Sentence() string {
-	text := fmt.Sprintf("%s held the event loop for %s", opening(cmp.Or(s.Task, "a task")), duration(s.Ms))
+	text := fmt.Sprintf("%s held the event loop for %s", opening(cmp.Or(s.Task, "a task")), words.RoughDuration(s.Ms))
 	if s.Endless {
 		text += " and had not ended"
 	}
@@ -31,7 +30,7 @@ func (s Stall) Sentence() string {
 		text += fmt.Sprintf("; garbage collection took %s", s.share(s.CollectingMs))
 	}
 	for _, waiter := range s.Waiters[:min(len(s.Waiters), maxNamed)] {
-		text += fmt.Sprintf("; %s waited %s", waiter.Task, duration(waiter.Ms))
+		text += fmt.Sprintf("; %s waited %s", waiter.Task, words.RoughDuration(waiter.Ms))
 	}
 	return text + "."
 }
@@ -39,9 +38,9 @@ func (s Stall) Sentence() string {
 func (s Stall) share(ms float64) string { return fmt.Sprintf("%.0f%%", min(100, 100*ms/s.Ms)) }
 
 func (s Stall) word(f *trace.Finding) {
-	f.Message, f.Inline, f.Block = s.Sentence(), "held the loop "+duration(s.Ms)+times(f.Count), s.Block
+	f.Message, f.Inline, f.Block = s.Sentence(), "held the loop "+words.RoughDuration(s.Ms)+times(f.Count), s.Block
 	if f.Count > 1 {
-		f.Message += fmt.Sprintf(" That was the worst of %d stalls here, %s in all.", f.Count, duration(f.TotalMs))
+		f.Message += fmt.Sprintf(" That was the worst of %d stalls here, %s in all.", f.Count, words.RoughDuration(f.TotalMs))
 	}
 	switch {
 	case s.Endless:
@@ -53,7 +52,7 @@ func (s Stall) word(f *trace.Finding) {
 	}
 	relateCallers(f, "called from", s.Callers)
 	for _, waiter := range s.Waiters[:min(len(s.Waiters), maxRelated)] {
-		relate(f, waiter.Position, fmt.Sprintf("%s waited %s", waiter.Task, duration(waiter.Ms)))
+		relate(f, waiter.Position, fmt.Sprintf("%s waited %s", waiter.Task, words.RoughDuration(waiter.Ms)))
 	}
 }
 
@@ -66,13 +65,13 @@ var releases = map[Holder]string{
 }
 
 func (k KeptAlive) word(f *trace.Finding) {
-	span := "for " + duration(k.Ms)
+	span := "for " + words.RoughDuration(k.Ms)
 	if k.Stopped {
 		span += ", until it was stopped"
 	}
 	f.Message = fmt.Sprintf("The work was done, but this %s kept the process alive %s. %s",
 		k.Holder, span, cmp.Or(releases[k.Holder], "Close it when it is no longer needed."))
-	f.Inline = "kept the process alive " + duration(k.Ms)
+	f.Inline = "kept the process alive " + words.RoughDuration(k.Ms)
 	relateCallers(f, "called from", k.Callers)
 }
 
@@ -95,7 +94,7 @@ func (d DroppedAtExit) word(f *trace.Finding) {
 	if more := len(d.Lost) - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("%d more", more))
 	}
-	f.Message = fmt.Sprintf("process.exit cut off %s. Wait for that work first, or set process.exitCode and let the process end by itself.", list(names))
+	f.Message = fmt.Sprintf("process.exit cut off %s. Wait for that work first, or set process.exitCode and let the process end by itself.", words.List(names, "and"))
 	f.Inline = "cut off " + d.Lost[0].Label
 	if len(d.Lost) > 1 {
 		f.Inline += fmt.Sprintf(" and %d more", len(d.Lost)-1)
@@ -107,8 +106,8 @@ func (d DroppedAtExit) word(f *trace.Finding) {
 
 func (s Series) word(f *trace.Finding) {
 	f.Message = fmt.Sprintf("%d waits here ran one after another, for %s; the longest took %s. "+
-		"If they do not depend on each other, start them together and await Promise.all.", s.Count, duration(s.TotalMs), duration(s.LongestMs))
-	f.Inline = fmt.Sprintf("waited %s in %d awaits%s", duration(s.TotalMs), s.Count, times(f.Count))
+		"If they do not depend on each other, start them together and await Promise.all.", s.Count, words.RoughDuration(s.TotalMs), words.RoughDuration(s.LongestMs))
+	f.Inline = fmt.Sprintf("waited %s in %d awaits%s", words.RoughDuration(s.TotalMs), s.Count, times(f.Count))
 }
 
 func (r Race) word(f *trace.Finding) {
@@ -129,7 +128,7 @@ func (r Race) word(f *trace.Finding) {
 	} else {
 		when += " after " + placed(r.Overtaker.Name, r.Overtaker.Position)
 	}
-	f.Message = fmt.Sprintf("%s fails when %s %s. Node allows that order: wait for the operation, or do not rely on when it ends.", subject, list(names), when)
+	f.Message = fmt.Sprintf("%s fails when %s %s. Node allows that order: wait for the operation, or do not rely on when it ends.", subject, words.List(names, "and"), when)
 	f.Inline, f.Replay = "a run fails when this ends late", r.Replay
 	relateCallers(f, "called from", r.Late[0].Callers)
 	for _, late := range r.Late[1:] {
@@ -161,35 +160,20 @@ func opening(phrase string) string {
 	return phrase
 }
 
-func place(at syntax.Position) string { return fmt.Sprintf("%s:%d", path.Base(at.File), at.Line) }
+// short keeps only the name of a file, since the finding itself has the path.
+func short(at syntax.Position) syntax.Position {
+	at.File = path.Base(at.File)
+	return at
+}
+
+func place(at syntax.Position) string { return words.Where(short(at), "") }
 
 // placed gives "the readFile at pages.ts:9".
-func placed(name string, at syntax.Position) string {
-	if at.Line == 0 {
-		return "the " + name
-	}
-	return "the " + name + " at " + place(at)
-}
-
-func list(items []string) string {
-	last := len(items) - 1
-	if last == 0 {
-		return items[0]
-	}
-	return strings.Join(items[:last], ", ") + " and " + items[last]
-}
+func placed(name string, at syntax.Position) string { return words.Placed("the "+name, short(at), "") }
 
 func times(count int) string {
 	if count == 1 {
 		return ""
 	}
 	return fmt.Sprintf(", %d times", count)
-}
-
-// duration is coarser than a timeline's, because a finding's time differs from run to run.
-func duration(ms float64) string {
-	if math.Round(ms) < 1000 {
-		return fmt.Sprintf("%.0f ms", ms)
-	}
-	return strconv.FormatFloat(math.Round(ms/100)/10, 'f', -1, 64) + " s"
 }

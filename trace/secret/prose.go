@@ -9,7 +9,7 @@ import (
 )
 
 // notProse are the fields that are printed, hidden in their own way, or never hold the program's data.
-var notProse = []string{"Output", "Sources", "Scopes", "Private", "Properties", "Steps", "File", "Entry", "Phase", "Rule", "Replay"}
+var notProse = []string{"Output", "Sources", "Scopes", "Private", "Properties", "Steps", "File", "Entry", "Rule", "Replay"}
 
 // eachProse visits every other string in a value: labels, names and messages.
 // It goes by reflection, so that a field which is added to the format is hidden without being asked for.

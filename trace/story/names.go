@@ -7,14 +7,15 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
-	"github.com/runswhen/runswhen/report"
+	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/trace"
 )
 
 const (
 	anonymous = "(anonymous)"
-	topLevel  = "(top level)"
+	topLevel  = trace.TopLevel
 	// maxQuoted is how many characters of the program's own text a sentence repeats.
 	maxQuoted = 80
 )
@@ -37,7 +38,7 @@ var colorCode = regexp.MustCompile(`\x1b\[[0-9;:]*m`)
 func legible(printed string) string {
 	lines := strings.Split(colorCode.ReplaceAllString(printed, ""), "\n")
 	for i, line := range lines {
-		lines[i] = report.Printable(strings.TrimSuffix(line, "\r"))
+		lines[i] = words.Printable(strings.TrimSuffix(line, "\r"))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -50,7 +51,7 @@ func siteName(t *trace.Trace, id trace.SiteID) string { return cmp.Or(t.Site(id)
 // jobName is the name of the user's function that the job runs, or else of what made the job.
 func jobName(t *trace.Trace, job *trace.Job) string {
 	switch {
-	case job.Phase == phaseInput || job.Phase == phaseSync:
+	case job.Phase == eventloop.UserInput || job.Phase == eventloop.Script:
 		return job.Label
 	case job.State == trace.JobRan:
 		// The callback itself may be a library's, around the user's.
@@ -63,9 +64,9 @@ func jobName(t *trace.Trace, job *trace.Job) string {
 // line names a position. The file is left out where there is only one.
 func (r *teller) line(position syntax.Position) string {
 	if len(r.trace.Sources) > 1 {
-		return fmt.Sprintf("line %d of %s", position.Line, plain(path.Base(position.File)))
+		return words.Lines(plain(path.Base(position.File)), position.Line)
 	}
-	return fmt.Sprintf("line %d", position.Line)
+	return words.Lines("", position.Line)
 }
 
 // onLine gives " on line 3", or nothing for no site.
@@ -80,9 +81,9 @@ func (r *teller) onLine(id trace.SiteID) string {
 func (r *teller) subject(id trace.JobID) string {
 	job, name := r.trace.Job(id), r.replay.Jobs[id-1].Name
 	switch {
-	case job.Phase == phaseSync:
+	case job.Phase == eventloop.Script:
 		return "the script"
-	case job.Phase == phaseInput:
+	case job.Phase == eventloop.UserInput:
 		return code(name)
 	case job.Label == labelAwait && (name == job.Label || name == topLevel):
 		return "the code after the `await`" + r.onLine(job.Site)
@@ -107,7 +108,7 @@ func (r *teller) jobDetail(id trace.JobID) string {
 		parts = append(parts, job.Label)
 	}
 	if job.Site != 0 {
-		parts = append(parts, fmt.Sprintf("line %d", r.trace.Site(job.Site).Line))
+		parts = append(parts, words.Lines("", r.trace.Site(job.Site).Line))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -120,7 +121,7 @@ func (r *teller) blocker(block *trace.Block) string {
 }
 
 func (r *teller) blockLabel(block *trace.Block) string {
-	return report.Millis(block.EndMs-block.StartMs) + ": " + strings.ReplaceAll(r.blocker(block), "`", "")
+	return words.Millis(block.EndMs-block.StartMs) + ": " + strings.ReplaceAll(r.blocker(block), "`", "")
 }
 
 // sentence formats a sentence, which may start with a subject in lower case.

@@ -6,8 +6,9 @@ import (
 	"path"
 	"strings"
 
+	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
-	"github.com/runswhen/runswhen/report"
+	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/trace"
 )
 
@@ -43,7 +44,7 @@ func (r *teller) say(step trace.Step) string {
 	case trace.StepBlock:
 		block := r.trace.Block(trace.BlockID(step.Ref))
 		return sentence("%s keeps the stack busy for %s: nothing else can run until %s.",
-			r.blocker(block), report.Millis(block.EndMs-block.StartMs), report.Millis(block.EndMs))
+			r.blocker(block), words.Millis(block.EndMs-block.StartMs), words.Millis(block.EndMs))
 	case trace.StepRace:
 		return r.sayRace(r.trace.Races[step.Ref-1])
 	case trace.StepListen:
@@ -97,21 +98,21 @@ func (r *teller) host() string {
 }
 
 // turns say which turn a task of each phase waits for.
-var turns = map[string]string{
-	phaseImmediate: "the check phase",
-	phaseClose:     "the close phase",
-	phaseFrame:     "the next frame",
-	phaseIdle:      "an idle moment",
+var turns = map[trace.Phase]string{
+	eventloop.Immediate: "the check phase",
+	eventloop.Close:     "the close phase",
+	eventloop.Frame:     "the next frame",
+	eventloop.Idle:      "an idle moment",
 }
 
 func (r *teller) sayRegister(id trace.JobID) string {
 	job, subject := r.trace.Job(id), r.subject(id)
 	switch job.Phase {
-	case phaseInput:
-		return sentence("%s will come from outside at %s.", subject, report.Millis(job.ReadyMs))
-	case phaseTimer:
-		return sentence("%s starts a timer, and holds %s until %s at the earliest.", r.host(), subject, report.Millis(job.ReadyMs))
-	case phaseIO:
+	case eventloop.UserInput:
+		return sentence("%s will come from outside at %s.", subject, words.Millis(job.ReadyMs))
+	case eventloop.Timer:
+		return sentence("%s starts a timer, and holds %s until %s at the earliest.", r.host(), subject, words.Millis(job.ReadyMs))
+	case eventloop.IO:
 		return sentence("%s starts the work off the main thread, and holds %s until it is done.", r.host(), subject)
 	default:
 		return sentence("%s holds %s for %s.", r.host(), subject, cmp.Or(turns[job.Phase], "a later task"))
@@ -119,9 +120,9 @@ func (r *teller) sayRegister(id trace.JobID) string {
 }
 
 // causes say why a task of each phase has become ready.
-var causes = map[string]string{
-	phaseTimer: "The timer is due, so ",
-	phaseIO:    "The work is done, so ",
+var causes = map[trace.Phase]string{
+	eventloop.Timer: "The timer is due, so ",
+	eventloop.IO:    "The work is done, so ",
 }
 
 var queueNames = map[trace.Queue]string{
@@ -153,14 +154,14 @@ func (r *teller) blockedUntil() float64 {
 
 func (r *teller) sayRun(id trace.JobID) string {
 	job := r.trace.Job(id)
-	if job.Phase == phaseSync {
+	if job.Phase == eventloop.Script {
 		return "The script starts. No callback gets a turn until the stack is empty again."
 	}
 	if job.Label == labelAdopt {
 		return "A promise was resolved with another, and this extra microtask is part of passing that one's result on."
 	}
 	if block := r.trace.Block(job.HeldBy); block != nil {
-		return sentence("%s runs at last, %s late: %s kept the stack busy.", r.subject(id), report.Millis(job.WaitedMs), r.blocker(block))
+		return sentence("%s runs at last, %s late: %s kept the stack busy.", r.subject(id), words.Millis(job.WaitedMs), r.blocker(block))
 	}
 	return sentence("%s runs: %s.", r.subject(id), r.whyNext(job))
 }
@@ -179,7 +180,7 @@ func (r *teller) whyNext(job *trace.Job) string {
 		return "a module is itself evaluated in a microtask, so microtasks go before next-tick callbacks here"
 	case job.Queue == trace.QueueMicrotask:
 		return "the stack is empty, and it is first in the microtask queue, which is emptied before any task"
-	case job.Phase == phaseExit:
+	case job.Phase == eventloop.Exit:
 		return "the program is about to end"
 	}
 	if waiting(trace.QueueTick) || waiting(trace.QueueMicrotask) {
@@ -192,17 +193,17 @@ func (r *teller) whyNext(job *trace.Job) string {
 	return free + cmp.Or(browserPhaseReasons[job.Phase], "it is the next task")
 }
 
-var browserPhaseReasons = map[string]string{
-	phaseFrame: "the browser is about to draw a frame",
-	phaseIdle:  "the browser has time to spare",
+var browserPhaseReasons = map[trace.Phase]string{
+	eventloop.Frame: "the browser is about to draw a frame",
+	eventloop.Idle:  "the browser has time to spare",
 }
 
-var nodePhaseReasons = map[string]string{
-	phaseTimer:     "the loop is in its timers phase",
-	phaseIO:        "the loop is in its poll phase, where finished I/O is handled",
-	phaseInput:     "the loop is in its poll phase, where requests are handled",
-	phaseImmediate: "the loop is in its check phase, where immediates run",
-	phaseClose:     "the loop is in its close phase",
+var nodePhaseReasons = map[trace.Phase]string{
+	eventloop.Timer:     "the loop is in its timers phase",
+	eventloop.IO:        "the loop is in its poll phase, where finished I/O is handled",
+	eventloop.UserInput: "the loop is in its poll phase, where requests are handled",
+	eventloop.Immediate: "the loop is in its check phase, where immediates run",
+	eventloop.Close:     "the loop is in its close phase",
 }
 
 func (r *teller) sayDone(id trace.JobID) string {
@@ -265,11 +266,11 @@ func notes(t *trace.Trace) []string {
 		}
 	}
 	if t.Hidden != nil && *t.Hidden > 0 {
-		all = append(all, fmt.Sprintf("This page hides %s that may be secret. Saving it with --reveal keeps everything.", report.Count(*t.Hidden, "value")))
+		all = append(all, fmt.Sprintf("This page hides %s that may be secret. Saving it with --reveal keeps everything.", words.Count(*t.Hidden, "value")))
 	}
 	if omitted := t.Omitted; omitted != nil {
 		all = append(all, fmt.Sprintf("This run is long, so %d steps from %s on are left out. Their output is kept.",
-			omitted.Steps, report.Millis(omitted.FromMs)))
+			omitted.Steps, words.Millis(omitted.FromMs)))
 	}
 	return all
 }

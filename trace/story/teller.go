@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/trace"
 )
 
@@ -158,7 +159,10 @@ func (r *teller) startJob(id trace.JobID) {
 	r.now.Job, r.now.Site, r.now.Scope = id, job.Site, 0
 	// Ticks and microtasks belong to the phase of the task before them.
 	if job.Queue == trace.QueueTask {
-		r.now.Phase = cmp.Or(hostTerms[r.trace.Host].within[job.Phase], job.Phase)
+		r.now.Phase = job.Phase.String()
+		if outer, ok := hostTerms[r.trace.Host].within[job.Phase]; ok {
+			r.now.Phase = outer.String()
+		}
 	}
 }
 
@@ -185,7 +189,9 @@ func (r *teller) moveJob(id trace.JobID, place string) {
 }
 
 // hasDueTime tells the tasks that wait for a known time from those whose time is only simulated.
-func hasDueTime(job *trace.Job) bool { return job.Phase == phaseTimer || job.Phase == phaseInput }
+func hasDueTime(job *trace.Job) bool {
+	return job.Phase == eventloop.Timer || job.Phase == eventloop.UserInput
+}
 
 // enter ends the current stay, if there is one, and starts the next.
 func (r *teller) enter(current *int, next Stay) {

@@ -1,6 +1,7 @@
 package story
 
 import (
+	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/trace"
 )
@@ -14,30 +15,18 @@ type Term struct {
 // placeHost holds what is not ready yet. The other places are the trace's queues.
 const placeHost = "host"
 
-// The trace's phases.
-const (
-	phaseSync      = "sync"
-	phaseTimer     = "timer"
-	phaseImmediate = "immediate"
-	phaseIO        = "io"
-	phaseTask      = "task"
-	phaseClose     = "close"
-	phaseFrame     = "frame"
-	phaseIdle      = "idle"
-	phaseInput     = "input"
-	phaseExit      = "exit"
-)
-
 // The labels of the jobs that the language itself makes.
 const (
 	labelAwait = "await"
 	labelAdopt = "resolve with a promise"
 )
 
+func phase(name trace.Phase, title string) Term { return Term{name.String(), title} }
+
 type terms struct {
 	phases, places []Term
 	// within gives the phase of the loop for each of the trace's phases that is not one itself.
-	within map[string]string
+	within map[trace.Phase]trace.Phase
 }
 
 var (
@@ -48,15 +37,15 @@ var (
 var hostTerms = map[syntax.Host]terms{
 	syntax.Node: {
 		phases: []Term{
-			{phaseSync, "script"}, {phaseTimer, "timers"}, {phaseIO, "poll"},
-			{phaseImmediate, "check"}, {phaseClose, "close"}, {phaseExit, "exit"},
+			phase(eventloop.Script, "script"), phase(eventloop.Timer, "timers"), phase(eventloop.IO, "poll"),
+			phase(eventloop.Immediate, "check"), phase(eventloop.Close, "close"), phase(eventloop.Exit, "exit"),
 		},
 		places: []Term{{placeHost, "Held by Node"}, {string(trace.QueueTick), "Next-tick queue"}, microtaskQueue, taskQueue},
-		within: map[string]string{phaseTask: phaseIO, phaseInput: phaseIO},
+		within: map[trace.Phase]trace.Phase{eventloop.Task: eventloop.IO, eventloop.UserInput: eventloop.IO},
 	},
 	syntax.Browser: {
-		phases: []Term{{phaseSync, "script"}, {phaseTask, "task"}, {phaseFrame, "render"}, {phaseIdle, "idle"}},
+		phases: []Term{phase(eventloop.Script, "script"), phase(eventloop.Task, "task"), phase(eventloop.Frame, "render"), phase(eventloop.Idle, "idle")},
 		places: []Term{{placeHost, "Held by the browser"}, microtaskQueue, taskQueue},
-		within: map[string]string{phaseTimer: phaseTask, phaseIO: phaseTask, phaseInput: phaseTask},
+		within: map[trace.Phase]trace.Phase{eventloop.Timer: eventloop.Task, eventloop.IO: eventloop.Task, eventloop.UserInput: eventloop.Task},
 	},
 }

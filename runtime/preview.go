@@ -1,4 +1,4 @@
-package build
+package runtime
 
 import (
 	"reflect"
@@ -13,16 +13,17 @@ import (
 
 // The bounds of previews.
 const (
-	maxDepth       = 2
-	maxProperties  = 8
-	maxValueLength = 60
+	maxPreviewDepth = 2
+	maxProperties   = 8
+	maxValueLength  = 60
 	// previewBudget is the number of values and keys that a run's previews may look at. Later steps have no variables.
 	previewBudget = 60_000
 )
 
-// Previewer describes values without running any of the program's code: no getter, trap or toString.
-type Previewer struct {
+// previewer describes values without running any of the program's code: no getter, trap or toString.
+type previewer struct {
 	vm        *goja.Runtime
+	program   *program
 	promiseOf func(goja.Value) *eventloop.Promise[goja.Value]
 	// These are taken before the program can replace them.
 	describeProperty, lookUpGetter, mapForEach, setForEach goja.Callable
@@ -36,11 +37,11 @@ type Previewer struct {
 // seenObject has an object's latest state at each depth, so that one that has not changed is recorded once.
 type seenObject struct {
 	identity int32
-	states   [maxDepth]trace.ObjectID
+	states   [maxPreviewDepth]trace.ObjectID
 }
 
-// NewPreviewer returns a Previewer for a runtime in which no program has run yet.
-func NewPreviewer(vm *goja.Runtime, promiseOf func(goja.Value) *eventloop.Promise[goja.Value]) *Previewer {
+// newPreviewer returns a previewer for a runtime in which no program has run yet.
+func newPreviewer(vm *goja.Runtime, program *program, promiseOf func(goja.Value) *eventloop.Promise[goja.Value]) *previewer {
 	builtin := func(path ...string) goja.Callable {
 		owner := vm.GlobalObject()
 		for _, name := range path {
@@ -49,8 +50,8 @@ func NewPreviewer(vm *goja.Runtime, promiseOf func(goja.Value) *eventloop.Promis
 		function, _ := goja.AssertFunction(owner)
 		return function
 	}
-	return &Previewer{
-		vm: vm, promiseOf: promiseOf, budget: previewBudget, seen: map[*goja.Object]*seenObject{},
+	return &previewer{
+		vm: vm, program: program, promiseOf: promiseOf, budget: previewBudget, seen: map[*goja.Object]*seenObject{},
 		describeProperty: builtin("Object", "getOwnPropertyDescriptor"),
 		lookUpGetter:     builtin("Object", "prototype", "__lookupGetter__"),
 		mapForEach:       builtin("Map", "prototype", "forEach"),
@@ -58,8 +59,20 @@ func NewPreviewer(vm *goja.Runtime, promiseOf func(goja.Value) *eventloop.Promis
 	}
 }
 
-// scope gives previous again if nothing has changed since.
-func (p *Previewer) scope(names []string, values []goja.Value, outerNames []string, outer goja.Value, previous trace.ScopeID) trace.ScopeID {
+// HasRoom implements build.Previewer, as the next three do.
+func (p *previewer) HasRoom() bool { return p.budget > 0 }
+
+func (p *previewer) Tables() ([]trace.Scope, []trace.Object) { return p.scopes, p.objects }
+
+func (p *previewer) NameOf(callback any) string {
+	if function, ok := callback.(*goja.Object); ok {
+		return p.nameOf(function)
+	}
+	return ""
+}
+
+func (p *previewer) Scope(site int32, values []goja.Value, function int32, outer goja.Value, previous trace.ScopeID) trace.ScopeID {
+	names, outerNames := p.program.Site(site).Variables, p.program.Site(function).Outer
 	if len(names)+len(outerNames) == 0 {
 		return 0
 	}
@@ -84,7 +97,7 @@ func (p *Previewer) scope(names []string, values []goja.Value, outerNames []stri
 	return trace.ScopeID(len(p.scopes))
 }
 
-func (p *Previewer) variable(name string, value goja.Value, depth int) trace.Variable {
+func (p *previewer) variable(name string, value goja.Value, depth int) trace.Variable {
 	p.budget--
 	object, ok := value.(*goja.Object)
 	if !ok {
@@ -95,7 +108,7 @@ func (p *Previewer) variable(name string, value goja.Value, depth int) trace.Var
 		return variable
 	}
 	variable := trace.Variable{Name: name, Value: p.class(object)}
-	if depth < maxDepth && !isFunction(object) {
+	if depth < maxPreviewDepth && !isFunction(object) {
 		variable.Object = p.object(object, variable.Value, depth)
 	}
 	return variable
@@ -116,15 +129,15 @@ func previewPrimitive(value goja.Value) string {
 		}
 		return strconv.Quote(value.String())
 	case *goja.Symbol:
-		return "Symbol(" + shorten(value.String()) + ")"
+		return "Symbol(" + shortenPreview(value.String()) + ")"
 	}
 	if goja.IsBigInt(value) {
-		return shorten(value.String()) + "n"
+		return shortenPreview(value.String()) + "n"
 	}
 	return value.String()
 }
 
-func shorten(text string) string {
+func shortenPreview(text string) string {
 	for offset := range text {
 		if offset >= maxValueLength {
 			return text[:offset] + "…"
@@ -140,7 +153,7 @@ var (
 )
 
 // own gives the value of an own data property, or nil.
-func (p *Previewer) own(object *goja.Object, name string) goja.Value {
+func (p *previewer) own(object *goja.Object, name string) goja.Value {
 	if object == nil || object.ExportType() == proxyType {
 		return nil
 	}
@@ -152,7 +165,7 @@ func (p *Previewer) own(object *goja.Object, name string) goja.Value {
 }
 
 // nameOf is called for every job, so it does without the descriptor that own would allocate.
-func (p *Previewer) nameOf(function *goja.Object) string {
+func (p *previewer) nameOf(function *goja.Object) string {
 	if function.ExportType() == proxyType {
 		return ""
 	}
@@ -160,12 +173,12 @@ func (p *Previewer) nameOf(function *goja.Object) string {
 		return ""
 	}
 	if name, ok := function.Get("name").(goja.String); ok {
-		return shorten(name.String())
+		return shortenPreview(name.String())
 	}
 	return ""
 }
 
-func (p *Previewer) class(object *goja.Object) string {
+func (p *previewer) class(object *goja.Object) string {
 	if object.ExportType() == proxyType {
 		return "Proxy"
 	}
@@ -184,7 +197,7 @@ func (p *Previewer) class(object *goja.Object) string {
 	return "Object"
 }
 
-func (p *Previewer) object(object *goja.Object, class string, depth int) trace.ObjectID {
+func (p *previewer) object(object *goja.Object, class string, depth int) trace.ObjectID {
 	seen := p.seen[object]
 	if seen == nil {
 		seen = &seenObject{identity: int32(len(p.seen) + 1)}
@@ -202,10 +215,10 @@ func (p *Previewer) object(object *goja.Object, class string, depth int) trace.O
 	return seen.states[depth]
 }
 
-func (p *Previewer) addProperties(state *trace.Object, object *goja.Object, depth int) {
+func (p *previewer) addProperties(state *trace.Object, object *goja.Object, depth int) {
 	add := func(name string, value goja.Value) {
 		if len(state.Properties) < maxProperties {
-			state.Properties = append(state.Properties, p.variable(shorten(name), value, depth))
+			state.Properties = append(state.Properties, p.variable(shortenPreview(name), value, depth))
 		} else {
 			p.budget--
 			state.More++
@@ -223,7 +236,7 @@ func (p *Previewer) addProperties(state *trace.Object, object *goja.Object, dept
 		}
 		state.More = length - len(state.Properties)
 	case kind == mapType:
-		p.forEach(p.mapForEach, object, func(value, key goja.Value) { add(p.variable("", key, maxDepth).Value, value) })
+		p.forEach(p.mapForEach, object, func(value, key goja.Value) { add(p.variable("", key, maxPreviewDepth).Value, value) })
 	case kind == listType:
 		p.forEach(p.setForEach, object, func(value, _ goja.Value) { add(strconv.Itoa(len(state.Properties)), value) })
 	case kind != nil && kind.Kind() == reflect.Slice || object.ClassName() == "String":
@@ -242,7 +255,7 @@ func (p *Previewer) addProperties(state *trace.Object, object *goja.Object, dept
 	}
 }
 
-func (p *Previewer) forEach(method goja.Callable, collection *goja.Object, visit func(value, key goja.Value)) {
+func (p *previewer) forEach(method goja.Callable, collection *goja.Object, visit func(value, key goja.Value)) {
 	// It fails only for an object of another kind, which then shows no entries.
 	_, _ = method(collection, p.vm.ToValue(func(call goja.FunctionCall) goja.Value {
 		visit(call.Argument(0), call.Argument(1))
