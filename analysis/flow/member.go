@@ -193,8 +193,8 @@ func (q *query) spreadMember(spreads *property, name string, from *ir.File) (val
 
 // element is a place of an array pattern, as in `const [count, setCount] = useState(0)`.
 func (q *query) element(take ir.Node) Value {
-	if owner := q.value(take.A().A()); owner.Kind == Host && !take.Has(ir.Rest) {
-		value, _ := hostMember(owner, strconv.Itoa(int(take.Instr().X)))
+	if owner := q.value(take.A().A()); (owner.Kind == Host || owner.Type != nil) && !take.Has(ir.Rest) {
+		value, _ := q.member(owner, strconv.Itoa(int(take.Instr().X)), take.Fn.File)
 		return value
 	}
 	return unknownValue

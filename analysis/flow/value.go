@@ -236,7 +236,7 @@ func (q *query) variable(v *ir.Var, file *ir.File) Value {
 			return moduleValue(file)
 		case v.Kind == ir.Global && len(v.Stores) == 0:
 			if api := catalog.Global(v.Name); api != nil {
-				return hostValue(api, ir.Node{})
+				return Value{Kind: Host, API: api, Type: types.Global(v.Name)}
 			}
 			return Value{Kind: External, Node: firstOf(v.Loads)}
 		}

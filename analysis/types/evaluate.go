@@ -96,6 +96,10 @@ func (q *question) evaluate(written *expression, c *context) *Type {
 		return &Type{kind: intersection, parts: c.typesOf(written.parts)}
 	case arrayForm:
 		return q.global(arrayName, c.typesOf(written.parts))
+	case tupleForm:
+		return withRow(catalog.Lookup(catalog.ArrayInstance), &Type{kind: object, shape: &shape{body: written.body, context: c}})
+	case keysForm:
+		return &Type{kind: keys, parts: c.typesOf(written.parts)}
 	case indexedForm:
 		return q.indexed(c.typeOf(written.parts[0]), c.typeOf(written.parts[1]))
 	case objectForm:
@@ -113,8 +117,8 @@ func (q *question) evaluate(written *expression, c *context) *Type {
 	}
 }
 
-func (q *question) indexed(owner, keys *Type) *Type {
-	return q.each(keys, func(key *Type) *Type {
+func (q *question) indexed(owner, index *Type) *Type {
+	return q.each(index, func(key *Type) *Type {
 		name := key.name
 		if key.kind == scalar {
 			name = indexKey
@@ -193,6 +197,13 @@ func (q *question) instantiate(named symbol, arguments []*Type) *Type {
 	case enumKind:
 		return scalarType
 	default:
+		// Of a class and an interface that merge, only one need give the defaults.
+		if len(declarations) > 1 && len(arguments) < len(first.read().typeParameters) {
+			giver := slices.IndexFunc(declarations, func(d *declaration) bool {
+				return slices.ContainsFunc(d.read().typeParameters, func(p typeParameter) bool { return p.fallback != nil })
+			})
+			arguments = declarations[max(giver, 0)].context(arguments, nil).arguments
+		}
 		return &Type{kind: instance, parts: arguments, shape: &shape{symbol: symbol{declarations: declarations}}}
 	}
 }
@@ -224,6 +235,11 @@ func valueOf(named symbol) *Type {
 		return nil
 	}
 	return &Type{kind: declared, shape: &shape{symbol: named}}
+}
+
+// Global is the type of a global of the language, such as Map. It is nil for most.
+func Global(name string) *Type {
+	return valueOf(symbol{declarations: matching(language().top.read().declared[name], asValue)})
 }
 
 // Import is the type of a whole module that a file imports.

@@ -1,11 +1,12 @@
 package types
 
 import (
+	"strconv"
 	"strings"
 	"sync"
 )
 
-// expression is a type as it is written. Nil stands for one that says nothing of use, such as any or keyof T.
+// expression is a type as it is written. Nil stands for one that says nothing of use, such as any.
 type expression struct {
 	form      form
 	text      string        // of a literal; the specifier of `import('pg').Pool`
@@ -29,6 +30,8 @@ const (
 	unionForm                    // A | B
 	intersectionForm             // A & B
 	arrayForm                    // A[]
+	tupleForm                    // [A, B]
+	keysForm                     // keyof A
 	indexedForm                  // A['b']
 	objectForm                   // { a: B }
 	functionForm                 // (a: A) => B
@@ -125,9 +128,8 @@ func (s *scanner) primary() *expression {
 	switch b := s.peek(); {
 	case b == '{':
 		return &expression{form: objectForm, body: s.body()}
-	case b == '[': // a tuple
-		s.skip()
-		return &expression{form: arrayForm, parts: []*expression{nil}}
+	case b == '[':
+		return s.tuple()
 	case b == '<', b == '(' && s.seesArrowAfterGroup():
 		return &expression{form: functionForm, signature: s.signature("=>")}
 	case s.eat("("):
@@ -150,6 +152,20 @@ func (s *scanner) primary() *expression {
 	return s.named()
 }
 
+// tuple reads `[key: A, B]` as an object with the keys 0 and 1, up to the first place that is not fixed.
+func (s *scanner) tuple() *expression {
+	places := &body{members: map[memberKey]*member{}}
+	inside := *s
+	for more := inside.eat("["); more && inside.peek() != ']' && inside.peek() != '.'; more = inside.eat(",") {
+		if after := inside.next(); after.eat(":") {
+			inside = after
+		}
+		places.members[memberKey{name: strconv.Itoa(len(places.members))}] = &member{written: inside.typeExpression()}
+	}
+	s.skip()
+	return &expression{form: tupleForm, body: places}
+}
+
 func (s *scanner) seesArrowAfterGroup() bool {
 	after := s.next()
 	return after.sees("=>")
@@ -164,7 +180,10 @@ func (s *scanner) named() *expression {
 	case "readonly", "abstract":
 		s.skip()
 		return s.postfixed()
-	case "keyof", "unique", "infer":
+	case "keyof":
+		s.skip()
+		return &expression{form: keysForm, parts: []*expression{s.postfixed()}}
+	case "unique", "infer":
 		s.skip()
 		s.postfixed()
 		return nil

@@ -18,12 +18,14 @@ interface Array<T> {
   every(test: Each<T>): boolean;
 }
 
-interface Set<T> {
+declare class Set<T> {
   [index: number]: T;
   forEach(visit: Each<T>): void;
 }
 
-interface Map<K, V> {
+declare class Map<K, V> {
+  [index: number]: [K, V];
+  entries(): Iterable<[K, V]>;
   get(key: K): V | undefined;
   values(): Iterable<V>;
   forEach(visit: Each<V>): void;

@@ -61,7 +61,7 @@ func (q *question) declaredMember(t *Type, name string, this *Type) (member *Typ
 		return q.mergedMember(len(t.parts), func(i int) (*Type, bool) { return q.declaredMember(t.parts[i], name, this) })
 	case without:
 		omitted, _ := q.options(t.parts[1])
-		if len(omitted) == 0 || slices.ContainsFunc(omitted, func(key *Type) bool { return key.kind != literal || key.name == name }) {
+		if len(omitted) == 0 || slices.ContainsFunc(omitted, func(key *Type) bool { return q.mayName(key, name) }) {
 			return nil, false
 		}
 		return q.declaredMember(t.parts[0], name, this)
@@ -76,6 +76,14 @@ func (q *question) declaredMember(t *Type, name string, this *Type) (member *Typ
 	default:
 		return nil, false
 	}
+}
+
+// mayName is false where a type of keys certainly lacks a name.
+func (q *question) mayName(key *Type, name string) bool {
+	if key.kind == keys {
+		return q.open(key.parts[0]) == nil || q.has(key.parts[0], name)
+	}
+	return key.kind != literal || key.name == name
 }
 
 // unionMember leaves out the options that lack the member, since code that compiles has ruled them out.

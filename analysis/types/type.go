@@ -71,6 +71,7 @@ const (
 	void                     // a result that is not meant to be used
 	union                    // of parts; with none, it is never
 	intersection             // of parts
+	keys                     // keyof its part
 	without                  // Omit of the two parts
 	instance                 // of the interfaces and class of symbol, with parts as its type arguments
 	declared                 // the value of symbol: a class itself, a function, a namespace or a module

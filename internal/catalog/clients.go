@@ -35,6 +35,8 @@ func (t *table) addClients() {
 	t.addQueries()
 	t.addSocketIO()
 	t.addTesting()
+	t.host = syntax.Browser
+	t.addDevices()
 	t.host = syntax.Node
 	t.addDrivers()
 	t.addMappers()

@@ -67,7 +67,7 @@ func (t *table) addTypes(module, names, instance string) {
 	}
 }
 
-// addTypeNames names the instances of the language, of Node and of the web frameworks.
+// addTypeNames names the instances of the language, of the hosts and of the web frameworks.
 func (t *table) addTypeNames() {
 	t.rows[PromiseInstance].Thenable = NativePromise
 	t.rows["bluebird#"].Thenable = LibraryPromise
