@@ -3,7 +3,8 @@
 // handlers and state build on them.
 //
 // Nothing is computed until it is asked for, so a question about one file reads only the files that
-// the answer needs. Answers stop at node_modules. Where flow cannot tell, it says Unknown.
+// the answer needs. Of a package, it reads the declarations, and source that is small and plain.
+// Where flow cannot tell, it says Unknown.
 package flow
 
 import (
@@ -20,15 +21,16 @@ import (
 // Program joins the facts of the files that one loader gives. It is safe for concurrent use.
 // It keeps its answers, so make a new one when a file changes. Callers must not change the slices that it returns.
 type Program struct {
-	loader  ir.Loader
-	project *catalog.Project
-	types   *types.Reader
-	files   sync.Map // *ir.File → *fileFacts
+	loader    ir.Loader
+	project   *catalog.Project
+	types     *types.Reader
+	installed *installedCode
+	files     sync.Map // *ir.File → *fileFacts
 }
 
 // NewProgram makes a program. The project's own catalog rows may be nil.
 func NewProgram(loader ir.Loader, project *catalog.Project) *Program {
-	return &Program{loader: loader, project: project, types: types.NewReader(loader)}
+	return &Program{loader: loader, project: project, types: types.NewReader(loader), installed: newInstalledCode(loader)}
 }
 
 // Loader gives the files that the program is made of.

@@ -17,22 +17,29 @@ func init() {
 
 func checkMissingAwait(p *pass, n ir.Node) {
 	next := n.Fn.Node(n.V + 1)
-	if n.Has(ir.Unused) || next.A() == n && (next.Op() == ir.Await || next.Op() == ir.Return) || !p.isPlainPromise(p.CallAt(n)) {
+	if n.Has(ir.Unused) || next.A() == n && (next.Op() == ir.Await || next.Op() == ir.Return) {
 		return
 	}
-	checkUses(p, n)
+	call := p.CallAt(n)
+	switch promised := p.PromiseOf(call); {
+	case p.isPlainPromise(call):
+		checkUses(p, n, true)
+	case promised.Kind == catalog.LazyQuery, promised.Kind == catalog.NativePromise && !promised.Proven:
+		checkUses(p, n, false)
+	}
 }
 
 func checkImportCalls(p *pass, fn *ir.Func) {
 	for v := range fn.Code {
 		if fn.Code[v].Op == ir.Import {
-			checkUses(p, fn.Node(ir.Value(v)))
+			checkUses(p, fn.Node(ir.Value(v)), true)
 		}
 	}
 }
 
-// checkUses reports the first use of the promise n that wants its value.
-func checkUses(p *pass, n ir.Node) {
+// checkUses reports the first use of the promise n that wants its value. One that is not proven to be a plain
+// promise gets a warning at most.
+func checkUses(p *pass, n ir.Node, isPlain bool) {
 	uses := p.usesOf(n)
 	// Code that also treats it as a promise, and tests it, is making sure that it is one.
 	isHandled := slices.ContainsFunc(uses, func(use ir.Node) bool {
@@ -45,6 +52,9 @@ func checkUses(p *pass, n ir.Node) {
 	}
 	wrong := slices.DeleteFunc(slices.Clone(uses), func(use ir.Node) bool {
 		misuse := p.misuseOf(use)
+		if !isPlain && misuse != alwaysTrue && misuse != neverEqual && misuse != holdsNoData {
+			return true // `query.where(…)` and `for await (const row of query)` use methods of its own
+		}
 		return misuse == "" || isHandled && (misuse == alwaysTrue || misuse == neverEqual) || misuse == alwaysTrue && (use.Fn != n.Fn || use.Op() == ir.Get)
 	})
 	if len(wrong) == 0 {
@@ -52,6 +62,9 @@ func checkUses(p *pass, n ir.Node) {
 	}
 	use := wrong[0]
 	finding := p.report(use.Span(), "%s is a promise, not its value, %s. Add `await`.", quote(use), p.misuseOf(use))
+	if !isPlain {
+		finding.Severity = Warning
+	}
 	if use != n {
 		finding.relate(n, "the promise is made here")
 	}
@@ -59,6 +72,7 @@ func checkUses(p *pass, n ir.Node) {
 }
 
 const (
-	alwaysTrue = "so it always counts as true"
-	neverEqual = "so it is never equal"
+	alwaysTrue  = "so it always counts as true"
+	holdsNoData = "so none of the data is in it"
+	neverEqual  = "so it is never equal"
 )

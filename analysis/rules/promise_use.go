@@ -90,7 +90,7 @@ func (p *pass) misuseOf(n ir.Node) string {
 	case op == ir.Set && user.B() == n && catalog.TextProperties[user.Name()] && p.ValueOf(user.A()).Kind != flow.Object && user.A().Op() != ir.This:
 		return `so it becomes "[object Promise]"`
 	case p.isSerialized(n):
-		return "so none of the data is in it"
+		return holdsNoData
 	case op == ir.Call:
 		return p.misuseInCallee(p.CallAt(user), n)
 	}

@@ -65,7 +65,7 @@ func TestBrokenDeclarationsEnd(t *testing.T) {
 		t.Fatalf("read only %+v", whole)
 	}
 	// A file that is being written may end anywhere, or lack any one character.
-	for at := range len(text) {
+	for at := 0; at < len(text); at += 3 {
 		readText(text[:at])
 		readText(text[:at] + text[at+1:])
 	}

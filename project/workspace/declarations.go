@@ -1,13 +1,43 @@
 package workspace
 
 import (
+	"os"
 	"strings"
 
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/types"
+	"github.com/runswhen/runswhen/internal/resolve"
+	"github.com/runswhen/runswhen/internal/syntax"
 )
 
-// A reader finds Declarations by this interface alone, so losing it must not go unnoticed.
-var _ types.Loader = (*Snapshot)(nil)
+// Analysis finds these methods by their interfaces alone, so losing one must not go unnoticed.
+var (
+	_ types.Loader         = (*Snapshot)(nil)
+	_ flow.InstalledLoader = (*Snapshot)(nil)
+)
+
+// smallSource is the size in bytes up to which a package's file is read. It takes about a millisecond to parse.
+const smallSource = 16 << 10
+
+// Installed implements flow.InstalledLoader.
+func (s *Snapshot) Installed(from *ir.File, specifier string) *ir.File {
+	path := s.target(from, Absolute(s.Dir, from.Path), specifier).Path
+	if !resolve.IsInstalled(path) || !syntax.HoldsCode(path) || !isSmall(path) {
+		return nil
+	}
+	file := s.File(path)
+	if file.IsMinified() {
+		return nil
+	}
+	code, _ := file.Code()
+	return code
+}
+
+func isSmall(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Size() <= smallSource
+}
 
 // Declarations implements types.Loader.
 func (s *Snapshot) Declarations(from, specifier string) *types.Module {

@@ -96,6 +96,14 @@ func (p *Project) Declarations(from, specifier string) *types.Module {
 	return nil
 }
 
+// Installed implements flow.InstalledLoader.
+func (p *Project) Installed(from *ir.File, specifier string) *ir.File {
+	if strings.HasPrefix(specifier, ".") {
+		return p.Import(from, specifier)
+	}
+	return p.File(path.Join("node_modules", specifier, "index.js"))
+}
+
 // Alias implements [ir.Project].
 func (p *Project) Alias(*ir.File, string) string { return "" }
 
