@@ -267,10 +267,11 @@ func (t *table) addComputation() {
 	t.add("zlib", codecs, finishing)
 	t.addBlocking("zlib", codecs, 5*time.Millisecond)
 
-	for _, module := range []string{"bcrypt", "bcryptjs"} {
-		t.addPackage(module, API{})
-		t.addBlocking(module, "hash compare", 100*time.Millisecond)
-	}
+	t.addPackage("bcrypt", API{})
+	t.addBlocking("bcrypt", "hash compare", 100*time.Millisecond)
+	// bcryptjs has no twins: its async forms hold the main thread too, for up to 100 ms at a time.
+	t.addPackage("bcryptjs", API{})
+	t.add("bcryptjs", "hashSync compareSync", API{Blocks: true, Cost: 100 * time.Millisecond})
 	t.add("bcrypt", "hash compare genSalt", API{When: IO, Callbacks: Last, OrPromise: true})
 	t.add("bcryptjs", "hash compare genSalt",
 		API{When: Immediate, Callbacks: Last, OrPromise: true, Subject: "once it has done its work, in slices on this thread"})
