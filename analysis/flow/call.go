@@ -170,6 +170,8 @@ func (q *query) resolve(n ir.Node) (Call, Value) {
 		call.Func = q.constructor(callee)
 	case Host:
 		call.API = callee.API
+	case External:
+		call.API = q.installed.row(&call)
 	}
 	if n.Op() != ir.Call {
 		subject = callee

@@ -3,6 +3,7 @@ package flow
 import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/naming"
+	"github.com/runswhen/runswhen/analysis/types"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
@@ -14,6 +15,9 @@ func (q *query) result(n ir.Node) Value {
 		return value
 	}
 	typed := q.typed(value, q.resultType(&call))
+	if typed == unknownValue && call.Callee == External && n.Op() == ir.Call && q.installed.isAsync(n.A()) {
+		return Value{Kind: Promise, Node: n}
+	}
 	if typed.Kind == Promise && value.Kind == Unknown {
 		typed.Node, typed.Nullable = n, q.types.Summarize(typed.Type).Nullable
 	}
@@ -75,6 +79,9 @@ func (q *query) hostResult(call *Call, subject Value) Value {
 	switch {
 	case api.Promise, api.OrPromise && !call.Node.Has(ir.Unused) && !q.hasCallback(call):
 		return Value{Kind: Promise, Node: call.Node, Assumed: api.ByName()}
+	case api.Has(catalog.GivesInstance):
+		class := q.value(call.Arg(0))
+		return q.typed(instanceOf(class), class.Type.New(types.Arguments{Spread: true}))
 	case api.OrPromise: // its Returns is what the promise would give
 		return unknownValue
 	case api.ReturnsReceiver() && !api.ByName():
@@ -97,5 +104,6 @@ func (q *query) isOnionNext(call ir.Node, callee Value) bool {
 		return false
 	}
 	registration, _ := q.resolve(EnclosingCall(middleware))
-	return registration.Role() == catalog.Route && !registration.API.Configured
+	// A router takes a list of middleware. socket.io's `use((socket, next) => …)` takes one, whose next gives nothing.
+	return registration.Role() == catalog.Route && registration.API.Callbacks == catalog.Every && !registration.API.Configured
 }

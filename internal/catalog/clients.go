@@ -35,6 +35,8 @@ func (t *table) addClients() {
 	t.addQueries()
 	t.addSocketIO()
 	t.addTesting()
+	t.addPackage("@angular/core", API{})
+	t.add("@angular/core", "inject", API{Traits: GivesInstance})
 	t.host = syntax.Browser
 	t.addDevices()
 	t.host = syntax.Node

@@ -39,7 +39,8 @@ const (
 	OrData     // data may stand in the place of its callback: `useState(0)`, `$('#id')`
 	Overridden // a method that a subclass defines, and the library calls
 
-	OnceBluebird // older versions of its package give Bluebird's promise, which has more methods
+	GivesInstance // it gives an instance of the class in its first argument
+	OnceBluebird  // older versions of its package give Bluebird's promise, which has more methods
 
 	StoresFunction   // it keeps a function that it is given, or passes it back, without calling it
 	InspectsFunction // it neither calls nor keeps one
