@@ -28,7 +28,7 @@ func (c *invocation) newExtras(runnable *program.Program) extras {
 
 func (c *invocation) addURI(to extras, file string) {
 	if _, isKnown := to.URIs[file]; !isKnown && file != "" {
-		to.URIs[file] = c.current.uriOf(file)
+		to.URIs[file] = c.current.uriOf(c.current.snapshotOf(c.current.documents[c.URI]), file)
 	}
 }
 

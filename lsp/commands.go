@@ -120,7 +120,7 @@ func (c *invocation) program() (*program.Program, error) {
 	if options.Inputs, err = c.inputs(); err != nil {
 		return nil, err
 	}
-	return program.New(c.current.snapshot, doc.buffer.File, options)
+	return program.New(c.current.snapshotOf(doc), doc.buffer.File, options)
 }
 
 func (c *invocation) inputs() (inputs []eventloop.Input, err error) {

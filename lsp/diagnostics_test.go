@@ -2,11 +2,14 @@ package lsp_test
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"go.lsp.dev/uri"
+
+	"github.com/runswhen/runswhen/project/workspace"
 )
 
 func TestDiagnosticsFollowEdits(t *testing.T) {
@@ -120,4 +123,63 @@ func TestNoFixWhileTheTextDoesNotParse(t *testing.T) {
 	for _, action := range b.actions() {
 		equal(t, action.Title, len(action.Edit.DocumentChanges), 0)
 	}
+}
+
+const (
+	counter = "let visits = 0;\nexport async function count() {\n  const before = visits;\n  await fetch('/log');\n  visits = before + 1;\n}\n"
+	visitor = "import http from 'node:http';\nimport { count } from './counter.mjs';\nhttp.createServer(async () => { await count(); });\n"
+)
+
+// awaitFindings passes over what is published before the project is indexed.
+func (b *buffer) awaitFindings(count int) {
+	b.t.Helper()
+	await(b.editor, "textDocument/publishDiagnostics", func(p published) bool { return p.URI == b.uri && len(p.Diagnostics) == count })
+}
+
+func TestFindingsFollowCallersInOtherFiles(t *testing.T) {
+	e := start(t)
+	e.write("server.mjs", visitor)
+	b := e.open("counter.mjs", counter)
+	b.awaitFindings(1)
+	e.open("server.mjs", visitor).replace("await count();", "")
+	b.awaitFindings(0)
+}
+
+func TestAWatcherIsBelievedWhateverTheSizeAndTime(t *testing.T) {
+	e := start(t)
+	e.write("helper.mjs", quickHelper+strings.Repeat(" ", len(blockingHelper)-len(quickHelper)))
+	path := filepath.Join(e.dir, "helper.mjs")
+	before, _ := os.Stat(path)
+	server := e.open("server.mjs", route)
+	server.awaitFindings(0)
+	id := e.write("helper.mjs", blockingHelper)
+	equal(t, "setting the time", os.Chtimes(path, before.ModTime(), before.ModTime()), nil)
+	e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": id, "type": 2}}})
+	server.awaitFindings(1)
+}
+
+func TestHintsAreRefreshedWhenAnImportChanges(t *testing.T) {
+	e := start(t)
+	helper := e.open("later.mjs", "export const later = (f) => setTimeout(f);\n")
+	b := e.open("a.mjs", "import { later } from './later.mjs';\nlater(() => console.log('a'));\nPromise.resolve().then(() => console.log('b'));\n")
+	before := b.hints()[2]
+	helper.replace("setTimeout", "queueMicrotask")
+	await[object](e, "workspace/inlayHint/refresh", nil)
+	equal(t, "the hint is as before", b.hints()[2] == before, false)
+}
+
+func TestEachRootIsAProjectAndAWorkingDirectory(t *testing.T) {
+	e, second := connect(t), workspace.RealPath(t.TempDir())
+	folders := []object{{"uri": uri.File(e.dir), "name": "first"}, {"uri": uri.File(second), "name": "second"}}
+	e.initialize(object{"capabilities": fullCapabilities, "workspaceFolders": folders[:1]})
+	e.notify("workspace/didChangeWorkspaceFolders", object{"event": object{"added": folders[1:], "removed": []object{}}})
+	e.dir = second
+	equal(t, "making a folder", os.Mkdir(filepath.Join(second, "lib"), 0o755), nil)
+	e.write("server.mjs", strings.Replace(visitor, "./", "./lib/", 1))
+	e.open("lib/counter.mjs", counter).awaitFindings(1)
+
+	e.write("data.txt", "second root")
+	var result struct{ Report string }
+	e.open("lib/read.cjs", "console.log(require('fs').readFileSync('data.txt', 'utf8'));").mustRun("runswhen.trace", nil, &result)
+	contains(t, result.Report, "second root")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/order"
 	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/project/workspace"
 	"github.com/runswhen/runswhen/report"
 	"github.com/runswhen/runswhen/trace"
 )
@@ -22,8 +23,9 @@ type results struct {
 // keepResults shows a trace in the open documents that it ran, unless they were edited meanwhile.
 func (c *invocation) keepResults(t *trace.Trace) {
 	found := map[uri.URI]*results{}
+	root := c.current.snapshotOf(c.current.documents[c.URI])
 	for id, doc := range c.current.documents {
-		if lines := report.InlineResults(t, doc.buffer.Name); len(lines) > 0 {
+		if lines := report.InlineResults(t, workspace.Relative(root.Dir, doc.buffer.Path)); len(lines) > 0 {
 			found[id] = &results{c.URI, lines}
 		}
 	}
@@ -81,6 +83,7 @@ func (s *server) inlayHints(st *state, params *protocol.InlayHintParams) (any, e
 				add(at.End, hint.Label, hint.Tooltip)
 			}
 		}
+		s.publisher.gaveHints(params.TextDocument.URI, v.basis())
 	}
 	return hints, nil
 }

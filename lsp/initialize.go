@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"time"
 
@@ -12,7 +11,6 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/runswhen/runswhen/internal/syntax"
-	"github.com/runswhen/runswhen/project/workspace"
 )
 
 // client is what the client has said that it can do.
@@ -65,7 +63,8 @@ func (s *server) initialize(_ *state, params *protocol.InitializeParams) (any, e
 	if err != nil {
 		s.log(err.Error())
 	}
-	s.state.Store(&state{snapshot: workspace.New(rootOf(params)), documents: map[uri.URI]*document{}, settings: initial})
+	s.state.Store(&state{roots: rootsOf(params), documents: map[uri.URI]*document{}, settings: initial})
+	s.watchClient(int(orZero(params.ProcessID)))
 
 	encoding := protocol.PositionEncodingKindUTF16
 	if s.client.unit == syntax.UTF8 {
@@ -76,10 +75,13 @@ func (s *server) initialize(_ *state, params *protocol.InitializeParams) (any, e
 		TextDocumentSync: &protocol.TextDocumentSyncOptions{
 			OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
 		},
-		HoverProvider:          protocol.Boolean(true),
-		InlayHintProvider:      protocol.Boolean(true),
-		CodeLensProvider:       &protocol.CodeLensOptions{},
-		CodeActionProvider:     protocol.Boolean(true),
+		HoverProvider:      protocol.Boolean(true),
+		InlayHintProvider:  protocol.Boolean(true),
+		CodeLensProvider:   &protocol.CodeLensOptions{},
+		CodeActionProvider: protocol.Boolean(true),
+		Workspace: &protocol.WorkspaceOptions{
+			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: protocol.Boolean(true)},
+		},
 		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(commands))},
 	}
 	if s.client.actionLiterals {
@@ -87,21 +89,6 @@ func (s *server) initialize(_ *state, params *protocol.InitializeParams) (any, e
 	}
 	info := protocol.ServerInfo{Name: "runswhen", Version: protocol.NewOptional(s.version)}
 	return &protocol.InitializeResult{Capabilities: capabilities, ServerInfo: info}, nil
-}
-
-func rootOf(params *protocol.InitializeParams) string {
-	root := params.RootURI //nolint:staticcheck // Clients without workspace folders send only this.
-	if folders, _ := params.WorkspaceFolders.Get(); len(folders) > 0 {
-		root = &folders[0].URI
-	}
-	if root != nil && root.IsFile() {
-		return root.FsPath()
-	}
-	dir, err := os.Getwd()
-	if err != nil {
-		return os.TempDir()
-	}
-	return dir
 }
 
 // orZero reads a capability that the client may have left out.
@@ -148,7 +135,7 @@ func readCapabilities(capabilities protocol.ClientCapabilities) client {
 func (s *server) initialized(*struct{}) error {
 	if s.client.watchesFiles {
 		const files = "**/*.{js,mjs,cjs,jsx,ts,mts,cts,tsx,html,htm,vue,svelte,json}"
-		watchers := []protocol.FileSystemWatcher{{GlobPattern: protocol.Pattern(files)}}
+		watchers := []protocol.FileSystemWatcher{{GlobPattern: protocol.Pattern(files)}, {GlobPattern: protocol.Pattern("**/{.gitignore,pnpm-workspace.yaml}")}}
 		s.ask(protocol.MethodClientRegisterCapability, &protocol.RegistrationParams{Registrations: []protocol.Registration{{
 			ID:              "runswhen-files",
 			Method:          protocol.MethodWorkspaceDidChangeWatchedFiles,

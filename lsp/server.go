@@ -36,9 +36,8 @@ type server struct {
 	state      atomic.Pointer[state]
 	isShutDown atomic.Bool
 	// updating orders the changes of state.
-	updating sync.Mutex
-	// changed wakes the publisher of diagnostics.
-	changed chan struct{}
+	updating  sync.Mutex
+	publisher *publisher
 
 	unanswered sync.WaitGroup
 	runs       runs
@@ -46,14 +45,15 @@ type server struct {
 
 // Serve answers one client until it exits or closes the connection.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) error {
-	s := &server{version: version, changed: make(chan struct{}, 1)}
+	s := &server{version: version}
+	s.publisher = newPublisher(s)
 	s.life, s.end = context.WithCancel(ctx)
 	defer s.end()
 	stream := tolerantStream{jsonrpc2.NewStream(pipes{in, out}), s.life, s.end, &s.unanswered}
 	s.conn = jsonrpc2.NewConn(stream, jsonrpc2.WithCodec(codec{}))
 	s.conn.Go(ctx, s.handle)
 
-	s.publishDiagnostics()
+	<-s.life.Done()
 	// Answers that are under way are still sent, and runs take their child processes with them.
 	select {
 	case <-s.conn.Done():
@@ -82,15 +82,16 @@ var requestHandlers = map[string]requestHandler{
 }
 
 var notificationHandlers = map[string]notificationHandler{
-	protocol.MethodInitialized:                     notification((*server).initialized),
-	protocol.MethodCancelRequest:                   notification((*server).cancelRequest),
-	protocol.MethodWindowWorkDoneProgressCancel:    notification((*server).cancelProgress),
-	protocol.MethodTextDocumentDidOpen:             notification((*server).didOpen),
-	protocol.MethodTextDocumentDidChange:           notification((*server).didChange),
-	protocol.MethodTextDocumentDidClose:            notification((*server).didClose),
-	protocol.MethodTextDocumentDidSave:             notification((*server).diskChanged),
-	protocol.MethodWorkspaceDidChangeWatchedFiles:  notification((*server).diskChanged),
-	protocol.MethodWorkspaceDidChangeConfiguration: notification((*server).didChangeConfiguration),
+	protocol.MethodInitialized:                        notification((*server).initialized),
+	protocol.MethodCancelRequest:                      notification((*server).cancelRequest),
+	protocol.MethodWindowWorkDoneProgressCancel:       notification((*server).cancelProgress),
+	protocol.MethodTextDocumentDidOpen:                notification((*server).didOpen),
+	protocol.MethodTextDocumentDidChange:              notification((*server).didChange),
+	protocol.MethodTextDocumentDidClose:               notification((*server).didClose),
+	protocol.MethodTextDocumentDidSave:                notification((*server).didSave),
+	protocol.MethodWorkspaceDidChangeWatchedFiles:     notification((*server).didChangeFiles),
+	protocol.MethodWorkspaceDidChangeWorkspaceFolders: notification((*server).didChangeFolders),
+	protocol.MethodWorkspaceDidChangeConfiguration:    notification((*server).didChangeConfiguration),
 }
 
 func request[P any](answer func(*server, *state, *P) (any, error)) requestHandler {

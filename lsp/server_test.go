@@ -3,6 +3,8 @@ package lsp_test
 import (
 	"errors"
 	"fmt"
+	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -125,4 +127,16 @@ func TestHintsStandAtTheEndOfTheirLine(t *testing.T) {
 	}
 	b.mustCall("textDocument/inlayHint", object{"textDocument": b.id(), "range": b.whole()}, &hints)
 	equal(t, "hints", fmt.Sprint(hints), fmt.Sprintf("[{{0 %d} 2 nextTick | 1 sync}]", len(line)))
+}
+
+func TestTheServerEndsWithItsClientsProcess(t *testing.T) {
+	client := exec.Command(os.Args[0], "-test.run=^$")
+	if err := client.Start(); err != nil {
+		t.Fatal(err)
+	}
+	e := connect(t)
+	// Until it is waited for, a process can be found even if it has ended.
+	e.initialize(object{"capabilities": object{}, "processId": client.Process.Pid})
+	equal(t, "the client's end", client.Wait(), nil)
+	equal(t, "result", e.served(), lsp.ErrNoShutdown)
 }

@@ -17,11 +17,10 @@ import (
 
 // state is all that the server knows at one moment. It is not changed once it is current.
 type state struct {
-	snapshot  *workspace.Snapshot
+	// roots has a snapshot for each workspace folder.
+	roots     []*workspace.Snapshot
 	documents map[uri.URI]*document
 	settings  settings
-	// focus is the document that was opened or changed last.
-	focus uri.URI
 	// views has the *view of each document that has been asked about, by URI.
 	views sync.Map
 }
@@ -43,13 +42,10 @@ func (s *server) update(change func(next *state)) *state {
 	s.updating.Lock()
 	defer s.updating.Unlock()
 	current := s.state.Load()
-	next := &state{snapshot: current.snapshot, documents: maps.Clone(current.documents), settings: current.settings, focus: current.focus}
+	next := &state{roots: current.roots, documents: maps.Clone(current.documents), settings: current.settings}
 	change(next)
 	s.state.Store(next)
-	select {
-	case s.changed <- struct{}{}:
-	default:
-	}
+	s.publisher.notice(next)
 	return next
 }
 
@@ -62,14 +58,15 @@ func (st *state) amend(id uri.URI, change func(*document)) {
 	}
 }
 
-// uriOf gives the URI of a file as reports name it.
-func (st *state) uriOf(name string) uri.URI {
+// uriOf gives the URI of a file as the reports of a snapshot name it.
+func (st *state) uriOf(snapshot *workspace.Snapshot, name string) uri.URI {
+	path := workspace.Absolute(snapshot.Dir, name)
 	for _, doc := range st.documents {
-		if doc.buffer.Name == name {
+		if doc.buffer.Path == path {
 			return doc.uri
 		}
 	}
-	return uri.File(workspace.Absolute(st.snapshot.Dir, name))
+	return uri.File(path)
 }
 
 // didOpenParams differs from the protocol's type in keeping the URI as it is spelled.
@@ -89,12 +86,10 @@ func (s *server) didOpen(params *didOpenParams) error {
 		return err
 	}
 	s.update(func(next *state) {
-		path, isUntitled := pathOf(id, item.LanguageID, next.snapshot.Dir)
-		file := workspace.NewFile(next.snapshot.Dir, path, item.Text)
-		file.Untitled = isUntitled
-		doc := &document{uri: uri.URI(item.URI), version: item.Version, buffer: workspace.NewBuffer(file)}
-		next.documents[id], next.focus = doc, id
-		next.snapshot = next.snapshot.Rescanned().WithBuffer(doc.buffer)
+		s.rescanUnwatched(next)
+		path, isUntitled := pathOf(id, item.LanguageID, next.roots[0].Dir)
+		next.documents[id] = &document{uri: uri.URI(item.URI), version: item.Version}
+		next.open(next.documents[id], path, item.Text, isUntitled)
 	})
 	return nil
 }
@@ -133,7 +128,7 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) error {
 			for _, change := range params.ContentChanges {
 				doc.buffer = s.applyChange(doc.buffer, change)
 			}
-			next.snapshot, next.focus = next.snapshot.WithBuffer(doc.buffer), id
+			next.changeRoots(func(root *workspace.Snapshot) *workspace.Snapshot { return root.WithBuffer(doc.buffer) })
 		})
 	})
 	if hadResults {
@@ -160,16 +155,18 @@ func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) error {
 		if doc := next.documents[id]; doc != nil {
 			next.clearResults(id)
 			delete(next.documents, id)
-			next.snapshot = next.snapshot.WithoutBuffer(doc.buffer.Path)
+			s.rescanUnwatched(next)
+			next.changeRoots(func(root *workspace.Snapshot) *workspace.Snapshot { return root.WithoutBuffer(doc.buffer.Path) })
 		}
 	})
 	return nil
 }
 
-// diskChanged handles any news of files. Which ones changed does not matter, as each is checked when it is next needed.
-func (s *server) diskChanged(*struct{}) error {
-	s.update(func(next *state) { next.snapshot = next.snapshot.Rescanned() })
-	return nil
+// rescanUnwatched looks for files that have come or gone, where the client would not tell of them.
+func (s *server) rescanUnwatched(next *state) {
+	if !s.client.watchesFiles {
+		next.rescan()
+	}
 }
 
 func (c client) offsetOf(lines *syntax.Lines, position protocol.Position) int32 {

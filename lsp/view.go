@@ -1,9 +1,11 @@
 package lsp
 
 import (
+	"context"
 	"errors"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -24,17 +26,21 @@ type view struct {
 	*document
 	state  *state
 	client client
+	// snapshot is that of the document's root, and reads is what the view has asked of it.
+	snapshot *workspace.Snapshot
+	reads    *workspace.Reads
 
 	file *workspace.File
 	// code is nil where no version has parsed.
 	code *ir.File
 	// since leads from file's text to the document's.
-	since workspace.Changes
+	since    workspace.Changes
+	settings *config.Config
 	// mistake is the one in the document's configuration, or nil.
 	mistake *config.Error
 
 	checker     *lint.Checker
-	findings    func() []rules.Finding
+	checked     atomic.Pointer[rules.Result]
 	environment func() workspace.Environment
 	// outline is nil where the document cannot run on its host.
 	outline func() *order.Outline
@@ -46,7 +52,7 @@ func (s *server) view(st *state, id uri.URI) *view {
 	if doc == nil {
 		return nil
 	}
-	once, _ := st.views.LoadOrStore(id, sync.OnceValue(func() *view { return newView(st, doc, s.client) }))
+	once, _ := st.views.LoadOrStore(id, sync.OnceValue(func() *view { return newView(st, doc, s.client, false) }))
 	return once.(func() *view)()
 }
 
@@ -58,22 +64,19 @@ func (s *server) parsedView(st *state, id uri.URI) *view {
 	return nil
 }
 
-func newView(st *state, doc *document, c client) *view {
+// newView makes a view. A hasty one does not wait for the project's index, and may know less for that.
+func newView(st *state, doc *document, c client, hasty bool) *view {
 	v := &view{document: doc, state: st, client: c}
+	v.snapshot, v.reads = st.snapshotOf(doc).Recording(hasty)
 	v.file, v.since = doc.buffer.LastGood()
 	v.code, _ = v.file.Code()
-	settings, err := st.snapshot.Config(filepath.Dir(v.file.Path))
+	var err error
+	v.settings, err = v.snapshot.Config(filepath.Dir(v.file.Path))
 	v.mistake, _ = errors.AsType[*config.Error](err)
-	v.checker = lint.NewChecker(st.snapshot, settings)
-	v.findings = sync.OnceValue(func() []rules.Finding {
-		if v.code == nil || settings.Ignores(v.file.Path, false) || v.file.IsInstalled() || v.file.IsMinified() {
-			return nil
-		}
-		return v.checker.Check(v.code)
-	})
-	v.environment = sync.OnceValue(func() workspace.Environment { return st.snapshot.Environment(v.file, doc.host) })
+	v.checker = lint.NewChecker(v.snapshot, v.settings)
+	v.environment = sync.OnceValue(func() workspace.Environment { return v.snapshot.Environment(v.file, doc.host) })
 	v.outline = sync.OnceValue(func() *order.Outline {
-		runnable, err := program.New(st.snapshot, v.file, program.Options{Host: doc.host})
+		runnable, err := program.New(v.snapshot, v.file, program.Options{Host: doc.host})
 		if err != nil {
 			return nil
 		}
@@ -81,6 +84,25 @@ func newView(st *state, doc *document, c client) *view {
 	})
 	return v
 }
+
+func (v *view) basis() *basis { return &basis{v.buffer, v.settings, v.reads} }
+
+// check runs the rules, and keeps their result unless it was cancelled.
+func (v *view) check(ctx context.Context) rules.Result {
+	if known := v.checked.Load(); known != nil {
+		return *known
+	}
+	if v.code == nil || v.settings.Ignores(v.file.Path, false) || v.file.IsInstalled() || v.file.IsMinified() {
+		return rules.Result{}
+	}
+	result := v.checker.Check(ctx, v.code)
+	if ctx.Err() == nil {
+		v.checked.Store(&result)
+	}
+	return result
+}
+
+func (v *view) findings() []rules.Finding { return v.check(context.Background()).Findings }
 
 // offsetAt gives the offset of a position in the document. It is false in text that is newer than the view.
 func (v *view) offsetAt(position protocol.Position) (int32, bool) {
@@ -95,14 +117,14 @@ func (v *view) rangeOf(span syntax.Span) (protocol.Range, bool) {
 
 // locate is like rangeOf, for a span in any file that analysis has read.
 func (v *view) locate(name string, span syntax.Span) (protocol.Location, bool) {
-	path := workspace.Absolute(v.state.snapshot.Dir, name)
-	location, ok := protocol.Location{URI: v.state.uriOf(name)}, true
-	if buffer := v.state.snapshot.Buffer(path); buffer != nil {
+	path := workspace.Absolute(v.snapshot.Dir, name)
+	location, ok := protocol.Location{URI: v.state.uriOf(v.snapshot, name)}, true
+	if buffer := v.snapshot.Buffer(path); buffer != nil {
 		_, since := buffer.LastGood()
 		span, ok = since.Forward(span)
 		location.Range = v.client.rangeOf(buffer.Lines, span)
 	} else {
-		location.Range = v.client.rangeOf(v.state.snapshot.File(path).Lines, span)
+		location.Range = v.client.rangeOf(v.snapshot.File(path).Lines, span)
 	}
 	return location, ok
 }

@@ -10,9 +10,10 @@ import (
 
 // fileIndex has what depends on no other file. It is kept with the file, so an edit elsewhere does not cost it again.
 type fileIndex struct {
-	writes func() *writeIndex
-	reads  func() map[string]*sameKey
-	names  func() *nameIndex
+	writes   func() *writeIndex
+	reads    func() map[string]*sameKey
+	names    func() *nameIndex
+	reaching sync.Map // varInFunc → the loads of each store
 }
 
 func indexOf(file *ir.File) *fileIndex {

@@ -133,8 +133,16 @@ func (q *query) export(file *ir.File, name string) (value Value, found bool) {
 			if value, found = q.ownExport(files[i], name); found {
 				return value
 			}
-			for _, specifier := range q.facts(files[i]).names().stars {
-				if next := q.loader.Import(files[i], specifier); next != nil && !slices.Contains(files, next) {
+			if len(q.facts(files[i]).names().stars) == 0 {
+				continue
+			}
+			barrel := q.barrelOf(files[i])
+			if exporter := barrel.exporters[name]; exporter != nil {
+				value, found = q.ownExport(exporter, name)
+				return value
+			}
+			for _, next := range barrel.open {
+				if !slices.Contains(files, next) {
 					files = append(files, next)
 				}
 			}
@@ -142,6 +150,35 @@ func (q *query) export(file *ir.File, name string) (value Value, found bool) {
 		return unknownValue
 	})
 	return value, found
+}
+
+// barrel is what a file's `export * from` statements bring in.
+type barrel struct {
+	exporters map[string]*ir.File
+	// open are the files whose names are not all listed: other barrels, and CommonJS modules.
+	open []*ir.File
+}
+
+var barrels PerFile[*barrel]
+
+func (q *query) barrelOf(file *ir.File) *barrel {
+	return barrels.Of(q.Program, file, func() *barrel {
+		found := &barrel{exporters: map[string]*ir.File{}}
+		for _, specifier := range q.facts(file).names().stars {
+			next := q.loader.Import(file, specifier)
+			if next == nil {
+				continue
+			}
+			names := q.facts(next).names()
+			for name := range names.exports {
+				found.exporters[name] = cmp.Or(found.exporters[name], next)
+			}
+			if len(names.stars) > 0 || len(names.exports) == 0 {
+				found.open = append(found.open, next)
+			}
+		}
+		return found
+	})
 }
 
 func (q *query) ownExport(file *ir.File, name string) (value Value, found bool) {

@@ -21,6 +21,14 @@ import (
 // Program joins the facts of the files that one loader gives. It is safe for concurrent use.
 // It keeps its answers, so make a new one when a file changes. Callers must not change the slices that it returns.
 type Program struct {
+	*answers
+	meter atomic.Pointer[meter]
+	// recent has the facts that were asked for last, which are nearly always the next too.
+	recent atomic.Pointer[fileFacts]
+}
+
+// answers is what the forks of a Program share.
+type answers struct {
 	loader    ir.Loader
 	project   *catalog.Project
 	types     *types.Reader
@@ -30,7 +38,7 @@ type Program struct {
 
 // NewProgram makes a program. The project's own catalog rows may be nil.
 func NewProgram(loader ir.Loader, project *catalog.Project) *Program {
-	return &Program{loader: loader, project: project, types: types.NewReader(loader), installed: newInstalledCode(loader)}
+	return &Program{answers: &answers{loader: loader, project: project, types: types.NewReader(loader), installed: newInstalledCode(loader)}}
 }
 
 // Loader gives the files that the program is made of.
@@ -65,7 +73,6 @@ type funcFacts struct {
 // query is the state of one question. It notices when an answer depends on itself.
 type query struct {
 	*Program
-	last   *fileFacts
 	active []any // the answers being computed, outermost first
 	cycle  int   // the outermost of them that was needed again
 }
@@ -80,6 +87,7 @@ const (
 var queries = sync.Pool{New: func() any { return new(query) }}
 
 func (p *Program) ask() *query {
+	p.meter.Load().step()
 	q := queries.Get().(*query)
 	q.Program, q.cycle = p, noCycle
 	return q
@@ -88,20 +96,21 @@ func (p *Program) ask() *query {
 // done gives the query back, unless a panic has left it halfway.
 func (q *query) done() {
 	if len(q.active) == 0 {
-		q.Program, q.last = nil, nil
+		q.Program = nil
 		queries.Put(q)
 	}
 }
 
-func (q *query) facts(file *ir.File) *fileFacts {
-	if q.last == nil || q.last.file != file {
-		facts, ok := q.files.Load(file)
-		if !ok {
-			facts, _ = q.files.LoadOrStore(file, newFileFacts(file))
-		}
-		q.last = facts.(*fileFacts)
+func (p *Program) facts(file *ir.File) *fileFacts {
+	if recent := p.recent.Load(); recent != nil && recent.file == file {
+		return recent
 	}
-	return q.last
+	facts, ok := p.files.Load(file)
+	if !ok {
+		facts, _ = p.files.LoadOrStore(file, newFileFacts(file))
+	}
+	p.recent.Store(facts.(*fileFacts))
+	return facts.(*fileFacts)
 }
 
 func newFileFacts(file *ir.File) *fileFacts {
@@ -113,7 +122,7 @@ func newFileFacts(file *ir.File) *fileFacts {
 	}
 }
 
-func (q *query) factsOf(fn *ir.Func) *funcFacts { return &q.facts(fn.File).funcs[fn.Index] }
+func (p *Program) factsOf(fn *ir.Func) *funcFacts { return &p.facts(fn.File).funcs[fn.Index] }
 
 // slotsOf gives a list of count slots, making it on first use.
 func slotsOf[T any](list *atomic.Pointer[[]atomic.Pointer[T]], count int) []atomic.Pointer[T] {

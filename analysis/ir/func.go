@@ -3,6 +3,7 @@ package ir
 import (
 	"sort"
 	"sync"
+	"sync/atomic"
 
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -61,6 +62,7 @@ type Func struct {
 	users     userIndex
 	graphOnce sync.Once
 	graph     graph
+	visits    atomic.Int64
 }
 
 // Param is a formal parameter.

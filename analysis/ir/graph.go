@@ -72,9 +72,11 @@ func (n Node) Walk(visit func(Node) bool) { n.Fn.WalkFrom(n.V+1, n.Block(), visi
 func (f *Func) WalkFrom(start Value, b BlockID, visit func(Node) bool) {
 	seen := make([]bool, len(f.Blocks))
 	var pending []BlockID
+	visits := int64(0)
+	defer func() { f.visits.Add(visits) }()
 	run := func(b BlockID, r Range) {
 		for v := r.Start; v < r.End; v++ {
-			if !visit(Node{f, v}) {
+			if visits++; !visit(Node{f, v}) {
 				return
 			}
 		}
@@ -98,6 +100,9 @@ func (f *Func) WalkFrom(start Value, b BlockID, visit func(Node) bool) {
 		}
 	}
 }
+
+// Visits counts the instructions that all walks of the function have visited so far, as a measure of work.
+func (f *Func) Visits() int64 { return f.visits.Load() }
 
 // Reaches reports whether other can run after n without passing an instruction for which barrier, if any, is true.
 func (n Node) Reaches(other Node, barrier func(Node) bool) bool {

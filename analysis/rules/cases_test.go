@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"context"
 	"maps"
 	"os"
 	"path/filepath"
@@ -29,7 +30,7 @@ func newProject(t *testing.T, texts map[string]string) project {
 }
 
 func (p project) findings(name string) []rules.Finding {
-	return rules.Check(flow.NewProgram(p, nil), p.File(name))
+	return rules.Check(context.Background(), flow.NewProgram(p, nil), p.File(name)).Findings
 }
 
 // A line wants a finding with `// want RULE`, or `// want RULE "part of the message"`.

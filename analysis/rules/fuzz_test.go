@@ -48,7 +48,7 @@ func FuzzAnalysis(f *testing.F) {
 			return
 		}
 		file, program := ir.Lower(parsed), flow.NewProgram(noImports{}, nil)
-		for _, finding := range rules.Check(program, file) {
+		for _, finding := range rules.Check(t.Context(), program, file).Findings {
 			if whole := (syntax.Span{End: int32(len(text))}); !whole.Covers(finding.Span) || finding.Span.Len() < 0 {
 				t.Fatalf("%s has the span %v", finding.Rule, finding.Span)
 			}

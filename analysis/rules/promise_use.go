@@ -44,12 +44,7 @@ func (p *pass) usesOf(n ir.Node) []ir.Node {
 	if len(v.Stores) == 1 && store.Op() == ir.Init && v.Kind != ir.Hoisted {
 		return v.Loads
 	}
-	// With other values in play, only the reads that this store alone reaches.
-	return slices.DeleteFunc(slices.Clone(v.Loads), func(load ir.Node) bool {
-		return !store.Dominates(load) || slices.ContainsFunc(v.Stores, func(other ir.Node) bool {
-			return other != store && (other.Fn != store.Fn && other.Op() == ir.Store || other.Reaches(load, func(on ir.Node) bool { return on == store }))
-		})
-	})
+	return p.LoadsOf(store)
 }
 
 // isOnlyWrite reports whether a property is given no other value. A field without one does not count.

@@ -4,6 +4,7 @@ package rules
 
 import (
 	"cmp"
+	"context"
 	"embed"
 	"fmt"
 	"slices"
@@ -62,13 +63,30 @@ type pass struct {
 	findings []Finding
 }
 
-// Check runs every rule on a file, and gives the findings in the order of the text.
-func Check(program *flow.Program, file *ir.File) []Finding {
+// Result is what the rules have found in a file.
+type Result struct {
+	// Findings are in the order of the text.
+	Findings []Finding
+	// Unfinished has the head of each function that used up its budget, and may have more faults.
+	Unfinished []syntax.Span
+}
+
+// Check runs every rule on a file. Once ctx is cancelled it returns soon, with a part of the result.
+func Check(ctx context.Context, program *flow.Program, file *ir.File) (result Result) {
+	program = program.Fork()
 	p := &pass{Program: program, fix: fixes.Fixer{Program: program}, file: file}
 	p.Loops.Program, p.State.Program = program, program
-	places := p.FilledPlaces(file)
-	for _, p.rule = range All {
-		apply(p, p.rule.filled, places...)
+	within := func(fn *ir.Func, work func()) {
+		if !program.Within(ctx, fn, work) && !slices.Contains(result.Unfinished, fn.Head()) && ctx.Err() == nil {
+			result.Unfinished = append(result.Unfinished, fn.Head())
+		}
+	}
+	for _, place := range p.FilledPlaces(file) {
+		within(cmp.Or(place.Owner, file.Funcs[0]), func() {
+			for _, p.rule = range All {
+				apply(p, p.rule.filled, place)
+			}
+		})
 	}
 	var calls []ir.Node
 	var examined []*loops.Loop
@@ -79,20 +97,23 @@ func Check(program *flow.Program, file *ir.File) []Finding {
 				calls = append(calls, fn.Node(ir.Value(v)))
 			}
 		}
-		for i := range fn.Loops {
-			examined = append(examined, p.Loop(fn, &fn.Loops[i]))
-		}
-		for _, p.rule = range All {
-			apply(p, p.rule.function, fn)
-			apply(p, p.rule.loop, examined...)
-			apply(p, p.rule.call, calls...)
-		}
+		within(fn, func() {
+			for i := range fn.Loops {
+				examined = append(examined, p.Loop(fn, &fn.Loops[i]))
+			}
+			for _, p.rule = range All {
+				apply(p, p.rule.function, fn)
+				apply(p, p.rule.loop, examined...)
+				apply(p, p.rule.call, calls...)
+			}
+		})
 	}
 	p.findings = withoutSuperseded(p.findings)
 	slices.SortStableFunc(p.findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Rule, b.Rule))
 	})
-	return slices.CompactFunc(p.findings, func(a, b Finding) bool { return a.Rule == b.Rule && a.Span == b.Span })
+	result.Findings = slices.CompactFunc(p.findings, func(a, b Finding) bool { return a.Rule == b.Rule && a.Span == b.Span })
+	return result
 }
 
 func apply[T any](p *pass, check func(*pass, T), subjects ...T) {

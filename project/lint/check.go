@@ -2,6 +2,7 @@ package lint
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/flow"
@@ -26,8 +27,9 @@ func NewChecker(snapshot *workspace.Snapshot, settings *config.Config) *Checker 
 }
 
 // Check gives a file's findings in source order, as its ignore comments and the configuration leave them.
-func (c *Checker) Check(code *ir.File) []rules.Finding {
-	findings := applyIgnoreComments(code, rules.Check(c.Program, code), c.settings)
+func (c *Checker) Check(ctx context.Context, code *ir.File) rules.Result {
+	result := rules.Check(ctx, c.Program, code)
+	findings := applyIgnoreComments(code, result.Findings, c.settings)
 	for i, finding := range findings {
 		findings[i].Severity = cmp.Or(c.settings.Severities[finding.Rule], finding.Severity)
 	}
@@ -38,8 +40,12 @@ func (c *Checker) Check(code *ir.File) []rules.Finding {
 	slices.SortStableFunc(findings, func(a, b rules.Finding) int {
 		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Rule, b.Rule))
 	})
-	return findings
+	result.Findings = findings
+	return result
 }
+
+// UnfinishedMessage stands on a function that used up its budget.
+const UnfinishedMessage = "Not checked to the end: this code takes too much work to analyze. Split it into smaller functions."
 
 // minifiedScripts lists the scripts of a page that a minifier wrote.
 func minifiedScripts(code *ir.File) (spans []syntax.Span) {

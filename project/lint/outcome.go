@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 // outcome is what became of one file.
 type outcome struct {
 	findings        []Finding
+	unfinished      []Note
 	unparsed        *syntax.Error
 	minified        bool
 	minifiedScripts int
@@ -26,6 +28,7 @@ func (r *Result) add(file outcome) {
 	case err == nil:
 		r.Files++
 		r.MinifiedScripts += file.minifiedScripts
+		r.Unfinished = append(r.Unfinished, file.unfinished...)
 		r.Findings = append(r.Findings, file.findings...)
 	case err.Foreign == syntax.Template:
 		r.Templates = append(r.Templates, err.Position.File)
@@ -50,7 +53,11 @@ func checkFile(checker *Checker, file *workspace.File, scope Scope) (result outc
 	if err != nil {
 		return outcome{unparsed: err}
 	}
-	findings := checker.Check(code)
+	checked := checker.Check(context.Background(), code)
+	for _, span := range checked.Unfinished {
+		result.unfinished = append(result.unfinished, Note{code.Position(span.Start), UnfinishedMessage})
+	}
+	findings := checked.Findings
 	for _, finding := range findings {
 		result.findings = append(result.findings, place(code, finding))
 	}

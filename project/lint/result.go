@@ -13,6 +13,8 @@ type Result struct {
 	Files    int       `json:"files"`
 	Unparsed []Note    `json:"unparsed"`
 	Findings []Finding `json:"findings"`
+	// Unfinished has the functions that used up their budget, in files that were otherwise checked.
+	Unfinished []Note `json:"unfinished,omitempty"`
 	// Minified counts the files that were skipped as minified. Files does not include them.
 	Minified int `json:"minified,omitempty"`
 	// MinifiedScripts counts the scripts that were skipped as minified, in pages that were checked.

@@ -1,10 +1,9 @@
 package lint
 
 import (
-	"runtime"
-	"sync"
 	"sync/atomic"
 
+	"github.com/runswhen/runswhen/internal/parallel"
 	"github.com/runswhen/runswhen/project/workspace"
 )
 
@@ -32,18 +31,11 @@ func Run(snapshot *workspace.Snapshot, paths []string, options Options) (*Result
 func checkAll(snapshot *workspace.Snapshot, paths []string, options Options) []outcome {
 	outcomes := make([]outcome, len(paths))
 	batches := batches{current: newBatch(snapshot)}
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(len(paths), runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(paths)); i = next.Add(1) - 1 {
-				outcomes[i] = batches.check(paths[i], options.Fix)
-				if options.Done != nil {
-					options.Done.Add(1)
-				}
-			}
-		})
-	}
-	workers.Wait()
+	parallel.For(len(paths), func(i int) {
+		outcomes[i] = batches.check(paths[i], options.Fix)
+		if options.Done != nil {
+			options.Done.Add(1)
+		}
+	})
 	return outcomes
 }

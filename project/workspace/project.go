@@ -74,6 +74,10 @@ func (s *Snapshot) rootOf(path string) string {
 func (s *Snapshot) indexOf(root string) *indexed {
 	return s.projects.building.Get(root, func() *indexed {
 		built := s.readProject(root, s.projects.known(root))
+		// An editor must find all of it ready. A command may never need the import graph.
+		if built.Index != nil && len(s.buffers) > 0 {
+			built.Prepare()
+		}
 		s.projects.latest.Store(root, built)
 		return built
 	})
@@ -128,9 +132,19 @@ func (s *Snapshot) indexFile(path string, summary *index.Summary) index.File {
 
 // Index makes the index of the project around a file, so that no later search has to wait for it.
 func (s *Snapshot) Index(path string) {
-	if built := s.indexOf(s.rootOf(path)); built.Index != nil {
-		built.Prepare()
+	if s.isInProject(path) {
+		s.indexOf(s.rootOf(path))
 	}
+}
+
+// IsIndexed reports whether a search from a file would be answered at once.
+func (s *Snapshot) IsIndexed(path string) bool {
+	return !s.isInProject(path) || s.projects.isCurrent(s.projects.known(s.rootOf(path)))
+}
+
+func (s *Snapshot) isInProject(path string) bool {
+	buffer := s.buffers[path]
+	return packageOf(path) == "" && (buffer == nil || !buffer.Untitled)
 }
 
 type searchKey struct {
@@ -156,13 +170,13 @@ func (s *Snapshot) Search(from *ir.File, query ir.Query) ir.Matches {
 }
 
 func (s *Snapshot) search(key searchKey) (found matches) {
-	if buffer := s.buffers[key.path]; buffer != nil && buffer.Untitled || packageOf(key.path) != "" {
-		return matches{complete: true} // it is part of no project
+	if !s.isInProject(key.path) {
+		return matches{complete: true}
 	}
 	root := s.rootOf(key.path)
-	if known := s.projects.known(root); s.reads.isHasty() && !s.projects.isCurrent(known) {
+	if s.reads.isHasty() && !s.IsIndexed(key.path) {
 		s.reads.provisional.Store(true)
-		return s.searchIn(known, root, key)
+		return s.searchIn(s.projects.known(root), root, key)
 	}
 	found = s.searches.Get(key, func() matches { return s.searchIn(s.indexOf(root), root, key) })
 	s.reads.addSearch(key, found)

@@ -65,7 +65,7 @@ func (s *Snapshot) WithBuffer(buffer *Buffer) *Snapshot {
 
 // WithoutBuffer gives a snapshot in which the file at path is read from disk again.
 func (s *Snapshot) WithoutBuffer(path string) *Snapshot {
-	next := s.Rescanned(path).Released()
+	next := s.Released()
 	next.buffers = maps.Clone(s.buffers)
 	delete(next.buffers, path)
 	return next
