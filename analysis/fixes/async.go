@@ -73,7 +73,7 @@ func (s *asyncSpread) allowPromise(fn *ir.Func, run flow.Run) bool {
 		return run.When != catalog.Now && run.When != catalog.Framework
 	case site.Op() != ir.Call:
 		return false
-	case site.User().Op() == ir.Await, flow.IsLastAct(site) && !flow.Caught(site) && site.Fn.Kind == ir.TopLevel: // main();
+	case site.User().Op() == ir.Await, flow.IsLastAct(site) && !flow.Caught(site) && site.Fn.Kind == ir.TopLevel && len(s.Runs(fn)) == 1: // main();
 		return true
 	case !s.mustWait && site.Has(ir.Unused) && !site.Fn.Async && !flow.Caught(site): // it overtakes fn's work already
 		return true

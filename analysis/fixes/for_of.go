@@ -16,6 +16,8 @@ func (p Fixer) ForOf(call *flow.Call) []Fix {
 	switch {
 	case fn == nil || len(fn.Params) == 0 || len(fn.Params) > 2 || call.ArgCount() != 1 || n.Has(ir.Optional) || !isStatement(n):
 		return nil
+	case call.API.Module() != "": // a package's function, such as `_.each`
+		return nil
 	case mayRunForever(fn): // the second worker would never start
 		return nil
 	case slices.ContainsFunc(p.Mutations(list), func(change ir.Node) bool { return change.Fn.Within(fn) && change.Op().IsCall() }):

@@ -99,10 +99,10 @@ func (p Fixer) mayHaveOption(arg ir.Node, names catalog.Names) bool {
 // needsFileToItself reports whether the code counts on nothing else touching a file during the call. Two writes of one
 // file that overlap corrupt it, and a read that overlaps a write, or comes long before it, gets the wrong data.
 func (p Fixer) needsFileToItself(call *flow.Call, twin *catalog.API) bool {
-	if !twin.Has(catalog.ReadsContents | catalog.WritesContents) {
-		return false
-	}
 	path := call.Arg(0)
+	if !twin.Has(catalog.ReadsContents | catalog.WritesContents) { // a copy, say, from one fixed place to another
+		return twin.Writes && call.ArgCount() > 1 && call.Arg(1).Op() != ir.Object && p.isSameEachTime(path) && p.isSameEachTime(call.Arg(1))
+	}
 	if twin.Has(catalog.WritesContents) && p.isSameEachTime(path) {
 		return true
 	}

@@ -120,6 +120,10 @@ func (o *outline) node(data reflect.Value, start int32, parent uint64) {
 	if !data.IsValid() {
 		return
 	}
+	// esbuild has `export function` start at its second word, but `export async function` at its first.
+	if function, ok := data.Interface().(*js_ast.SFunction); ok {
+		start = function.Fn.Body.Loc.Start
+	}
 	_, isName := data.Interface().(*js_ast.EIdentifier)
 	hash, isKept := o.add(data.Type().String(), start, parent, isName)
 	o.walk(data, hash, !isKept)

@@ -116,3 +116,20 @@ func TestEncodingAndLineEndsChangeNeitherFindingsNorFixes(t *testing.T) {
 		}
 	}
 }
+
+func TestASaveThatStopsNamesTheFilesThatItChanged(t *testing.T) {
+	snapshot := workspace.New(t.TempDir())
+	fault := &fstest.MapFile{Data: []byte("for (var i = 0; i < 2; i++) setTimeout(() => console.log(i));")}
+	if err := os.CopyFS(snapshot.Dir, fstest.MapFS{"a.js": fault, "b.js": fault}); err != nil {
+		t.Fatal(err)
+	}
+	paths, _ := snapshot.Discover([]string{"."})
+	result, _ := Run(snapshot, paths, Options{Fix: SafeFixes})
+	if err := os.WriteFile(paths[1], []byte("edited meanwhile"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	message := fmt.Sprint(result.Save())
+	if !strings.HasPrefix(message, "cannot fix b.js: it has changed") || !strings.HasSuffix(message, "fixed by then:\n  a.js") {
+		t.Error(message)
+	}
+}

@@ -58,7 +58,7 @@ func (s *Snapshot) addNamed(given, path string, found *[]string) error {
 	return err
 }
 
-var nodeShebang = regexp.MustCompile(`^#!.*[/\s]node(js)?(\s|$)`)
+var nodeShebang = regexp.MustCompile(`^#!.*[/ \t]node(js)?(\s|$)`)
 
 // isNodeScript says whether a file starts with a line such as `#!/usr/bin/env node`.
 func isNodeScript(path string) bool {

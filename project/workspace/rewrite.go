@@ -18,15 +18,8 @@ var encodings = []encoding.Encoding{
 }
 
 // Rewrite replaces the text of a file in place, so that it keeps its owner, mode and links, and in its own encoding.
-// It refuses a file that is read-only, or whose bytes are not exactly the text before.
+// It refuses a file whose bytes are not exactly the text before.
 func Rewrite(path, before, after string) error {
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	if info.Mode().Perm()&0o200 == 0 {
-		return errors.New("it is read-only")
-	}
 	raw, err := os.ReadFile(path)
 	if err != nil {
 		return err
