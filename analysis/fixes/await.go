@@ -52,9 +52,13 @@ type Misuse struct {
 // AwaitMisused awaits the promise where it is made, if the code goes straight on to misuse it. Otherwise that would hold
 // up code that works, so it awaits each wrong read, and only suggests the first way.
 func (p Fixer) AwaitMisused(m Misuse) []Fix {
+	// Where there is no value, `if (save())` would never hold, and `save().id` would throw.
+	if p.givesNothing(p.CallAt(m.Made)) {
+		return nil
+	}
 	canMove := !m.IsHandled && m.Wrong[0].Op() != ir.Get && !p.isKeptAsPromise(m)
 	if m.Wrong[0] == m.Made || canMove && p.goesStraightToMisuse(m) {
-		return p.Await(m.Made, NoRisk)
+		return p.Await(m.Made, p.riskToCallers(m.Made))
 	}
 	var offered []Fix
 	var edits []syntax.Edit
@@ -66,7 +70,7 @@ func (p Fixer) AwaitMisused(m Misuse) []Fix {
 	}
 	// `total += 1` has no place for an await.
 	if !slices.ContainsFunc(m.Wrong, func(read ir.Node) bool { return read.Has(ir.Update) }) {
-		offered = p.Awaiting(addAwait, NoRisk, fn, edits...)
+		offered = p.Awaiting(addAwait, p.riskToCallers(m.Wrong[0]), fn, edits...)
 	}
 	if !canMove {
 		return offered
@@ -76,6 +80,24 @@ func (p Fixer) AwaitMisused(m Misuse) []Fix {
 		return append(offered, atSource...)
 	}
 	return append(atSource, offered...)
+}
+
+// riskToCallers is that of a first await at n, where a caller counts on the function being done without awaiting it:
+// `async function add() { if (isOpen()) count++ }  add(); show(count)`.
+func (p Fixer) riskToCallers(n ir.Node) string {
+	_, isFirst := flow.LastAwaits(n)
+	if !isFirst || !n.Fn.Async || n.Fn.Kind == ir.TopLevel || !slices.ContainsFunc(p.Runs(n.Fn), func(run flow.Run) bool {
+		return run.Direct && run.Site.Has(ir.Unused) && !flow.IsLastAct(run.Site)
+	}) {
+		return NoRisk
+	}
+	changesState := false
+	n.Walk(func(next ir.Node) bool {
+		call := p.CallAt(next)
+		changesState = changesState || call == nil && !next.Op().Suspends() && p.isFelt(next) || call != nil && call.API != nil && call.API.Mutates
+		return !next.Op().Suspends()
+	})
+	return riskIf(changesState, "a caller that does not await this function then goes on before its changes")
 }
 
 // takesValue reports whether a read that is no misuse in itself is meant to give the value too, as the second is in

@@ -30,6 +30,8 @@ func (p Fixer) PassCallback(n ir.Node) []Fix {
 	switch callee := call.Func; {
 	case len(n.List()) == 0 && n.A().Op() == ir.Load && callee != nil && callee.Length > 0 && p.isSteady(n): // it wants the event or the value
 		return offer("Pass the function itself", risk, Replace(n.Fn.File, n.A().Span().End, n.Span().End, ""))
+	case risk != NoRisk && p.givesNothing(call): // what reads the value would get undefined
+		return nil
 	case p.isSteady(n):
 		return offer(wrap, risk, edits...)
 	// A bound function also gets the arguments of whoever calls it, so there must be none, or no parameter for them.
@@ -40,6 +42,11 @@ func (p Fixer) PassCallback(n ir.Node) []Fix {
 		}
 	}
 	return offer(wrap, readsLater, edits...)
+}
+
+// givesNothing reports whether a call's result, once awaited, is seen to be undefined.
+func (p Fixer) givesNothing(call *flow.Call) bool {
+	return call != nil && (call.Role() == catalog.Print || call.Func != nil && p.Returns(call.Func).IsNullish())
 }
 
 func takesAtMost(fn *ir.Func, count int) bool {
@@ -58,7 +65,7 @@ func bindEdits(n ir.Node) []syntax.Edit {
 	if code.At(open) != '(' || n.Has(ir.Optional) || len(n.List()) == 0 {
 		return nil
 	}
-	return []syntax.Edit{Replace(n.Fn.File, open, open+1, ".bind("+receiver+", ")}
+	return []syntax.Edit{Replace(n.Fn.File, callee.Span().Start, open+1, callee.Source()+".bind("+receiver+", ")}
 }
 
 // isValueRead reports whether anything may look at what a promise is fulfilled with.

@@ -25,7 +25,7 @@ func check(t *testing.T, dir, name, text string) (*ir.File, []rules.Finding) {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
-	return code, lint.NewChecker(workspace.New(dir), &config.Config{}).Check(code)
+	return code, lint.NewChecker(workspace.New(dir), &config.Config{}).Check(t.Context(), code).Findings
 }
 
 // In each archive, NAME.safe is what --fix makes of NAME, and NAME.suggested what --fix-suggested then makes of it. Where

@@ -198,9 +198,9 @@ func (d declaration) edits() []syntax.Edit {
 	if d.keyword.Len() > 0 {
 		return []syntax.Edit{{Span: d.keyword, Text: "let"}}
 	}
-	edits := []syntax.Edit{Insert(d.keyword.Start, "let ")}
-	// An outer `let i;` that only this loop used would be left unused.
 	v, file := d.vars[0], d.loop.Fn.File
+	edits := []syntax.Edit{Replace(file, d.keyword.Start, syntax.Code(file.Text).WordEnd(d.keyword.Start), "let "+v.Name)}
+	// An outer `let i;` that only this loop used would be left unused.
 	isUsed := slices.ContainsFunc(usesOf(v), func(use ir.Node) bool { return !d.scope.Covers(use.Span()) && use.Span() != v.Span })
 	if line := lineAt(file, v.Span.Start); !isUsed && v.Kind != ir.Global && bareDeclaration.MatchString(file.Source(line)) {
 		edits = append(edits, syntax.Edit{Span: syntax.Span{Start: line.Start, End: file.Lines.Span(file.Lines.Line(line.Start) + 1).Start}})

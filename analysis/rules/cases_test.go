@@ -16,6 +16,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/flowtest"
 	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // project is a set of files that import one another.
@@ -97,7 +98,7 @@ func TestArchives(t *testing.T) {
 
 func verifyFix(t *testing.T, texts map[string]string, name string) {
 	t.Helper()
-	var edits []rules.Edit
+	var edits []syntax.Edit
 	for _, finding := range newProject(t, texts).findings(name) {
 		if len(finding.Fixes) > 0 {
 			edits = append(edits, finding.Fixes[0].Edits...)

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"cmp"
+
 	"github.com/runswhen/runswhen/analysis/fixes"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/syntax"
@@ -41,5 +43,9 @@ func (f *Finding) offer(ways ...fixes.Fix) *Finding {
 	return f
 }
 
-// Edit replaces a span.
-type Edit = syntax.Edit
+// doubt turns the finding's safe fixes into suggestions, for when it rests on a guess.
+func (f *Finding) doubt(risk string) {
+	for i := range f.Fixes {
+		f.Fixes[i].Risk = cmp.Or(f.Fixes[i].Risk, risk)
+	}
+}

@@ -69,6 +69,9 @@ func checkUses(p *pass, n ir.Node, isPlain bool) {
 		finding.relate(n, "the promise is made here")
 	}
 	finding.offer(p.fix.AwaitMisused(fixes.Misuse{Made: n, Reads: uses, Wrong: wrong, IsHandled: isHandled})...)
+	if finding.Severity != Error {
+		finding.doubt("it may be a query, which awaiting runs")
+	}
 }
 
 const (
