@@ -36,7 +36,7 @@ func parseAll(folder string) {
 // lintHeading starts a table with the row of runswhen, and gives what adds a peer's.
 func (b *bench) lintHeading(title string) func(name string, peer cost) {
 	paths, size := filesIn(filepath.Join(b.work, "stage"))
-	heading(fmt.Sprintf("%s: %d files, %.1f MB", title, len(paths), float64(size)/1e6), "Tool", "Time", "Memory", "Time against runswhen")
+	heading(fmt.Sprintf("%s: %d files, %.1f MB", title, len(paths), float64(size)/1e6), "Tool", "Time", "CPU", "Memory", "Time against runswhen")
 	ours := b.measure(7, b.binary, "lint", "stage")
 	row(ours.cells("`runswhen lint`", "")...)
 	return func(name string, peer cost) { row(peer.cells(name, ratio(peer.time, ours.time))...) }

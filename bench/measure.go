@@ -10,14 +10,14 @@ import (
 	"time"
 )
 
-// cost is the median wall time of a command, and the most memory that it used.
+// cost is the median wall time and CPU time of a command, and the most memory that it used.
 type cost struct {
-	time   time.Duration
-	memory int64
+	time, cpu time.Duration
+	memory    int64
 }
 
 func (c cost) cells(name string, more ...string) []string {
-	return append([]string{name, wordTime(c.time), wordBytes(c.memory)}, more...)
+	return append([]string{name, wordTime(c.time), wordTime(c.cpu), wordBytes(c.memory)}, more...)
 }
 
 func wordTime(duration time.Duration) string {
@@ -43,7 +43,7 @@ func median(times []time.Duration) time.Duration {
 // measure runs a command in the work folder. Status 1 is a linter's way to say that it found something.
 func (b *bench) measure(runs int, command string, args ...string) cost {
 	var result cost
-	times := make([]time.Duration, runs)
+	times, cpu := make([]time.Duration, runs), make([]time.Duration, runs)
 	for i := range times {
 		var stderr bytes.Buffer
 		cmd := exec.Command(command, args...)
@@ -54,8 +54,9 @@ func (b *bench) measure(runs int, command string, args ...string) cost {
 		if err != nil && cmd.ProcessState.ExitCode() != 1 {
 			log.Fatalf("%s: %v\n%s", cmd, err, &stderr)
 		}
+		cpu[i] = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 		result.memory = max(result.memory, peakMemory(cmd.ProcessState))
 	}
-	result.time = median(times)
+	result.time, result.cpu = median(times), median(cpu)
 	return result
 }

@@ -35,30 +35,42 @@ app.get('/#', async (req, res) => {
 
 // scale lints each kind of job at its usual size and at ten times that.
 func (b *bench) scale() {
-	heading("Lint at ten times the size", "Job", "Usual", "Memory", "Ten times", "Memory", "Growth in time")
+	growthHeading("Lint at ten times the size")
 	for _, job := range []struct {
 		name  string
 		usual int
 		write func(folder string, size int)
 	}{
 		{"one file of 2,000 lines", 200, func(folder string, size int) { b.write(folder+"/app.js", service(size)) }},
-		{"5,000 files", 5000, func(folder string, size int) {
-			for i := range size {
-				b.write(fmt.Sprintf("%s/%d/%d.js", folder, i/100, i), service(2))
-			}
-		}},
+		{"5,000 files", 5000, b.writeServices},
 		{"a call chain through 100 files", 100, b.writeChain},
 		{"1,000 findings", 1000, func(folder string, size int) { b.write(folder+"/faults.js", faults(size)) }},
 	} {
-		var costs []cost
-		for _, size := range []int{job.usual, 10 * job.usual} {
-			folder := fmt.Sprintf("scale/%d-%d", job.usual, size)
-			if !exists(filepath.Join(b.work, folder)) {
-				job.write(folder, size)
-			}
-			costs = append(costs, b.measure(3, b.binary, "lint", folder))
+		b.growth(job.name, "scale", job.usual, job.write)
+	}
+}
+
+func growthHeading(title string) {
+	heading(title, "Job", "Usual", "CPU", "Memory", "Ten times", "CPU", "Memory", "Growth in time", "in CPU")
+}
+
+// growth adds the row of a job at its usual size and at ten times that.
+func (b *bench) growth(name, kind string, usual int, write func(folder string, size int)) {
+	var costs []cost
+	for _, size := range []int{usual, 10 * usual} {
+		folder := fmt.Sprintf("%s/%d-%d", kind, usual, size)
+		if !exists(filepath.Join(b.work, folder, ".git")) {
+			write(folder, size)
+			b.markProject(folder)
 		}
-		row(costs[0].cells(job.name, wordTime(costs[1].time), wordBytes(costs[1].memory), ratio(costs[1].time, costs[0].time))...)
+		costs = append(costs, b.measure(3, b.binary, "lint", folder))
+	}
+	row(append(costs[0].cells(name, costs[1].cells("")[1:]...), ratio(costs[1].time, costs[0].time), ratio(costs[1].cpu, costs[0].cpu))...)
+}
+
+func (b *bench) writeServices(folder string, count int) {
+	for i := range count {
+		b.write(fmt.Sprintf("%s/%d/%d.js", folder, i/100, i), service(2))
 	}
 }
 

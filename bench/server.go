@@ -45,7 +45,11 @@ func (d *document) awaitDiagnostics() {
 		d.call("textDocument/diagnostic", object{"textDocument": d.id()})
 		return
 	}
-	d.await(func(m message) bool { return m.Method == "textDocument/publishDiagnostics" })
+	// A server may publish again for an older version, once it knows more of the project.
+	version := fmt.Appendf(nil, `"version":%d,`, d.version)
+	d.await(func(m message) bool {
+		return m.Method == "textDocument/publishDiagnostics" && bytes.Contains(m.Params, version)
+	})
 }
 
 func position(line, character int) object { return object{"line": line, "character": character} }
@@ -84,7 +88,8 @@ func timed(runs int, work func(run int)) time.Duration {
 }
 
 // realFile copies the staged file that is nearest to a number of lines into a project of its own, and adds one fault.
-func (b *bench) realFile(lines int) (path, name string) {
+// The project has a number of other files, of which every hundredth imports this one.
+func (b *bench) realFile(lines, others int) (path, name string) {
 	paths, _ := filesIn(filepath.Join(b.work, "stage"))
 	distance := map[string]int{}
 	for _, path := range paths {
@@ -94,25 +99,35 @@ func (b *bench) realFile(lines int) (path, name string) {
 		}
 	}
 	nearest := slices.MinFunc(paths, func(a, b string) int { return distance[a] - distance[b] })
-	folder := fmt.Sprintf("open/%d/", lines)
+	folder := fmt.Sprintf("open/%d-among-%d/", lines, others)
+	if !exists(filepath.Join(b.work, folder, ".git")) {
+		b.writeServices(folder, others-others/100)
+		for i := range others / 100 {
+			b.write(fmt.Sprintf("%s%d/user.js", folder, i), "const shared = require('../open');\n"+service(2))
+		}
+		b.markProject(folder)
+	}
 	b.write(folder+".oxlintrc.json", string(must(embedded.ReadFile("peers/oxlintrc.json"))))
 	b.write(folder+"tsconfig.json", `{ "compilerOptions": { "allowJs": true, "checkJs": true, "noEmit": true, "types": [] } }`)
 	return b.write(folder+"open.js", string(must(os.ReadFile(nearest)))+faults(1)), must(filepath.Rel(filepath.Join(b.work, "stage"), nearest))
 }
 
-func (b *bench) server() {
-	path, name := b.realFile(2000)
-	heading("Language server: "+name+", about 2,000 lines", "Server", "Start to diagnostics", "Edit to diagnostics", "Hover", "Memory")
-	ours := []string{b.binary, "lsp"}
-	for _, server := range []struct {
+// compareServers times each server on one open file.
+func (b *bench) compareServers(path, title string, withTypeScript bool) {
+	heading("Language server: "+title, "Server", "Start to diagnostics", "Edit to diagnostics", "Hover", "Memory")
+	servers := []struct {
 		name    string
 		command []string
 		hovers  bool
 	}{
-		{"`runswhen lsp`", ours, true},
+		{"`runswhen lsp`", []string{b.binary, "lsp"}, true},
 		{"`oxlint --lsp`", []string{"node", filepath.Join(b.work, oxlint), "--lsp"}, false},
 		{"`tsc --lsp`", []string{"node", filepath.Join(b.work, "node_modules/typescript-7/bin/tsc"), "--lsp", "--stdio"}, true},
-	} {
+	}
+	if !withTypeScript {
+		servers = servers[:2]
+	}
+	for _, server := range servers {
 		starts := make([]time.Duration, 9)
 		for i := range starts {
 			start := time.Now()
@@ -121,6 +136,7 @@ func (b *bench) server() {
 			d.stop()
 		}
 		d := openIn(server.command, path)
+		time.Sleep(time.Second) // for whatever a server does in the background at first
 		memory, edit, hover := d.memory(), timed(101, func(int) { d.edit() }), "none"
 		if server.hovers {
 			hover = wordTime(d.timeHovers())
@@ -128,13 +144,23 @@ func (b *bench) server() {
 		row(server.name, wordTime(median(starts)), wordTime(edit), hover, fmt.Sprintf("%s, then %s", wordBytes(memory), wordBytes(d.memory())))
 		d.stop()
 	}
+}
 
+func (b *bench) server() {
+	path, name := b.realFile(2000, 0)
+	b.compareServers(path, name+", about 2,000 lines, alone", true)
+	among, _ := b.realFile(2000, 5000)
+	b.compareServers(among, "the same among 5,000 files", false)
+	short, name := b.realFile(300, 0)
+	b.compareServers(short, name+", about 300 lines, alone", false)
+
+	b.markProject("open/requests")
 	heading("Requests to runswhen, each just after an edit", "File", "Hover", "Hints", "Code actions")
 	for _, file := range [][2]string{
-		{"a snippet", b.write("open/snippet.js", snippet+faults(1))}, {"the same real file", path},
-		{"20,000 lines", b.write("open/long.js", service(2000)+faults(1))},
+		{"a snippet", b.write("open/requests/snippet.js", snippet+faults(1))}, {"the same real file", path},
+		{"20,000 lines", b.write("open/requests/long.js", service(2000)+faults(1))},
 	} {
-		d := openIn(ours, file[1])
+		d := openIn([]string{b.binary, "lsp"}, file[1])
 		all := object{"start": position(0, 0), "end": position(strings.Count(d.text, "\n")+100, 0)}
 		row(file[0],
 			d.afterEdit("textDocument/hover", func() object { return object{"position": d.placesOf("await ")[0]} }),

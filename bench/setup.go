@@ -35,11 +35,19 @@ func (b *bench) write(name, text string) string {
 	return path
 }
 
+// markProject makes a folder look like a repository, so that its index holds none of the other inputs.
+func (b *bench) markProject(folder string) { b.write(folder+"/.git/HEAD", "ref: refs/heads/main\n") }
+
 func (b *bench) setUp() {
 	for _, entry := range must(embedded.ReadDir("peers")) {
 		b.write(entry.Name(), string(must(embedded.ReadFile("peers/"+entry.Name()))))
 	}
-	output(".", "go", "build", "-o", b.binary, "github.com/runswhen/runswhen/cmd/runswhen")
+	if b.binary == "" {
+		b.binary = filepath.Join(b.work, "runswhen")
+		output(".", "go", "build", "-o", b.binary, "github.com/runswhen/runswhen/cmd/runswhen")
+	}
+	b.binary = must(filepath.Abs(b.binary))
+	b.markProject("stage")
 	if !exists(filepath.Join(b.work, "node_modules")) {
 		log.Println("installing the peers")
 		output(b.work, "npm", "install", "--silent", "--ignore-scripts", "--no-package-lock")

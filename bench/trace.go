@@ -24,7 +24,7 @@ process.on('exit', () => console.log(fired));
 )
 
 func (b *bench) trace() {
-	heading("Trace, whole process", "Program", "`runswhen trace`", "Memory", "`node`", "Node's time against runswhen")
+	heading("Trace, whole process", "Program", "`runswhen trace`", "CPU", "Memory", "`node`", "Node's time against runswhen")
 	for _, program := range []struct {
 		name, text string
 		runs       int
