@@ -101,6 +101,8 @@ func TestConfigurationIsShared(t *testing.T) {
 func TestFixesKeepLineEnds(t *testing.T) {
 	b := start(t).open("a.js", "async function pause() {\r\n  const end = Date.now() + 500;\r\n  while (Date.now() < end);\r\n}\r\n")
 	actions := b.actions("quickfix")
+	equal(t, "title", actions[0].Title, "Await a timer (other code can then run in between)")
+	equal(t, "fix-all actions for a suggestion", len(b.actions("source.fixAll")), 0)
 	change := actions[0].Edit.DocumentChanges[0]
 	equal(t, "version", change.TextDocument.Version, b.version)
 	for _, edit := range slices.Backward(change.Edits) {
