@@ -70,7 +70,12 @@ func (l *lowerer) loopTest(loop *loopBuilder, test js_ast.Expr, again label) {
 
 func (l *lowerer) countedLoop(loop *loopBuilder, s *js_ast.SFor) {
 	if s.InitOrNil.Data != nil {
+		functions := len(l.file.Funcs)
 		l.statements([]js_ast.Stmt{s.InitOrNil})
+		// In `for (let n = 0, peek = () => n; …)`, peek keeps a copy of n that the loop never changes.
+		if len(l.file.Funcs) > functions {
+			l.renewCells(s.InitOrNil, Renew)
+		}
 	}
 	l.startRepeating(loop)
 	body := l.newLabel()
@@ -143,6 +148,9 @@ func (l *lowerer) bindLoopTarget(target js_ast.Stmt, element Value) {
 	switch s := target.Data.(type) {
 	case *js_ast.SLocal:
 		l.renewCells(target, Declare)
+		if s.Kind.IsUsing() {
+			l.opaque("using", l.bindingSpan(s.Decls[0].Binding), element)
+		}
 		l.bind(s.Decls[0].Binding, element, kindOf(s))
 	case *js_ast.SExpr:
 		l.assignPattern(s.Value, element)

@@ -46,6 +46,10 @@ func (l *lowerer) destructureArray(source Value, parts []patternPart, span synta
 
 func (l *lowerer) destructureObject(source Value, parts []patternPart) {
 	hasRest, mark := len(parts) > 0 && parts[len(parts)-1].rest, len(l.stack)
+	if len(parts) == 0 {
+		// `const {} = null` throws, although it reads nothing.
+		l.flag(l.withList(l.op1(ObjectRest, source, l.code[source].Span), mark), Implicit)
+	}
 	for _, part := range parts {
 		if part.rest {
 			part.bind(l.withList(l.op1(ObjectRest, source, part.span), mark))

@@ -10,6 +10,9 @@ func (m *Machine) evaluateAccess(f *frame, node ir.Node) Value {
 	}
 	object, isObject := target.(*Object)
 	isSuper := isObject && f.code.Code[in.A].Op == ir.Super
+	if in.C == ir.None {
+		m.checkMember(f, in.Op, target, node.Name())
+	}
 	switch {
 	case in.Op == ir.Delete:
 		return m.delete(target, m.keyOf(f, node), f.code.Strict)
@@ -24,7 +27,9 @@ func (m *Machine) evaluateAccess(f *frame, node ir.Node) Value {
 	case in.Op == ir.Get && in.Has(ir.Pattern) && isNullish(target):
 		m.throwTypeError()
 	case in.Op == ir.Get:
-		return m.Get(target, node.Name())
+		if value = m.Get(target, node.Name()); value == nil && isObject && !f.library && m.mayLack(object, node, node.Name()) {
+			return m.changedMember(node.Name())
+		}
 	case in.C != ir.None:
 		m.assignComputed(target, f.registers[in.C], value, f.code.Strict)
 	default:
@@ -63,6 +68,8 @@ func (m *Machine) accessPrivate(op ir.Op, target Value, key string, value Value)
 		return m.changedMember(key)
 	case op == ir.HasBrand:
 		return false
+	case !present && object != nil && object.class == ClassProxy:
+		m.outOfModel()
 	case !present:
 		m.throwTypeError()
 	case op == ir.Get && found.flags&accessor != 0:
@@ -71,6 +78,8 @@ func (m *Machine) accessPrivate(op ir.Op, target Value, key string, value Value)
 		return found.value
 	case found.flags&accessor != 0:
 		m.Call(found.setter, object, value)
+	case holder != object || found.flags&enumerable == 0:
+		m.throwTypeError() // it is a method
 	default:
 		m.Define(object, key, value)
 	}

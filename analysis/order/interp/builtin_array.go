@@ -15,7 +15,9 @@ func (t members) addArray() {
 	})
 	statics.method("of", func(m *Machine, c Call) Value { return m.NewArray(slices.Clone(c.Args)...) })
 	statics.method("from", arrayFrom)
-	statics.lazy("fromAsync", func(m *Machine) Value { return m.host.Builtin("fromAsync") })
+	statics.inLibrary("fromAsync")
+	statics.beyond("@species")
+	t.beyond("@unscopables")
 	t.constructor("Array", arrayPrototype, arrayConstructor, statics)
 	t.lazy("length", func(*Machine) Value { return 0.0 })
 	t.addArrayChanges()
@@ -24,7 +26,7 @@ func (t members) addArray() {
 	t.addArrayVisits()
 	t.function("join", builtin{gives: KindString, effect: mayThrow, call: arrayJoin})
 	t.function("toString", builtin{gives: KindString, effect: mayThrow, call: func(m *Machine, c Call) Value {
-		if join := m.Get(c.This, "join"); join != nil {
+		if join := m.Get(c.This, "join"); KindsOf(join)&KindFunction != 0 {
 			return m.Call(join, c.This)
 		}
 		return objectToString(m, c)

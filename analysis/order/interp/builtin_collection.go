@@ -4,6 +4,9 @@ package interp
 // so that iterators keep their place.
 const entrySize = 2
 
+// newerThanNode are the methods that maps have in Chromium, and not in Node 24.
+const newerThanNode = "getOrInsert getOrInsertComputed"
+
 func (m *Machine) collection(this Value, class Class) *Object {
 	object := m.known(m.toObject(this))
 	if object.class != class {
@@ -23,6 +26,11 @@ func (m *Machine) findEntry(o *Object, key Value) int {
 }
 
 func (m *Machine) setEntry(o *Object, key, value Value) *Object {
+	if key == 0.0 {
+		if key = 0.0; o.class == ClassSet { // not -0
+			value = key
+		}
+	}
 	at := m.findEntry(o, key)
 	m.touch(o)
 	if at < 0 {
@@ -46,22 +54,24 @@ func collectionConstructor(class Class, proto intrinsic, keyed bool) Native {
 		if isNullish(c.Arg(0)) {
 			return made
 		}
-		m.iterate(c.Arg(0), func(item Value) {
-			if keyed {
-				m.Invoke(made, "set", m.Get(m.requireObject(item), "0"), m.Get(item, "1"))
-			} else {
-				m.Invoke(made, "add", item)
-			}
-		})
+		if keyed {
+			set := m.callback(m.Get(made, "set"))
+			m.iterate(c.Arg(0), func(item Value) { m.Call(set, made, m.Get(m.requireObject(item), "0"), m.Get(item, "1")) })
+		} else {
+			add := m.callback(m.Get(made, "add"))
+			m.iterate(c.Arg(0), func(item Value) { m.Call(add, made, item) })
+		}
 		return made
 	}
 }
 
 func (t members) addCollection(id intrinsic) {
 	class, statics := ClassSet, members{}
+	statics.beyond("@species")
 	if id == mapPrototype {
 		class = ClassMap
 		statics.unmodelled("groupBy", KindPlain, anyEffect)
+		t.beyond(newerThanNode)
 		t.method("get", func(m *Machine, c Call) Value {
 			if at := m.findEntry(m.collection(c.This, class), c.Arg(0)); at >= 0 {
 				return c.This.(*Object).slots[at+1]
@@ -188,6 +198,7 @@ func (t members) addWeakCollection(id intrinsic) {
 		return found
 	})
 	if class == ClassWeakMap {
+		t.beyond(newerThanNode)
 		t.method("get", func(m *Machine, c Call) Value {
 			_, entry, _ := lookUp(m, c)
 			return entry.value
@@ -197,6 +208,9 @@ func (t members) addWeakCollection(id intrinsic) {
 
 func (t members) addWeakRef() {
 	t.constructor("WeakRef", weakRefPrototype, func(m *Machine, c Call) Value {
+		if c.NewTarget == nil {
+			m.throwTypeError()
+		}
 		return m.instanceFor(c.NewTarget, ClassWeakRef, weakRefPrototype, c.Arg(0))
 	}, nil)
 	t.method("deref", func(m *Machine, c Call) Value { return m.collection(c.This, ClassWeakRef).slots[0] })

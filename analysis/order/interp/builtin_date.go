@@ -18,14 +18,23 @@ func (t members) addDate() {
 		if c.Arg(0) == "number" {
 			return timeValue(m, c)
 		}
+		if c.Arg(0) != "string" && c.Arg(0) != "default" {
+			m.outOfModel()
+		}
 		return NewUnknown(KindString)
 	})
-	for _, name := range []string{"toISOString", "toJSON"} {
-		t.pure(name, KindString, func(m *Machine, c Call) Value {
+	for name, gives := range map[string]Kinds{"toISOString": KindString, "toJSON": KindString | KindNull} {
+		t.pure(name, gives, func(m *Machine, c Call) Value {
 			if ms, ok := timeValue(m, c).(float64); ok && ms >= 0 && ms < 1e14 {
 				return time.UnixMilli(int64(ms)).UTC().Format("2006-01-02T15:04:05.000Z")
 			}
-			return NewUnknown(KindString)
+			if _, valid := BoundsOf(timeValue(m, c)); valid {
+				return NewUnknown(KindString)
+			}
+			if gives == KindString && m.InUserCode() && m.InTry() {
+				m.host.MayFail(name)
+			}
+			return NewUnknown(gives)
 		})
 	}
 	for _, field := range []string{"FullYear", "Month", "Date", "Day", "Hours", "Minutes", "Seconds", "Milliseconds"} {
@@ -50,7 +59,7 @@ func dateConstructor(m *Machine, c Call) Value {
 		switch given := c.Args[0].(type) {
 		case float64:
 			if math.Abs(given) <= 8.64e15 {
-				value = math.Trunc(given)
+				value = float64(int64(given))
 			}
 		case string:
 			if parsed, err := time.Parse(time.RFC3339, given); err == nil {

@@ -38,6 +38,7 @@ func (t members) addError(id intrinsic) {
 	if id != errorPrototype {
 		return
 	}
+	statics.beyond("prepareStackTrace")
 	statics.lazy("stackTraceLimit", func(*Machine) Value { return 10.0 })
 	statics.pure("isError", KindBoolean, func(m *Machine, c Call) Value {
 		object, ok := m.Known(c.Arg(0)).(*Object)

@@ -47,16 +47,7 @@ func (t members) addGlobals() {
 	}})
 	t.unmodelled("encodeURI escape unescape", KindString, harmless)
 	t.unmodelled("decodeURI", KindString, mayThrow)
-	t.function("BigInt", builtin{gives: KindBigInt, effect: mayThrow, call: func(m *Machine, c Call) Value {
-		if isWholeClock(c.Arg(0)) {
-			return c.Arg(0).(*Unknown).clock.value(KindBigInt)
-		}
-		number := m.Number(c.Arg(0))
-		if number != math.Trunc(number) {
-			m.GiveUp()
-		}
-		return boundedResult(KindBigInt, number, number)
-	}})
+	t.lazy("BigInt", bigIntFunction)
 	t.lazy("eval", func(m *Machine) Value {
 		return m.NewVariadic("eval", func(m *Machine, _ Call) Value {
 			m.Halt(NotModelled)
@@ -69,10 +60,41 @@ func (t members) addGlobals() {
 	for name := range strings.FieldsSeq(others) {
 		t.lazy(name, func(*Machine) Value {
 			class := NewUnknown(KindObject)
-			class.Name, class.Tag = name, builtinClass(name)
+			class.Name, class.Tag, class.lacking = name, builtinClass(name), true
 			return class
 		})
 	}
+}
+
+var wholeNumber = lazyPattern(`^(-?\d+|true|false)$`)
+
+func bigIntFunction(m *Machine) Value {
+	convert := m.newFunctionObject(&function{name: "BigInt", builtin: &builtin{gives: KindBigInt, effect: mayThrow, call: toBigInt}})
+	convert.members = members{}
+	convert.members.beyond("prototype")
+	convert.members.unmodelled("asIntN asUintN", KindBigInt, mayThrow)
+	return convert
+}
+
+func toBigInt(m *Machine, c Call) Value {
+	if isWholeClock(c.Arg(0)) {
+		return c.Arg(0).(*Unknown).clock.value(KindBigInt)
+	}
+	primitive := m.toPrimitive(c.Arg(0), "number")
+	if !wholeNumber().MatchString(m.String(primitive)) {
+		m.GiveUp()
+	}
+	number := stringToNumber(m.String(m.toNumeric(primitive)))
+	return boundedResult(KindBigInt, number, number)
+}
+
+// functionFromText is `new Function(…)` and its relatives, whose text may not parse.
+func functionFromText(m *Machine, _ Call) Value {
+	const name = "a function made from text"
+	if m.InUserCode() && m.InTry() {
+		m.host.MayFail(name)
+	}
+	return NewForeign(name)
 }
 
 func parseInt(m *Machine, c Call) Value {
@@ -98,10 +120,10 @@ func parseInt(m *Machine, c Call) Value {
 }
 
 func (t members) addFunction() {
-	t.constructor("Function", functionPrototype, func(*Machine, Call) Value {
-		return NewForeign("a function made from text")
-	}, nil)
+	t.constructor("Function", functionPrototype, functionFromText, nil)
 	t.constant("name", "")
+	t.constant("length", 0.0)
+	t.beyond("caller arguments")
 	t.pure(keyHasInstance, KindBoolean, ordinaryHasInstance)
 	t.function("call", builtin{gives: KindAny, variadic: true, call: func(m *Machine, c Call) Value {
 		if c.Open && len(c.Args) == 0 {
@@ -113,14 +135,20 @@ func (t members) addFunction() {
 	t.method("bind", func(m *Machine, c Call) Value {
 		target := m.callback(m.Known(c.This)).(*Object)
 		bound := &boundCall{target: target, this: c.Arg(0), args: c.from(1)}
-		return m.newFunctionObject(&function{
+		made := m.newFunctionObject(&function{
 			name: "bound " + target.function.name, length: max(0, target.function.length-len(bound.args)),
 			constructs: target.function.constructs, bound: bound,
 		})
+		made.proto = target.proto
+		if m.Get(target, "length") != float64(target.function.length) {
+			m.put(made, property{key: "length", value: NewUnknown(KindNumber), flags: configurable})
+		}
+		if m.Get(target, "name") != target.function.name {
+			m.put(made, property{key: "name", value: NewUnknown(KindString), flags: configurable})
+		}
+		return made
 	})
-	t.lazy("toString", func(m *Machine) Value {
-		return m.NewFunction("toString", func(*Machine, Call) Value { return NewUnknown(KindString) })
-	})
+	t.pure("toString", KindString, func(*Machine, Call) Value { return NewUnknown(KindString) })
 }
 
 // callWith makes a call whose arguments are the elements of a list.
@@ -180,11 +208,11 @@ func (m *Machine) unwrap(this Value, kind Kinds) Value {
 func (t members) addSymbol() {
 	const registered = symbolPrefix + "for:"
 	statics := members{}
-	const wellKnown = "iterator asyncIterator hasInstance toPrimitive toStringTag species isConcatSpreadable " +
-		"match matchAll replace search split unscopables dispose asyncDispose"
-	for name := range strings.FieldsSeq(wellKnown) {
-		statics.lazy(name, func(m *Machine) Value { return m.keyValue(symbolPrefix + name) })
+	for name := range strings.FieldsSeq("iterator asyncIterator hasInstance toPrimitive toStringTag species dispose asyncDispose") {
+		statics[name] = func(m *Machine) property { return property{value: m.keyValue(symbolPrefix + name)} }
 	}
+	// No built-in here looks for these.
+	statics.beyond("isConcatSpreadable match matchAll replace search split unscopables")
 	statics.pure("for", KindSymbol, func(m *Machine, c Call) Value {
 		name := m.String(c.Arg(0))
 		return m.symbol(registered+name, name)
@@ -203,6 +231,7 @@ func (t members) addSymbol() {
 	t.getter("description", KindString|KindUndefined, func(m *Machine, c Call) Value { return symbol(m, c).description })
 	t.pure("toString", KindString, func(m *Machine, c Call) Value { return symbol(m, c).String() })
 	t.pure("valueOf", KindSymbol, func(m *Machine, c Call) Value { return symbol(m, c) })
+	t.pure(KeyToPrimitive, KindSymbol, func(m *Machine, c Call) Value { return symbol(m, c) })
 	t.tag("Symbol")
 }
 
@@ -212,16 +241,22 @@ func (t members) addIteration(id intrinsic) {
 		statics := members{}
 		statics.unmodelled("from", KindPlain, anyEffect)
 		t.constructor("Iterator", id, func(m *Machine, c Call) Value {
+			if c.NewTarget == nil || c.NewTarget == m.materialise(m.intrinsic(id), "constructor").value {
+				m.throwTypeError()
+			}
 			return m.instanceFor(c.NewTarget, ClassObject, id)
 		}, statics)
 		t.method(keyIterator, returnThis)
-		t.method("toArray", func(m *Machine, c Call) Value { return m.NewArray(m.collect(c.This)...) })
 		t.unmodelled("reduce", KindAny, anyEffect)
-		for name := range strings.FieldsSeq("drop every filter find flatMap forEach map some take") {
-			t.lazy(name, func(m *Machine) Value { return m.host.Builtin(name) })
-		}
+		t.inLibrary("drop every filter find flatMap forEach map some take toArray")
+		t.tag("Iterator")
+		t.beyond("@dispose")
+	case textIteratorPrototype:
+		t.method("next", listIteratorNext)
+		t.beyond("@toStringTag")
 	case asyncIteratorPrototype:
 		t.method(keyAsyncIterator, returnThis)
+		t.beyond("@asyncDispose")
 	case arrayIteratorPrototype, mapIteratorPrototype, setIteratorPrototype:
 		t.method("next", listIteratorNext)
 		t.tag(string([]Class{ClassIterator, ClassMapIterator, ClassSetIterator}[id-arrayIteratorPrototype]))
@@ -249,6 +284,6 @@ func (t members) addGenerator(name string, maker intrinsic, method func(resumeMo
 }
 
 func (t members) addFunctionKind(name string, id intrinsic) {
-	t.constructor(name, id, func(*Machine, Call) Value { return NewForeign("a function made from text") }, nil)
+	t.constructor(name, id, functionFromText, nil)
 	t.tag(name)
 }

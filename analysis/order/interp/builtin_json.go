@@ -36,9 +36,14 @@ func parseJSON(m *Machine, c Call) Value {
 func (m *Machine) revive(holder *Object, key string, reviver Value) Value {
 	value := m.Get(holder, key)
 	if object, ok := m.Known(value).(*Object); ok {
+		if m.hasHooks(object) || object.isList() && len(m.Keys(object)) != len(object.slots) {
+			m.outOfModel()
+		}
 		for _, member := range m.Keys(object) {
 			if revived := m.revive(object, member, reviver); m.Known(hasKind(revived, KindUndefined)) == true {
 				m.remove(object, member)
+			} else if found, ok := m.own(object, member); ok && found.flags&configurable == 0 || object.sealed {
+				m.outOfModel()
 			} else {
 				m.Define(object, member, revived)
 			}

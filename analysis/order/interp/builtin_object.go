@@ -4,17 +4,17 @@ import "slices"
 
 func (t members) addObject() {
 	t.constructor("Object", objectPrototype, func(m *Machine, c Call) Value {
-		if isNullish(c.Arg(0)) {
+		if class, ok := c.NewTarget.(*Object); isNullish(c.Arg(0)) || ok && !class.shared {
 			return m.instanceFor(c.NewTarget, ClassObject, objectPrototype)
 		}
 		return m.toObject(c.Arg(0))
 	}, objectStatics())
 	t.pure("hasOwnProperty", KindBoolean, func(m *Machine, c Call) Value {
-		_, ok := m.own(m.toObject(c.This), m.key(c.Arg(0)))
+		_, ok := m.own(m.reflectedOn(c.This), m.key(c.Arg(0)))
 		return ok
 	})
 	t.pure("propertyIsEnumerable", KindBoolean, func(m *Machine, c Call) Value {
-		found, ok := m.own(m.toObject(c.This), m.key(c.Arg(0)))
+		found, ok := m.own(m.reflectedOn(c.This), m.key(c.Arg(0)))
 		return ok && found.flags&enumerable != 0
 	})
 	t.pure("isPrototypeOf", KindBoolean, func(m *Machine, c Call) Value { return m.inherits(c.Arg(0), c.This) })
@@ -97,7 +97,7 @@ func objectStatics() members {
 		return KindsOf(c.Arg(0))&KindsOf(c.Arg(1)) != 0 && identical(m.Known(c.Arg(0)), m.Known(c.Arg(1)))
 	})
 	t.pure("hasOwn", KindBoolean, func(m *Machine, c Call) Value {
-		_, ok := m.own(m.toObject(c.Arg(0)), m.key(c.Arg(1)))
+		_, ok := m.own(m.reflectedOn(c.Arg(0)), m.key(c.Arg(1)))
 		return ok
 	})
 	t.method("getPrototypeOf", func(m *Machine, c Call) Value { return m.prototypeValue(c.Arg(0)) })
@@ -133,7 +133,7 @@ func objectAssign(m *Machine, c Call) Value {
 }
 
 func (m *Machine) keyList(value Value, kinds Kinds) *Object {
-	object := m.toObject(value)
+	object := m.reflectedOn(value)
 	if object.members != nil {
 		m.GiveUp()
 	}
@@ -176,6 +176,9 @@ func (t members) addIntegrity() {
 
 // restrict is SetIntegrityLevel.
 func (m *Machine) restrict(o *Object, removes flags) {
+	if o.members != nil && o.shared {
+		m.outOfModel()
+	}
 	if o.class == ClassProxy || o.isList() && removes&writable == 0 {
 		m.GiveUp()
 	}
@@ -218,7 +221,7 @@ func (t members) addDescriptors() {
 
 // getOwnPropertyDescriptor ends in FromPropertyDescriptor.
 func getOwnPropertyDescriptor(m *Machine, c Call) Value {
-	found, ok := m.own(m.toObject(c.Arg(0)), m.key(c.Arg(1)))
+	found, ok := m.own(m.reflectedOn(c.Arg(0)), m.key(c.Arg(1)))
 	if !ok {
 		return nil
 	}
@@ -243,6 +246,9 @@ func (m *Machine) defineOrThrow(o *Object, key string, descriptor Value) {
 // defineOwn is ValidateAndApplyPropertyDescriptor.
 func (m *Machine) defineOwn(o *Object, key string, descriptor Value) bool {
 	o = o.ProxyTarget()
+	if isElement := key == "length" || arrayIndex(key) >= 0; isElement && (o.isList() || o.class == ClassString) && m.InUserCode() {
+		m.outOfModel()
+	}
 	// A lazy global need not be made just to be replaced.
 	current, exists := property{key: key, flags: hidden}, true
 	if o.Missing == nil || o.find(key) >= 0 {
@@ -271,7 +277,11 @@ func (m *Machine) describe(p property, descriptor Value) property {
 	fields := m.known(m.requireObject(descriptor))
 	has := func(name string) bool { return m.Known(m.Has(fields, name)) == true }
 	isAccessor := has("get") || has("set")
-	if (isAccessor || has("value") || has("writable")) && isAccessor != (p.flags&accessor != 0) {
+	isData := has("value") || has("writable")
+	if isAccessor && isData {
+		m.throwTypeError()
+	}
+	if (isAccessor || isData) && isAccessor != (p.flags&accessor != 0) {
 		p = property{key: p.key, flags: p.flags&^writable ^ accessor}
 	}
 	for _, field := range []struct {
@@ -280,6 +290,9 @@ func (m *Machine) describe(p property, descriptor Value) property {
 	}{{"value", &p.value}, {"get", &p.value}, {"set", &p.setter}} {
 		if has(field.name) {
 			*field.value = m.Get(fields, field.name)
+			if isAccessor && KindsOf(*field.value)&(KindFunction|KindUndefined) == 0 {
+				m.throwTypeError()
+			}
 		}
 	}
 	for bit, name := range []string{"writable", "enumerable", "configurable"} {

@@ -1,6 +1,9 @@
 package interp
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func (t members) addReflect() {
 	target := func(m *Machine, c Call) *Object { return m.requireObject(c.Arg(0)) }
@@ -15,7 +18,9 @@ func (t members) addReflect() {
 	})
 	t.method("construct", func(m *Machine, c Call) Value {
 		call := m.callWith(nil, m.requireList(c.Arg(1)))
-		call.NewTarget = receiver(c, 2)
+		if call.NewTarget = receiver(c, 2); !isConstructor(m.Known(call.NewTarget)) {
+			m.throwTypeError()
+		}
 		return m.Apply(c.Arg(0), call)
 	})
 	t.method("get", func(m *Machine, c Call) Value { return m.getFrom(target(m, c), m.key(c.Arg(1)), receiver(c, 2)) })
@@ -59,7 +64,12 @@ func proxyConstructor(m *Machine) Value {
 				m.GiveUp()
 			}
 		}
-		return m.NewInstance(ClassProxy, nil, target, handler)
+		if c.NewTarget == nil || target.class == ClassProxy && m.InUserCode() {
+			m.outOfModel()
+		}
+		proxy := m.NewInstance(ClassProxy, nil, target, handler)
+		proxy.byHost = !m.InUserCode()
+		return proxy
 	})
 	class.function.constructs, class.members = true, members{}
 	class.members.unmodelled("revocable", KindPlain, anyEffect)
@@ -82,6 +92,11 @@ func (m *Machine) trap(proxy *Object, name string, args ...Value) (result Value,
 	method := m.Get(handler, name)
 	if isNullish(method) {
 		return nil, target, false
+	}
+	// A real engine checks that a trap tells the truth about what cannot change.
+	isFixed := func(each property) bool { return each.flags&configurable == 0 }
+	if !proxy.byHost && (target.sealed || slices.ContainsFunc(target.properties, isFixed) || target.isList() && name != "get" && name != "set") {
+		m.outOfModel()
 	}
 	return m.Call(method, handler, append([]Value{target}, args...)...), target, true
 }
@@ -126,7 +141,11 @@ func (m *Machine) proxyOwn(proxy *Object, key string) (property, bool) {
 	case result == nil:
 		return property{}, false
 	}
-	return m.describe(property{key: key}, result), true
+	found := m.describe(property{key: key}, result)
+	if found.flags&configurable == 0 && !proxy.byHost {
+		m.outOfModel()
+	}
+	return found, true
 }
 
 func (m *Machine) proxyKeys(proxy *Object) []string {
@@ -135,7 +154,10 @@ func (m *Machine) proxyKeys(proxy *Object) []string {
 		return m.ownKeys(target)
 	}
 	var keys []string
-	for _, key := range m.Elements(result) {
+	for _, key := range m.Elements(m.requireObject(result)) {
+		if m.Spend(len(keys) / 8); KindsOf(key)&(KindString|KindSymbol) == 0 || slices.Contains(keys, m.key(key)) {
+			m.throwTypeError()
+		}
 		keys = append(keys, m.key(key))
 	}
 	return keys

@@ -157,6 +157,7 @@ func (t members) addRegExp() {
 	for _, name := range strings.Fields("$1 $2 $3 $4 $5 $6 $7 $8 $9 input lastMatch lastParen leftContext rightContext") {
 		statics.getter(name, KindString, alwaysGiveUp)
 	}
+	statics.beyond("@species $_ $& $+ $` $'")
 	t.constructor("RegExp", regExpPrototype, regExpConstructor, statics)
 	slot := func(m *Machine, c Call, index int) string {
 		return m.collection(c.This, ClassRegExp).slots[index].(string)
@@ -187,6 +188,8 @@ func (t members) addRegExp() {
 	}})
 }
 
+var plainFlags = lazyPattern(`^g?i?m?s?y?$`)
+
 func regExpConstructor(m *Machine, c Call) Value {
 	var source, flags string
 	if isRegExp(c.Arg(0)) {
@@ -199,7 +202,9 @@ func regExpConstructor(m *Machine, c Call) Value {
 	}
 	m.Spend(10 * len(source))
 	needsEscapes := source == "" || strings.ContainsAny(source, "/\n")
-	if needsEscapes || strings.Trim(flags, "gimsuy") != "" || m.analyses.patternOf(source, flags) == nil {
+	// Go's engine takes some expressions that JavaScript refuses, most of them under the flag u.
+	isOrdinary := c.NewTarget == nil && !isRegExp(c.Arg(0)) || c.NewTarget == m.materialise(m.intrinsic(regExpPrototype), "constructor").value
+	if needsEscapes || !isOrdinary || !plainFlags().MatchString(string(slices.Sorted(slices.Values([]byte(flags))))) || m.analyses.patternOf(source, flags) == nil {
 		m.GiveUp()
 	}
 	return m.newRegExp(source, flags)
@@ -234,12 +239,15 @@ func (t members) addStringPatterns() {
 	})
 	t.textual("matchAll", KindPlain, func(m *Machine, text string, c Call) Value {
 		m.requireGlobal(c.Arg(0))
+		if isRegExp(c.Arg(0)) && m.Get(c.Arg(0), "lastIndex") != 0.0 {
+			m.GiveUp()
+		}
 		x := m.matcher(m.asRegExp(c.Arg(0)), text)
 		var results []Value
 		for _, match := range x.all() {
 			results = append(results, x.result(match))
 		}
-		return m.Invoke(m.NewArray(results...), "values")
+		return m.newTextIterator(results)
 	})
 	t.textual("split", KindPlain, stringSplit)
 	t.textual("replace", KindString, func(m *Machine, text string, c Call) Value { return m.replace(text, c, false) })

@@ -43,7 +43,7 @@ func (t members) addString() {
 		for _, character := range text {
 			characters = append(characters, string(character))
 		}
-		return m.Invoke(m.NewArray(characters...), "values")
+		return m.newTextIterator(characters)
 	})
 	t.addStringParts()
 	t.addStringSearches()
@@ -68,7 +68,7 @@ func localeCompare(m *Machine, text string, c Call) Value {
 }
 
 func stringConstructor(m *Machine, c Call) Value {
-	if symbol, ok := c.Arg(0).(*Symbol); ok {
+	if symbol, ok := c.Arg(0).(*Symbol); ok && c.NewTarget == nil {
 		return symbol.String()
 	}
 	if len(c.Args) == 0 {
@@ -144,6 +144,9 @@ func (t members) addStringSearches() {
 	})
 	t.textual("lastIndexOf", KindNumber, func(m *Machine, text string, c Call) Value {
 		wanted := m.String(c.Arg(0))
+		if c.Arg(1) != nil && math.IsNaN(m.Number(c.Arg(1))) {
+			m.GiveUp()
+		}
 		end := min(len(text), offset(m, text, c.Arg(1), len(text))+len(wanted))
 		return unitIndex(text, strings.LastIndex(text[:end], wanted))
 	})

@@ -51,7 +51,9 @@ type function struct {
 	unknownParent    *Unknown
 
 	builtin *builtin
-	bound   *boundCall
+	// signature is set for the built-ins of the language.
+	signature signature
+	bound     *boundCall
 }
 
 type boundCall struct {
@@ -193,7 +195,11 @@ func (m *Machine) Apply(callee Value, call Call) Value {
 			return array
 		}
 		m.GiveUpAttempt()
-		return m.host.CallUnknown(unknown, call)
+		result := m.host.CallUnknown(unknown, call)
+		if made, ok := result.(*Unknown); ok && unknown.lacking {
+			made.lacking = true
+		}
+		return result
 	}
 	if !isCallable(callee) || call.NewTarget != nil && !isConstructor(callee) {
 		m.throwTypeError()
@@ -285,6 +291,9 @@ func (m *Machine) callBuiltin(target *function, call Call) (result Value) {
 		m.Halt(TooDeep)
 	}
 	m.Spend(2)
+	if target.signature.this != nil && m.InUserCode() && !target.signature.handles(m, call) {
+		m.outOfModel()
+	}
 	native := target.builtin
 	m.depth++
 	gaveUp := m.catch(givingUp, func() {
@@ -301,11 +310,13 @@ func (m *Machine) callBuiltin(target *function, call Call) (result Value) {
 	inputs := append([]Value{call.This}, call.Args...)
 	visited := isEscaped(call.This) && isArray(call.This) && m.host.Visit(target.name, call)
 	for _, input := range inputs {
-		if !visited && (native.effect == anyEffect || isCallable(input)) {
+		if !visited && (native.effect == anyEffect || isCallable(input) || native.effect == mayThrow && m.holdsHooks(input, map[*Object]bool{})) {
 			m.handOver(target.name, input)
 		}
 	}
-	if native.effect != harmless && m.InUserCode() && m.InTry() {
+	// With known inputs, it may well have given up on what a real engine refuses: `(1).toPrecision(0)`.
+	allKnown := !call.Open && !slices.ContainsFunc(inputs, IsVague) && !slices.ContainsFunc(inputs, isEscaped)
+	if (native.effect != harmless || allKnown && len(call.Args) > 0) && m.InUserCode() && m.InTry() {
 		m.host.MayFail(target.name)
 	}
 	unknown := derive(native.gives, inputs...)

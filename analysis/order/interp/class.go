@@ -51,6 +51,9 @@ func (m *Machine) setPrototype(o *Object, proto Value) {
 		m.throwTypeError()
 	}
 	parent, _ := proto.(*Object)
+	if (o.sealed || o.isPrototype) && parent != o.proto {
+		m.outOfModel()
+	}
 	for ancestor := parent; ancestor != nil; ancestor = ancestor.proto {
 		if m.Spend(1); ancestor == o {
 			m.typeError("Cyclic __proto__ value")

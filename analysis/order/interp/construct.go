@@ -19,6 +19,9 @@ func (m *Machine) construct(callee *Object, call Call) Value {
 	if m.Decide(hasKind(result, KindObject)) {
 		return result
 	}
+	if target.derived && KindsOf(result)&KindUndefined == 0 {
+		m.typeError("Derived constructors may only return object or undefined")
+	}
 	return m.thisOf(f)
 }
 

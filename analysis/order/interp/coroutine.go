@@ -29,6 +29,9 @@ func settlement(value Value, rejected bool) completion {
 func (m *Machine) resume(f *frame, with completion) outcome {
 	f.laps, f.suspendedAt = nil, f.at
 	in := &f.code.Code[f.at]
+	if in.Op == ir.Close && with.mode == resumeNormally && KindsOf(with.value)&KindObject == 0 {
+		with = completion{resumeThrowing, m.NewError("TypeError", NewUnknown(KindString))}
+	}
 	if with.mode == resumeThrowing && (in.Op != ir.Close || !in.Has(ir.Quiet)) {
 		f.exception = with.value
 		return m.run(f, true)
@@ -118,14 +121,22 @@ func (m *Machine) continueSync(record *Object, mode resumeMode, c Call, promise 
 		m.host.Resolve(promise, m.iteratorResult(c.Arg(0), true))
 		return
 	}
+	if isNullish(method) && mode == resumeThrowing {
+		m.closeIteration(record, false)
+		m.throwTypeError()
+	}
 	result := m.Call(method, iterator, c.Args...)
 	done := m.isDone(record, result)
-	m.host.Await(m.Get(result, "value"), func(value Value, rejected bool) {
+	settle := func(value Value, rejected bool) {
 		if !rejected {
 			value = m.iteratorResult(value, done)
 		} else if mode != resumeReturning {
 			m.closeIteration(record, true)
 		}
 		m.settle(promise, value, rejected)
-	})
+	}
+	value := m.Get(result, "value")
+	if exception, threw := m.Try(func() { m.host.Await(value, settle) }); threw {
+		settle(exception, true)
+	}
 }

@@ -130,8 +130,12 @@ func (m *Machine) runBlock(f *frame) outcome {
 		case ir.YieldAll:
 			return outcome{delegating, registers[in.A]}
 		case ir.Close:
-			if result, called := m.closeIteration(registers[in.A], in.Has(ir.Quiet)); called && in.Has(ir.Async) {
+			result, called := m.closeIteration(registers[in.A], in.Has(ir.Quiet))
+			if called && in.Has(ir.Async) {
 				return outcome{awaiting, result}
+			}
+			if called && !in.Has(ir.Quiet) {
+				m.requireList(result)
 			}
 		case ir.Move:
 			registers[in.X] = registers[in.A]
@@ -288,10 +292,16 @@ func (m *Machine) argument(f *frame, index int) Value {
 	return NewForeign("an argument")
 }
 
+func argumentsMembers() members {
+	t := members{}
+	t.beyond("callee")
+	return t
+}
+
 func (m *Machine) argumentList(class Class, call Call, from int) Value {
 	list := m.NewArray(append([]Value(nil), call.Args[min(from, len(call.Args)):]...)...)
 	if list.class = class; class == ClassArguments {
-		list.proto = m.intrinsic(objectPrototype)
+		list.proto, list.members = m.intrinsic(objectPrototype), argumentsMembers()
 		m.DefineHidden(list, keyIterator, m.Get(m.intrinsic(arrayPrototype), keyIterator))
 	}
 	if call.Open {

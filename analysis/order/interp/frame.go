@@ -188,6 +188,9 @@ func (m *Machine) store(f *frame, node ir.Node, value Value) {
 		return
 	}
 	if node.Op() == ir.Store {
+		if variable.Kind == ir.Const && !f.code.Strict && variable.Stores[0].A().Op() == ir.Callee {
+			return // sloppy code ignores `(function once() { once = null; })`
+		}
 		m.checkAssignment(variable, m.peek(f, slot))
 	}
 	if cell := f.cells[slot]; cell != nil {

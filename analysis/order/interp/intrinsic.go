@@ -27,6 +27,7 @@ const (
 	arrayIteratorPrototype
 	mapIteratorPrototype
 	setIteratorPrototype
+	textIteratorPrototype // stands for those of strings and of matchAll
 	asyncIteratorPrototype
 	generatorPrototype
 	asyncGeneratorPrototype
@@ -83,10 +84,30 @@ func (t members) pure(name string, gives Kinds, call Native) {
 	t.function(name, builtin{call: call, gives: gives, effect: harmless})
 }
 
+// inLibrary adds functions that the host has in JavaScript.
+func (t members) inLibrary(names string) {
+	for name := range strings.FieldsSeq(names) {
+		t.method(name, func(m *Machine, c Call) Value { return m.Apply(m.host.Builtin(name), c) })
+	}
+}
+
 // unmodelled adds functions that exist, but always give up.
 func (t members) unmodelled(names string, gives Kinds, does effect) {
 	for name := range strings.FieldsSeq(names) {
 		t.function(name, builtin{call: alwaysGiveUp, gives: gives, effect: does})
+	}
+}
+
+// beyond adds members that exist, but whose very use ends the prediction. An @ stands for `Symbol.`.
+func (t members) beyond(names string) {
+	for name := range strings.FieldsSeq(names) {
+		t[strings.Replace(name, "@", symbolPrefix, 1)] = func(m *Machine) property {
+			stop := m.NewVariadic(name, func(m *Machine, _ Call) Value {
+				m.outOfModel()
+				return nil
+			})
+			return property{value: stop, setter: stop, flags: accessor | configurable}
+		}
 	}
 }
 
@@ -125,8 +146,8 @@ func (t members) constructor(name string, proto intrinsic, call Native, statics 
 	t.lazy("constructor", func(m *Machine) Value {
 		class := m.newFunctionObject(&function{name: name, constructs: true, builtin: &builtin{call: call, gives: KindAny}})
 		class.members = statics
-		if proto > errorPrototype {
-			class.proto = m.materialise(m.intrinsic(errorPrototype), "constructor").value.(*Object)
+		if parent := parentOf(proto); parent != objectPrototype {
+			class.proto = m.materialise(m.intrinsic(parent), "constructor").value.(*Object)
 		}
 		m.put(class, property{key: "prototype", value: m.intrinsic(proto)})
 		return class
@@ -142,6 +163,7 @@ func (m *Machine) materialise(o *Object, key string) *property {
 	var made *property
 	if create := o.members[key]; create != nil {
 		m.Shared(func() { made = new(create(m)) })
+		m.attachSignature(o, key, made.value)
 	} else if o.Missing != nil {
 		m.Shared(func() {
 			if value, ok := o.Missing(key); ok {
@@ -161,7 +183,10 @@ func (m *Machine) materialise(o *Object, key string) *property {
 
 func (m *Machine) intrinsic(id intrinsic) *Object {
 	if m.intrinsics[id] == nil {
-		object := &Object{class: ClassObject, shared: true, members: membersOf(id)}
+		object := &Object{class: ClassObject, shared: true, members: membersOf(id), isPrototype: id < mathObject}
+		if id == functionPrototype {
+			object.class, object.function = ClassFunction, &function{builtin: &builtin{call: func(*Machine, Call) Value { return nil }}}
+		}
 		if id != objectPrototype {
 			object.proto = m.intrinsic(parentOf(id))
 		}
@@ -176,7 +201,7 @@ func parentOf(id intrinsic) intrinsic {
 		return errorPrototype
 	case id >= asyncFunctionPrototype && id <= asyncGeneratorFunctionPrototype:
 		return functionPrototype
-	case id >= arrayIteratorPrototype && id <= setIteratorPrototype, id == generatorPrototype:
+	case id >= arrayIteratorPrototype && id <= textIteratorPrototype, id == generatorPrototype:
 		return iteratorPrototype
 	case id == asyncGeneratorPrototype:
 		return asyncIteratorPrototype

@@ -40,7 +40,7 @@ func (m *Machine) newRecord(iterator Value) Value {
 	if isUnknown(iterator) {
 		return iterator
 	}
-	return m.NewInstance(ClassObject, nil, iterator, m.Get(iterator, "next"), false)
+	return m.NewInstance(ClassObject, nil, m.requireObject(iterator), m.Get(iterator, "next"), false)
 }
 
 func (m *Machine) setSlot(o *Object, slot int, value Value) {
@@ -59,7 +59,11 @@ func (m *Machine) evaluateIteration(f *frame, in *ir.Instr) Value {
 		if in.Has(ir.Keys) {
 			subject = m.enumerate(subject)
 		}
-		return m.getIterator(subject, in.Has(ir.Async))
+		record := m.getIterator(subject, in.Has(ir.Async))
+		if in.Has(ir.Pattern) {
+			m.checkPattern(f, record)
+		}
+		return record
 	}
 	record, ok := subject.(*Object)
 	switch {
@@ -72,7 +76,7 @@ func (m *Machine) evaluateIteration(f *frame, in *ir.Instr) Value {
 	case in.Op == ir.Done:
 		return m.isDone(record, f.registers[in.B])
 	case in.Op == ir.Element:
-		return m.Get(f.registers[in.B], "value")
+		return m.element(record, f.registers[in.B])
 	case in.Has(ir.Rest):
 		var rest []Value
 		for value, ok := m.take(record); ok; value, ok = m.take(record) {
@@ -108,7 +112,19 @@ func (m *Machine) take(record *Object) (value Value, ok bool) {
 	if m.Known(m.isDone(record, result)) == true {
 		return nil, false
 	}
-	return m.Get(result, "value"), true
+	return m.element(record, result), true
+}
+
+// element reads the value of an iterator's result. An iterator whose result throws is not closed.
+func (m *Machine) element(record *Object, result Value) Value {
+	if object, ok := result.(*Object); !ok || object.class != ClassProxy && len(object.properties) == 2 && (object.properties[0].flags|object.properties[1].flags)&accessor == 0 {
+		return m.Get(result, "value")
+	}
+	done := record.slots[recordDone]
+	m.setSlot(record, recordDone, true)
+	value := m.Get(result, "value")
+	m.setSlot(record, recordDone, done)
+	return value
 }
 
 // closeIteration is IteratorClose, without its await. Called says that there is a result to await.
@@ -119,6 +135,9 @@ func (m *Machine) closeIteration(subject Value, quiet bool) (result Value, calle
 	}
 	closeIterator := func() {
 		iterator := record.slots[recordIterator]
+		if record.slots[recordDone] == true {
+			return
+		}
 		if method := m.Get(iterator, "return"); !isNullish(method) && !m.Decide(record.slots[recordDone]) {
 			m.setSlot(record, recordDone, true)
 			result = m.Call(method, iterator)
@@ -206,6 +225,13 @@ const (
 func (m *Machine) newListIterator(list *Object, project projection) *Object {
 	iterator := m.NewInstance(ClassIterator, m.intrinsic(arrayIteratorPrototype), list, 0.0)
 	iterator.Internal = listIteration{project: project, stride: 1}
+	return iterator
+}
+
+// newTextIterator goes through the characters or the matches of a string.
+func (m *Machine) newTextIterator(parts []Value) *Object {
+	iterator := m.newListIterator(m.NewArray(parts...), func(_ *Machine, list *Object, index int) Value { return list.slots[index] })
+	iterator.proto = m.intrinsic(textIteratorPrototype)
 	return iterator
 }
 

@@ -25,6 +25,12 @@ func (m *Machine) evaluateLiteral(f *frame, node ir.Node) Value {
 		m.define(f, node)
 		return nil
 	case ir.ObjectRest:
+		if isNullish(f.registers[in.A]) {
+			m.throwTypeError()
+		}
+		if in.Has(ir.Implicit) {
+			return nil // `const {} = value` makes only that check
+		}
 		var excluded []string
 		for _, key := range node.List() {
 			excluded = append(excluded, m.key(f.registers[key]))
@@ -122,6 +128,8 @@ func (m *Machine) keyOf(f *frame, node ir.Node) string {
 	return node.Name()
 }
 
+var accessorPrefixes = map[ir.Operator]string{ir.DefineGetter: "get ", ir.DefineSetter: "set "}
+
 func (m *Machine) define(f *frame, node ir.Node) {
 	in := node.Instr()
 	value := f.operand(in.B)
@@ -148,6 +156,13 @@ func (m *Machine) define(f *frame, node ir.Node) {
 		if in.C != ir.None && function.function.name == "" {
 			function.function.name = m.functionName(key)
 		}
+		function.function.name = accessorPrefixes[in.Operator] + function.function.name
+	}
+	if f.library {
+		m.checkMember(f, in.Op, target, key)
+	} else if at := target.find(key); target.sealed && !isPrivateKey(key) ||
+		at >= 0 && (target.properties[at].flags&configurable == 0 || isPrivateKey(key) && in.Operator == ir.DefineField) {
+		m.throwTypeError()
 	}
 	m.defineMember(target, key, value, in.Operator, inClass)
 }

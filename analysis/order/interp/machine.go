@@ -99,6 +99,8 @@ type Machine struct {
 	unjoinable map[ir.Node]bool
 
 	reachedGlobals, volatileGlobals map[string]bool
+	// hostsOwn has the keys with a leading underscore that the library has written.
+	hostsOwn map[string]bool
 	// unreported holds what Reached has yet to hear of, because a speculation is under way.
 	unreported []*Object
 	userCalls  int
@@ -118,6 +120,7 @@ func New(host Host, analyses *Analyses, stepLimit int) *Machine {
 		symbols: map[string]*Symbol{}, lexicals: map[string]*Cell{},
 		provided: map[*ir.Var]*Cell{}, detached: map[*ir.Var]*Cell{},
 		unjoinable: map[ir.Node]bool{}, reachedGlobals: map[string]bool{}, volatileGlobals: map[string]bool{},
+		hostsOwn: map[string]bool{},
 	}
 	m.Global = m.intrinsic(globalObject)
 	return m

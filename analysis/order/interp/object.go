@@ -54,9 +54,11 @@ type Object struct {
 	made    map[string]*property // and those that have
 	born    int                  // the speculation in which it was made
 	saved   int                  // the last speculation that saved its contents
-	shared  bool                 // part of the language or the host: unknown code leaves it alone
-	reached bool                 // unknown code can reach it
-	escaped bool                 // unknown code can change it, so its contents are not known
+	// isPrototype marks the language's own, such as Array.prototype, and byHost a proxy that the library made.
+	isPrototype, byHost bool
+	shared              bool // part of the language or the host: unknown code leaves it alone
+	reached             bool // unknown code can reach it
+	escaped             bool // unknown code can change it, so its contents are not known
 }
 
 // contents is the part of an object that can change.
@@ -197,7 +199,8 @@ func (m *Machine) stored(o *Object, key string) (property, bool) {
 	if o.function != nil && o.function.bare {
 		m.furnish(o)
 	}
-	if i := o.find(key); i >= 0 {
+	// As in a real host, the library keeps the built-in methods that the program replaces.
+	if i := o.find(key); i >= 0 && !(o.isPrototype && m.top != nil && m.top.library && o.members[key] != nil) {
 		return o.properties[i], o.properties[i].flags&deleted == 0
 	}
 	if o.members != nil || o.Missing != nil {
@@ -254,6 +257,9 @@ func (m *Machine) known(o *Object) *Object {
 
 // put makes or replaces an own property, with no checks.
 func (m *Machine) put(o *Object, added property) {
+	if m.changesLanguage(o, added) {
+		m.outOfModel()
+	}
 	if o.TextOnly && added.flags&(accessor|deleted) == 0 {
 		added.value = m.toText(added.value)
 	}
@@ -276,6 +282,10 @@ func (m *Machine) put(o *Object, added property) {
 }
 
 func (m *Machine) putElement(o *Object, added property) bool {
+	// The length of an arguments object is an ordinary property.
+	if o.class == ClassArguments && (added.key == "length" || arrayIndex(added.key) >= len(o.slots)) {
+		m.GiveUp()
+	}
 	if added.key == "length" {
 		m.resize(o, m.arrayLength(added.value))
 		return true

@@ -201,11 +201,13 @@ func (m *Machine) assign(target Value, key string, value Value, strict bool) {
 			m.throwTypeError()
 		}
 	case *Unknown:
-		m.handOver("", value)
+		if m.handOver("", value); object.lacking && m.InUserCode() && m.InTry() {
+			m.host.MayFail(object.Name)
+		}
 	case nil, nullValue:
 		m.typeError("Cannot set properties of %s (setting '%s')", m.String(target), m.keyText(key))
 	default:
-		if strict {
+		if !m.setOn(m.wrapperPrototype(KindsOf(target)), key, value, target) && strict {
 			m.throwTypeError()
 		}
 	}
@@ -215,11 +217,15 @@ func (m *Machine) assign(target Value, key string, value Value, strict bool) {
 func (m *Machine) assignComputed(target, key, value Value, strict bool) {
 	object, isObject := target.(*Object)
 	if index, ok := key.(float64); ok && isObject && object.isList() && !object.reached && !object.frozen {
-		if i := int(index); float64(i) == index && i >= 0 && i < len(object.slots) {
+		if i := int(index); float64(i) == index && i >= 0 && i < len(object.slots) && (object.slots[i] != absent || object.proto != nil && object.proto.isPrototype) {
 			m.touch(object)
 			object.slots[i] = value
 			return
 		}
+	}
+	if isUnknown(target) {
+		m.assign(target, "", value, strict)
+		return
 	}
 	m.assign(target, m.key(key), value, strict)
 }

@@ -22,6 +22,9 @@ type Unknown struct {
 	// Tag is what the host knows of the value.
 	Tag any
 
+	// lacking says that it comes from a built-in class that is not modelled, such as DataView.
+	lacking bool
+
 	test       *test    // set where the value is the result of a test on another Unknown
 	typeOf     *Unknown // set where the value is the typeof another
 	bounds     *Bounds  // of a number
@@ -278,6 +281,7 @@ func derive(kinds Kinds, from ...Value) *Unknown {
 		if source, ok := value.(*Unknown); ok {
 			result.Foreign = result.Foreign || source.Foreign && kinds&KindObject != 0
 			result.Throws = result.Throws || source.Throws && kinds&KindObject != 0
+			result.lacking = result.lacking || source.lacking && kinds&KindObject != 0
 			if result.Name == "" {
 				result.Name = source.Name
 			}

@@ -184,8 +184,12 @@ func subjectOf(limit *interp.Limit) string {
 		return ""
 	case at.Op() == ir.Opaque:
 		return "`" + at.Name() + "`"
-	case at.Op() == ir.Call && len(at.A().Source()) <= longestQuotation:
+	case (at.Op() == ir.Call || at.Op() == ir.New) && len(at.A().Source()) <= longestQuotation:
 		return "this call of " + at.A().Source()
+	case (at.Op() == ir.Get || at.Op() == ir.Set) && at.Name() != "":
+		return "this use of " + at.Name()
+	case at.Valid() && !at.Op().IsCall() && !at.Op().Suspends():
+		return "what this does"
 	}
 	return "what the host does here"
 }
