@@ -76,23 +76,24 @@ func (s moduleSource) EachImport(evaluate func(*esm.Module[goja.Value]) error) e
 
 func (s moduleSource) Awaits() bool { return s.m.unit != nil && s.m.unit.Awaits }
 
-func (s moduleSource) Run() (*promise, error) {
+func (s moduleSource) Run(watch func(*promise)) error {
 	r, m := s.realm, s.m
 	if m.unit == nil {
-		return nil, r.evaluateForeign(m)
+		return r.evaluateForeign(m)
 	}
 	r.fillNamespace(m)
 	leave := r.enterTopLevel(m.unit)
 	if !m.unit.Awaits {
 		defer leave()
 		_, err := r.Call(m.body.Get("next"), m.body)
-		return nil, err
+		return err
 	}
 	done, err := r.loop.NewPromise()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return done, r.drive(m.body, done, func(_ goja.Value, err error) error {
+	watch(done)
+	return r.drive(m.body, done, func(_ goja.Value, err error) error {
 		leave()
 		return r.loop.Complete(done, goja.Undefined(), err)
 	})

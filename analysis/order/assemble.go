@@ -53,6 +53,9 @@ func stepOf(each *entry, file *ir.File) *Step {
 		Certain: each.always && !each.racing, Racing: each.racing, MayRun: !each.always,
 		Repeats: each.repeats, Note: each.Note, passed: each.racing || each.swapped != nil,
 	}
+	if each.PrintedAt.File != nil {
+		step.PrintedAt = new(placeOf(each.PrintedAt, file))
+	}
 	if each.Repeats {
 		step.Repeats = cmp.Or(step.Repeats, mayRepeat)
 	}

@@ -21,6 +21,8 @@ import (
 // Options say what to predict. The zero value is a CommonJS script in Node.
 type Options struct {
 	Host syntax.Host
+	// HostGuessed says that only the file's own text points to Host, so a crash that the other host would not have is not certain.
+	HostGuessed bool
 	// Module says that the file is an ES module even if it has no module syntax.
 	Module bool
 	// Page is the page that loads the file, if that is a script.
@@ -52,7 +54,7 @@ func Predict(file *ir.File, loader ir.Loader, options Options) *Prediction {
 
 func newProgram(file *ir.File, loader ir.Loader, options Options) realm.Program {
 	program := realm.Program{
-		File: file, Loader: loader, Host: cmp.Or(options.Host, syntax.Node), Module: options.Module,
+		File: file, Loader: loader, Host: cmp.Or(options.Host, syntax.Node), HostGuessed: options.HostGuessed, Module: options.Module,
 		Page: options.Page, Inputs: options.Inputs, Function: options.Function, Analyses: &interp.Analyses{},
 	}
 	if program.Function != nil {

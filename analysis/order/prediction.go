@@ -53,6 +53,8 @@ const (
 type Step struct {
 	Place
 	Kind StepKind `json:"kind"`
+	// PrintedAt is the call that prints, where that is inside a helper. Place is then the call of the helper.
+	PrintedAt *Place `json:"printedAt,omitempty"`
 	// Stream is "stdout" or "stderr" for a step that prints.
 	Stream string `json:"stream,omitempty"`
 	// Text is what is printed, without the last line break. It is nil where it cannot be known.

@@ -14,8 +14,8 @@ type Source[V any] interface {
 	EachImport(evaluate func(*Module[V]) error) error
 	// Awaits reports whether its own top level has an await.
 	Awaits() bool
-	// Run runs its body. One that awaits gives a promise for its end.
-	Run() (*eventloop.Promise[V], error)
+	// Run runs its body. One that awaits calls watch with a promise for its end.
+	Run(watch func(done *eventloop.Promise[V])) error
 }
 
 type status uint8
@@ -131,10 +131,10 @@ func (e *Evaluator[V]) dependOn(m, imported *Module[V]) error {
 
 // execute runs a module's body, and gives its error unless that comes by way of a promise.
 func (e *Evaluator[V]) execute(m *Module[V]) error {
-	done, err := m.Source.Run()
-	if err != nil || !m.Source.Awaits() {
-		return err
-	}
+	return m.Source.Run(func(done *eventloop.Promise[V]) { e.watch(m, done) })
+}
+
+func (e *Evaluator[V]) watch(m *Module[V], done *eventloop.Promise[V]) {
 	e.Loop.React(done, "module", func(reason V, rejected bool) error {
 		if rejected {
 			return e.finish(m, &eventloop.Thrown[V]{Value: reason})
@@ -147,7 +147,6 @@ func (e *Evaluator[V]) execute(m *Module[V]) error {
 		}
 		return e.executeDependents(m)
 	})
-	return nil
 }
 
 // finish settles a module that has waited and, if it failed, all that wait for it.

@@ -31,3 +31,27 @@ func nearest(typed string, known []string) string {
 	}
 	return best
 }
+
+// Slip gives the first known name that typed differs from by one letter, or by two that have changed places, or "".
+// Very short names are all that near to each other, so they count for nothing.
+func Slip(typed string, known []string) string {
+	const shortest = 3
+	for _, name := range known {
+		if len(typed) < shortest || len(name) < shortest || len(name) > len(typed)+1 || len(name) < len(typed)-1 {
+			continue
+		}
+		if distance := levenshtein.ComputeDistance(typed, name); distance == 1 || distance == 2 && isSwap(typed, name) {
+			return name
+		}
+	}
+	return ""
+}
+
+func isSwap(typed, name string) bool {
+	for i := 1; i < len(typed); i++ {
+		if typed[:i-1]+typed[i:i+1]+typed[i-1:i]+typed[i+1:] == name {
+			return true
+		}
+	}
+	return false
+}

@@ -1,8 +1,10 @@
 package interp
 
 import (
+	"maps"
 	"math"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -287,3 +289,6 @@ func (t members) addFunctionKind(name string, id intrinsic) {
 	t.constructor(name, id, functionFromText, nil)
 	t.tag(name)
 }
+
+// GlobalNames lists the language's own globals.
+func GlobalNames() []string { return slices.Sorted(maps.Keys(membersOf(globalObject))) }

@@ -135,6 +135,7 @@ func (t members) addMath() {
 		"fround hypot log log10 log1p log2 sin sinh tan tanh") {
 		t.pure(name, KindNumber, func(*Machine, Call) Value { return NewUnknown(KindNumber) })
 	}
+	t.beyond("sumPrecise") // Chromium has it, and Node 24 does not
 	t.tag("Math")
 }
 

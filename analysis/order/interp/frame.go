@@ -168,17 +168,12 @@ func (m *Machine) loadGlobal(variable *ir.Var, quiet bool) Value {
 	if value := m.Get(m.Global, name); value != nil || m.Has(m.Global, name) == true {
 		return value
 	}
-	value, exists := m.host.Undeclared(name)
-	if !quiet {
-		m.trustLibrary()
+	if quiet {
+		value, _ := m.host.Undeclared(name)
+		return value
 	}
-	if !exists && !quiet {
-		m.ThrowError("ReferenceError", name+" is not defined")
-	}
-	if unknown, ok := value.(*Unknown); ok && unknown.Foreign && !quiet {
-		m.host.MayBeMissing(name)
-	}
-	return value
+	m.trustLibrary()
+	return m.host.ReadUndeclared(name)
 }
 
 func (m *Machine) store(f *frame, node ir.Node, value Value) {

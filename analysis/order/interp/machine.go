@@ -35,8 +35,8 @@ type Host interface {
 	CallUnknown(callee *Unknown, call Call) Value
 	// MayFail throws in some runs, on behalf of something unknown.
 	MayFail(name string)
-	// MayBeMissing throws in some runs, for an undeclared name that is read.
-	MayBeMissing(name string)
+	// ReadUndeclared is Undeclared for a name that is read, which throws in some runs or in all.
+	ReadUndeclared(name string) Value
 	// Entered is told when the user's code starts or resumes with none of it on the stack.
 	Entered(at ir.Node)
 

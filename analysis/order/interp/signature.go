@@ -21,7 +21,7 @@ type signature struct {
 // here are far shorter than the specification's, and differ from them in what they call, when, and what they throw.
 var (
 	signatures map[string]signature
-	declaring sync.Once
+	declaring  sync.Once
 )
 
 func declareSignatures() {

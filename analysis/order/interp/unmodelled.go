@@ -104,7 +104,9 @@ func isOfHostClass(o *Object) (inherits, directly bool) {
 func (m *Machine) mayLack(o *Object, read ir.Node, key string) bool {
 	inherits, directly := isOfHostClass(o)
 	isCalled := inherits && read.User().Op() == ir.Call && read.User().A() == read
-	isPartial := o.shared && !o.isPrototype && o.class != ClassProxy && !o.isList() || directly || isCalled
+	// The tests hold the language's prototypes and namespaces complete.
+	isWhole := o.isPrototype || o.members != nil && o.function == nil
+	isPartial := o.shared && !isWhole && o.class != ClassProxy && !o.isList() || directly || isCalled
 	return isPartial && key != "then" && arrayIndex(key) < 0 && m.Has(o, key) == false
 }
 
@@ -123,7 +125,7 @@ func (m *Machine) checkMember(f *frame, op ir.Op, target Value, key string) {
 		if f.library && op != ir.Get {
 			m.hostsOwn[key] = true
 		} else if inherits, _ := isOfHostClass(target); !f.library && m.hostsOwn[key] && inherits && !target.escaped {
-			if found, ok := m.stored(target, key); !ok && target.proto.shared || ok && !isCallable(found.value) {
+			if found, ok := m.stored(target, key); !ok && op != ir.Get && target.proto.shared || ok && !isCallable(found.value) {
 				m.outOfModel()
 			}
 		}

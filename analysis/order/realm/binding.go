@@ -89,7 +89,9 @@ func (r *realm) ownNative(name string) interp.Native {
 		return func(_ *interp.Machine, c interp.Call) value { return r.m.KindOf(object(c)) }
 	case "peekIterator":
 		return func(m *interp.Machine, c interp.Call) value { return m.Remaining(object(c)) }
-	case "note", "listen", "unlisten":
+	case "listen":
+		return r.listen
+	case "note", "unlisten":
 		return func(*interp.Machine, interp.Call) value { return nil }
 	case "parseURL":
 		return r.parseURL

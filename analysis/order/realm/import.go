@@ -141,6 +141,7 @@ func (r *realm) namespaceOf(file *ir.File) *interp.Object {
 func (r *realm) external(specifier string, site Site) value {
 	export, isBuiltin := hostlib.Builtin(specifier)
 	api := catalog.Module(specifier)
+	r.hasFakeClock = r.hasFakeClock || catalog.FakeClockPackages[specifier]
 	if isBuiltin && isFollowed(export.Module) {
 		return r.must(r.library.Load(export))
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order/interp"
-	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/hostlib"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -208,34 +207,4 @@ func (r *realm) forgetMachine(process *interp.Object) {
 	process.Missing = func(name string) (value, bool) {
 		return hostValue("process."+name, nil), r.m.InUserCode() && r.m.Has(emitter, name) == false
 	}
-}
-
-// global supplies the host's globals.
-func (r *realm) global(name string) (value, bool) {
-	api, host := catalog.Global(name), catalog.HostOfGlobal(name)
-	if api == catalog.GlobalObject() && (host == r.Host || host == "" && r.Host == syntax.Browser) {
-		return r.m.Global, true
-	}
-	export, ok := hostlib.Globals(r.Host)[name]
-	switch {
-	case !ok:
-		return nil, false
-	case !isFollowed(export.Module), strings.HasPrefix(export.Module, "web/dom/") && !r.knowsPage():
-		return r.apiValue(name, api), true
-	}
-	return r.must(r.library.Load(export)), true
-}
-
-// Undeclared implements interp.Host.
-func (r *realm) Undeclared(name string) (value, bool) {
-	if host := catalog.HostOfGlobal(name); host != "" && host != r.Host && r.Function == nil {
-		return nil, false
-	}
-	if api := catalog.Global(name); api != nil {
-		return r.apiValue(name, api), true
-	}
-	if name != "" && name[0] < 0x80 {
-		r.Assume(name + " is defined elsewhere.")
-	}
-	return interp.NewForeign(name), true
 }

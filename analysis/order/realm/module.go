@@ -155,13 +155,12 @@ func (s moduleSource) EachImport(evaluate func(*esm.Module[value]) error) error 
 
 func (s moduleSource) Awaits() bool { return s.mod.script.Body.Async }
 
-func (s moduleSource) Run() (done *eventloop.Promise[value], err error) {
-	err = s.try(func() {
+func (s moduleSource) Run(watch func(*eventloop.Promise[value])) error {
+	return s.try(func() {
 		if s.mod.commonJS != nil {
 			s.runCommonJS(s.mod)
-		} else {
-			done = promiseOf(s.m.Evaluate(s.mod.code))
+		} else if result := s.m.Evaluate(s.mod.code); s.Awaits() {
+			watch(promiseOf(result))
 		}
 	})
-	return done, err
 }

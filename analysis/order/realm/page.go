@@ -6,6 +6,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order/interp"
+	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -140,4 +141,17 @@ func (r *realm) handler(file *ir.File) value {
 
 func (r *realm) throwSyntaxError() {
 	r.m.Throw(r.m.NewError("SyntaxError", interp.NewUnknown(interp.KindString)))
+}
+
+// listen is told of a listener on an element, the document or the window. One for an event that a real browser raises
+// by itself, and the library does not, is handed over.
+func (r *realm) listen(m *interp.Machine, c interp.Call) value {
+	event, known := m.Get(c.Arg(0), "event").(string)
+	onWindow := m.Get(c.Arg(0), "target") == "window"
+	if !known || catalog.SelfRaisedEvents[event] && (!onWindow || !catalog.WindowEvents[event]) {
+		r.gap(Gap{Site: r.here(), Cause: "unknown event", Hides: true,
+			Message: "when the browser raises " + cmp.Or(event, "this event") + " is not modelled, so its listener may run at any time"})
+		r.handOver("the browser", nil, c.Args[1:])
+	}
+	return nil
 }

@@ -22,7 +22,9 @@ type Program struct {
 	File   *ir.File
 	Loader ir.Loader
 	Host   syntax.Host
-	Module bool
+	// HostGuessed says that only the file's own text points to Host.
+	HostGuessed bool
+	Module      bool
 	// Page is the page that loads File, if that is a script.
 	Page   *ir.File
 	Inputs []eventloop.Input
@@ -37,6 +39,8 @@ type Program struct {
 
 	snippets map[snippet]*ir.File
 	loaded   map[*ir.File]bool
+	// meant has, for each undeclared name, the one that it may be a slip for.
+	meant map[string]string
 }
 
 // realm is one run.
@@ -64,7 +68,7 @@ var (
 // Run runs the program along a path, for at most stepLimit steps.
 func (p *Program) Run(path *eventloop.Path, stepLimit int) *Record {
 	if p.loaded == nil {
-		p.loaded, p.snippets = map[*ir.File]bool{p.File: true}, map[snippet]*ir.File{}
+		p.loaded, p.snippets, p.meant = map[*ir.File]bool{p.File: true}, map[snippet]*ir.File{}, map[string]string{}
 	}
 	r := &realm{Program: p, path: path, modules: map[*ir.Script]*module{}}
 	r.m = interp.New(r, p.Analyses, stepLimit)
@@ -223,12 +227,27 @@ func (r *realm) emit(event Event) {
 	r.m.Spend(10)
 	if event.Kind == Prints {
 		r.outputs++
+		if caller := r.callerOfHelper(); caller.File != nil && caller != event.Site {
+			event.Site, event.PrintedAt = caller, event.Site
+		}
 	}
 	speculating, repeating := r.m.Speculating()
 	event.Task, event.Choices = r.currentTask(), len(r.path.Choices)
 	event.Doubtful = event.Doubtful || speculating || r.Lost || r.infoOf(r.loop.Current()).doubtful
 	event.Repeats = event.Repeats || repeating
 	r.Events = append(r.Events, event)
+}
+
+// callerOfHelper gives the place that output belongs to, which for `setTimeout(say, 0, 'B')` is that call.
+func (r *realm) callerOfHelper() Site {
+	node, helper := r.m.OutputSite()
+	if job := r.loop.Current(); helper != nil && job != nil && job.Callback == any(helper) {
+		queuedAt := jobSite(job)
+		if isInline := queuedAt.File == node.Fn.File && queuedAt.Span.Covers(node.Span()); !isInline {
+			return queuedAt
+		}
+	}
+	return siteOf(node)
 }
 
 // Mark implements interp.Host.

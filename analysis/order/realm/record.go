@@ -59,7 +59,9 @@ const (
 type Event struct {
 	Kind EventKind
 	Site Site
-	Task *Task
+	// PrintedAt is the call that prints, where that is in a helper which Site calls.
+	PrintedAt Site
+	Task      *Task
 	// Text is what is printed, and is nil where that is unknown.
 	Text   *string
 	Stderr bool

@@ -23,6 +23,8 @@ type unknowns struct {
 	present []string
 	// lostFunction says that unknown code can reach a function of the user's.
 	lostFunction bool
+	// hasFakeClock says that the program has loaded a package of fake timers.
+	hasFakeClock bool
 	// failureSurfaced says that a failure of something unknown is being reported as uncaught.
 	failureSurfaced bool
 }
@@ -105,16 +107,6 @@ func (r *realm) MayFail(name string) {
 	}
 }
 
-// MayBeMissing implements interp.Host. A whole program may also handle the error far from where it is thrown.
-func (r *realm) MayBeMissing(name string) {
-	speculating, _ := r.m.Speculating()
-	if slices.Contains(r.present, name) || !r.m.InTry() && (speculating || r.Function != nil) {
-		return
-	}
-	r.MayFail(name)
-	r.present = append(r.present, name)
-}
-
 func newFailure(name string) *interp.Unknown {
 	exception := interp.NewUnknown(interp.KindPlain)
 	exception.Name, exception.Tag = "the error from "+cmp.Or(name, "the call"), failure{}
@@ -138,6 +130,11 @@ func (r *realm) watchForFailure(original value, c interp.Call) value {
 
 // CallUnknown implements interp.Host.
 func (r *realm) CallUnknown(callee *interp.Unknown, call interp.Call) value {
+	if catalog.FakesClock(callee.Name) || callee.Foreign && r.hasFakeClock {
+		r.gap(Gap{Site: r.here(), Cause: "fake timers", Hides: true, Ends: true,
+			Message: cmp.Or(callee.Name, "this") + " may replace the timers with fake ones, so what follows is not predicted"})
+		r.m.Stop(errCut)
+	}
 	if api, ok := callee.Tag.(*catalog.API); ok {
 		if url, ok := r.constructURL(api, call); ok {
 			return url

@@ -34,7 +34,7 @@ function findListener(target, type, callback, capture) {
 function addListener(target, listener) {
   const { type } = listener;
   const description = target[describeListener]?.(type);
-  if (description !== undefined) listener.traceId = binding.listen({ event: type, ...description });
+  if (description !== undefined) listener.traceId = binding.listen({ event: type, ...description }, listener);
   const listeners = listenersOf(target, type).concat(listener);
   setListeners(target, type, listeners);
   if (!isBrowser && listeners.length > 1)
