@@ -11,6 +11,8 @@ import (
 // named lowers e, and gives name to a function or class that has none of its own.
 func (l *lowerer) named(e js_ast.Expr, name string) operand {
 	switch data := e.Data.(type) {
+	case *js_ast.EAnnotation: // esbuild marks a class that has no effects
+		return l.named(data.Value, name)
 	case *js_ast.EArrow:
 		return l.operandOf(l.arrow(data, e.Loc.Start, name))
 	case *js_ast.EFunction:

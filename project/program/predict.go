@@ -23,7 +23,7 @@ func (p *Program) Outline() *order.Outline {
 }
 
 func (p *Program) orderOptions() order.Options {
-	options := order.Options{Host: p.Host, Module: p.Module, Inputs: p.options.Inputs}
+	options := order.Options{Host: p.Host, HostGuessed: p.Guessed, Module: p.Module, Inputs: p.options.Inputs}
 	if p.Page != nil {
 		options.Page = p.Page.Runnable()
 	}

@@ -21,6 +21,8 @@ type Environment struct {
 	Reason string
 	// Neutral says that nothing points to either host.
 	Neutral bool
+	// Guessed says that the host rests on what the code uses, or on nothing.
+	Guessed bool
 	// Module says that the file is an ES module.
 	Module bool
 	// Page is the page that loads a browser's script, or nil.
@@ -37,9 +39,12 @@ func (s *Snapshot) Environment(file *File, chosen syntax.Host) Environment {
 	if chosen == "" {
 		env.Host, env.Reason = s.evidentHost(file, code)
 	}
+	if env.Guessed = env.Host == ""; env.Guessed {
+		env.Host, env.Reason = usedHost(code)
+	}
 	if env.Host != syntax.Node && code.Kind == syntax.Plain && !file.Untitled {
 		if page, script := s.pageOf(file); page != nil {
-			env.Page, env.Module = page, env.Module || script.Module
+			env.Page, env.Module, env.Guessed = page, env.Module || script.Module, false
 			if env.Host == "" {
 				env.Host, env.Reason = syntax.Browser, page.Name+" loads it"
 			}
@@ -60,7 +65,7 @@ func (s *Snapshot) Environment(file *File, chosen syntax.Host) Environment {
 	return env
 }
 
-// evidentHost gives the host that the configuration or the file's own text points to, or "".
+// evidentHost gives the host that the configuration or the kind of file fixes, or "".
 func (s *Snapshot) evidentHost(file *File, code *ir.File) (host syntax.Host, reason string) {
 	settings, _ := s.Config(filepath.Dir(file.Path))
 	extension := filepath.Ext(file.Path)
@@ -75,6 +80,11 @@ func (s *Snapshot) evidentHost(file *File, code *ir.File) (host syntax.Host, rea
 	case strings.HasPrefix(file.Text, "#!"):
 		return syntax.Node, "it starts with #!"
 	}
+	return "", ""
+}
+
+// usedHost gives the host that a file's imports and globals point to, or "".
+func usedHost(code *ir.File) (host syntax.Host, reason string) {
 	for _, specifier := range specifiers(code) {
 		if module := catalog.Module(specifier); strings.HasPrefix(specifier, "node:") || module != nil && module.Host == syntax.Node {
 			return syntax.Node, "it imports " + specifier

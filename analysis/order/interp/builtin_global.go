@@ -14,7 +14,7 @@ func (t members) addGlobals() {
 		"Object": objectPrototype, "Function": functionPrototype, "Array": arrayPrototype, "String": stringPrototype,
 		"Number": numberPrototype, "Boolean": booleanPrototype, "Symbol": symbolPrototype, "Date": datePrototype,
 		"RegExp": regExpPrototype, "Map": mapPrototype, "Set": setPrototype, "WeakMap": weakMapPrototype,
-		"WeakSet": weakSetPrototype, "WeakRef": weakRefPrototype, "Iterator": iteratorPrototype,
+		"WeakSet": weakSetPrototype, "WeakRef": weakRefPrototype,
 	} {
 		t.alias(name, proto, "constructor")
 	}
@@ -24,6 +24,7 @@ func (t members) addGlobals() {
 	for name, id := range map[string]intrinsic{"Math": mathObject, "JSON": jsonObject, "Reflect": reflectObject} {
 		t.lazy(name, func(m *Machine) Value { return m.intrinsic(id) })
 	}
+	t.alias("Iterator", iteratorPrototype, keyClass)
 	t.lazy("globalThis", func(m *Machine) Value { return m.Global })
 	t.lazy("Proxy", proxyConstructor)
 	t.constant("undefined", nil)
@@ -71,7 +72,7 @@ func (t members) addGlobals() {
 var wholeNumber = lazyPattern(`^(-?\d+|true|false)$`)
 
 func bigIntFunction(m *Machine) Value {
-	convert := m.newFunctionObject(&function{name: "BigInt", builtin: &builtin{gives: KindBigInt, effect: mayThrow, call: toBigInt}})
+	convert := m.newFunctionObject(&function{name: "BigInt", constructs: true, builtin: &builtin{gives: KindBigInt, effect: mayThrow, call: toBigInt}})
 	convert.members = members{}
 	convert.members.beyond("prototype")
 	convert.members.unmodelled("asIntN asUintN", KindBigInt, mayThrow)
@@ -79,6 +80,9 @@ func bigIntFunction(m *Machine) Value {
 }
 
 func toBigInt(m *Machine, c Call) Value {
+	if c.NewTarget != nil {
+		m.throwTypeError()
+	}
 	if isWholeClock(c.Arg(0)) {
 		return c.Arg(0).(*Unknown).clock.value(KindBigInt)
 	}
@@ -93,7 +97,7 @@ func toBigInt(m *Machine, c Call) Value {
 // functionFromText is `new Function(…)` and its relatives, whose text may not parse.
 func functionFromText(m *Machine, _ Call) Value {
 	const name = "a function made from text"
-	if m.InUserCode() && m.InTry() {
+	if m.InUserCode() && (m.InTry() || m.top.code.Async) {
 		m.host.MayFail(name)
 	}
 	return NewForeign(name)
@@ -237,17 +241,27 @@ func (t members) addSymbol() {
 	t.tag("Symbol")
 }
 
+// keyClass is where Iterator.prototype keeps its class.
+const keyClass = privatePrefix + "class"
+
+func iteratorClass(m *Machine, _ Call) Value {
+	return m.materialise(m.intrinsic(iteratorPrototype), keyClass).value
+}
+
 func (t members) addIteration(id intrinsic) {
 	switch id {
 	case iteratorPrototype:
 		statics := members{}
 		statics.unmodelled("from", KindPlain, anyEffect)
 		t.constructor("Iterator", id, func(m *Machine, c Call) Value {
-			if c.NewTarget == nil || c.NewTarget == m.materialise(m.intrinsic(id), "constructor").value {
+			if c.NewTarget == nil || c.NewTarget == iteratorClass(m, c) {
 				m.throwTypeError()
 			}
 			return m.instanceFor(c.NewTarget, ClassObject, id)
 		}, statics)
+		// That its constructor is a getter is why Node shows a generator as an Object.
+		t[keyClass] = t["constructor"]
+		t.getter("constructor", KindFunction, iteratorClass)
 		t.method(keyIterator, returnThis)
 		t.unmodelled("reduce", KindAny, anyEffect)
 		t.inLibrary("drop every filter find flatMap forEach map some take toArray")

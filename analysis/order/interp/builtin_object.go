@@ -225,6 +225,9 @@ func getOwnPropertyDescriptor(m *Machine, c Call) Value {
 	if !ok {
 		return nil
 	}
+	if c.Arg(1) == "callee" && m.toObject(c.Arg(0)).class == ClassArguments {
+		m.outOfModel()
+	}
 	pairs := []Value{"value", found.value, "writable", found.flags&writable != 0}
 	if found.flags&accessor != 0 {
 		pairs = []Value{"get", found.value, "set", found.setter}

@@ -219,7 +219,7 @@ func (m *Machine) storeGlobal(node ir.Node, value Value) {
 		}
 		m.host.MayFail(variable.Name)
 	}
-	m.assign(m.Global, variable.Name, value, false)
+	m.assign(m.Global, variable.Name, value, node.Fn.Strict)
 }
 
 // declare gives a variable a new cell, for one lap of a loop.

@@ -20,13 +20,16 @@ type pattern struct {
 	canBeEmpty bool
 }
 
+// modifiers matches the start of a group with flags of its own, such as (?i:a).
+var modifiers = lazyPattern(`\(\?[^:=!<]`)
+
 // nestedRepetition matches a repeated group that has a repetition or an alternative inside. A real
 // engine may take exponential time over one.
 var nestedRepetition = lazyPattern(`[+*|][^(]*\)[+*{]`)
 
 // compilePattern gives nil for an expression that is not modelled.
 func compilePattern(source, flags string) *pattern {
-	if strings.ContainsAny(flags, "vd") {
+	if strings.ContainsAny(flags, "vd") || modifiers().MatchString(source) {
 		return nil
 	}
 	translated, ok := gopattern.Translate(source, flags)

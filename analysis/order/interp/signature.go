@@ -129,7 +129,7 @@ func (m *Machine) attachSignature(owner *Object, key string, member Value) {
 	}
 	var name string
 	switch id := slices.Index(m.intrinsics[:], owner); {
-	case key == "constructor":
+	case key == "constructor" || key == keyClass:
 		name, key = "new", target.name
 	case owner.isPrototype:
 		name = intrinsicNames[id] + ".prototype"

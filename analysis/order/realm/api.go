@@ -88,6 +88,9 @@ func (r *realm) callAPI(api *catalog.API, call interp.Call) value {
 		r.mayPrint(api.Name + " is not followed")
 	}
 	switch {
+	case (api.When == catalog.IO && hasCallback || api.Settles == catalog.IO) && r.mayEndEarly(api, call):
+		r.handOver(api.Name, nil, call.Args)
+		return hostValue(api.Name+"()", nil)
 	case api.Role == catalog.Require:
 		return r.require(r.here().File, call.Arg(0))
 	case api.When == catalog.Request && hasCallback && len(r.Inputs) > 0:
@@ -97,7 +100,7 @@ func (r *realm) callAPI(api *catalog.API, call interp.Call) value {
 		r.handOver(api.Name, api, call.Args[:at])
 		r.callBackAfterIO(api, call, call.Args[at])
 		return nil
-	case api.Promise && api.Settles == catalog.IO && !slices.ContainsFunc(call.Args, r.mayAbort):
+	case api.Promise && api.Settles == catalog.IO:
 		r.handOver(api.Name, api, call.Args)
 		return r.settleAfterIO(api, call)
 	}
@@ -121,10 +124,13 @@ func (r *realm) callAPI(api *catalog.API, call interp.Call) value {
 	return resultOf(api, call)
 }
 
-// mayAbort reports whether an argument may hold a signal, which ends the work early.
-func (r *realm) mayAbort(argument value) bool {
-	options, ok := argument.(*interp.Object)
-	return ok && r.m.Has(options, "signal") != false
+// mayEndEarly reports whether a call that usually waits for I/O may not. One that is given a signal ends when that aborts.
+func (r *realm) mayEndEarly(api *catalog.API, call interp.Call) bool {
+	return !call.Open && api.MayEndWithoutIO(call.Args) || slices.ContainsFunc(call.Args, func(argument value) bool {
+		options, ok := argument.(*interp.Object)
+		return ok && interp.KindsOf(options) == interp.KindPlain && !options.IsTypedArray() && internalOf[*bufferText](options) == nil &&
+			r.m.Has(options, "signal") != false
+	})
 }
 
 func canFail(api *catalog.API, call interp.Call) bool {

@@ -167,7 +167,7 @@ func (r *realm) CallUnknown(callee *interp.Unknown, call interp.Call) value {
 	} else if len(call.Args) == 1 && tagOf(call.Args[0]) == ownPath("file") && catalog.Lookup(strings.TrimPrefix(callee.Name, "node:")).Has(catalog.KeepsPath) {
 		result.Tag = ownPath("file")
 	}
-	r.handOver(name, nil, append([]value{call.This}, call.Args...))
+	r.handOver(name, nil, append([]value{call.This, call.NewTarget}, call.Args...))
 	if callee.Throws {
 		r.mayThrow(name)
 	} else if r.m.InUserCode() && r.m.InTry() {

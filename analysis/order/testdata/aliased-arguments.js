@@ -11,8 +11,8 @@ process.env.COUNT = 1;
 console.log(process.env.COUNT + 1);
 
 /* expected
-3: sync output
-6: sync "1 1"
+8: sync output
+9: sync "1 1"
 11: sync "11"
 complete: true
 */
