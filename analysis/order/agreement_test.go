@@ -67,7 +67,7 @@ func compareWithLabels(t *testing.T, file *ir.File, loader ir.Loader) (compared 
 			}
 			offset += int32(len("console."))
 		}
-		label := timing.At(program, file, offset, options.Host)
+		label := timing.At(program, file, offset, options.Host, nil)
 		if label == nil || step.Kind != order.Prints && (label.Node.Op() == ir.Closure) != (step.Kind == order.Starts) {
 			continue
 		}

@@ -89,7 +89,7 @@ func (r *realm) callAPI(api *catalog.API, call interp.Call) value {
 	}
 	switch {
 	case (api.When == catalog.IO && hasCallback || api.Settles == catalog.IO) && r.mayEndEarly(api, call):
-		r.handOver(api.Name, nil, call.Args)
+		r.handOver(api.Name, &catalog.API{}, call.Args)
 		return hostValue(api.Name+"()", nil)
 	case api.Role == catalog.Require:
 		return r.require(r.here().File, call.Arg(0))

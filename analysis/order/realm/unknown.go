@@ -212,7 +212,7 @@ func (r *realm) handOver(name string, api *catalog.API, values []value) {
 			if name != "" {
 				event.Note = name + " is not visible here, so it may call this now, later or never."
 			}
-			if api != nil && api.When != catalog.Unknown {
+			if api != nil {
 				event.Phase, event.Note = phaseOf(api), "Whether and when this runs is up to "+name+"."
 			}
 			if api != nil && api.When == catalog.Now {

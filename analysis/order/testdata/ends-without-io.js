@@ -6,11 +6,11 @@ console.log('end');
 
 /* expected
 5: sync "end"
-2: io "a name"; racing
-3: io "an address"; racing
-4: io "no bytes"; racing
-race of 2 and 3: dns.lookup and dns.lookup race: I/O and thread-pool work can end at any time
-race of 2 and 4: dns.lookup and crypto.randomBytes race: I/O and thread-pool work can end at any time
-race of 3 and 4: dns.lookup and crypto.randomBytes race: I/O and thread-pool work can end at any time
-complete: true
+2: io "a name"
+3: unknown callback; may run; dns.lookup is not visible here, so it may call this now, later or never.
+3: unknown "an address"; may run
+4: unknown callback; may run; crypto.randomBytes is not visible here, so it may call this now, later or never.
+4: unknown "no bytes"; may run
+unknown at 3: code that is not followed can reach this function, and may call it and those that it uses at any time
+complete: false
 */
