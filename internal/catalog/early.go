@@ -35,4 +35,3 @@ func (a *API) MayEndWithoutIO(args []any) bool {
 	}
 	return false
 }
-
