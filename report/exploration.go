@@ -28,7 +28,7 @@ func Exploration(w io.Writer, exploration *trace.Exploration, subject Subject, s
 				continue
 			}
 			p.paragraph("  ", fmt.Sprintf("when %s runs before %s · %s",
-				p.placed(choice.First.Label, choice.First.Position), p.placed(choice.Before.Label, choice.Before.Position), choice.Reason), cyan)
+				p.pending(choice.First), p.pending(choice.Before), choice.Reason), cyan)
 		}
 		for i, output := range outcome.Output {
 			if len(exploration.Outcomes) > 1 && (i < head || i >= len(outcome.Output)-tail) {
@@ -47,6 +47,10 @@ func Exploration(w io.Writer, exploration *trace.Exploration, subject Subject, s
 	}
 	p.paragraph("", ExplorationSummary(exploration))
 	return p.Flush()
+}
+
+func (p programPrinter) pending(job trace.Pending) string {
+	return detailed(p.placed(job.Label, job.Position), job.Detail)
 }
 
 // ExplorationSummary says how many outcomes there are, and whether there may be more.

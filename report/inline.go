@@ -49,6 +49,12 @@ func InlineResults(t *trace.Trace, file string) []InlineResult {
 	if t.Limit != nil {
 		add(t.Limit.Position, "✗ ", fmt.Sprintf("stopped here by the %s limit", t.Limit.Kind), "")
 	}
+	for _, finding := range t.Findings {
+		// A stall shows as its block, and a server as its listener.
+		if finding.Rule != trace.RuleStall && !isListeningServer(finding) {
+			add(finding.Position, "! ", finding.Inline, "")
+		}
+	}
 	for index, output := range t.Output {
 		// The report of an uncaught error is on its line already.
 		if output.Stream == trace.Stdout || !slices.ContainsFunc(t.Errors, func(e trace.Error) bool { return e.Position == output.Position }) {
@@ -65,12 +71,13 @@ func InlineResults(t *trace.Trace, file string) []InlineResult {
 	}
 	for _, job := range t.Jobs {
 		if job.HeldBy != 0 && job.WaitedMs >= noticeableMs {
-			add(t.Site(job.Site).Position, "! ", "ran "+words.Duration(job.WaitedMs)+" late", "held by "+p.blocker(t, job.HeldBy))
+			add(t.Site(job.Site).Position, "! ", "ran "+words.Duration(job.WaitedMs)+" late", "held by "+p.holders(t, &job))
 		}
 	}
-	for _, listener := range t.Listeners {
-		if listener.Waiting {
-			add(t.Site(listener.Site).Position, "… ", "still waiting for "+listener.Event, InputFlag(listener))
+	crowds := t.Crowds()
+	for i, listener := range t.Listeners {
+		if listener.Waiting && crowds[i] > 0 {
+			add(t.Site(listener.Site).Position, "… ", "still waiting for "+eventsOf(listener, crowds[i]), InputFlag(listener))
 		}
 	}
 

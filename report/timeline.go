@@ -25,6 +25,7 @@ const (
 // With showSteps it also has each push and pop of the stack, and each job as it is scheduled.
 func Timeline(w io.Writer, t *trace.Trace, subject Subject, style Style, showSteps bool) error {
 	p := timeline{programPrinter: programPrinter{newPrinter(w, style), subject}, trace: t, showSteps: showSteps}
+	p.twins, p.namedRivals = t.Twins(), map[trace.JobID]bool{}
 	p.heading(subject.File)
 	for _, step := range t.Steps {
 		p.step(step)
@@ -42,7 +43,16 @@ type timeline struct {
 	showSteps bool
 
 	// unshown is the running job, until its heading is written.
-	unshown *trace.Job
+	unshown   *trace.Job
+	unshownID trace.JobID
+	// cause is the host's own task that was folded just before: what the code that runs next had waited for.
+	cause *trace.Job
+	// blocks are those of the running job that are not written yet, one for each place.
+	blocks []stretch
+	twins  map[trace.JobID]string
+	// namedRivals have been named as the other side of a race. remote are those that were far from due.
+	namedRivals map[trace.JobID]bool
+	remote      []string
 	// quiet counts the latest jobs in which nothing happened, and folded those of them that were not shown.
 	quiet, folded int
 	// races are waiting for the job that won them to start.
@@ -52,6 +62,33 @@ type timeline struct {
 	failure string
 	// outputs counts the entries of the trace's Output that have been written.
 	outputs int
+}
+
+// stretch adds up the blocks of one place, as a call in a loop makes them.
+type stretch struct {
+	*trace.Block
+	count       int
+	ms, untilMs float64
+}
+
+func (p *timeline) addBlock(block *trace.Block) {
+	at := slices.IndexFunc(p.blocks, func(s stretch) bool { return p.blocker(p.trace, s.Block) == p.blocker(p.trace, block) })
+	if at < 0 {
+		at, p.blocks = len(p.blocks), append(p.blocks, stretch{Block: block})
+	}
+	s := &p.blocks[at]
+	s.count, s.ms, s.untilMs = s.count+1, s.ms+block.EndMs-block.StartMs, block.EndMs
+}
+
+func (p *timeline) showBlocks() {
+	for _, s := range p.blocks {
+		span := words.Duration(s.ms)
+		if s.count > 1 {
+			span += " in all"
+		}
+		p.paragraph(p.indent()+"■ ", fmt.Sprintf("%s blocks for %s, until %s", p.blocker(p.trace, s.Block), span, words.Millis(s.untilMs)), yellow)
+	}
+	p.blocks = nil
 }
 
 func (p *timeline) step(step trace.Step) {
@@ -64,14 +101,17 @@ func (p *timeline) step(step trace.Step) {
 		p.showJob()
 		p.output(p.trace.Output[step.Ref-1], "")
 	case trace.StepBlock:
-		p.showJob()
-		block := p.trace.Block(trace.BlockID(step.Ref))
-		p.paragraph(p.indent()+"■ ", fmt.Sprintf("%s blocks for %s, until %s",
-			p.blocker(p.trace, trace.BlockID(step.Ref)), words.Duration(block.EndMs-block.StartMs), words.Millis(block.EndMs)), yellow)
+		if p.unshown != nil {
+			p.showJob()
+		}
+		p.addBlock(p.trace.Block(trace.BlockID(step.Ref)))
 	case trace.StepNote:
 		if note := p.trace.Notes[step.Ref-1]; note.Answer {
 			p.showJob()
 			p.printed(p.indent()+"← ", note.Message, p.where(note.Position), green)
+		} else if note.Lacks != "" {
+			p.showJob()
+			p.paragraph(p.indent()+"∅ ", p.placed(note.Lacks, note.Position)+" is not available in a trace", yellow)
 		}
 	case trace.StepRace:
 		p.races = append(p.races, p.trace.Races[step.Ref-1])
@@ -105,35 +145,25 @@ func (p *timeline) output(output trace.Output, remark string) {
 func (p *timeline) startJob(id trace.JobID) {
 	p.finishJob()
 	job := p.trace.Job(id)
-	p.unshown = job
+	p.unshown, p.unshownID = job, id
+	if job.Queue == trace.QueueTask {
+		p.cause = nil
+		p.races = slices.DeleteFunc(p.races, func(race trace.Race) bool { return race.Taken != id })
+	}
 	if job.HeldBy != 0 && job.WaitedMs >= noticeableMs {
 		p.showJob()
-		p.paragraph(p.indent()+"! ", fmt.Sprintf("%s late: it was ready at %s, and waited in the queue while %s held the stack",
-			words.Duration(job.WaitedMs), words.Millis(job.ReadyMs), p.blocker(p.trace, job.HeldBy)), yellow)
+		p.paragraph(p.indent()+"! ", fmt.Sprintf("%s late%s: it was ready at %s, and waited in the queue while %s held the stack",
+			words.Duration(job.WaitedMs), forRequest(p.trace, job.Request, id), words.Millis(job.ReadyMs), p.holders(p.trace, job)), yellow)
 	}
-	p.showRaces()
-}
-
-func (p *timeline) showRaces() {
-	for _, race := range p.races {
-		var rivals []string
-		for _, id := range race.Others {
-			if other := p.trace.Job(id); other != nil {
-				rivals = append(rivals, p.placed(other.Label, p.trace.Site(other.Site).Position))
-			}
-		}
-		lead := "either order"
-		if len(rivals) > 0 {
-			lead += " with " + strings.Join(rivals, " and ")
-		}
-		p.showJob()
-		p.paragraph(p.indent()+"? ", joined(lead, race.Reason), cyan)
+	// The race of a folded job is told where the user's code goes on.
+	if p.unshown == nil || !p.isHousekeeping(job) {
+		p.showRaces()
 	}
-	p.races = nil
 }
 
 // showJob writes the running job's heading, now that something happens in it.
 func (p *timeline) showJob() {
+	p.showBlocks()
 	if p.unshown != nil {
 		p.foldQuietJobs()
 		p.quiet = 0
@@ -143,9 +173,14 @@ func (p *timeline) showJob() {
 
 // finishJob deals with a job in which nothing happened.
 func (p *timeline) finishJob() {
+	p.showBlocks()
 	job := p.unshown
 	switch {
-	case job == nil || p.isHousekeeping(job):
+	case job == nil:
+	case p.isHousekeeping(job):
+		if job.Queue == trace.QueueTask && job.Site != 0 {
+			p.cause = job
+		}
 	case p.quiet < maxQuietJobs:
 		p.quiet++
 		p.jobHeading()
@@ -157,7 +192,19 @@ func (p *timeline) finishJob() {
 
 // isHousekeeping says whether a job is the host's or a library's own, and ran none of the user's code.
 func (p *timeline) isHousekeeping(job *trace.Job) bool {
-	return job.Callback == 0 && (job.Queue != trace.QueueTask && !p.showSteps || job.Site == 0 && job.Parent != 0)
+	switch {
+	case job.Callback != 0:
+		return false
+	case job.Site == 0 && job.Parent != 0:
+		return true
+	}
+	return !p.showSteps && (job.Queue != trace.QueueTask || job.Site != 0 && !p.isAskedFor(job))
+}
+
+// isAskedFor reports whether the user's code queued a job itself, as setTimeout(resolve, 100) does.
+func (p *timeline) isAskedFor(job *trace.Job) bool {
+	callee := p.trace.Site(job.Site).Name
+	return job.Phase != eventloop.IO && (callee == job.Label || strings.HasSuffix(callee, "."+job.Label))
 }
 
 func (p *timeline) foldQuietJobs() {
@@ -170,11 +217,18 @@ func (p *timeline) foldQuietJobs() {
 func (p *timeline) jobHeading() {
 	job := p.unshown
 	p.unshown = nil
-	name := cmp.Or(p.trace.Site(job.Callback).Name, job.Name)
-	origin := p.placed(job.Label, p.trace.Site(job.Site).Position)
+	name := p.trace.Site(job.Callback).Name
+	if name == "" && p.isAskedFor(job) {
+		name = job.Name
+	}
+	origin := p.origin(p.unshownID)
 	if job.Site != 0 {
 		origin = "queued by " + origin
 	}
+	if p.cause != nil && job.Queue != trace.QueueTask && p.cause.Label != job.Label {
+		origin = joined(origin, "after "+p.cause.Label)
+	}
+	p.cause = nil
 	if name == job.Label || job.Phase == eventloop.Script {
 		name = ""
 	}
@@ -183,8 +237,7 @@ func (p *timeline) jobHeading() {
 }
 
 // blocker names the loop or the call that held the stack.
-func (p programPrinter) blocker(t *trace.Trace, id trace.BlockID) string {
-	block := t.Block(id)
+func (p programPrinter) blocker(t *trace.Trace, block *trace.Block) string {
 	site := t.Site(block.Site)
 	if block.Kind == trace.BlockCall {
 		return p.placed(cmp.Or(site.Name, "the call"), site.Position)
@@ -225,72 +278,4 @@ func (p *timeline) detail(step trace.Step) {
 // frameName names a frame of the call stack.
 func frameName(site trace.Site) string {
 	return cmp.Or(site.Name, "(anonymous)")
-}
-
-// unrecorded writes the output of the part of a long run that has no steps.
-func (p *timeline) unrecorded() {
-	p.stack = nil
-	if omitted := p.trace.Omitted; omitted != nil {
-		p.paragraph(margin+"… ", fmt.Sprintf("from %s on only the output is kept; %s and %s are left out",
-			words.Millis(omitted.FromMs), words.Count(omitted.Jobs, "job"), words.Count(omitted.Steps, "step")), faint)
-	}
-	for _, output := range p.trace.Output[p.outputs:] {
-		p.output(output, joined(output.Phase.String(), words.Millis(output.AtMs)))
-	}
-}
-
-func (p *timeline) ending() {
-	t := p.trace
-	p.line("")
-	switch t.End {
-	case trace.EndLimit:
-		for line := range strings.SplitSeq(t.Limit.Message, "\n") {
-			p.paragraph("", line, bold, red)
-		}
-	case trace.EndError:
-		p.line("An uncaught error ended the program at %s, with status %d.", words.Millis(t.EndMs), t.ExitCode)
-	case trace.EndExit:
-		p.line("The program exited at %s, with status %d.", words.Millis(t.EndMs), t.ExitCode)
-	default:
-		p.line("Nothing is left to run at %s. The status is %d.", words.Millis(t.EndMs), t.ExitCode)
-	}
-	if len(t.Races) > 0 {
-		p.line("This is one of several legal orders. To see the others, add --explore.")
-	}
-	p.section("Still waiting", WaitingListeners(t, p.Subject))
-	var notes, answers []string
-	for _, note := range t.Notes {
-		switch line := joined(p.where(note.Position), note.Message); {
-		case !note.Answer:
-			notes = append(notes, line)
-		case note.Step == 0:
-			answers = append(answers, line)
-		}
-	}
-	p.section("Later answers", answers)
-	p.section("Unlike a real run", notes)
-}
-
-// WaitingListeners describes the listeners that a trace left waiting, each with the flag that reaches it.
-func WaitingListeners(t *trace.Trace, subject Subject) (lines []string) {
-	p := programPrinter{Subject: subject}
-	for _, listener := range t.Listeners {
-		if listener.Waiting {
-			lines = append(lines, joined(listener.Event+" on "+listener.Target, p.where(t.Site(listener.Site).Position), InputFlag(listener)))
-		}
-	}
-	return slices.Compact(lines)
-}
-
-// InputFlag gives the flag that reaches a listener, quoted for a shell, or "" where none does.
-func InputFlag(listener trace.Listener) string {
-	quote := func(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
-	switch {
-	case listener.Click != "":
-		return "--click " + quote(listener.Click)
-	case listener.Request != "":
-		return "--request " + quote(listener.Request)
-	default:
-		return ""
-	}
 }

@@ -105,6 +105,7 @@ func (c *child) run(options runOptions) message {
 
 	result := r.run()
 	r.noteLeftovers(options.chooser)
+	left := r.leftovers(result.End)
 
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
@@ -114,7 +115,7 @@ func (c *child) run(options runOptions) message {
 	}
 	sealed := r.recorder.Seal()
 	sealed.End, sealed.ExitCode = ends[result.End], result.ExitCode
-	return message{Trace: sealed, StandingRejections: r.loop.StandingRejections()}
+	return message{Trace: sealed, Leftovers: left, StandingRejections: r.loop.StandingRejections()}
 }
 
 var ends = map[eventloop.End]trace.End{

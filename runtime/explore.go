@@ -34,7 +34,7 @@ func Explore(ctx context.Context, request Request) (*trace.Exploration, error) {
 			outcome.Trace, outcome.Output = whole, wholeLines(whole.Output)
 		}
 	}
-	return &found.Exploration, nil
+	return &found.Exploration, tellTwinsApart(ctx, request, found.Outcomes)
 }
 
 // departure says that the run in progress has left the usual order. It is sent at once, since the run may never end.

@@ -37,7 +37,8 @@ type explorer struct {
 	child *child
 	path  *eventloop.Path
 	// drew says that the run called Math.random, not all of whose numbers can be tried.
-	drew bool
+	drew  bool
+	races int
 }
 
 // Choose implements eventloop.Chooser.
@@ -58,11 +59,11 @@ func (e *explorer) chooseSeed() int {
 
 // Raced implements eventloop.Observer.
 func (e *explorer) Raced(race eventloop.Race) {
-	if race.Taken == 0 {
+	if e.races++; race.Taken == 0 {
 		return
 	}
 	first, usual := race.Jobs[race.Taken], race.Jobs[0]
-	choice := trace.Choice{Reason: race.Reason(first, usual), First: e.pending(first), Before: e.pending(usual)}
+	choice := trace.Choice{Reason: race.Reason(first, usual), First: e.pending(first), Before: e.pending(usual), Race: e.races - 1}
 	e.child.send(message{Departure: &departure{Choice: choice, Replay: slices.Clone(e.path.Choices)}})
 }
 

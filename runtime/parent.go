@@ -46,7 +46,8 @@ type message struct {
 	Output      []trace.Output
 	Whereabouts *build.Whereabouts
 	// Trace ends a run. It lacks the output that was sent.
-	Trace *trace.Trace
+	Trace     *trace.Trace
+	Leftovers build.Leftovers
 	// StandingRejections counts the rejections that a page's console still shows at the end.
 	StandingRejections int
 
@@ -145,14 +146,14 @@ func (s *messageStream) next() (m message, ok bool) {
 		s.where = *m.Whereabouts
 	}
 	if m.Trace != nil {
-		s.complete(m.Trace)
+		s.complete(m.Trace).Findings = build.Findings(m.Trace, m.Leftovers)
 	}
 	return m, true
 }
 
 // salvage makes a trace of what a child had sent when it died.
 func (s *messageStream) salvage(cause *limitCause) *trace.Trace {
-	salvaged := &trace.Trace{Version: trace.Version, EndMs: s.where.AtMs}
+	salvaged := &trace.Trace{Version: trace.Version, Findings: []trace.Finding{}, EndMs: s.where.AtMs}
 	cause.endTrace(salvaged, s.where)
 	for i := range s.output {
 		s.output[i].Job, s.output[i].Step = 0, 0 // the tables died with the child
@@ -183,6 +184,7 @@ func (s *messageStream) read(receive func(message)) (ended bool, err error) {
 
 // complete gives a trace its output, and lists that JSON shows as [] where gob left nil.
 func (s *messageStream) complete(t *trace.Trace) *trace.Trace {
+	t.Clock = trace.ClockVirtual
 	t.Entry, t.Host, t.Output, s.output = s.request.relative(s.request.Path), s.request.Host, orEmpty(s.output), nil
 	s.private = append(s.private, t.Private...)
 	t.Private = s.private

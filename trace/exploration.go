@@ -41,4 +41,6 @@ type Choice struct {
 	Reason string  `json:"reason"`
 	First  Pending `json:"first,omitzero"`
 	Before Pending `json:"before,omitzero"`
+	// Race is the index of its race in the outcome's whole trace. It is never saved.
+	Race int `json:"-"`
 }

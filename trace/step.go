@@ -84,6 +84,11 @@ type Job struct {
 	Callback SiteID `json:"callback,omitempty"`
 	// Parent is the job that scheduled it.
 	Parent JobID `json:"parent,omitempty"`
+	// Request is the request or the click that led to it. That input's own job names itself.
+	Request JobID `json:"request,omitempty"`
+	// Callers and Scope are, for a task, the nearest calls that led to Site and the variables there.
+	Callers []SiteID `json:"callers,omitempty"`
+	Scope   ScopeID  `json:"scope,omitempty"`
 
 	RegisteredMs float64 `json:"registeredMs,omitempty"`
 	// ReadyMs is when it could first have run: a timer's due time, a click's time, or when it was queued.
@@ -115,6 +120,8 @@ type Block struct {
 	Job     JobID     `json:"job,omitempty"`
 	StartMs float64   `json:"startMs"`
 	EndMs   float64   `json:"endMs"`
+	// Callers are the nearest calls that led to Site.
+	Callers []SiteID `json:"callers,omitempty"`
 }
 
 // Race is a place where the run took one of several legal orders.

@@ -182,6 +182,8 @@ type Limit struct {
 type Pending struct {
 	syntax.Position
 	Label string `json:"label"`
+	// Detail tells it from another callback of the same line, as Trace.Twins does.
+	Detail string `json:"detail,omitempty"`
 }
 
 // Omitted says what a long run's trace leaves out: all steps and jobs from FromMs on.

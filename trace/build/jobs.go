@@ -78,12 +78,30 @@ func (r *Recorder[V]) jobID(job *eventloop.Job) trace.JobID {
 	if r.options.Previewer != nil {
 		entry.Name = r.options.Previewer.NameOf(job.Callback)
 	}
+	r.addOrigin(&entry, job)
 	r.trace.Jobs = append(roomy(r.trace.Jobs), entry)
 	for len(r.ids) <= job.ID {
 		r.ids = append(r.ids, 0)
 	}
 	r.ids[job.ID] = trace.JobID(len(r.trace.Jobs))
 	return r.ids[job.ID]
+}
+
+// addOrigin says which request and which calls a new job comes from.
+func (r *Recorder[V]) addOrigin(entry *trace.Job, job *eventloop.Job) {
+	parent := r.trace.Job(entry.Parent)
+	switch {
+	case job.Kind == eventloop.UserInput:
+		entry.Request = trace.JobID(len(r.trace.Jobs) + 1)
+	case parent != nil:
+		entry.Request = parent.Request
+	}
+	switch {
+	case r.top() != nil && entry.Queue == trace.QueueTask:
+		entry.Callers, entry.Scope = r.callers(), r.scope()
+	case r.top() == nil && parent != nil && parent.Site == entry.Site: // the host goes on with the same operation
+		entry.Callers, entry.Scope = parent.Callers, parent.Scope
+	}
 }
 
 // advance moves a job to a state, with a step. It gives the job's entry, or nil if that was left out.
@@ -186,6 +204,7 @@ func (r *Recorder[V]) Blocked(label string, ms float64) {
 			return
 		}
 	}
+	block.Callers = r.callers()
 	r.trace.Blocks = append(r.trace.Blocks, block)
 	first := len(r.trace.Steps)
 	r.event(trace.StepBlock, int32(len(r.trace.Blocks)))

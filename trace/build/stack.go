@@ -1,6 +1,10 @@
 package build
 
 import (
+	"iter"
+	"maps"
+	"slices"
+
 	"github.com/runswhen/runswhen/trace"
 )
 
@@ -12,8 +16,10 @@ type frame[V any] struct {
 	// call is the site of the call that the frame is making, as long as that may be a host function's.
 	call int32
 	// shown and callShown say that the push of the frame, and of its call, is among the steps.
-	shown, callShown bool
-	onStack          bool
+	shown, callShown   bool
+	onStack, suspended bool
+	// request is the input for which it was called.
+	request trace.JobID
 
 	// values are those of the variables at the site valuesAt, and outer gives those of enclosing functions.
 	values   []V
@@ -73,6 +79,26 @@ func (s *callStack[V]) CurrentSite() int32 {
 
 // AwaitSite is the site of the await that has just suspended a frame, or 0.
 func (s *callStack[V]) AwaitSite() int32 { return s.loose }
+
+// Suspended gives the site and the function of each frame that waits at an await or a yield.
+func (s *callStack[V]) Suspended() iter.Seq2[int32, int32] {
+	return func(yield func(site, function int32) bool) {
+		for _, f := range slices.AppendSeq(slices.Clone(s.frames[1:]), maps.Values(s.topLevels)) {
+			if f.suspended && !yield(f.enteredAt, f.function) {
+				return
+			}
+		}
+	}
+}
+
+// callers gives the places of the frames below the innermost, the nearest first.
+func (r *Recorder[V]) callers() (sites []trace.SiteID) {
+	const most = 4
+	for i := len(r.stack) - 2; i >= 0 && len(sites) < most; i-- {
+		sites = append(sites, r.siteID(r.stack[i].at))
+	}
+	return sites
+}
 
 // Awaited says that the await which suspended the last frame has been scheduled.
 func (r *Recorder[V]) Awaited() {
@@ -164,7 +190,7 @@ func (r *Recorder[V]) Suspend(id, site int32, values []V) {
 	defer r.mutex.Unlock()
 	if f := r.at(id, site, values); f != nil {
 		r.pop(f, trace.StepSuspend)
-		f.enteredAt, r.loose = site, site
+		f.enteredAt, f.suspended, r.loose = site, true, site
 	}
 }
 
@@ -223,12 +249,20 @@ func (r *Recorder[V]) reach(f *frame[V], site int32) {
 func (r *Recorder[V]) push(f *frame[V], kind trace.StepKind) {
 	r.showCall()
 	r.stack = append(r.stack, f)
-	f.onStack, f.shown = true, r.fold.frame == nil
+	f.onStack, f.suspended, f.shown = true, false, r.fold.frame == nil
+	job := r.trace.Job(r.runningJob().id)
+	switch {
+	case job == nil:
+	case kind == trace.StepPush:
+		f.request = job.Request
+	case len(r.stack) == 1 && job.Queue == trace.QueueMicrotask:
+		job.Request = f.request // another request may have settled the promise, as by releasing a lock
+	}
 	if !f.shown {
 		return
 	}
 	r.step(kind, f.enteredAt, 0)
-	if job := r.trace.Job(r.runningJob().id); job != nil && job.Callback == 0 {
+	if job != nil && job.Callback == 0 {
 		job.Callback = r.siteID(f.function)
 	}
 }

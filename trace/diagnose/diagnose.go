@@ -72,7 +72,7 @@ func (d *Diagnosis) KeptAlive(fact KeptAlive) {
 	if fact.Holder == Server {
 		severity = trace.SeverityHint
 	}
-	if fact.Ms >= KeptAliveMs {
+	if fact.Ms >= KeptAliveMs || fact.Endless {
 		d.add(trace.RuleKeptAlive, severity, fact.At, fact.Ms, fact.word)
 	}
 }

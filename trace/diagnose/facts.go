@@ -40,6 +40,8 @@ type Waiter struct {
 	// Task is as in Stall.
 	Task string
 	Ms   float64
+	// AtMost says that Ms is only an upper bound.
+	AtMost bool
 }
 
 // KeptAlive is a timer or a handle that kept the process running once its work was done.
@@ -51,6 +53,8 @@ type KeptAlive struct {
 	Ms float64
 	// Stopped says that it still held the process when a limit or the user stopped that.
 	Stopped bool
+	// Endless says that it would hold the process for ever, so that Ms is not known.
+	Endless bool
 	Callers []Frame
 }
 

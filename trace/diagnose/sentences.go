@@ -30,9 +30,16 @@ func (s Stall) Sentence() string {
 		text += fmt.Sprintf("; garbage collection took %s", s.share(s.CollectingMs))
 	}
 	for _, waiter := range s.Waiters[:min(len(s.Waiters), maxNamed)] {
-		text += fmt.Sprintf("; %s waited %s", waiter.Task, words.RoughDuration(waiter.Ms))
+		text += "; " + waiter.clause()
 	}
 	return text + "."
+}
+
+func (w Waiter) clause() string {
+	if w.AtMost {
+		return w.Task + " waited up to " + words.RoughDuration(w.Ms)
+	}
+	return w.Task + " waited " + words.RoughDuration(w.Ms)
 }
 
 func (s Stall) share(ms float64) string { return fmt.Sprintf("%.0f%%", min(100, 100*ms/s.Ms)) }
@@ -52,7 +59,7 @@ func (s Stall) word(f *trace.Finding) {
 	}
 	relateCallers(f, "called from", s.Callers)
 	for _, waiter := range s.Waiters[:min(len(s.Waiters), maxRelated)] {
-		relate(f, waiter.Position, fmt.Sprintf("%s waited %s", waiter.Task, words.RoughDuration(waiter.Ms)))
+		relate(f, waiter.Position, waiter.clause())
 	}
 }
 
@@ -69,9 +76,13 @@ func (k KeptAlive) word(f *trace.Finding) {
 	if k.Stopped {
 		span += ", until it was stopped"
 	}
-	f.Message = fmt.Sprintf("The work was done, but this %s kept the process alive %s. %s",
-		k.Holder, span, cmp.Or(releases[k.Holder], "Close it when it is no longer needed."))
+	advice := cmp.Or(releases[k.Holder], "Close it when it is no longer needed.")
+	f.Message = fmt.Sprintf("The work was done, but this %s kept the process alive %s. %s", k.Holder, span, advice)
 	f.Inline = "kept the process alive " + words.RoughDuration(k.Ms)
+	if k.Endless {
+		f.Inline = "keeps the process alive"
+		f.Message = fmt.Sprintf("The work is done, but this %s keeps the process alive. %s", k.Holder, advice)
+	}
 	relateCallers(f, "called from", k.Callers)
 }
 

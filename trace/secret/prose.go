@@ -3,6 +3,7 @@ package secret
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/runswhen/runswhen/trace"
@@ -110,18 +111,35 @@ var beforeBody = pattern(`: \d{3} [^,]*, `)
 // hideInAnswers treats the body of a server's answer as the data that it is.
 func (h *hider) hideInAnswers(t *trace.Trace, prose map[string]string) {
 	for _, note := range t.Notes {
-		if !note.Answer || !h.isWary() {
+		if !note.Answer {
 			continue
 		}
-		text := note.Message
-		if status := beforeBody().FindStringIndex(text); status != nil {
-			secrets := h.secretsInProse(text)
-			for word := range wordsIn(text) {
-				if word.start >= status[1] && !h.isExplained(word.of(text)) && !h.private.names[word.of(text)] {
-					secrets = append(secrets, word)
-				}
-			}
-			prose[text] = h.replace(text, secrets, marker)
+		if status := beforeBody().FindStringIndex(note.Message); status != nil {
+			prose[note.Message] = h.hideData(note.Message, status[1])
 		}
 	}
+}
+
+// hideInDetails does the same for the variable that tells two callbacks apart: name = "a".
+func (h *hider) hideInDetails(outcomes []trace.Outcome, prose map[string]string) {
+	for _, outcome := range outcomes {
+		for _, choice := range outcome.Choices {
+			for _, detail := range []string{choice.First.Detail, choice.Before.Detail} {
+				if start := strings.Index(detail, " = "); start >= 0 {
+					prose[detail] = h.hideData(detail, start)
+				}
+			}
+		}
+	}
+}
+
+// hideData is hideInProse for a text that holds the program's data from start on.
+func (h *hider) hideData(text string, start int) string {
+	secrets := h.secretsInProse(text)
+	for word := range wordsIn(text) {
+		if word.start >= start && h.isWary() && !h.isExplained(word.of(text)) && !h.private.names[word.of(text)] {
+			secrets = append(secrets, word)
+		}
+	}
+	return h.replace(text, secrets, marker)
 }

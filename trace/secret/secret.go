@@ -7,6 +7,7 @@ package secret
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"strings"
 	"unicode/utf16"
@@ -92,7 +93,14 @@ func (h *hider) hideAll(root any, runs ...*trace.Trace) {
 			}
 		}
 	}
+	namedModules := map[string]bool{}
 	for _, file := range scanned {
+		maps.Copy(namedModules, file.namedModules)
+	}
+	for _, file := range scanned {
+		if namedModules[file.module] || isSecretName(file.module) {
+			file.secrets = append(file.secrets, file.exported...)
+		}
 		h.learnSpans(file.text, file.secrets)
 	}
 	for _, run := range runs {
@@ -126,6 +134,9 @@ func (h *hider) hideAll(root any, runs ...*trace.Trace) {
 				prose[failure.Message] = failure.Message
 			}
 		}
+	}
+	if exploration, ok := root.(*trace.Exploration); ok {
+		h.hideInDetails(exploration.Outcomes, prose)
 	}
 	eachProse(reflect.ValueOf(root), func(field reflect.Value) { field.SetString(prose[field.String()]) })
 }

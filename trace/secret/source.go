@@ -20,12 +20,15 @@ type source struct {
 	// literals and remarks are the parts that are not code.
 	literals, remarks []span
 	secrets           []span
-	// isNamed says that the file has the name of a secret, as token.js does.
-	isNamed bool
+	// module is the file's name without its extension, and exported are the literals in what it exports as a whole.
+	module   string
+	exported []span
+	// namedModules are those that it imports under a secret's name: const token = require('./settings')
+	namedModules map[string]bool
 }
 
 func scan(file trace.Source) *source {
-	s := &source{text: file.Text, isNamed: isSecretName(strings.TrimSuffix(path.Base(file.File), path.Ext(file.File)))}
+	s := &source{text: file.Text, module: moduleName(file.File), namedModules: map[string]bool{}}
 	if syntax.KindOf(file.File) == syntax.Plain {
 		s.scanCode(span{0, len(s.text)})
 	} else {
@@ -39,6 +42,8 @@ func scan(file trace.Source) *source {
 	}
 	return s
 }
+
+func moduleName(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 
 func (s *source) addWithin(part span, secrets []span) {
 	for _, secret := range secrets {
@@ -115,16 +120,13 @@ func (s *source) scanCode(within span) {
 		if each.kind != punctuation && len(name) <= longestName && !strings.Contains(name, " ") && isSecretName(name) && (each.kind == word || !location().MatchString(name)) {
 			c.findValueOf(i)
 		}
-		// What a module exports as a whole gets its name elsewhere: const token = require('./settings')
 		if name == "exports" && c.at(i+1) == "=" || name == "export" && c.at(i+1) == "default" {
-			if s.isNamed || c.at(i+2) == `"` && !isSentence(c.tokens[i+2].of(s.text)) {
-				c.findInExpression(i + 2)
-			}
+			own := len(s.secrets)
+			c.findInExpression(i + 2)
+			s.secrets, s.exported = s.secrets[:own], append(s.exported, s.secrets[own:]...)
 		}
 	}
 }
-
-func isSentence(text string) bool { return isPlain(text) || strings.Contains(text, " ") }
 
 // findValueOf finds the literals that the secret's name at a token stands for.
 func (c code) findValueOf(name int) {
@@ -133,6 +135,10 @@ func (c code) findValueOf(name int) {
 		next++
 	}
 	switch operator := c.at(next); {
+	case operator == "from" && c.at(next+1) == `"`:
+		c.namedModules[moduleName(c.tokens[next+1].of(c.text))] = true
+	case operator == "=" && c.at(next+1) == "require" && c.at(next+3) == `"` && c.at(next+5) != ".":
+		c.namedModules[moduleName(c.tokens[next+3].of(c.text))] = true
 	case slices.Contains(givers, operator):
 		c.findInExpression(next + 1)
 	case operator == "," && next == name+1 && isQuoted && c.at(name+3) != "," && (c.at(name-1) == "(" || c.at(name-1) == "["):

@@ -8,7 +8,7 @@ import (
 )
 
 // plot returns the steps that are worth telling, in the order in which a learner should see them.
-func plot(t *trace.Trace) []trace.Step {
+func plot(t *trace.Trace, crowds []int) []trace.Step {
 	steps := withArrivals(t)
 	kept := steps[:0]
 	blockedUntil := 0.0
@@ -24,12 +24,20 @@ func plot(t *trace.Trace) []trace.Step {
 			// A busy-wait's readings of the clock.
 			i++
 			continue
+		case (step.Kind == trace.StepListen || step.Kind == trace.StepUnlisten) && crowds[step.Ref-1] == 0:
+			continue
+		case step.Kind == trace.StepRace && isTheory(t, t.Races[step.Ref-1]):
+			continue
 		case isSaidBy(t, step, next):
 			continue
 		}
 		kept = append(kept, step)
 	}
 	return kept
+}
+
+func isTheory(t *trace.Trace, race trace.Race) bool {
+	return !slices.ContainsFunc(race.Others, func(rival trace.JobID) bool { return !t.IsRemote(race, rival) })
 }
 
 // isSaidBy reports whether the next step makes this one needless.

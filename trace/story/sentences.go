@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
@@ -49,6 +50,9 @@ func (r *teller) say(step trace.Step) string {
 		return r.sayRace(r.trace.Races[step.Ref-1])
 	case trace.StepListen:
 		listener := r.trace.Listeners[step.Ref-1]
+		if crowd := r.crowds[step.Ref-1]; crowd > 1 {
+			return sentence("Listeners now wait for %d events on %s.", crowd, code(listener.Target))
+		}
 		return sentence("A listener now waits for %s on %s.", code(listener.Event), code(listener.Target))
 	case trace.StepUnlisten:
 		listener := r.trace.Listeners[step.Ref-1]
@@ -161,7 +165,14 @@ func (r *teller) sayRun(id trace.JobID) string {
 		return "A promise was resolved with another, and this extra microtask is part of passing that one's result on."
 	}
 	if block := r.trace.Block(job.HeldBy); block != nil {
-		return sentence("%s runs at last, %s late: %s kept the stack busy.", r.subject(id), words.Millis(job.WaitedMs), r.blocker(block))
+		const mostNamed = 4
+		blockers := []string{r.blocker(block)}
+		for _, hold := range r.trace.Holds(job) {
+			if name := r.blocker(hold.Block); len(blockers) < mostNamed && !slices.Contains(blockers, name) {
+				blockers = append(blockers, name)
+			}
+		}
+		return sentence("%s runs at last, %s late: %s kept the stack busy.", r.subject(id), words.Millis(job.WaitedMs), words.List(blockers, "and"))
 	}
 	return sentence("%s runs: %s.", r.subject(id), r.whyNext(job))
 }
@@ -217,7 +228,14 @@ func (r *teller) sayRace(race trace.Race) string {
 	if race.Taken == 0 || len(race.Others) == 0 || race.Others[0] == 0 {
 		return sentence("Another order is legal here: %s.", race.Reason)
 	}
-	return sentence("%s goes first in this run, but %s could have: %s.", r.subject(race.Taken), r.subject(race.Others[0]), race.Reason)
+	return sentence("%s goes first in this run, but %s could have: %s.", r.racer(race.Taken), r.racer(race.Others[0]), race.Reason)
+}
+
+func (r *teller) racer(id trace.JobID) string {
+	if detail := r.twins[id]; detail != "" {
+		return r.subject(id) + " (" + code(detail) + ")"
+	}
+	return r.subject(id)
 }
 
 const sayOmitted = "The run goes on, but is too long to record: from here on, only its output is known."
@@ -230,6 +248,8 @@ func (r *teller) sayEnd() string {
 		return sentence("The uncaught error ends the program, with status %d.", t.ExitCode)
 	case t.End == trace.EndExit:
 		return sentence("The program exits with status %d. Whatever is still waiting never runs.", t.ExitCode)
+	case slices.ContainsFunc(t.Findings, func(f trace.Finding) bool { return f.Rule == trace.RuleNeverResumed }):
+		return "Nothing is left to run, so the program ends, although some of its code still waits."
 	case len(r.replay.Buttons) > 0:
 		return "Nothing is left to run. The listeners go on waiting for input."
 	case t.ExitCode != 0:
@@ -250,14 +270,20 @@ func sayChoices(choices []trace.Choice) string {
 			clauses[i] = choice.Reason
 			continue
 		}
-		clauses[i] = fmt.Sprintf("%s (line %d) runs before %s (line %d)",
-			choice.First.Label, choice.First.Line, choice.Before.Label, choice.Before.Line)
+		clauses[i] = sayPending(choice.First) + " runs before " + sayPending(choice.Before)
 	}
 	return "when " + strings.Join(clauses, ", and ")
 }
 
+func sayPending(job trace.Pending) string {
+	return fmt.Sprintf("%s (%s)", job.Label, strings.TrimSuffix(words.Lines("", job.Line)+", "+job.Detail, ", "))
+}
+
 func notes(t *trace.Trace) []string {
 	all := []string{}
+	for _, finding := range t.Findings {
+		all = append(all, fmt.Sprintf("%s:%d: %s %s: %s", path.Base(finding.File), finding.Line, finding.Severity, finding.Rule, finding.Message))
+	}
 	for _, note := range t.Notes {
 		if note.Line == 0 {
 			all = append(all, note.Message)

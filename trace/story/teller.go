@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
+	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/trace"
 )
 
@@ -24,7 +25,9 @@ type teller struct {
 	// present counts the stays at each place.
 	present map[string]int
 	// lines has the lines of each source.
-	lines map[string][]string
+	lines  map[string][]string
+	crowds []int
+	twins  map[trace.JobID]string
 }
 
 func tell(t *trace.Trace) *Replay {
@@ -40,8 +43,10 @@ func tell(t *trace.Trace) *Replay {
 		listenerStays: make([]int, len(t.Listeners)+1),
 		present:       map[string]int{},
 		lines:         lines,
+		crowds:        t.Crowds(),
+		twins:         t.Twins(),
 	}
-	for _, step := range plot(t) {
+	for _, step := range plot(t, r.crowds) {
 		r.step(step)
 	}
 	r.finish()
@@ -131,7 +136,11 @@ func (r *teller) apply(step trace.Step, previous trace.SiteID) {
 		r.replay.Blocks = append(r.replay.Blocks, Block{r.blockLabel(block), r.stepID(), block.StartMs, block.EndMs})
 	case trace.StepListen:
 		listener := r.trace.Listeners[step.Ref-1]
-		r.enter(&r.listenerStays[step.Ref], Stay{Place: placeHost, Name: listener.Target, Detail: listener.Event + " listener"})
+		stay := Stay{Place: placeHost, Name: listener.Target, Detail: listener.Event + " listener"}
+		if crowd := r.crowds[step.Ref-1]; crowd > 1 {
+			stay.Detail = words.Count(crowd, "listener")
+		}
+		r.enter(&r.listenerStays[step.Ref], stay)
 	case trace.StepUnlisten:
 		r.leave(&r.listenerStays[step.Ref])
 	default:
