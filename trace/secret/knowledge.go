@@ -31,6 +31,10 @@ func (h *hider) learn(secret string) {
 	if !hasWord(secret) || len(secret) < distinctive && h.public.wasPrinted(secret) {
 		return
 	}
+	// { password: 'Password' } is a label, and AUTH=false a flag.
+	if isAmong(strings.ToLower(secret), secretEndings) || slices.Contains(strings.Fields(languageWords), secret) {
+		return
+	}
 	h.known.add(secret)
 }
 
@@ -139,7 +143,8 @@ type publicWords struct {
 // mostPrinted bounds the bytes of output that are searched. Leaving some out can only hide more.
 const mostPrinted = 1 << 20
 
-func (p *publicWords) addOutput(output []trace.Output) { p.output = append(p.output, output) }
+// languageWords are in previews whatever the source says.
+const languageWords = "true false null undefined NaN Infinity empty function Object Array"
 
 func (p *publicWords) readOutput() {
 	if p.printed != nil {
@@ -164,7 +169,7 @@ func (p *publicWords) has(word string) bool {
 	if p.words == nil {
 		p.readOutput()
 		p.words = map[string]bool{}
-		for _, text := range append(p.unread, "true false null undefined NaN Infinity empty function Object Array") {
+		for _, text := range append(p.unread, languageWords) {
 			for each := range wordsIn(text) {
 				p.words[strings.ToLower(each.of(text))] = true
 			}

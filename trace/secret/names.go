@@ -13,14 +13,15 @@ var (
 	// secretWords are too short for that: "compass" and "spin" are no secrets.
 	secretWords = strings.Fields("auth bearer cred csrf cvv dsn jwt otp pass pin pw pwd salt sid sig signature xsrf")
 	// aboutSecret are the last words of names that only describe one: tokenUrl, passwordField, cookieParser.
-	aboutSecret = strings.Fields(`age at button count dir el element endpoint error expiry field file form index input kind
-		label length limit message method middleware mode name parser path pattern prefix regex round route router service
-		size state status time timeout ttl type uri url`)
+	aboutSecret = strings.Fields(`age at button count description dir el element endpoint error expiry field file form index
+		input kind label length limit message method middleware mode name parser path pattern placeholder prefix regex round
+		route router service size state status subject success time timeout title ttl type uri url`)
 	// counting are the first words of names that hold a number or a flag: maxTokens, hasPassword.
 	counting = strings.Fields("has is max min num total")
 	// lookups are the words before "key" where it opens nothing: cacheKey, sortKey.
-	lookups = strings.Fields(`by cache child composite current event first foreign group index item last lock lookup map meta new
-		next object old parent partition pressed primary prop property public query row sort state storage`)
+	lookups = strings.Fields(`by cache child composite config current description event first foreign group index item label
+		last lock lookup map meta new next object old parent partition pressed primary prop property public query row sort
+		state storage title translation`)
 )
 
 // isSecretName reports whether a variable, property, header or parameter of this name holds a secret.

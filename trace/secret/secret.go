@@ -28,7 +28,7 @@ type Options struct {
 // Hide replaces the secrets in a trace with their lengths, and counts them in Hidden.
 // The output stays as it is, and the sources keep their lines and columns.
 func Hide(t *trace.Trace, options Options) {
-	h := newHider(options, t.Private, t.Sources)
+	h := newHider(options, t.Private, t)
 	h.hideAll(t, t)
 	t.Private, t.Hidden = nil, new(len(h.hidden))
 }
@@ -43,7 +43,7 @@ func HideExploration(e *trace.Exploration, options Options) {
 			runs = append(runs, outcome.Trace)
 		}
 	}
-	h := newHider(options, e.Private, e.Sources)
+	h := newHider(options, e.Private, runs...)
 	h.hideAll(e, runs...)
 	e.Private, e.Hidden = nil, new(len(h.hidden))
 	for _, run := range runs {
@@ -62,11 +62,14 @@ type hider struct {
 	hidden map[string]bool
 }
 
-func newHider(options Options, private []string, sources []trace.Source) *hider {
+func newHider(options Options, private []string, runs ...*trace.Trace) *hider {
 	h := &hider{Options: options, named: map[string]bool{}, hidden: map[string]bool{}}
+	for _, run := range runs {
+		h.public.output = append(h.public.output, run.Output)
+	}
 	for _, text := range private {
 		// A program that reads its own file learns nothing that the trace does not show.
-		if !isSource(text, sources) {
+		if !isSource(text, runs[0].Sources) {
 			h.learnPrivate(text)
 		}
 	}
@@ -86,7 +89,6 @@ func isSource(text string, sources []trace.Source) bool {
 func (h *hider) hideAll(root any, runs ...*trace.Trace) {
 	scanned := map[string]*source{}
 	for _, run := range runs {
-		h.public.addOutput(run.Output)
 		for _, file := range run.Sources {
 			if scanned[file.Text] == nil {
 				scanned[file.Text] = scan(file)

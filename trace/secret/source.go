@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html"
 
@@ -218,7 +217,7 @@ func (h *hider) maskSource(s *source) {
 	secrets := s.secrets
 	for _, found := range h.known.in(s.text) {
 		// After `password = 'admin'`, a variable called admin is still code.
-		if strings.ContainsFunc(found.of(s.text), func(r rune) bool { return !unicode.IsLetter(r) }) || covers(s.literals, found) || covers(s.remarks, found) {
+		if !isName(found.of(s.text)) || covers(s.literals, found) || covers(s.remarks, found) {
 			secrets = append(secrets, found)
 		}
 	}
