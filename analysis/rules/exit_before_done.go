@@ -10,10 +10,11 @@ import (
 
 func init() {
 	register(Rule{
-		Name:     "exit-before-done",
-		Severity: Warning,
-		Summary:  "process.exit cuts off work that was just started",
-		call:     checkExitBeforeDone,
+		Name:       "exit-before-done",
+		Severity:   Warning,
+		Supersedes: []string{"dropped-promise"},
+		Summary:    "process.exit cuts off work that was just started",
+		call:       checkExitBeforeDone,
 	})
 }
 
@@ -34,7 +35,7 @@ func checkExitBeforeDone(p *pass, exit ir.Node) {
 		}
 		finding := p.report(exit.Span(), "The process exits here before the work of %s is done, so that work is lost. "+
 			"Wait for it first, or set `process.exitCode` and let the process end by itself.", quote(start.Node)).
-			relate(start.Node, "the work starts here")
+			relate(start.Node, "the work starts here").restsOn(start.Node)
 		if work != start {
 			finding.relate(work.Node, "%s is still pending", quote(work.Node))
 		}

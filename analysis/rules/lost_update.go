@@ -12,7 +12,8 @@ import (
 func init() {
 	register(Rule{
 		Name: "lost-update", Severity: Warning, function: checkLostUpdate,
-		Summary: "shared state is read, awaited over, then written, in code that visibly runs concurrently",
+		Supersedes: []string{"overlapping-runs"},
+		Summary:    "shared state is read, awaited over, then written, in code that visibly runs concurrently",
 	})
 }
 
@@ -112,7 +113,7 @@ func (p *pass) checkUpdate(u update) {
 	}
 	finding := p.report(u.write.Span(), "%s is read before the `await` on line %d and written after it, so calls that overlap "+
 		"undo each other's updates. %s", name, await.Line(), advice)
-	finding.relate(read, "read here").relate(await, "another call can run here")
+	finding.restsOn(u.write).relate(read, "read here").relate(await, "another call can run here")
 	if overlap.Site.Valid() {
 		finding.relate(overlap.Site, "the calls overlap here")
 	} else {

@@ -13,7 +13,8 @@ import (
 func init() {
 	register(Rule{
 		Name: "read-before-ready", Severity: Error, filled: checkReadBeforeReady,
-		Summary: "sync code reads what only a pending callback will set",
+		Supersedes: []string{"dropped-promise"},
+		Summary:    "sync code reads what only a pending callback will set",
 	})
 }
 

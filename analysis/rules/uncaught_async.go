@@ -12,7 +12,8 @@ import (
 func init() {
 	register(Rule{
 		Name: "uncaught-async", Severity: Warning, function: checkUncaughtAsync,
-		Summary: "a try cannot catch the failure that it was written for",
+		Supersedes: []string{"dropped-promise", "catch-too-late", "never-settles"},
+		Summary:    "a try cannot catch the failure that it was written for",
 	})
 }
 

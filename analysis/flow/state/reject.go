@@ -32,7 +32,7 @@ func (p State) mayReject(call *flow.Call, depth int) bool {
 	case api.Role == catalog.Combine:
 		return api.Has(catalog.FailsWithAny)
 	default:
-		return api.Role == catalog.Reject || api.Promise && api.Role == catalog.Plain && (api.Settles == catalog.IO || api.Settles == catalog.Unknown)
+		return api.Role == catalog.Reject || (api.Promise || api.OrPromise) && api.Role == catalog.Plain && (api.Settles == catalog.IO || api.Settles == catalog.Unknown)
 	}
 }
 

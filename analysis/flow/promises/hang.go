@@ -1,0 +1,326 @@
+package promises
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// HangKind is a way in which a promise stays pending for good.
+type HangKind uint8
+
+// The kinds of hang, each with what its At is.
+const (
+	NoHang        HangKind = iota
+	Returns                // a path ends with nothing done; its return statement, or else its last test or catch
+	Throws                 // an exception goes elsewhere than into the promise; what throws
+	ChainFails             // a chain settles it only on success; the last call of the chain
+	FailureIsLost          // an error event settles nothing; the listener for it, or else the one for success
+	EmptyList              // only the items of a list settle it; the call that goes through them
+)
+
+// Hang shows how a promise can stay pending.
+type Hang struct {
+	Kind     HangKind
+	At       ir.Node
+	Executor *Executor
+}
+
+// HangOf finds a path through the executor of a `new Promise(…)` that neither resolves nor rejects.
+func (p Promises) HangOf(call *flow.Call) Hang {
+	e := ExecutorOf(call)
+	// Nothing waits for a promise that is dropped, and one in a race may leave the outcome to the others.
+	if e == nil || call.Node.Has(ir.Unused) || p.isRaced(call.Node) {
+		return Hang{}
+	}
+	// Without resolve it is a deadline or a watch for errors, or it is meant to wait for ever.
+	if len(e.Resolve.Loads) == 0 && (e.Reject != nil && len(e.Reject.Loads) > 0 || len(p.Calls(e.Func)) == 0 || e.Resolve.Name[0] == '_') {
+		return Hang{}
+	}
+	h := &hangFinder{Promises: p, Executor: e, seen: map[*ir.Func]bool{}}
+	hang := h.within(callback{fn: e.Func, rejectsOnThrow: !e.Func.Async})
+	hang.Executor = e
+	return hang
+}
+
+func (p Promises) isRaced(promise ir.Node) bool {
+	uses := []ir.Node{promise}
+	if v := promise.User().Var(); v != nil {
+		uses = v.Loads
+	}
+	return slices.ContainsFunc(uses, func(use ir.Node) bool {
+		list := use.User()
+		return list.Op() == ir.Array && IsRace(p.CallAt(list.User()))
+	})
+}
+
+// IsRace reports whether a call, which may be nil, is Promise.race.
+func IsRace(call *flow.Call) bool { return call != nil && call.API == catalog.Lookup(catalog.RaceName) }
+
+type hangFinder struct {
+	Promises
+	*Executor
+	seen map[*ir.Func]bool
+}
+
+// callback is a function that is the promise's last chance.
+type callback struct {
+	fn *ir.Func
+	// rejectsOnThrow is set where an exception is passed on, so that it is judged where it lands.
+	rejectsOnThrow bool
+	// onlyOnError is set where it may be called again, unless its first argument is an error.
+	onlyOnError bool
+	// hasListeners is set where an error or close event can settle the promise too.
+	hasListeners bool
+}
+
+func (h *hangFinder) within(c callback) Hang {
+	if h.seen[c.fn] || c.fn.Generator {
+		return Hang{}
+	}
+	h.seen[c.fn] = true
+	search := flow.Search{
+		Stops:   func(n ir.Node) bool { return h.Acts(n) || h.entersActingLoop(n) || h.endsOtherwise(n, c) },
+		Fails:   func(n ir.Node) bool { return h.IsFailingAwait(n) || n.Op() == ir.Call && flow.Caught(n) },
+		Accepts: func(path flow.Path) bool { return h.isFault(path, c) },
+	}
+	if path, found := search.From(c.fn, 0); found {
+		return hangOn(path)
+	}
+	handovers := h.Handovers(c.fn)
+	for _, handover := range handovers {
+		if h.settlesAnyway(handover) {
+			continue
+		}
+		others := slices.DeleteFunc(slices.Clone(handovers), func(other ir.Node) bool {
+			return other == handover || !handover.Reaches(other, nil) && !other.Reaches(handover, nil)
+		})
+		if hang := h.after(handover, others, c); hang.Kind != NoHang {
+			return hang
+		}
+	}
+	return Hang{}
+}
+
+func hangOn(path flow.Path) Hang {
+	at := path.End
+	switch {
+	case path.Throws():
+		return Hang{Kind: Throws, At: at}
+	case !at.Has(ir.Implicit):
+	case path.Catch.Valid():
+		at = path.Catch
+	case len(path.Turns) > 0:
+		at = path.Turns[len(path.Turns)-1].Branch.A()
+	default:
+		at = at.Fn.Site
+	}
+	return Hang{Kind: Returns, At: at}
+}
+
+// entersActingLoop spares `for (…) { if (isLast) resolve() }`, whose rounds are not counted here.
+func (h *hangFinder) entersActingLoop(n ir.Node) bool {
+	return slices.ContainsFunc(n.Fn.Loops, func(loop ir.Loop) bool {
+		return loop.Start == n.V && slices.ContainsFunc(slices.Collect(n.Fn.Nodes(loop.Range)), h.Acts)
+	})
+}
+
+// endsOtherwise recognises `process.exit(1)`, a `request.destroy(error)` whose event rejects, a retry, and the `reject`
+// of another promise, on which this one's caller is waiting.
+func (h *hangFinder) endsOtherwise(n ir.Node, c callback) bool {
+	call := h.CallAt(n)
+	if call == nil {
+		return false
+	}
+	name := flow.CalleeName(n)
+	return h.CallEffects(call).Has(flow.ExitsProcess) || c.hasListeners && catalog.Teardowns[name] ||
+		naming.Retry.Matches(name) || call.Callee == flow.Parameter && naming.Continuation.Matches(name)
+}
+
+func (h *hangFinder) isFault(path flow.Path, c callback) bool {
+	switch {
+	case path.Throws() && c.rejectsOnThrow:
+		return false
+	case path.Throws():
+		return true
+	case c.onlyOnError:
+		return slices.ContainsFunc(path.Turns, func(turn flow.Turn) bool {
+			test, holds := turn.Test()
+			return holds && test.Var() == c.fn.Params[0].Var
+		}) && !slices.ContainsFunc(path.Turns, h.isDeliberate)
+	}
+	return !slices.ContainsFunc(path.Turns, h.isDeliberate) && !declinesEveryCase(path)
+}
+
+// isDeliberate recognises a test by which a path leaves the promise to others, or knows that nobody waits:
+// `if (--pending > 0) return`, `if (cancelled) return`.
+func (h *hangFinder) isDeliberate(turn flow.Turn) bool {
+	fn := turn.Branch.Fn
+	if turn.Branch.Operator() == ir.IsNullish && turn.Branch.A().Op() != ir.Argument {
+		return true // `socket?.on(…)` is there for the type checker
+	}
+	return slices.ContainsFunc(flow.Ingredients(turn.Branch.A()), func(part ir.Node) bool {
+		v := part.Var()
+		isShared := part.Op() == ir.This || v != nil && v.Owner != fn && (len(v.Stores) > 1 || h.ValueOf(part).IsArray())
+		return naming.GivenUp.Matches(flow.NameOf(part)) || fn != h.Func && isShared
+	})
+}
+
+// declinesEveryCase recognises the way past a switch or a chain of `else if`, which may cover every value there is.
+func declinesEveryCase(path flow.Path) bool {
+	if len(path.Turns) < 2 || !path.End.Has(ir.Implicit) || path.Catch.Valid() {
+		return false
+	}
+	last, lastHolds := path.Turns[len(path.Turns)-1].Test()
+	before, beforeHolds := path.Turns[len(path.Turns)-2].Test()
+	return !lastHolds && !beforeHolds && last.Op() == before.Op() && (last.Op() == ir.Binary || last.Op() == ir.Get) &&
+		last.A().Source() == before.A().Source()
+}
+
+// after follows the power to settle into the code that a handover gives it to. Others are the handovers beside it.
+func (h *hangFinder) after(handover ir.Node, others []ir.Node, outer callback) Hang {
+	call := h.CallAt(handover)
+	if call != nil && call.IsChained() {
+		return h.afterChain(call, others, outer)
+	}
+	// A listener for errors is no second chance where all goes well. A deadline, or any other callback, is.
+	if slices.ContainsFunc(others, func(other ir.Node) bool { return h.eventOf(other) != catalog.ErrorEvent }) {
+		return Hang{}
+	}
+	next := callback{fn: h.carriedBy(handover), hasListeners: outer.hasListeners || len(others) > 0}
+	switch event := h.eventOf(handover); {
+	case catalog.SuccessEvents[event]:
+		if len(others) == 0 && !outer.hasListeners {
+			if lost := h.lostFailure(handover, event); lost.Valid() {
+				return Hang{Kind: FailureIsLost, At: lost}
+			}
+		}
+	case catalog.ClosingEvents[event]:
+	case event != "" || call == nil || next.fn == nil:
+		return Hang{}
+	case call.Func == next.fn: // it is called here
+		next.rejectsOnThrow = !next.fn.Async && outer.rejectsOnThrow || next.fn.Async && !handover.Has(ir.Unused)
+	case call.API != nil && call.API.Results == catalog.Ignored:
+		return h.afterEach(call, next.fn)
+	case call.API != nil && call.API.When.Queued() && !call.API.Repeats:
+	case len(next.fn.Params) > 0 && next.fn.Params[0].Var != nil && naming.Failure.Matches(next.fn.Params[0].Var.Name):
+		next.onlyOnError = true
+	default:
+		return Hang{}
+	}
+	if next.fn == nil {
+		return Hang{}
+	}
+	return h.within(next)
+}
+
+// settlesAnyway reports whether the function of a handover goes on to settle the promise itself, or has done so.
+func (h *hangFinder) settlesAnyway(handover ir.Node) bool {
+	return slices.ContainsFunc(h.Calls(handover.Fn), func(call flow.Call) bool {
+		return h.Settles(call.Node) && (handover.Reaches(call.Node, nil) || call.Node.Dominates(handover))
+	})
+}
+
+// carriedBy is the one function of the executor that a handover is given, or nil.
+func (h *hangFinder) carriedBy(handover ir.Node) (fn *ir.Func) {
+	for operand := range handover.Operands() {
+		if h.Carries(operand) {
+			if fn != nil || h.ValueOf(operand).Func() == nil {
+				return nil
+			}
+			fn = h.ValueOf(operand).Func()
+		}
+	}
+	return fn
+}
+
+// eventOf is the event that an instruction starts to listen for, or "".
+func (h *hangFinder) eventOf(n ir.Node) string {
+	_, event := h.ListenerAt(n)
+	return event
+}
+
+// afterChain judges `work().then(…)` by its first link that can settle the promise.
+func (h *hangFinder) afterChain(link *flow.Call, others []ir.Node, outer callback) Hang {
+	end, isHandled := h.ChainEnd(link.Node)
+	inChain := func(n ir.Node) bool {
+		return n.Op() == ir.Call && n.V > link.Node.V && flow.ChainStart(n) == flow.ChainStart(link.Node)
+	}
+	if link.Role() != catalog.Then || slices.ContainsFunc(others, func(other ir.Node) bool {
+		return !inChain(other) || h.CallAt(other).Role() != catalog.Catch
+	}) {
+		return Hang{}
+	}
+	isLeft := end.Has(ir.Unused) || end.User().Op() == ir.Return && (end.Fn == h.Func || !outer.rejectsOnThrow)
+	settlesOnFailure := len(others) > 0 || h.Carries(link.Arg(1))
+	if isLeft && !settlesOnFailure && h.MayFail(link.Receiver()) &&
+		h.CallAt(flow.Definition(link.Receiver())).Role() != catalog.Combine && !(isHandled && h.endsProcess(h.CallAt(end))) {
+		return Hang{Kind: ChainFails, At: end}
+	}
+	if fn := h.ValueOf(link.Arg(0)).Func(); fn != nil && h.Carries(link.Arg(0)) {
+		return h.within(callback{fn: fn, rejectsOnThrow: true, hasListeners: outer.hasListeners})
+	}
+	return Hang{}
+}
+
+// endsProcess reports whether the last argument of a call is a function that exits.
+func (h *hangFinder) endsProcess(call *flow.Call) bool {
+	fn := h.ValueOf(call.Arg(call.ArgCount() - 1)).Func()
+	return fn != nil && h.Effects(fn).Has(flow.ExitsProcess)
+}
+
+// lostFailure finds a listener for errors, beside the one for success, that settles nothing. Where a script, an image
+// or a request has none at all, it gives the one for success.
+func (h *hangFinder) lostFailure(success ir.Node, event string) ir.Node {
+	target, _ := h.ListenerAt(success)
+	for n := range success.Fn.All() {
+		other, otherEvent := h.ListenerAt(n)
+		if otherEvent != catalog.ErrorEvent || !flow.SameObject(chainTarget(other), chainTarget(target)) && chainTarget(other) != chainTarget(target) {
+			continue
+		}
+		listener := n.B()
+		if n.Op() == ir.Call {
+			listener = n.Arg(1)
+		}
+		fn := h.ValueOf(listener).Func()
+		goesOn := func(call *flow.Call) bool {
+			return call.Func != nil || call.Role() == catalog.Exit || catalog.Teardowns[flow.CalleeName(call.Node)]
+		}
+		if fn != nil && !h.HasCall(fn, goesOn) || h.ValueOf(listener).Kind == flow.Host {
+			return n
+		}
+		return ir.Node{}
+	}
+	maker := h.CallAt(flow.Definition(target))
+	if event == catalog.LoadEvent && maker != nil && maker.API != nil && catalog.FailingLoaders[maker.API.Name] {
+		return success
+	}
+	return ir.Node{}
+}
+
+// chainTarget is `stream` for the receiver of the second call in `stream.on(…).on(…)`.
+func chainTarget(n ir.Node) ir.Node {
+	for n.Op() == ir.Call && flow.RoleByName(n) == catalog.Listen {
+		n = n.B()
+	}
+	return n
+}
+
+// afterEach judges `items.forEach(…)` where only the callback resolves, which an empty list never runs.
+func (h *hangFinder) afterEach(each *flow.Call, fn *ir.Func) Hang {
+	list := each.Receiver()
+	resolvesElsewhere := slices.ContainsFunc(h.Resolve.Loads, func(load ir.Node) bool { return !load.Fn.Within(fn) })
+	if list.Var() == nil || list.Var().Kind != ir.Parameter || resolvesElsewhere {
+		return Hang{}
+	}
+	// Any other look at the list may be the test for that.
+	if slices.ContainsFunc(list.Var().Loads, func(load ir.Node) bool {
+		return load != list && !load.Fn.Within(fn) && (load.User().Op() != ir.Get || load.User().User().Op() != ir.Init)
+	}) || len(flow.Guards(each.Node, nil)) > 0 {
+		return Hang{}
+	}
+	return Hang{Kind: EmptyList, At: each.Node.A()}
+}

@@ -1,0 +1,93 @@
+package promises
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+func isAssertion(call *flow.Call) bool { return catalog.Assertions[ownerName(call.Node)] }
+
+// isAsyncAssertion recognises `expect(work).rejects.toThrow()`, `assert.rejects(work)`, `waitFor(() => expect(…))`
+// and Playwright's `expect(locator).toBeVisible()`.
+func (p Promises) isAsyncAssertion(call *flow.Call) bool {
+	n := call.Node
+	if !isAssertion(call) {
+		return call.API != nil && call.API.When == catalog.Framework && call.API.Promise && flow.TestOf(n.Fn) == n.Fn
+	}
+	if v := flow.RootOf(flow.ChainStart(n).A()).Var(); call.IsChained() || takesDone(flow.TestOf(n.Fn)) || v.Import != nil && catalog.SyncTesters[v.Import.Specifier] {
+		return false
+	}
+	for link := n.A(); link.Valid(); link = link.A() {
+		if catalog.AsyncAssertions[flow.NameOf(link)] {
+			return true
+		}
+	}
+	return p.isEager(call)
+}
+
+// takesDone reports whether a test, which may be nil, says for itself when it has ended: by `done()`, or `t.end()`.
+func takesDone(test *ir.Func) bool {
+	if test == nil || test.Async {
+		return false
+	}
+	return slices.ContainsFunc(test.Params, func(param ir.Param) bool { return param.Var != nil && len(param.Var.Loads) > 0 })
+}
+
+// needInTest judges a promise that a test or a hook drops.
+func (p Promises) needInTest(call *flow.Call) Need {
+	n := call.Node
+	if takesDone(n.Fn) {
+		return Need{}
+	}
+	// Other waits, or a clock that is run by hand, may give it the time that it needs.
+	isLeftBehind := !flow.HasAwait(n.Fn.Code[n.V:]) && !p.FakesTimers(n.Fn.File) && !returnsValue(n.Fn)
+	if p.asserts(call) && (isLeftBehind || call.Func != nil) {
+		return Need{Reason: Assertion}
+	}
+	switch {
+	case call.IsChained():
+		return Need{}
+	case catalog.TestHooks[flow.CalleeName(flow.EnclosingCall(n.Fn))] && isLeftBehind:
+		return Need{Reason: TestStep}
+	}
+	if read := p.readerOfResult(call); read.Valid() && isLeftBehind {
+		return Need{Reason: ReadsState, By: read}
+	}
+	// A test may start work in order to look at it half way: `store.load(); expect(store.isLoading).toBe(true)`.
+	name := flow.CalleeName(n)
+	isStep := naming.Change.Matches(name) && call.Func == nil || naming.Preparation.Matches(name) || p.storesData(call, maxLayers) || call.API.IsTestStep()
+	if !n.Fn.Async || !isStep || p.FakesTimers(n.Fn.File) {
+		return Need{}
+	}
+	for _, later := range following(n) {
+		if next := p.CallAt(later); next != nil && isAssertion(next) {
+			return Need{Reason: TestStep, By: later}
+		}
+	}
+	return Need{}
+}
+
+func returnsValue(fn *ir.Func) bool {
+	for exit := range flow.Exits(fn) {
+		if exit.A().Op() != ir.Undefined {
+			return true
+		}
+	}
+	return false
+}
+
+// asserts reports whether a promise stands for checks: those in the callbacks of its chain, or in its async function.
+func (p Promises) asserts(call *flow.Call) bool {
+	for ; call != nil && call.IsChained(); call = p.CallAt(call.Receiver()) {
+		for _, argument := range call.Node.Args() {
+			if fn := argument.Func(); fn != nil && p.HasCall(fn, isAssertion) {
+				return true
+			}
+		}
+	}
+	return call != nil && call.Func != nil && p.HasCall(call.Func, isAssertion)
+}

@@ -1,0 +1,161 @@
+// Package reruns finds code that is started again while its last run still waits: the rounds of an interval, and an
+// effect, a watcher or an input handler whose replies can come out of order.
+package reruns
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/state"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// Reruns answers questions about the code of a program that runs again and again.
+type Reruns struct{ state.State }
+
+// run is the code that one call of a function goes through, but for what keeps a second call out.
+type run struct {
+	funcs []*ir.Func
+	// callers has the call that enters each function that is not written inside another of the run.
+	callers map[*ir.Func]*flow.Call
+}
+
+const maxRunFuncs = 40
+
+// runOf follows calls, and the callbacks that go on with the same work.
+func (p Reruns) runOf(first *ir.Func, follows func(*ir.Func) bool) run {
+	r := run{callers: map[*ir.Func]*flow.Call{}}
+	var tested []ir.Node
+	add := func(fn *ir.Func, caller *flow.Call) {
+		if fn != nil && len(r.funcs) < maxRunFuncs && !slices.Contains(r.funcs, fn) && follows(fn) && !p.keepsOut(fn, &tested) {
+			r.funcs, r.callers[fn] = append(r.funcs, fn), caller
+		}
+	}
+	add(first, nil)
+	for i := 0; i < len(r.funcs); i++ { //nolint:intrange // the list grows meanwhile
+		calls := p.Calls(r.funcs[i])
+		for j := range calls {
+			call := &calls[j]
+			add(p.calleeOf(call), call)
+			if goesOn(call) {
+				for _, argument := range call.Node.Args() {
+					add(p.ValueOf(argument).Func(), nil)
+				}
+			}
+		}
+	}
+	return r
+}
+
+// calleeOf also finds a debounced function, and a method in Vue's options, which `this` has wherever it is written.
+func (p Reruns) calleeOf(call *flow.Call) *ir.Func {
+	if call.Func != nil || call.API != nil {
+		return call.Func
+	}
+	if fn := p.wrapped(call.Node.A()); fn != nil || call.Node.B().Op() != ir.This {
+		return fn
+	}
+	funcs, name := call.Node.Fn.File.Funcs, flow.CalleeName(call.Node)
+	at := slices.IndexFunc(funcs, func(fn *ir.Func) bool {
+		return fn.Name == name && fn.Parent != nil && holderOf(fn.Site.User().A()).Name() == catalog.MethodTable
+	})
+	if at < 0 {
+		return nil
+	}
+	return funcs[at]
+}
+
+// goesOn reports whether the callbacks of a call are the rest of their caller's work.
+func goesOn(call *flow.Call) bool {
+	api := call.API
+	return api != nil && (api.When.Queued() && !api.Repeats || api.Results != catalog.NotIterated) || isSubscription(call) ||
+		naming.Delayer.Matches(flow.CalleeName(call.Node))
+}
+
+func isSubscription(call *flow.Call) bool {
+	return call.Func == nil && catalog.Subscriptions[flow.CalleeName(call.Node)]
+}
+
+// wrapped is the function that n is, also inside a wrapper such as `debounce(search, 300)`.
+func (p Reruns) wrapped(n ir.Node) *ir.Func {
+	definition := flow.Definition(n)
+	if writes := p.Writes(n); n.Op() == ir.Get && len(writes) > 0 {
+		definition = writes[len(writes)-1].B()
+	}
+	for definition.Op() == ir.Call && definition.Arg(0).Valid() {
+		switch name := flow.CalleeName(definition); {
+		case naming.Delayer.Matches(name), catalog.Memos[name] && definition.Arg(0).Func() == nil:
+			definition = flow.Definition(definition.Arg(0))
+		case catalog.Memos[name] && definition.Arg(0).Func().Concise && p.ValueOf(definition).Func() == nil:
+			definition = firstResult(definition.Arg(0).Func()) // `useMemo(() => debounce(…))`
+		default:
+			return p.ValueOf(n).Func()
+		}
+	}
+	if fn := p.ValueOf(definition).Func(); fn != nil {
+		return fn
+	}
+	return p.ValueOf(n).Func()
+}
+
+// keepsOut reports whether fn, before it first waits, takes a lock or raises a flag that has been tested. It adds what
+// it tests to what its callers have.
+func (p Reruns) keepsOut(fn *ir.Func, tested *[]ir.Node) bool {
+	for n := range fn.All() {
+		switch n.Op() {
+		case ir.Branch:
+			*tested = append(*tested, flow.Ingredients(n.A())...)
+		case ir.Await:
+			return naming.Lock.Matches(flow.CalleeName(n.A())) || naming.Lock.Matches(flow.NameOf(n.A().B())) && n.A().Arg(0).Func() != nil
+		case ir.Store, ir.Set, ir.Call:
+			if len(*tested) > 0 && p.raisesFlag(n, *tested) {
+				return true
+			}
+		default:
+		}
+	}
+	return false
+}
+
+// raisesFlag recognises `busy = true`, `running.add(id)` and `setBusy(true)`, where that is among what has been tested.
+func (p Reruns) raisesFlag(n ir.Node, tested []ir.Node) bool {
+	if target, isShared := p.WrittenPlace(n.Fn, n); isShared {
+		isDelayer := n.Op() == ir.Set && n.B().Op() == ir.Call && naming.Delayer.Matches(flow.CalleeName(n.B()))
+		return !isDelayer && slices.ContainsFunc(tested, func(part ir.Node) bool { return flow.SameObject(part, target) }) && !p.isTimerHandle(target)
+	}
+	setter := flow.Definition(n.A())
+	return n.Op() == ir.Call && n.Arg(0).Op() == ir.True && setter.Op() == ir.Take && slices.ContainsFunc(tested, func(part ir.Node) bool {
+		state := flow.Definition(part)
+		return state.Op() == ir.Take && state.A() == setter.A()
+	})
+}
+
+// isTimerHandle recognises the `timer` of `if (timer) clearTimeout(timer)`, which cancels no request that has begun.
+func (p Reruns) isTimerHandle(n ir.Node) bool {
+	return slices.ContainsFunc(p.Reads(n), func(read ir.Node) bool { return p.UseOf(read) == state.Released })
+}
+
+// isRequest reports whether waiting for n may take a time that differs from call to call.
+func (p Reruns) isRequest(n ir.Node) bool {
+	n = flow.Definition(n)
+	if !n.Op().IsCall() {
+		return n.Op() == ir.Import
+	}
+	settlement := p.SettlementOf(n)
+	return settlement.When == catalog.IO || settlement.When == catalog.Unknown
+}
+
+// replyTo is the request whose reply a callback is given, or the zero Node.
+func (p Reruns) replyTo(callback *ir.Func) ir.Node {
+	taker := p.CallAt(flow.EnclosingCall(callback))
+	switch {
+	case taker == nil:
+	case taker.Role() == catalog.Then && taker.Arg(0) == callback.Site, isSubscription(taker) && taker.Receiver().Op() == ir.Call:
+		return taker.Receiver()
+	case taker.API != nil && taker.API.When == catalog.IO && !taker.API.Repeats:
+		return taker.Node
+	}
+	return ir.Node{}
+}

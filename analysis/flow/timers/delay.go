@@ -1,0 +1,129 @@
+package timers
+
+import (
+	"math"
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/state"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// Overflow is a delay that does not fit a timer.
+type Overflow struct {
+	At ir.Node // the argument that brings the delay
+	// Milliseconds is 0 where the delay is only seen to have no bound.
+	Milliseconds float64
+	Timer        ir.Node
+}
+
+// Overflows lists the delays that are too long for a timer: its own, or one that a caller in the same file gives it.
+func (p Timers) Overflows(call *flow.Call) (found []Overflow) {
+	delay := DelayOf(call)
+	if !delay.Valid() {
+		return p.overflowInCallee(call)
+	}
+	if p.isBounded(delay) {
+		return nil
+	}
+	if ms := p.longest(delay, nil); ms > catalog.MaxDelay {
+		return []Overflow{{delay, ms, call.Node}}
+	}
+	if p.isFarOff(delay) {
+		return []Overflow{{At: delay, Timer: call.Node}}
+	}
+	return nil
+}
+
+// overflowInCallee judges `sleep(30 * DAY)`.
+func (p Timers) overflowInCallee(call *flow.Call) []Overflow {
+	if call.Func == nil || !slices.ContainsFunc(call.Node.List(), func(v ir.Value) bool { return p.mayBeNumber(call.Node.Fn.Node(v)) }) {
+		return nil
+	}
+	for timer := range p.CallsWithin(call.Func) {
+		delay := DelayOf(timer)
+		if !delay.Valid() || p.isBounded(delay) || p.longest(delay, nil) > catalog.MaxDelay {
+			continue
+		}
+		if ms := p.longest(delay, call); ms > catalog.MaxDelay {
+			return []Overflow{{call.Node, ms, timer.Node}}
+		}
+	}
+	return nil
+}
+
+// mayBeNumber is a quick test that spares most calls a look into their callee.
+func (p Timers) mayBeNumber(argument ir.Node) bool {
+	n := flow.Definition(argument)
+	return n.Op() == ir.Number && n.Number() >= 25 || n.Op() == ir.Binary && n.Operator() >= ir.Multiply && n.Operator() <= ir.Power || isLimit(n) ||
+		n.Op() == ir.Load && n.Var().Import != nil && p.ValueOf(n).Kind != flow.Function
+}
+
+func isLimit(n ir.Node) bool {
+	return (n.Op() == ir.Load || n.Op() == ir.Get) && catalog.Limits[n.Source()]
+}
+
+// longest is the largest constant that a delay may be, as for `options.timeout ?? Infinity`, or 0.
+func (p Timers) longest(delay ir.Node, via *flow.Call) float64 {
+	if ms, ok := p.Number(delay, via); ok {
+		return ms
+	}
+	n := flow.Definition(delay)
+	if n.Op() == ir.Argument && via != nil && n.Fn == via.Func {
+		n = flow.Definition(via.Arg(int(n.Instr().X)))
+	}
+	if isLimit(n) {
+		return math.Inf(1)
+	}
+	var ms float64
+	if n.Op() == ir.Phi {
+		for _, option := range n.Args() {
+			if constant, ok := p.Number(option, nil); ok {
+				ms = max(ms, constant)
+			} else if isLimit(flow.Definition(option)) {
+				ms = math.Inf(1)
+			}
+		}
+	}
+	return ms
+}
+
+// isBounded reports whether code looks at the size of a delay before it uses it: `if (ms > MAX) …`, `isFinite(ms)`.
+func (p Timers) isBounded(delay ir.Node) bool {
+	return slices.ContainsFunc(flow.Ingredients(delay), func(part ir.Node) bool {
+		if !flow.PlaceOf(part).Valid() || p.ValueOf(part).Kind == flow.Host {
+			return false
+		}
+		return slices.ContainsFunc(p.Reads(part), func(read ir.Node) bool {
+			user := read.User()
+			if user.Op() == ir.Binary && (user.Operator().IsComparison() || user.Operator().IsEquality()) {
+				// `ms <= 0` is about a date that has passed.
+				return !isZero(user.A()) && !isZero(user.B())
+			}
+			return user.Op() == ir.Call && user.A() != read && p.UseOf(user) == state.Tested
+		})
+	})
+}
+
+func isZero(n ir.Node) bool { return n.Op() == ir.Number && n.Number() == 0 }
+
+// isFarOff recognises the time from now until a date that may be weeks away: `expiresAt - Date.now()`.
+func (p Timers) isFarOff(delay ir.Node) bool {
+	n := flow.Definition(delay)
+	// `Math.max(0, …)` sets no upper bound.
+	if call := p.CallAt(n); call != nil && call.API != nil && call.API.Compute != nil && call.ArgCount() == 2 && call.API.Compute([]float64{0, 1}) == 1 {
+		return p.isFarOff(call.Arg(0)) || p.isFarOff(call.Arg(1))
+	}
+	if n.Op() != ir.Binary || n.Operator() != ir.Subtract {
+		return false
+	}
+	readsClock := func(part ir.Node) bool {
+		call := p.CallAt(part)
+		return call != nil && p.OwnEffects(call).Has(flow.ReadsClock)
+	}
+	date := flow.Ingredients(n.A())
+	return slices.ContainsFunc(flow.Ingredients(n.B()), readsClock) && !slices.ContainsFunc(date, readsClock) &&
+		slices.ContainsFunc(date, func(part ir.Node) bool { return naming.FarDate.Matches(flow.NameOf(part)) })
+}

@@ -1,0 +1,77 @@
+package timers
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/state"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// handle is what becomes of the value that a timer's call gives.
+type handle struct {
+	timer    *flow.Call
+	callback *ir.Func // nil where it is not visible
+	store    ir.Node  // what puts it in a variable or a property; the zero Node where it is dropped
+	// clears are the reads that clear it from outside its own callback.
+	clears       []ir.Node
+	clearsItself bool
+	// escapes is set where other code gets it, or where it is unref'd.
+	escapes bool
+}
+
+func (p Timers) handleOf(timer *flow.Call) handle {
+	h := handle{timer: timer, callback: p.ValueOf(timer.Arg(0)).Func()}
+	user := timer.Node.User()
+	switch op := user.Op(); {
+	case timer.Node.Has(ir.Unused), op == ir.Return && p.ignoresResult(user.Fn):
+		return h
+	case op != ir.Init && op != ir.Store && op != ir.Set || user.C().Valid():
+		h.escapes = true
+		return h
+	}
+	h.store = user
+	reads := p.Reads(user)
+	if user.Op() == ir.Set { // its object may go by another name
+		reads = p.GetsOf(user.Fn.File, user.Name())
+	}
+	for _, read := range reads {
+		switch use := p.UseOf(read); {
+		case use == state.Tested:
+		case use != state.Released:
+			h.escapes = true
+		case h.callback != nil && read.Fn.Within(h.callback):
+			h.clearsItself = true
+		default:
+			h.clears = append(h.clears, read)
+		}
+	}
+	// Other files can reach a property of an object that this one is given or exports.
+	if user.Op() == ir.Set && user.A().Op() != ir.This && p.ValueOf(user.A()).Kind == flow.Parameter || user.Var() != nil && p.IsExported(user) {
+		h.escapes = true
+	}
+	return h
+}
+
+// ignoresResult recognises the executor in `new Promise((resolve) => setTimeout(resolve, ms))`, and an effect or a hook.
+func (p Timers) ignoresResult(fn *ir.Func) bool {
+	taker := p.CallAt(flow.EnclosingCall(fn))
+	return taker != nil && (taker.Role() == catalog.NewPromise || isMountCall(taker.Node))
+}
+
+func (h handle) isNeverCleared() bool { return !h.escapes && len(h.clears) == 0 }
+
+// isLocal reports whether the handle is dropped, or kept in a variable of fn or of a function inside it.
+func (h handle) isLocal(fn *ir.Func) bool {
+	v := h.store.Var()
+	return !h.store.Valid() || v != nil && v.Owner != nil && v.Owner.Within(fn)
+}
+
+// clearsIn reports whether fn clears the timer, itself or through a function that it calls.
+func (p Timers) clearsIn(h handle, fn *ir.Func) bool {
+	has := func(fn *ir.Func) bool {
+		return fn != nil && slices.ContainsFunc(p.Reads(h.store), func(read ir.Node) bool { return read.Fn == fn })
+	}
+	return has(fn) || slices.ContainsFunc(p.Calls(fn), func(call flow.Call) bool { return has(call.Func) })
+}

@@ -1,0 +1,84 @@
+package naming
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// What the name of a function says of its work.
+var (
+	// Change names work that alters stored data.
+	Change = convention(first, "save insert update upsert delete remove create write put store persist append unlink rename "+
+		"copy move mkdir truncate drop flush clear set add mark increment decrement upload destroy bulk")
+	// Storing names work that alters stored data, whatever it is called on.
+	Storing = convention(first, "save insert upsert persist write store unlink rename delete destroy bulk")
+	// Storage names an object that holds stored data.
+	Storage = convention(last, "db database model models repo repository store storage collection table prisma pool redis knex dao fs "+
+		"tx trx transaction connection conn local sync")
+	// Retry names what starts failed work again.
+	Retry = convention(anywhere, "retry reconnect")
+	// Marking names work that records that an item has been dealt with.
+	Marking = convention(first, "mark update delete remove destroy save unlink rename rm ack complete set claim lock")
+	// Lookup names work that only reads.
+	Lookup = convention(first, "get find read fetch load stat list count is has check query")
+	// Preparation names work that makes its object ready for use.
+	Preparation = convention(first, "init initialize initialise setup connect login authenticate migrate begin ensure")
+	// Commit names the end of a transaction.
+	Commit = convention(first, "commit rollback")
+	// Ending names a method after which its object can do no more work.
+	Ending = convention(first, "close end destroy disconnect release quit terminate dispose shutdown commit")
+	// Aside names work that nothing waits for by custom.
+	Aside = convention(anywhere, "log logs logger logging track audit metric metrics analytics telemetry stats notify notification "+
+		"notifications emit publish broadcast cache prefetch preload warm background toast report progress")
+	// Waiter names a function whose promise stands for an event to come. It is made early so as not to miss that.
+	Waiter = convention(first, "wait once when until expect next on promise sleep delay timeout finished")
+	// Abort names what gives up work that is under way.
+	Abort = convention(first, "abort cancel unsubscribe")
+	// Delayer names a wrapper that calls its function after a pause.
+	Delayer = convention(anywhere, "debounce debounced")
+	// Setter names a function that replaces a piece of a component's state: `setResults`.
+	Setter = convention(first, "set")
+)
+
+// What the name of a variable says of its value.
+var (
+	// Failure names the error that a callback is given.
+	Failure = convention(last, "err error")
+	// GivenUp names a flag that says that nobody waits any more, or that the work has ended.
+	GivenUp = convention(anywhere, "cancelled canceled aborted destroyed disposed unmounted mounted stopped settled resolved rejected "+
+		"done finished closed ended active alive")
+	// FarDate names a moment that may be weeks away.
+	FarDate = convention(anywhere, "expires expiry expiration expire due remind reminder scheduled schedule birthday renewal")
+	// Lively names an input that a user changes in quick succession.
+	Lively = convention(anywhere, "query q search term keyword filter filters page offset sort order selected selection tab "+
+		"category date range input debounced")
+	// Session names what stays the same for as long as a user is signed in.
+	Session = convention(last, "token client api config settings server session auth instance service store router dispatch")
+)
+
+var testFile = regexp.MustCompile(`(^|/)(tests?|specs?|e2e|cypress|__tests__|__mocks__)/|[._-](test|spec|cy)\.\w+$`)
+
+// IsTestFile reports whether a path is one of those where tests are kept.
+func IsTestFile(file string) bool { return testFile.MatchString(strings.ReplaceAll(file, `\`, "/")) }
+
+var onPurpose = regexp.MustCompile(`(?i)(//|/\*|^\s*\*).*(floating-promises|fire.{1,5}forget|background|asynchronously|in parallel|` +
+	`intentional|on purpose|deliberate|non.?blocking|(n't|not|no need|never|without|no)( \w+){0,2} (a?wait|block))`)
+
+// SaysUnawaited reports whether a line has a comment that says that some work is not waited for on purpose.
+func SaysUnawaited(line string) bool { return onPurpose.MatchString(line) }
+
+var changingSQL = regexp.MustCompile(`(?i)^\s*(insert\s+(or\s+\w+\s+)?into|update\s+\S+|delete\s+from|(create|alter|drop|truncate)\s+\w+|begin\b|start\s+transaction)`)
+
+// IsChangingSQL reports whether a text starts as a statement does that alters a database.
+func IsChangingSQL(text string) bool { return changingSQL.MatchString(text) }
+
+var endingSQL = regexp.MustCompile(`(?i)^\s*(commit|rollback)\s*;?\s*$`)
+
+// IsEndingSQL reports whether a text is a statement that ends a transaction.
+func IsEndingSQL(text string) bool { return endingSQL.MatchString(text) }
+
+// IsStorage reports whether a name is that of a database or its like, or has a capital as a model's has: `User`.
+func IsStorage(name string) bool {
+	return Storage.Matches(name) || len(name) > 1 && unicode.IsUpper(rune(name[0])) && unicode.IsLower(rune(name[1]))
+}

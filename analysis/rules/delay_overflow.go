@@ -1,0 +1,44 @@
+package rules
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+)
+
+func init() {
+	register(Rule{
+		Name: "delay-overflow", Severity: Warning, function: checkDelayOverflow,
+		Summary: "a delay is past 2³¹ − 1 ms, so the timer fires at once",
+	})
+}
+
+func checkDelayOverflow(p *pass, fn *ir.Func) {
+	const limit = "A timer holds at most 2³¹ − 1 ms, which is 24.8 days"
+	calls := p.Calls(fn)
+	for i := range calls {
+		for _, overflow := range p.timers().Overflows(&calls[i]) {
+			if overflow.Milliseconds == 0 {
+				// Only the data can tell how far off the date is.
+				p.report(overflow.At.Span(), "%s. If this date is further off, it fires at once. Wait in steps of at most that length.", limit).Severity = Hint
+				continue
+			}
+			finding := p.report(overflow.At.Span(), "%s. This delay is %s, so it fires at once in Node, and too soon in a browser. "+
+				"Wait in steps of at most that length.", limit, wordDays(overflow.Milliseconds))
+			if overflow.At == calls[i].Node {
+				finding.relate(overflow.Timer, "the timer is set here")
+			}
+		}
+	}
+}
+
+func wordDays(milliseconds float64) string {
+	const longestWorded = 100_000
+	days := math.Round(milliseconds / float64((24 * time.Hour).Milliseconds()))
+	if days > longestWorded {
+		return "meant to be endless"
+	}
+	return fmt.Sprintf("%.0f days", days)
+}

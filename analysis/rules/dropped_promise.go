@@ -1,0 +1,61 @@
+package rules
+
+import (
+	"github.com/runswhen/runswhen/analysis/fixes"
+	"github.com/runswhen/runswhen/analysis/flow/loops"
+	"github.com/runswhen/runswhen/analysis/flow/promises"
+	"github.com/runswhen/runswhen/analysis/ir"
+)
+
+func init() {
+	register(Rule{
+		Name: "dropped-promise", Severity: Warning, function: checkDroppedPromises,
+		Summary: "a promise is dropped, though what follows needs its work done or its failure seen",
+	})
+}
+
+// needs words what goes wrong for each reason.
+var needs = map[promises.Reason]string{
+	promises.Pause:      "so nothing pauses here",
+	promises.Assertion:  "so the test ends, and can pass, before the check is made",
+	promises.TestStep:   "so the test goes on before it is done",
+	promises.Commit:     "so the code goes on as if the transaction had ended, and never learns if that fails",
+	promises.ReadsState: "so what it sets is read before it is there",
+	promises.SameData:   "so the next step can run before it is done",
+	promises.Closes:     "so what it uses is closed before it is done",
+	promises.Replies:    "so the reply is sent before it is done, and even if it fails",
+	promises.Collected:  "so what waits for this callback does not wait for it",
+	promises.Stores:     "so this function ends before the data is stored, and never learns if that fails",
+	promises.Prepares:   "so the start-up goes on before it is ready, and never learns if it fails",
+	promises.Guarded:    "so the `catch` around it never sees it fail",
+	promises.Twin:       "though this function awaits it elsewhere",
+}
+
+func checkDroppedPromises(p *pass, fn *ir.Func) {
+	calls := p.Calls(fn)
+	for i := range calls {
+		n := calls[i].Node
+		need := promises.Promises{State: p.State}.NeedOf(&calls[i])
+		// A loop that hangs for want of this await has a finding of its own.
+		if loop := fn.LoopOf(n.V); need.Reason == promises.Pause && loop != nil && p.Loop(fn, loop).Ending != loops.MayEnd {
+			continue
+		}
+		switch need.Reason {
+		case promises.NotNeeded:
+		case promises.Collected:
+			p.report(n.Span(), "%s is not returned, %s. Add `return`.", quote(n), needs[need.Reason]).
+				restsOn(n).relate(need.By, "this gets `undefined` in its place").offer(p.fix.Return(n)...)
+		default:
+			finding := p.report(n.Span(), "%s is not awaited, %s. Add `await`.", quote(n), needs[need.Reason]).restsOn(n)
+			if need.Reason == promises.Twin {
+				finding.relate(need.By, "it is awaited here")
+			} else if need.By.Valid() {
+				finding.relate(need.By, "this does not wait for it")
+			}
+			if need.IsSlight {
+				finding.Severity = Hint
+			}
+			finding.offer(p.fix.Await(n, fixes.RestWaits)...)
+		}
+	}
+}

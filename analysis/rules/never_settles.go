@@ -1,0 +1,54 @@
+package rules
+
+import (
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/promises"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+func init() {
+	register(Rule{
+		Name: "never-settles", Severity: Warning, function: checkNeverSettles,
+		Summary: "a path through a promise's executor neither resolves nor rejects",
+	})
+}
+
+func checkNeverSettles(p *pass, fn *ir.Func) {
+	calls := p.Calls(fn)
+	for i := range calls {
+		if calls[i].Role() != catalog.NewPromise {
+			continue
+		}
+		hang := promises.Promises{State: p.State}.HangOf(&calls[i])
+		// In a test, a hang is a failure like any other.
+		if hang.Kind != promises.NoHang && !flow.IsTestCode(fn) {
+			p.reportHang(hang).restsOn(hang.At).relate(calls[i].Node.A(), "this promise stays pending")
+		}
+	}
+}
+
+func (p *pass) reportHang(hang promises.Hang) *Finding {
+	const forEver = "so whatever awaits the promise waits for ever"
+	at := hang.At
+	switch hang.Kind {
+	case promises.Throws:
+		if at.Op() == ir.Await {
+			return p.report(at.Span(), "If %s rejects, neither `resolve` nor `reject` is called, %s. Catch the error and reject with it, "+
+				"or use an async function in place of `new Promise`.", quote(at.A()), forEver)
+		}
+		return p.report(at.Span(), "This exception does not reject the promise, %s. Call `reject` with it.", forEver)
+	case promises.ChainFails:
+		finding := p.report(at.Span(), "If this chain rejects, neither `resolve` nor `reject` is called, %s. Pass the failure on to `reject`.", forEver)
+		if reject := hang.Executor.Reject; reject != nil && p.CallAt(at).Role() == catalog.Then && p.CallAt(at).ArgCount() == 1 {
+			finding.offer(p.fix.Catch(at, "Reject when the chain does", "its callers then get the error", reject.Name)...)
+		}
+		return finding
+	case promises.FailureIsLost:
+		return p.report(at.Span(), "After an `error` event neither `resolve` nor `reject` is called, %s. Reject on that event.", forEver)
+	case promises.EmptyList:
+		return p.report(at.Span(), "Where %s is empty, `resolve` is never called, %s. Resolve at once in that case.", quote(at.A()), forEver)
+	default:
+		return p.report(at.Span(), "One way on from here calls neither `resolve` nor `reject`, %s. Settle it on that path too.", forEver)
+	}
+}

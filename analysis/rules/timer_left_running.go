@@ -1,0 +1,58 @@
+package rules
+
+import (
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/promises"
+	"github.com/runswhen/runswhen/analysis/flow/timers"
+	"github.com/runswhen/runswhen/analysis/ir"
+)
+
+func init() {
+	register(Rule{
+		Name: "timer-left-running", Severity: Warning, function: checkTimersLeftRunning,
+		Summary: "a race's deadline, or the interval of a component, request or function, is not cleared on some path",
+	})
+}
+
+var leaks = map[timers.LeakKind]struct{ message, cause string }{
+	timers.Deadline: {
+		"This deadline is not cleared when the work ends first, so it keeps Node alive until it fires. Clear it in a `finally`.",
+		"the work can end first here",
+	},
+	timers.OfComponent: {
+		"This interval runs on when its component is gone, and each new one adds another. Clear it in the component's clean-up.",
+		"this starts it, and nothing stops it",
+	},
+	timers.OfClient: {
+		"Each request or connection starts this interval, and nothing stops it. Clear it when the client's `close` event comes.",
+		"this runs for each client",
+	},
+	timers.OnPath: {
+		"This timer is not cleared on every way out of the function. Clear it in a `finally`.",
+		"the function can leave here with the timer still set",
+	},
+	timers.OnSettling: {
+		"This interval runs on after its promise has settled. Clear it wherever the promise is settled.",
+		"this settles the promise, but does not clear the interval",
+	},
+	timers.Overwritten: {
+		"A second click starts a second interval and loses the handle of the first, which then runs for ever. Clear the old one first.",
+		"this runs for each click",
+	},
+}
+
+func (p *pass) timers() timers.Timers {
+	return timers.Timers{Promises: promises.Promises{State: p.State}}
+}
+
+func checkTimersLeftRunning(p *pass, fn *ir.Func) {
+	calls := p.Calls(fn)
+	for i := range calls {
+		leak := p.timers().LeakOf(&calls[i])
+		// A test runner ends its process, timers and all.
+		if leak.Kind != timers.NoLeak && !flow.IsTestCode(fn) {
+			p.report(leak.At.Span(), "%s", leaks[leak.Kind].message).relate(leak.Cause, "%s", leaks[leak.Kind].cause).
+				offer(p.fix.ClearInEffect(&calls[i])...)
+		}
+	}
+}

@@ -1,0 +1,180 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+)
+
+// MaxDelay is the longest delay, in milliseconds, that a timer can hold.
+const MaxDelay = 1<<31 - 1
+
+// Limits has the constants of the language that are larger than any delay, as they are written.
+var Limits = names("Infinity Number.MAX_SAFE_INTEGER Number.MAX_VALUE Number.POSITIVE_INFINITY")
+
+// Tests.
+var (
+	// TestBodies take a function that the runner waits for.
+	TestBodies = names("test it specify before beforeAll beforeEach after afterAll afterEach")
+	// TestHooks are those among them that prepare for a test.
+	TestHooks = names("before beforeAll beforeEach")
+	// Assertions start a check.
+	Assertions = names("expect assert expectAsync")
+	// AsyncAssertions make a check of Node, Chai or Jasmine give a promise, wherever they stand in its chain.
+	AsyncAssertions = names("rejects doesNotReject eventually rejectedWith expectAsync")
+	// SyncTesters are the modules whose checks wait for a promise before they return.
+	SyncTesters = names("bun:test")
+)
+
+// Components.
+var (
+	// Effects take a function that runs again when one of the dependencies in their second argument changes. What it
+	// returns cleans up.
+	Effects = names("useEffect useLayoutEffect")
+	// Memos take dependencies as Effects do, and give what they make of their function.
+	Memos = names("useCallback useMemo")
+	// TrackedEffects take a function that runs again when anything that it has read changes.
+	TrackedEffects = names("watchEffect watchPostEffect $effect createEffect")
+	// Watchers take a source, and a function that runs when it changes. Vue's options have a table of this name too.
+	Watchers = names("watch $watch watchDebounced")
+	// MountHooks take a function that runs for each instance of a component.
+	MountHooks = names("onMounted onBeforeMount onMount $effect")
+	// MountMethods run for each instance of a component.
+	MountMethods = names("componentDidMount mounted created beforeMount ngOnInit ngAfterViewInit connectedCallback")
+	// UpdateMethods run when a component's inputs change.
+	UpdateMethods = names("componentDidUpdate componentWillReceiveProps ngOnChanges attributeChangedCallback")
+	// ChangingStreams are Angular's observables of a field's value, or of the route.
+	ChangingStreams = names("valueChanges params paramMap queryParams queryParamMap")
+	// MergingOperators of RxJS let the inner streams of old values run on.
+	MergingOperators = names("mergeMap flatMap")
+	// Subscriptions take a function that gets each value of an observable.
+	Subscriptions = names("subscribe")
+	// CancelOptions give a request the means to be cancelled.
+	CancelOptions = names("signal cancelToken abortSignal")
+)
+
+// Events.
+var (
+	// InputEvents come in quick succession, each with a newer value than the last.
+	InputEvents = names("input keyup keydown keypress change search inputchange searchchange changetext valuechange hashchange popstate")
+	// ClosingEvents are an object's last, and come after a failure too.
+	ClosingEvents = names("close exit loadend")
+	// SuccessEvents come once, and only where all has gone well.
+	SuccessEvents = names("end finish load success")
+	// Teardowns are methods that make an object raise its error or close event.
+	Teardowns = names("destroy abort kill close end terminate emit")
+	// Requests are methods that make an object raise another event, as its answer.
+	Requests = names("send write postMessage ping question prompt refresh")
+	// EventState tells whether an object's event has passed.
+	EventState = names("readyState exitCode signalCode killed complete connecting pending destroyed closed listening aborted " +
+		"throwIfAborted writableFinished writableEnded connected isReady")
+)
+
+// DispatchMembers are those of an event that work only while it is dispatched, each with what it does afterwards.
+var DispatchMembers = map[string]string{
+	"preventDefault":           "the default action has already happened",
+	"stopPropagation":          "the event has already reached the other listeners",
+	"stopImmediatePropagation": "the event has already reached the other listeners",
+	"respondWith":              "it throws, and the request has gone to the network",
+	"composedPath":             "it is empty",
+	CurrentTarget:              "it is null",
+	"clipboardData":            "it is empty",
+	"dataTransfer":             "it is empty",
+}
+
+// Single names.
+const (
+	CurrentTarget   = "currentTarget"
+	LoadEvent       = "load"
+	ConnectionEvent = "connection"
+	RejectionEvent  = "unhandledRejection" // of process: its listener keeps a program alive after a rejection
+	WatchHandler    = "handler"            // the function of a watcher in Vue's options
+	MethodTable     = "methods"            // of Vue's options
+	CommandQueue    = "cy"                 // Cypress's commands have a then, but wait for one another by themselves
+	ChosenFiles     = "files"              // of an input: each change costs the user a dialog
+	ClickEvent      = "click"
+	FieldValue      = "value"        // of an input, and of a ref in Vue
+	NativeApps      = "react-native" // a package whose programs are no more Node's than a page is
+	RaceName        = "Promise.race"
+)
+
+// Notice says that an object raises events that are lost where nothing listens yet.
+type Notice struct {
+	Events Names
+	// After has the methods and properties that start the work. Where it is empty, making the object does.
+	After Names
+}
+
+var (
+	childNotices  = []Notice{{Events: names("exit close error spawn")}}
+	socketNotices = []Notice{{Events: names("connect secureConnect ready error close")}}
+	serverNotices = []Notice{{Events: names("listening error"), After: names("listen")}}
+	clientNotices = []Notice{{Events: names("response error")}}
+	imageNotices  = []Notice{{Events: names("load error"), After: names("src")}}
+	peerNotices   = []Notice{{Events: names("open message error close")}}
+)
+
+// notices is keyed by the API that makes the object. A stream's data is not here, since it waits for its reader.
+var notices = map[string][]Notice{
+	"child_process.spawn": childNotices, "child_process.fork": childNotices,
+	"child_process.exec": childNotices, "child_process.execFile": childNotices,
+	"net.connect": socketNotices, "tls.connect": socketNotices,
+	"net.createServer": serverNotices, "http.createServer": serverNotices, "https.createServer": serverNotices,
+	"http.get": clientNotices, "https.get": clientNotices,
+	"ws": peerNotices, "WebSocket": peerNotices, "EventSource": peerNotices,
+	"Image":                    imageNotices,
+	"document.createElement":   imageNotices,
+	appInstance + "listen":     {{Events: names("listening error")}},
+	serverInstance + "listen":  {{Events: names("listening error")}},
+	"readline.createInterface": {{Events: names("line close " + IteratedEvent)}},
+	"worker_threads.Worker":    {{Events: names("online exit error")}},
+	"Worker":                   {{Events: names("message error")}},
+	"XMLHttpRequest":           {{Events: names("load loadend error readystatechange"), After: names("send")}},
+	"FileReader": {{
+		Events: names("load loadend error"), After: names("readAsText readAsDataURL readAsArrayBuffer readAsBinaryString"),
+	}},
+	"fs.createReadStream": {
+		{Events: names("open ready error")},
+		{Events: names("data end close"), After: names("pipe resume")},
+	},
+	"fs.createWriteStream": {
+		{Events: names("open ready error")},
+		{Events: names("finish close"), After: names("end close " + PipedInto)},
+	},
+}
+
+// Stand-ins in a Notice.
+const (
+	IteratedEvent = "for-await" // the items that `for await` takes
+	PipedInto     = "|"         // the object is given to another's pipe
+	Pipe          = "pipe"
+)
+
+// NoticeOf says when the object that an API makes starts to raise an event that can be missed.
+func NoticeOf(maker *API, event string) (Notice, bool) {
+	if maker == nil {
+		return Notice{}, false
+	}
+	listed := notices[maker.Name]
+	if at := slices.IndexFunc(listed, func(notice Notice) bool { return notice.Events[event] }); at >= 0 {
+		return listed[at], true
+	}
+	return Notice{}, false
+}
+
+// IsLostOnAccepted reports whether an event is lost where the object that a server hands to its handler has no listener
+// yet. Server is the instance that accepts it, or nil.
+func IsLostOnAccepted(server *API, event string) bool {
+	isFramed := server == nil || server.Is(Lookup(webSocketServer))
+	return event == "close" || isFramed && event != ErrorEvent && event != "data" && event != "end"
+}
+
+// PageEvents come once in a page's or a service worker's life, soon after its scripts have run.
+var PageEvents = names("DOMContentLoaded load install activate")
+
+// FailingLoaders make an object whose load event never comes where its error event does.
+var FailingLoaders = names("Image XMLHttpRequest document.createElement")
+
+// IsTestStep reports whether a row, which may be nil, acts on the page under test: `page.click()`, `user.type()`.
+func (a *API) IsTestStep() bool {
+	return a != nil && a.Promise && (strings.HasPrefix(a.Name, "playwright.") || strings.HasPrefix(a.Name, "test.User#"))
+}
