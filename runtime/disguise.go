@@ -39,22 +39,32 @@ func (r *realm) restorePrototype(value goja.Value) bool {
 	if !r.IsFunction(value) {
 		return false
 	}
-	prototype := r.loweredPrototype(r.must(r.Call(r.functionText, value)).String())
-	return prototype != nil && value.ToObject(r.vm).SetPrototype(prototype.ToObject(r.vm)) == nil
+	inherited, own := r.loweredPrototypes(r.must(r.Call(r.functionText, value)).String())
+	function := value.ToObject(r.vm)
+	if inherited == nil || function.SetPrototype(inherited.ToObject(r.vm)) != nil {
+		return false
+	}
+	// An async arrow or method has no prototype, and needs none. On a frozen function this fails, to no harm.
+	if !goja.IsUndefined(own) || function.Get("prototype") != nil {
+		_ = function.DefineDataProperty("prototype", own, goja.FLAG_TRUE, goja.FLAG_FALSE, goja.FLAG_FALSE)
+	}
+	return true
 }
 
-var asyncFunctionPrototype = goja.MustCompile(libraryCode, "(async function () {}).__proto__", false)
-
-// loweredPrototype gives the prototype that a function with this compiled text should have, or nil for the usual one.
-func (r *realm) loweredPrototype(text string) goja.Value {
+// loweredPrototypes gives what a function with this compiled text should inherit from, or nil for the usual,
+// and its property "prototype".
+func (r *realm) loweredPrototypes(text string) (inherited, own goja.Value) {
 	beforeEnd := strings.TrimRight(strings.TrimSuffix(text, "}"), " \n);\"")
+	load := func(name string) goja.Value {
+		return r.must(r.library.Load(hostlib.Export{Module: asyncIteration, Name: name}))
+	}
 	switch {
 	case strings.HasSuffix(beforeEnd, compile.MarkerAsync):
-		return r.must(r.runProgram(asyncFunctionPrototype))
+		return r.asyncFunctionPrototype(), goja.Undefined()
 	case strings.HasSuffix(beforeEnd, compile.MarkerAsyncGenerator):
-		return r.must(r.library.Load(hostlib.Export{Module: asyncIteration, Name: "functionPrototype"}))
+		return load("functionPrototype"), load("generatorPrototype")
 	}
-	return nil
+	return nil, nil
 }
 
 // originalText finds a traced function by the site in its last hook.

@@ -14,7 +14,7 @@ var nodeTable = table{
 	}, map[string]string{
 		"node/globals": `global navigator Blob BroadcastChannel ByteLengthQueuingStrategy CloseEvent CompressionStream CountQueuingStrategy CryptoKey
 			DecompressionStream File ReadableStream TextDecoderStream TextEncoderStream TransformStream URLPattern WebSocket
-			WritableStream`,
+			WritableStream ReadableStreamDefaultReader WritableStreamDefaultWriter Crypto SubtleCrypto Navigator`,
 	}),
 	builtins: map[string]Export{
 		"assert":              {Module: "node/assert"},
@@ -27,6 +27,7 @@ var nodeTable = table{
 		"crypto":              {Module: "node/crypto"},
 		"diagnostics_channel": {Module: "node/diagnostics-channel"},
 		"dns":                 {Module: "node/dns"},
+		"dns/promises":        {"node/dns", "promises"},
 		"fs":                  {Module: "node/fs"},
 		"fs/promises":         {Module: "node/fs/promises"},
 		"http":                {Module: "node/http"},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/ije/esbuild-internal/ast"
 	"github.com/ije/esbuild-internal/js_ast"
 )
 
@@ -23,8 +24,6 @@ func (r *rewriter) lowerAsync(state *function, fn *js_ast.Fn) {
 	names := placeholders(fn)
 	var leading []expr
 	switch isPlain := len(names) == len(fn.Args); {
-	case state.usesArguments && state.isArrow:
-		inner.Args, inner.HasRestArg, rest = nil, false, r.name("arguments")
 	case state.usesArguments:
 		fn.Args, fn.HasRestArg, rest = r.params(names...), false, r.name("arguments")
 	default:
@@ -49,8 +48,32 @@ func (r *rewriter) lowerAsync(state *function, fn *js_ast.Fn) {
 	if !state.isArrow {
 		directives = append(directives, r.refuseNew(state.name))
 	}
+	if state.keepsArguments {
+		directives = append(directives, r.declare(js_ast.LocalLet, r.bind(r.symbol(keptArguments)), r.name("arguments")))
+	}
 	fn.Body = r.body(append(directives, r.returning(start))...)
 	fn.IsAsync, fn.IsGenerator = false, false
+}
+
+const keptArguments = Prefix + "arguments"
+
+// arguments notes a use of that name, and reports whether it replaced it. An async arrow's body moves into a generator,
+// which has arguments of its own, so the arrow keeps the outer ones in a variable.
+func (r *rewriter) arguments(node *expr, ref ast.Ref) (replaced bool) {
+	var keeper *function
+	owner := r.current
+	for ; owner.isArrow; owner = owner.parent {
+		if owner.isAsync {
+			keeper = owner
+		}
+	}
+	owner.usesArguments = true
+	if kind := r.symbols[ref.InnerIndex].Kind; keeper == nil || kind != ast.SymbolArguments && kind != ast.SymbolUnbound {
+		return false
+	}
+	keeper.keepsArguments, r.loc = true, node.Loc
+	*node = r.name(keptArguments)
+	return true
 }
 
 // refuseNew is needed since a lowered function, unlike an async one, is a constructor.

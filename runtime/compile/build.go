@@ -47,6 +47,9 @@ func (b *builder) originalName(ref ast.Ref) string {
 // NameForSymbol implements esbuild's Renamer. The user's names stay as they are.
 func (b *builder) NameForSymbol(ref ast.Ref) string {
 	name := b.originalName(ref)
+	if name == "yield" { // sloppy code may use that name in an async function, which becomes a generator
+		return Prefix + name
+	}
 	if ref = b.follow(ref); b.renamed[ref] {
 		return Prefix + name + strconv.Itoa(int(ref.InnerIndex))
 	}
@@ -99,6 +102,11 @@ func (b *builder) binary(op js_ast.OpCode, left, right expr) expr {
 
 func (b *builder) member(target expr, name string) expr {
 	return b.expr(&js_ast.EDot{Target: target, Name: name, NameLoc: b.loc})
+}
+
+// named gives an anonymous function or class a name, by making it a property's value.
+func (b *builder) named(name string, value expr) expr {
+	return b.member(b.expr(&js_ast.EObject{Properties: []js_ast.Property{{Loc: b.loc, Key: b.string(name), ValueOrNil: value}}}), name)
 }
 
 func (b *builder) call(name string, args ...expr) expr {

@@ -127,8 +127,8 @@ func (r *rewriter) identifier(node *expr, ref ast.Ref) {
 		*node = r.readImport(name)
 		return
 	}
-	if r.originalName(ref) == "arguments" {
-		r.current.inherited(func(f *function) { f.usesArguments = true })
+	if r.originalName(ref) == "arguments" && r.arguments(node, ref) {
+		return
 	}
 	if r.input.Traced {
 		r.current.uses = append(r.current.uses, ref)

@@ -17,6 +17,8 @@ type function struct {
 	hasFrame bool
 
 	usesThis, usesSuper, usesArguments bool
+	// keepsArguments marks the outermost async arrow around a use of arguments.
+	keepsArguments bool
 
 	site int32
 	name string
@@ -75,7 +77,7 @@ func (r *rewriter) functionBody(state *function, fn *js_ast.Fn, at loc, called n
 	for i := range fn.Args {
 		r.notePattern(fn.Args[i].Binding, expr{Loc: at, Data: js_ast.EUndefinedShared})
 		r.binding(fn.Args[i].Binding)
-		r.value(&fn.Args[i].DefaultOrNil, r.namingOf(fn.Args[i].Binding))
+		r.parameterDefault(&fn.Args[i])
 		r.show(fn.Args[i].Binding)
 	}
 	// The body may declare a name that a parameter's default takes from outside.
@@ -91,6 +93,16 @@ func (r *rewriter) functionBody(state *function, fn *js_ast.Fn, at loc, called n
 	r.unit.functions[index].end = r.furthest
 	r.furthest = max(r.furthest, outerFurthest)
 	r.loc = at
+}
+
+// parameterDefault names the function in `function run(onDone = () => {})`, which goja does not.
+func (r *rewriter) parameterDefault(parameter *js_ast.Arg) {
+	called, value := r.namingOf(parameter.Binding), &parameter.DefaultOrNil
+	r.value(value, called)
+	if called.name != "" && (is[*js_ast.EArrow](value.Data) || is[*js_ast.EFunction](value.Data) || is[*js_ast.EClass](value.Data)) {
+		r.loc = value.Loc
+		*value = r.named(called.name, *value)
+	}
 }
 
 func (r *rewriter) meterBody(block *js_ast.SBlock, at loc) {

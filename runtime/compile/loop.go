@@ -22,6 +22,9 @@ func (r *rewriter) labelled(node stmt, label func(stmt) stmt) stmt {
 	case *js_ast.SDoWhile:
 		site = r.loop(node.Loc, r.loopKind(s.Test, expr{}, s.Body), &s.Test, &expr{}, &s.Body)
 	case *js_ast.SFor:
+		if local, ok := s.InitOrNil.Data.(*js_ast.SLocal); ok && local.Kind.IsUsing() {
+			return r.lowerUsingInFor(node, local, label)
+		}
 		r.hideShadowed(s.InitOrNil)
 		r.statement(&s.InitOrNil)
 		site = r.loop(node.Loc, r.loopKind(s.TestOrNil, s.UpdateOrNil, s.Body), &s.TestOrNil, &s.UpdateOrNil, &s.Body)

@@ -179,9 +179,7 @@ func (r *rewriter) exportDefault(s *js_ast.SExportDefault, body []stmt) []stmt {
 		return append(body, s.Value)
 	}
 	r.export("default", r.name(defaultName))
-	// As a property's value, a function or a class gets the name "default".
-	holder := r.expr(&js_ast.EObject{Properties: []js_ast.Property{{Loc: r.loc, Key: r.string("default"), ValueOrNil: value}}})
-	declaration := r.constant(defaultName, r.member(holder, "default"))
+	declaration := r.constant(defaultName, r.named("default", value))
 	if is[*js_ast.SFunction](s.Value.Data) {
 		return slices.Insert(body, 0, declaration)
 	}

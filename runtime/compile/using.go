@@ -1,6 +1,10 @@
 package compile
 
-import "github.com/ije/esbuild-internal/js_ast"
+import (
+	"cmp"
+
+	"github.com/ije/esbuild-internal/js_ast"
+)
 
 // lowerDisposal rewrites the finally block that esbuild makes of `await using`, which takes a microtask too many:
 //
@@ -23,20 +27,55 @@ func (r *rewriter) lowerDisposal(finally *js_ast.Finally) (ok bool) {
 	if !ok || !r.isHelper(call.Target, "__callDispose") {
 		return false
 	}
-	const disposal = Prefix + "disposal"
 	r.loc = stmts[0].Loc
-	step := r.try(
-		[]stmt{r.evaluate(r.await(r.loc, r.member(r.name(disposal), "pending")))},
-		[]stmt{r.evaluate(r.callMethod(r.name(disposal), "fail", r.name(exceptionName)))},
-		nil,
-	)
 	hasError := call.Args[2]
 	finally.Block.Stmts = []stmt{
 		r.constant(disposal, r.call(HookDispose, call.Args...)),
 		r.evaluate(r.binary(js_ast.BinOpAssign, hasError, r.undefined())), // a var, which a loop's next round would see
-		r.stmt(&js_ast.SWhile{Test: r.callMethod(r.name(disposal), "advance"), Body: step}),
+		r.disposeAll(),
 	}
 	return true
+}
+
+const disposal = Prefix + "disposal"
+
+func (r *rewriter) disposalCall(method string, args ...expr) expr {
+	return r.callMethod(r.name(disposal), method, args...)
+}
+
+func (r *rewriter) failDisposal() []stmt {
+	return []stmt{r.evaluate(r.disposalCall("fail", r.name(exceptionName)))}
+}
+
+func (r *rewriter) disposeAll() stmt {
+	step := r.try([]stmt{r.evaluate(r.await(r.loc, r.member(r.name(disposal), "pending")))}, r.failDisposal(), nil)
+	return r.stmt(&js_ast.SWhile{Test: r.disposalCall("advance"), Body: step})
+}
+
+// lowerUsingInFor rewrites `for (using a = b; test; update)`, which esbuild leaves as it is:
+//
+//	const it = dispose([])
+//	try { for (const a = it.add(b); test; update) … } catch (e) { it.fail(e) } finally { it.advance() }
+//
+// Where the loop has a function in it, Node 24 copies the declaration for each round, and disposes of each copy too.
+func (r *rewriter) lowerUsingInFor(node stmt, local *js_ast.SLocal, label func(stmt) stmt) stmt {
+	isAsync, functions := local.Kind == js_ast.LocalAwaitUsing, len(r.unit.functions)
+	local.Kind = js_ast.LocalConst
+	lowered := r.labelled(node, label)
+	r.loc = node.Loc
+	for i := range local.Decls {
+		value := &local.Decls[i].ValueOrNil
+		*value = r.disposalCall("add", *value, r.expr(&js_ast.EBoolean{Value: isAsync}))
+	}
+	if loop := node.Data.(*js_ast.SFor); len(r.unit.functions) > functions && !isAsync {
+		loop.TestOrNil = js_ast.JoinWithComma(r.disposalCall("startRound"), cmp.Or(loop.TestOrNil, r.number(1)))
+		loop.UpdateOrNil = js_ast.JoinWithComma(r.disposalCall("endRound"), loop.UpdateOrNil)
+	}
+	finish := r.evaluate(r.disposalCall("advance"))
+	if isAsync {
+		finish = r.disposeAll()
+	}
+	return r.block(r.constant(disposal, r.call(HookDispose, r.array())), r.try([]stmt{lowered}, r.failDisposal(), []stmt{finish}))
 }
 
 func (r *rewriter) isHelper(node expr, name string) bool {

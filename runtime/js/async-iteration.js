@@ -57,7 +57,7 @@ function fromSync(iterator) {
       const result = step(resolve);
       if (result === undefined) return;
       const { done, value } = result;
-      awaitValue(value, (rejected, outcome) => {
+      awaitThen(value, (rejected, outcome) => {
         if (!rejected) return resolve({ value: outcome, done: Boolean(done) });
         if (closesOnRejection && !done) closeQuietly();
         return reject(outcome);
@@ -72,7 +72,8 @@ function fromSync(iterator) {
       }, false),
     throw: (error) =>
       continuation(() => {
-        if (iterator.throw != null) return checkResult(iterator.throw(error));
+        const method = iterator.throw;
+        if (method != null) return checkResult(method.call(iterator, error));
         iterator.return?.();
         throw new TypeError("The iterator does not provide a 'throw' method.");
       }, true),
@@ -227,9 +228,12 @@ const asyncIteratorPrototype = {
     return this;
   },
   [Symbol.asyncDispose]() {
-    return IntrinsicPromise.resolve(this.return?.()).then(() => {});
+    return IntrinsicPromise.try(() => this.return?.()).then(() => {});
   },
 };
+for (const key of Object.getOwnPropertySymbols(asyncIteratorPrototype)) {
+  Object.defineProperty(asyncIteratorPrototype, key, { enumerable: false });
+}
 
 class AsyncGenerator {
   #driver;
@@ -238,36 +242,42 @@ class AsyncGenerator {
     this.#driver = new Driver(body);
   }
 
+  static #request(generator, method, value) {
+    if (isObject(generator) && #driver in generator) return generator.#driver.request(method, value);
+    return IntrinsicPromise.reject(require('core/type-errors').incompatibleReceiver(`[AsyncGenerator].prototype.${method}`, generator));
+  }
+
   next(value) {
-    return this.#driver.request('next', value);
+    return AsyncGenerator.#request(this, 'next', value);
   }
 
   return(value) {
-    return this.#driver.request('return', value);
+    return AsyncGenerator.#request(this, 'return', value);
   }
 
   throw(error) {
-    return this.#driver.request('throw', error);
+    return AsyncGenerator.#request(this, 'throw', error);
   }
 }
 Object.setPrototypeOf(AsyncGenerator.prototype, asyncIteratorPrototype);
 Object.defineProperty(AsyncGenerator.prototype, Symbol.toStringTag, { value: 'AsyncGenerator', configurable: true });
 
-function AsyncGeneratorFunction() {
-  throw require('node/errors').unsupported('AsyncGeneratorFunction');
-}
+// Each async generator function has a prototype of its own for its generators. Here they share one.
+class OwnGenerator extends AsyncGenerator {}
+delete OwnGenerator.prototype.constructor;
+
 const functionPrototype = Object.create(Function.prototype, {
-  constructor: { value: AsyncGeneratorFunction, configurable: true },
   prototype: { value: AsyncGenerator.prototype, configurable: true },
   [Symbol.toStringTag]: { value: 'AsyncGeneratorFunction', configurable: true },
 });
-AsyncGeneratorFunction.prototype = functionPrototype;
-Object.defineProperty(AsyncGenerator.prototype, 'constructor', { value: functionPrototype });
+binding.addFunctionConstructor(functionPrototype, 'AsyncGeneratorFunction', 'async function*');
+Object.defineProperty(AsyncGenerator.prototype, 'constructor', { value: functionPrototype, writable: false });
 
 module.exports = {
-  createAsyncGenerator: (body) => new AsyncGenerator(body),
+  createAsyncGenerator: (body) => new OwnGenerator(body),
   iterate: (iterable, subject) => new Iteration(getAsyncIterator(iterable, subject)),
   yieldValue,
   yieldAll,
   functionPrototype,
+  generatorPrototype: OwnGenerator.prototype,
 };

@@ -2,6 +2,7 @@
 // Shared memory with a single thread, which programs use to sleep: Atomics.wait(array, 0, 0, ms).
 
 class SharedArrayBuffer extends ArrayBuffer {}
+Object.assign(SharedArrayBuffer.prototype, require('node/lacking').lacking('SharedArrayBuffer.prototype', 'grow'));
 Object.defineProperty(SharedArrayBuffer.prototype, Symbol.toStringTag, { value: 'SharedArrayBuffer' });
 
 /** Makes an operation that stores what combine gives, and returns the old value. */
@@ -31,7 +32,7 @@ const Atomics = {
     binding.block('Atomics.wait', Math.max(0, timeout));
     return 'timed-out';
   },
-  ...require('node/lacking').lacking('Atomics', 'waitAsync'),
+  ...require('node/lacking').lacking('Atomics', 'waitAsync isLockFree pause'),
   [Symbol.toStringTag]: 'Atomics',
 };
 

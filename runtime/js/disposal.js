@@ -26,6 +26,23 @@ class Disposal {
     return false;
   }
 
+  /** Takes a resource that the head of a `for` loop declares, and gives it back; see lowerUsingInFor. */
+  add(value, isAsync) {
+    if (value == null && !isAsync) return value;
+    const dispose = (isAsync ? value?.[Symbol.asyncDispose] : undefined) ?? value?.[Symbol.dispose];
+    if (value != null && typeof dispose !== 'function') throw new TypeError('Symbol(Symbol.dispose) is not a function');
+    this.#resources.push([isAsync, dispose, value]);
+    return value;
+  }
+
+  startRound() {
+    this.#resources.push(...this.#resources);
+  }
+
+  endRound() {
+    new Disposal(this.#resources.splice(this.#resources.length / 2), []).advance();
+  }
+
   fail(error) {
     this.#errors.push(error);
   }

@@ -8,6 +8,7 @@ const { newCapability, invokeThen } = require('core/promise');
 function combine(Class, iterable, capability, subscribe, finish) {
   try {
     const { resolve } = Class;
+    if (typeof resolve !== 'function') throw new TypeError('Promise resolve or reject function is not callable');
     if (typeof iterable?.[Symbol.iterator] !== 'function') throw require('core/type-errors').notIterable(iterable);
     for (const element of iterable) subscribe(resolve.call(Class, element));
     finish?.();

@@ -99,6 +99,10 @@ class Immediate {
     return !this._unrefed && binding.isPending(this._handle);
   }
 
+  get _destroyed() {
+    return !binding.isPending(this._handle);
+  }
+
   [inspectCustom]() {
     return require('node/shown-timers').shownImmediate(this);
   }

@@ -64,11 +64,14 @@ function defineLazily(module, name) {
   Object.defineProperty(process, name, { get, set: keep, enumerable: true, configurable: true });
 }
 
-for (const module in LAZY_MEMBERS) {
+for (const module of Object.keys(LAZY_MEMBERS)) {
   for (const name of LAZY_MEMBERS[module]) defineLazily(module, name);
 }
 
-for (const name of ['umask', 'getuid', 'getgid', 'loadEnvFile', 'resourceUsage', 'availableMemory']) {
+const LACKING = `umask getuid getgid geteuid getegid getgroups setuid setgid loadEnvFile resourceUsage availableMemory
+constrainedMemory threadCpuUsage openStdin execve dlopen ref unref setSourceMapsEnabled`;
+
+for (const name of LACKING.replace('\n', ' ').split(' ')) {
   process[name] = () => {
     throw require('node/errors').unsupported(`process.${name}`);
   };

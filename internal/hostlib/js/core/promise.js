@@ -86,13 +86,18 @@ function typeErrors() {
 
 function speciesOf(promise) {
   const { constructor } = promise;
-  return constructor === Promise ? Promise : (constructor?.[Symbol.species] ?? Promise);
+  if (constructor === Promise || constructor === undefined) return Promise;
+  if (Object(constructor) !== constructor) throw new TypeError('The .constructor property is not an object');
+  return constructor[Symbol.species] ?? Promise;
 }
 
 function newCapability(Class) {
   if (typeof Class !== 'function') throw new TypeError('PromiseResolve called on non-object');
   const capability = { promise: undefined, resolve: undefined, reject: undefined };
   capability.promise = new Class((resolve, reject) => {
+    if (capability.resolve !== undefined || capability.reject !== undefined) {
+      throw new TypeError('Promise executor has already been invoked with non-undefined arguments');
+    }
     capability.resolve = resolve;
     capability.reject = reject;
   });
@@ -104,7 +109,7 @@ function newCapability(Class) {
 
 function resolveAs(Class, value) {
   if (Class === Promise) return binding.promiseResolve(value);
-  if (binding.isPromise(value) && value.constructor === Class) return value;
+  if (Object(Class) === Class && binding.isPromise(value) && value.constructor === Class) return value;
   const { promise, resolve } = newCapability(Class);
   resolve(value);
   return promise;
@@ -114,7 +119,7 @@ function resolveAs(Class, value) {
 function invokeThen(label, promise, onFulfilled, onRejected) {
   const method = promise.then;
   if (method === builtInThen) return then(label, promise, onFulfilled, onRejected);
-  return method.call(promise, onFulfilled, onRejected);
+  return arguments.length > 3 ? method.call(promise, onFulfilled, onRejected) : method.call(promise, onFulfilled);
 }
 
 function then(label, promise, onFulfilled, onRejected) {

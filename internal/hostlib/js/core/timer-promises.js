@@ -48,7 +48,7 @@ function wait(options, schedule) {
 }
 
 function setTimeout(delay, value, options) {
-  return wait(options, (resolve) => binding.setTimer('setTimeout', resolve, [value], undefined, checkDelay(delay)));
+  return wait(options, (resolve) => binding.setTimer('setTimeout', resolve, [value], undefined, checkDelay(delay), false, delay));
 }
 
 function setImmediate(value, options) {

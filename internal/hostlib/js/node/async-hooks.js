@@ -16,8 +16,6 @@ function runIn(context, fn, self, args) {
   }
 }
 
-const contextWith = (storage, store) => new Map(binding.getContext()).set(storage, store);
-
 let lastResourceId = 1;
 
 class AsyncResource {
@@ -55,6 +53,8 @@ class AsyncResource {
   }
 }
 
+Object.assign(AsyncResource.prototype, lacking('AsyncResource', 'triggerAsyncId'));
+
 class AsyncLocalStorage {
   #options;
 
@@ -79,8 +79,16 @@ class AsyncLocalStorage {
     return context?.has(this) ? context.get(this) : this.#options.defaultValue;
   }
 
+  // Only this storage is put back, so another one that fn enters stays entered.
   run(store, fn, ...args) {
-    return runIn(contextWith(this, store), fn, null, args);
+    const outer = this.getStore();
+    if (Object.is(outer, store)) return fn.apply(null, args);
+    this.enterWith(store);
+    try {
+      return fn.apply(null, args);
+    } finally {
+      this.enterWith(outer);
+    }
   }
 
   exit(fn, ...args) {
@@ -88,7 +96,7 @@ class AsyncLocalStorage {
   }
 
   enterWith(store) {
-    binding.setContext(contextWith(this, store));
+    binding.setContext(new Map(binding.getContext()).set(this, store));
   }
 
   disable() {

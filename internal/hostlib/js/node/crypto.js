@@ -1,6 +1,6 @@
 'use strict';
 
-const { lacking } = require('node/lacking');
+const { lacking, lackingValues } = require('node/lacking');
 const { validateFunction } = require('node/validate');
 
 const hashes = () => require('node/crypto/hashes');
@@ -47,9 +47,11 @@ Object.assign(exports, {
     `argon2 argon2Sync checkPrime checkPrimeSync createCipheriv createDecipheriv createDiffieHellman createECDH
      createPrivateKey createPublicKey createSecretKey createSign createVerify diffieHellman generateKey generateKeySync
      generateKeyPair generateKeyPairSync generatePrime generatePrimeSync getCiphers getCurves privateDecrypt
-     privateEncrypt publicDecrypt publicEncrypt randomUUIDv7 sign verify KeyObject X509Certificate`,
+     privateEncrypt publicDecrypt publicEncrypt randomUUIDv7 sign verify KeyObject X509Certificate Certificate Cipheriv Decipheriv
+     DiffieHellman ECDH Sign Verify getCipherInfo getDiffieHellman getFips encapsulate decapsulate pseudoRandomBytes`,
   ),
 });
+lackingValues(exports, 'crypto', 'constants');
 
 require('node/lazy')(exports, {
   Hash: () => hashes().Hash,

@@ -87,7 +87,7 @@ function missingArgs(...names) {
 }
 
 function unknownEncoding(encoding) {
-  return codedError(TypeError, 'ERR_UNKNOWN_ENCODING', `Unknown encoding: ${encoding}`);
+  return codedError(TypeError, 'ERR_UNKNOWN_ENCODING', `Unknown encoding: ${typeof encoding === 'object' ? inspect(encoding) : encoding}`);
 }
 
 class AbortError extends Error {

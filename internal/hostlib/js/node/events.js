@@ -96,7 +96,12 @@ function firingOnce(emitter, name, listener) {
 
 function unhandledError(value) {
   if (value instanceof Error) return value;
-  const shown = require('node/inspect')(value);
+  let shown;
+  try {
+    shown = require('node/inspect')(value);
+  } catch {
+    shown = value;
+  }
   const error = require('node/errors').codedError(Error, 'ERR_UNHANDLED_ERROR', `Unhandled error. (${shown})`);
   error.context = value;
   return error;

@@ -11,7 +11,7 @@ module.exports = {
     'globalThis',
     `Blob BroadcastChannel ByteLengthQueuingStrategy CloseEvent CompressionStream CountQueuingStrategy CryptoKey
     DecompressionStream File ReadableStream TextDecoderStream TextEncoderStream TransformStream URLPattern WebSocket
-    WritableStream`,
+    WritableStream ReadableStreamDefaultReader WritableStreamDefaultWriter Crypto SubtleCrypto Navigator`,
   ),
 };
 Object.assign(module.exports.ReadableStream, lacking('ReadableStream', 'from'));

@@ -14,4 +14,12 @@ function lacking(owner, names) {
   return members;
 }
 
-module.exports = { lacking };
+// The same for members that are not functions. Code often only probes for these, so each is undefined, and leaves a note.
+function lackingValues(target, owner, names) {
+  for (const name of names.split(' ')) {
+    const set = (value) => Object.defineProperty(target, name, { value, writable: true, enumerable: true });
+    Object.defineProperty(target, name, { get: () => void binding.lacks(`${owner}.${name}`), set, configurable: true });
+  }
+}
+
+module.exports = { lacking, lackingValues };

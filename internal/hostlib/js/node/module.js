@@ -15,6 +15,6 @@ module.exports = {
   isBuiltin: (specifier) => builtinModules.includes(`${specifier}`.replace(/^node:/, '')),
   ...lacking(
     'module',
-    'Module register registerHooks syncBuiltinESMExports findPackageJSON findSourceMap stripTypeScriptTypes',
+    'Module register registerHooks syncBuiltinESMExports findPackageJSON findSourceMap stripTypeScriptTypes wrap SourceMap',
   ),
 };

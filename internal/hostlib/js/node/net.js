@@ -8,5 +8,5 @@ module.exports = {
   isIP,
   isIPv4: (text) => isIP(text) === 4,
   isIPv6: (text) => isIP(text) === 6,
-  ...lacking('net', 'BlockList SocketAddress connect createConnection createServer Server Socket Stream'),
+  ...lacking('net', 'BlockList SocketAddress connect createConnection createServer Server Socket Stream setDefaultAutoSelectFamily'),
 };

@@ -52,6 +52,8 @@ function setRef(state, isRefed) {
   if (isRefed === (state.isRefed === true) || (isRefed && state.isClosed)) return;
   state.isRefed = isRefed;
   binding.hold(isRefed ? 1 : -1);
+  if (isRefed) state.traceId = binding.listen({ event: 'message', target: 'a MessagePort, which keeps Node alive' });
+  else binding.unlisten(state.traceId);
 }
 
 // A port that is closed by its own listener still gets the rest of its messages. The other end closes after its own.
@@ -130,6 +132,9 @@ const portMethods = {
 };
 
 function receiveMessageOnPort(port) {
+  if (port?.[slots]?.inbox === undefined) {
+    throw require('node/errors').codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'The "port" argument must be a MessagePort instance');
+  }
   const message = port[slots].inbox.shift();
   return message === undefined ? undefined : { message: message.data };
 }

@@ -47,5 +47,5 @@ module.exports = {
   pathToFileURL,
   fileURLToPath,
   urlToHttpOptions,
-  ...require('node/lacking').lacking('url', 'URLPattern'),
+  ...require('node/lacking').lacking('url', 'URLPattern fileURLToPathBuffer'),
 };

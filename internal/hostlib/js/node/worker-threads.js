@@ -1,17 +1,9 @@
 'use strict';
 // The part of worker_threads that needs no second thread.
 
-const { unsupported } = require('node/errors');
+const { lacking } = require('node/lacking');
 const { MessageChannel, MessagePort } = require('web/message-channel');
 const { receiveMessageOnPort } = require('node/port-delivery');
-
-function Worker() {
-  throw unsupported('worker_threads.Worker');
-}
-
-function BroadcastChannel() {
-  throw unsupported('BroadcastChannel');
-}
 
 module.exports = {
   isMainThread: true,
@@ -21,6 +13,9 @@ module.exports = {
   MessageChannel,
   MessagePort,
   receiveMessageOnPort,
-  Worker,
-  BroadcastChannel,
+  ...lacking(
+    'worker_threads',
+    `Worker BroadcastChannel markAsUncloneable markAsUntransferable isMarkedAsUntransferable moveMessagePortToContext
+    postMessageToThread getEnvironmentData setEnvironmentData`,
+  ),
 };

@@ -7,6 +7,12 @@ function isCapturing(options) {
   return Boolean(typeof options === 'object' ? options?.capture : options);
 }
 
+// So that scrolling need not wait for them, these listeners cannot cancel unless they ask to.
+function isPassiveByDefault(target, type) {
+  if (!isBrowser || !['touchstart', 'touchmove', 'wheel', 'mousewheel'].includes(type)) return false;
+  return [globalThis, document, document.documentElement, document.body].includes(target);
+}
+
 function checkSignal(signal) {
   if (signal instanceof require('web/abort').AbortSignal) return;
   if (!isBrowser) throw require('node/errors').invalidArgType('options.signal', 'AbortSignal', signal);
@@ -32,6 +38,7 @@ class EventTarget {
     const place = 'EventTarget.addEventListener';
     requireArguments(place, arguments.length, 'type', 'listener');
     const { once, passive, signal } = typeof options === 'object' && options !== null ? options : {};
+    const capture = isCapturing(options);
     if (signal !== undefined) checkSignal(signal);
     if (callback === null || callback === undefined) return;
     if (typeof callback !== 'function' && typeof callback !== 'object') {
@@ -39,9 +46,8 @@ class EventTarget {
     }
 
     const target = this ?? globalThis;
-    const capture = isCapturing(options);
     if (signal?.aborted || findListener(target, `${type}`, callback, capture) !== undefined) return;
-    const listener = { type: `${type}`, callback, capture, once: Boolean(once), passive: Boolean(passive) };
+    const listener = { type: `${type}`, callback, capture, once: Boolean(once), passive: Boolean(passive ?? isPassiveByDefault(target, type)) };
     addListener(target, listener);
     if (signal !== undefined) require('web/abort').whenAborted(signal, () => removeListener(target, listener));
   }

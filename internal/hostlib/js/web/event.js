@@ -74,7 +74,7 @@ class Event {
     state.type = `${type}`;
     state.bubbles = Boolean(bubbles);
     state.cancelable = Boolean(cancelable);
-    state.defaultPrevented = false;
+    Object.assign(state, { defaultPrevented: false, isStopped: false, isStoppedAtOnce: false });
   }
 }
 

@@ -58,8 +58,9 @@ function exposeSlots(Class, names) {
 }
 
 function defineConstants(Class, constants) {
-  Object.assign(Class, constants);
-  Object.assign(Class.prototype, constants);
+  for (const [name, value] of Object.entries(constants)) {
+    for (const owner of [Class, Class.prototype]) Object.defineProperty(owner, name, { value, enumerable: true });
+  }
 }
 
 // Names a class for Object.prototype.toString, and lists the properties that Node's console shows.

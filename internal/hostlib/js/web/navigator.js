@@ -20,4 +20,5 @@ defineLacking(exports, 'navigator', [
   'mediaDevices',
   'serviceWorker',
   'sendBeacon()',
+  ...'credentials permissions storage wakeLock getBattery() getGamepads() vibrate()'.split(' '),
 ]);

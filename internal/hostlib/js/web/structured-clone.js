@@ -113,11 +113,16 @@ class Cloner {
 
 // Takes a list of things to move, or options that hold one. Gives the copy, and the ports that moved.
 function cloneMessage(place, value, transferOrOptions) {
-  const transfer = Array.isArray(transferOrOptions) ? transferOrOptions : Array.from(transferOrOptions?.transfer ?? []);
+  const transfer = Array.from(transferOrOptions?.[Symbol.iterator] ? transferOrOptions : (transferOrOptions?.transfer ?? []));
   const cloner = new Cloner(place);
   const ports = [];
   transfer.forEach((item, index) => {
-    if (item?.[transferSteps] !== undefined) {
+    const kind = item instanceof ArrayBuffer ? 'ArrayBuffer' : 'MessagePort';
+    if (transfer.lastIndexOf(item) !== index) {
+      throw cloner.refusal(`${kind} at index ${index} is a duplicate.`, `Transfer list contains duplicate ${kind}`);
+    } else if (item?.detached || item?.[slots]?.isClosed) {
+      throw cloner.refusal(`${kind} at index ${index} is already detached.`, `${kind} in transfer list is already detached`);
+    } else if (item?.[transferSteps] !== undefined) {
       ports.push(cloner.keep(item, item[transferSteps]()));
     } else if (!(item instanceof ArrayBuffer)) {
       const reason = `Value at index ${index} does not have a transferable type.`;

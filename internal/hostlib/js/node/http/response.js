@@ -37,7 +37,7 @@ Object.assign(ServerResponse.prototype, {
   _implicitHeader() {
     this.writeHead(this.statusCode);
   },
-  ...lacking('http.ServerResponse', 'writeContinue writeEarlyHints writeProcessing'),
+  ...lacking('http.ServerResponse', 'writeContinue writeEarlyHints writeProcessing assignSocket detachSocket'),
 });
 
 module.exports = ServerResponse;

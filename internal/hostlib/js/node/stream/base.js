@@ -13,11 +13,20 @@ inherits(Stream, EventEmitter);
 
 // Piping for a bare Stream that emits 'data' by itself. Readable has its own.
 Stream.prototype.pipe = function pipe(destination, options) {
-  this.on('data', (chunk) => {
-    if (destination.write(chunk) === false) this.pause?.();
-  });
-  destination.on('drain', () => this.resume?.());
-  if (options?.end !== false && !destination._isStdio) this.once('end', () => destination.end());
+  const added = [];
+  const listen = (emitter, event, listener) => added.push([emitter.on(event, listener), event, listener]);
+  const disconnect = () => {
+    for (const [emitter, event, listener] of added) emitter.removeListener(event, listener);
+  };
+  listen(this, 'data', (chunk) => destination.writable && destination.write(chunk) === false && this.pause?.());
+  listen(destination, 'drain', () => this.readable && this.resume?.());
+  if (options?.end !== false && !destination._isStdio) {
+    listen(this, 'end', () => destination.end());
+    listen(this, 'close', () => destination.destroy?.());
+  }
+  listen(this, 'end', disconnect);
+  listen(this, 'close', disconnect);
+  listen(destination, 'close', disconnect);
   destination.emit('pipe', this);
   return destination;
 };

@@ -2,7 +2,7 @@
 
 // Duplex streams made of other things: Duplex.from, stream.compose and stream.duplexPair.
 
-const { invalidArgType, invalidReturnValue, missingArgs } = require('node/errors');
+const { invalidArgType, invalidArgValue, invalidReturnValue, missingArgs } = require('node/errors');
 const Duplex = require('node/stream/duplex');
 const finished = require('node/stream/finished');
 const { streamOf } = require('node/stream/iterate');
@@ -76,6 +76,10 @@ function compose(...parts) {
   if (parts.length === 0) throw missingArgs('streams');
   if (parts.length === 1) return duplexOf(parts[0], 'streams[0]');
   const streams = parts.map((part, index) => (isStream(part) ? part : duplexOf(part, `streams[${index}]`)));
+  streams.forEach((stream, index) => {
+    const lacks = (index < parts.length - 1 && !hasReadableSide(stream) && 'readable') || (index > 0 && !stream.writable && 'writable');
+    if (lacks) throw invalidArgValue(`streams[${index}]`, parts[index], `must be ${lacks}`);
+  });
   const [first, last] = [streams[0], streams[streams.length - 1]];
   const duplex = join(hasWritableSide(first) ? first : null, hasReadableSide(last) ? last : null);
   pipeline(streams, (error) => {

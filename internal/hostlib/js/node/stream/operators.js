@@ -3,9 +3,15 @@
 // readable.map, filter, toArray and the rest. Each takes the stream first.
 
 const { abortError, codedError, outOfRange } = require('node/errors');
-const { validateAbortSignal, validateFunction, validateInteger } = require('node/validate');
+const { validateAbortSignal, validateFunction, validateInteger, validateObject } = require('node/validate');
 
 const SKIPPED = Symbol('skipped');
+
+function validated(options) {
+  if (options != null) validateObject(options, 'options');
+  validateAbortSignal(options?.signal ?? undefined, 'options.signal');
+  return options;
+}
 
 function checkSignal(options) {
   if (options?.signal?.aborted) throw abortError(options.signal.reason);
@@ -34,7 +40,7 @@ async function* mapped(source, fn, options) {
 
 function map(source, fn, options) {
   validateFunction(fn, 'fn');
-  validateAbortSignal(options?.signal, 'options.signal');
+  validated(options);
   validateInteger(Math.floor(options?.concurrency ?? 1), 'options.concurrency', 1);
   return mapped(source, fn, options);
 }
@@ -71,6 +77,7 @@ async function first(chunks) {
 
 async function reduce(source, reducer, ...rest) {
   validateFunction(reducer, 'reducer');
+  validated(rest[1]);
   let [total] = rest;
   let hasTotal = rest.length > 0;
   for await (const chunk of source) {
@@ -87,8 +94,8 @@ module.exports = {
   filter,
   reduce,
   flatMap: (source, fn, options) => flattened(map(source, fn, options)),
-  drop: (source, count, options) => sliced(source, toCount(count), Infinity, options),
-  take: (source, count, options) => sliced(source, 0, toCount(count), options),
+  drop: (source, count, options) => sliced(source, toCount(count), Infinity, validated(options)),
+  take: (source, count, options) => sliced(source, 0, toCount(count), validated(options)),
   some: async (source, fn, options) => (await first(filter(source, fn, options))) !== undefined,
   find: async (source, fn, options) => (await first(filter(source, fn, options)))?.chunk,
   async every(source, fn, options) {
@@ -100,6 +107,7 @@ module.exports = {
     await first(map(source, async (...args) => Promise.resolve(fn(...args)).then(() => SKIPPED), options));
   },
   async toArray(source, options) {
+    validated(options);
     const chunks = [];
     for await (const chunk of source) {
       checkSignal(options);

@@ -12,7 +12,7 @@ function pipe(source, destination, options) {
   let hearsDrain = false;
 
   function listen(emitter, method, event, listener) {
-    emitter[method](event, listener);
+    (emitter[method] ?? emitter.on).call(emitter, event, listener);
     removers.push(() => emitter.removeListener(event, listener));
   }
 

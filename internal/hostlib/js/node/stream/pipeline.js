@@ -124,7 +124,7 @@ class Pipeline {
     if (typeof result?.then === 'function') this.settleInto(result, output, stage);
     else if (result?.[Symbol.asyncIterator]) pump(result, output, stage.ends, this.addTask());
     else throw invalidReturnValue('AsyncIterable or Promise', 'destination', result);
-    this.destroyOnFailure(output, { readable: false, writable: true });
+    this.releases.push(this.destroyOnFailure(output, { readable: false, writable: true }));
     return output;
   }
 

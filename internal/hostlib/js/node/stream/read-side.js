@@ -26,12 +26,16 @@ class ReadSide extends Side {
     this.endEmitted = false;
     this.needReadable = false;
     this.readableListening = false;
-    this.readableScheduled = false;
+    this.emittedReadable = false;
     this.resumeScheduled = false;
-    this.fillScheduled = false;
+    this.readingMore = false;
     this.decoder = null;
     this.encoding = null;
     if (options.encoding) this.setEncoding(options.encoding);
+  }
+
+  get awaitDrainWriters() {
+    return this.pipes.length > 1 ? this.blockedBy : ([...this.blockedBy][0] ?? null);
   }
 
   setEncoding(encoding) {
@@ -60,6 +64,8 @@ class ReadSide extends Side {
     if (!this.objectMode && chunk !== undefined) {
       if (typeof chunk !== 'string' && !ArrayBuffer.isView(chunk)) return this.refuse(invalidChunk(chunk));
       chunk = this.toStoredForm(chunk, encoding || this.defaultEncoding, atFront);
+    } else if (this.objectMode && this.decoder && !encoding && !atFront) {
+      chunk = this.decoder.write(chunk);
     }
     const isEmpty = !this.objectMode && !chunk?.length;
     if (atFront && isEmpty) return this.hasRoom();
@@ -115,22 +121,22 @@ class ReadSide extends Side {
       this.scheduleReadable();
     } else {
       this.needReadable = false;
-      this.readableScheduled = true;
+      this.emittedReadable = true;
       this.emitReadable();
     }
   }
 
   scheduleReadable() {
     this.needReadable = false;
-    if (this.readableScheduled) return;
-    this.readableScheduled = true;
+    if (this.emittedReadable) return;
+    this.emittedReadable = true;
     nextTick(() => this.emitReadable());
   }
 
   emitReadable() {
     if (!this.destroyed && !this.errored && (this.length > 0 || this.ended)) {
       this.#stream.emit('readable');
-      this.readableScheduled = false;
+      this.emittedReadable = false;
     }
     this.needReadable ||= !this.flowing && !this.ended && this.length <= this.highWaterMark;
     this.flow();
@@ -138,8 +144,8 @@ class ReadSide extends Side {
 
   // Tops the buffer up on the next tick.
   scheduleFill() {
-    if (this.fillScheduled || this.reading || !this.constructed) return;
-    this.fillScheduled = true;
+    if (this.readingMore || this.reading || !this.constructed) return;
+    this.readingMore = true;
     nextTick(() => {
       while (
         !this.ended &&
@@ -150,7 +156,7 @@ class ReadSide extends Side {
         this.#stream.read(0);
         if (this.length === before) break;
       }
-      this.fillScheduled = false;
+      this.readingMore = false;
     });
   }
 
@@ -205,8 +211,9 @@ class ReadSide extends Side {
   }
 
   read(wanted) {
+    if (wanted > 2 ** 30) throw require('node/errors').outOfRange('size', '<= 1GiB', wanted);
     if (wanted > this.highWaterMark) this.highWaterMark = 2 ** (32 - Math.clz32(wanted - 1));
-    if (wanted !== 0) this.readableScheduled = false;
+    if (wanted !== 0) this.emittedReadable = false;
     const isFull = this.length > 0 && this.length >= this.highWaterMark;
     if (wanted === 0 && this.needReadable && (isFull || this.ended)) {
       if (this.length === 0) this.scheduleEnd();
@@ -247,7 +254,7 @@ class ReadSide extends Side {
     stream.emit('end');
     const other = stream._writableState;
     if (stream.writable && stream.allowHalfOpen === false) {
-      nextTick(() => stream.writable && stream.end());
+      nextTick(() => stream.writable && !other.ended && stream.end());
     } else if (this.autoDestroy && (!other || (other.autoDestroy && (other.finished || other.writable === false)))) {
       stream.destroy();
     }

@@ -4,7 +4,7 @@ const { abortError } = require('node/errors');
 const inherits = require('node/inherits');
 const Stream = require('node/stream/base');
 const errors = require('node/stream/errors');
-const { lifeMethods, begin } = require('node/stream/lifecycle');
+const { lifeMethods, begin, fail } = require('node/stream/lifecycle');
 const ReadSide = require('node/stream/read-side');
 const { adoptMethods, exposeSide, lifeProperties } = require('node/stream/side');
 const nextTick = require('node/ticks')('a stream');
@@ -25,7 +25,7 @@ function startReadableListening(stream, side) {
   side.readableListening = true;
   side.needReadable = true;
   side.flowing = false;
-  side.readableScheduled = false;
+  side.emittedReadable = false;
   if (side.length > 0) side.scheduleReadable();
   else if (!side.reading) nextTick(() => stream.read(0));
 }
@@ -114,7 +114,7 @@ Object.assign(Readable.prototype, lifeMethods, {
   wrap(source) {
     source.on('data', (chunk) => this.push(chunk) || source.pause?.());
     source.on('end', () => this.push(null));
-    source.on('error', (error) => this.destroy(error));
+    source.on('error', (error) => fail(this, error));
     source.on('close', () => this.destroy());
     this._read = () => source.resume?.();
     return this;

@@ -70,7 +70,8 @@ function exposeSide(prototype, sideName, properties) {
     Object.defineProperty(prototype, name, {
       configurable: true,
       get() {
-        return this[sideName] && read(this[sideName]);
+        if (this[sideName]) return read(this[sideName]);
+        return name in lifeProperties && name !== 'errored' ? false : undefined;
       },
       set(value) {
         if (this[sideName]) write?.(this[sideName], value);

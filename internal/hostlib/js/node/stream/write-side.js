@@ -35,6 +35,14 @@ class WriteSide extends Side {
     this.finished = false;
   }
 
+  get bufferedRequestCount() {
+    return this.queue.length;
+  }
+
+  getBuffer() {
+    return this.queue.toArray();
+  }
+
   toEntry(chunk, given, callback) {
     if (chunk === null) throw errors.nullValue();
     if (this.objectMode) return { chunk, encoding: given, callback };

@@ -188,6 +188,7 @@ idl.defineLacking(Document.prototype, 'document', [
   'execCommand()',
   'getSelection()',
   'startViewTransition()',
+  ...'createAttribute() createNodeIterator() createProcessingInstruction() elementsFromPoint() evaluate() exitFullscreen()'.split(' '),
 ]);
 
 module.exports = { Document, HTMLDocument, document: new HTMLDocument(idl.hostKey) };

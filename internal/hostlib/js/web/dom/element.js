@@ -197,6 +197,7 @@ idl.defineLacking(Element.prototype, 'Element', [
   'getAttributeNode()',
   'getAttributeNS()',
   'setAttributeNS()',
+  ...'checkVisibility() getClientRects() getHTML() hasAttributeNS() removeAttributeNS() setAttributeNode() setHTMLUnsafe()'.split(' '),
 ]);
 
 module.exports = { Element, NAMESPACES, isValidName };

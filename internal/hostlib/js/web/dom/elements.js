@@ -1,13 +1,25 @@
 'use strict';
 // Which class each tag has. Most add nothing but a name and a few reflected attributes, and are made on first use.
 
-const { slots, hostKey, describeClass, defineAccessor, defineLacking } = require('web/idl');
+const { slots, hostKey, describeClass, defineAccessor, defineLacking, unsupported } = require('web/idl');
 const { HTMLElement } = require('web/dom/html-element');
 const { setAttribute, reflectStrings, reflectFlags, reflectNumbers } = require('web/dom/attributes');
 
 const CONTROLS = 'web/dom/controls';
 const SPECIAL = 'web/dom/special-elements';
+const SELECTION = ['setSelectionRange()', 'setRangeText()'];
 const MEDIA = { strings: ['src'], flags: ['controls', 'loop'], lacking: ['play()', 'pause()', 'load()'] };
+
+// An empty frame loads as it is inserted. Another loads at any time, and the trace says that its page did not run.
+function addFrameLoading(prototype) {
+  const { onConnected } = require('web/dom/tree');
+  prototype[onConnected] = function load() {
+    const loaded = () => require('web/dispatch').fire(this, new (require('web/event').Event)('load'));
+    if (this.srcdoc === '' && ['', 'about:blank'].includes(this.src)) return loaded();
+    unsupported('The page inside an iframe');
+    return binding.io('iframe load', loaded, require('web/fetch/network').USUAL_LATENCY_MS);
+  };
+}
 
 // By the name between HTML and Element. `module` holds a class that has behaviour of its own.
 const INTERFACES = {
@@ -29,9 +41,9 @@ const INTERFACES = {
   Head: { tags: ['head'] },
   Heading: { tags: ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'] },
   Html: { tags: ['html'] },
-  IFrame: { tags: ['iframe'], strings: ['src', 'name'], lacking: ['contentWindow', 'contentDocument'] },
-  Image: { tags: ['img'], module: SPECIAL },
-  Input: { tags: ['input'], module: CONTROLS },
+  IFrame: { tags: ['iframe'], strings: ['src', 'srcdoc', 'name'], lacking: ['contentWindow', 'contentDocument'], addMembers: addFrameLoading },
+  Image: { tags: ['img'], module: SPECIAL, lacking: ['decode()'] },
+  Input: { tags: ['input'], module: CONTROLS, lacking: [...SELECTION, 'showPicker()', 'stepUp()', 'stepDown()'] },
   Label: { tags: ['label'], module: CONTROLS },
   LI: { tags: ['li'] },
   Link: { tags: ['link'], strings: ['href', 'rel'] },
@@ -46,12 +58,12 @@ const INTERFACES = {
   Select: { tags: ['select'], module: 'web/dom/select' },
   Span: { tags: ['span'] },
   Style: { tags: ['style'], lacking: ['sheet'] },
-  Table: { tags: ['table'], lacking: ['rows', 'insertRow()', 'deleteRow()'] },
+  Table: { tags: ['table'], lacking: ['rows', 'tBodies', 'tHead', 'insertRow()', 'deleteRow()', 'createTHead()', 'createTBody()'] },
   TableCell: { tags: ['td', 'th'] },
   TableRow: { tags: ['tr'], lacking: ['cells', 'insertCell()', 'deleteCell()'] },
   TableSection: { tags: ['thead', 'tbody', 'tfoot'], lacking: ['rows', 'insertRow()', 'deleteRow()'] },
   Template: { tags: ['template'], module: SPECIAL },
-  TextArea: { tags: ['textarea'], module: CONTROLS },
+  TextArea: { tags: ['textarea'], module: CONTROLS, lacking: SELECTION },
   Title: { tags: ['title'] },
   UList: { tags: ['ul'] },
   Video: { tags: ['video'], ...MEDIA },
@@ -60,7 +72,10 @@ const INTERFACES = {
 const interfaceOfTag = new Map();
 
 function makeClass(name, row) {
-  if (row.module !== undefined) return require(row.module)[name];
+  if (row.module !== undefined) {
+    defineLacking(require(row.module)[name].prototype, name, row.lacking ?? []);
+    return require(row.module)[name];
+  }
   const Class = class extends HTMLElement {};
   Object.defineProperty(Class, 'name', { value: name });
   reflectStrings(Class, row.strings ?? []);
