@@ -35,10 +35,11 @@ type clock struct {
 	stuckReads int
 	stuckAt    float64
 
-	// owed is the work of job that has not been charged.
-	owed  cost.Nanos
-	job   *eventloop.Job
-	waits map[int32]*wait
+	// owed is the work of job that has not been charged, and rounds counts its iterations and calls.
+	rounds float64
+	owed   cost.Nanos
+	job    *eventloop.Job
+	waits  map[int32]*wait
 	// heat counts the iterations of each loop that package arithmetic could run.
 	heat map[int32]int
 	// skipsLeaves mirrors compile.SkipsLeaves.
@@ -91,7 +92,7 @@ func (r *realm) iterate(call goja.FunctionCall) goja.Value {
 	}
 	r.recorder.Iterate(frame, site, w != nil && w.iterations > unfoldedIterations)
 	if w == nil {
-		r.charge(r.program.Site(site).Cost)
+		r.chargeRounds(1, r.program.Site(site).Cost)
 	} else if step := w.step(kind, r.loop.Now()); step > 0 {
 		r.loop.Block(build.BusyWait, eventloop.Exactly(step))
 	}
@@ -130,7 +131,7 @@ func (w *wait) step(kind compile.SiteKind, now float64) float64 {
 func (r *realm) skip(call goja.FunctionCall) goja.Value {
 	r.recorder.Iterate(integer(call, 0), integer(call, 1), false)
 	skipped := skippable(call.Arguments[2], call.Arguments[3].ToFloat(), call.Arguments[4:])
-	r.charge(cost.Nanos(1+skipped) * cost.Iteration)
+	r.chargeRounds(1+skipped, cost.Iteration)
 	return r.vm.ToValue(skipped)
 }
 

@@ -31,7 +31,7 @@ var nodeModules = strings.Fields(`assert assert/strict async_hooks buffer child_
 	diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https inspector inspector/promises module net os
 	path path/posix path/win32 perf_hooks process punycode querystring readline readline/promises repl stream stream/consumers
 	stream/promises stream/web string_decoder sys timers timers/promises tls trace_events tty url util util/types v8 vm wasi
-	worker_threads zlib`)
+	worker_threads zlib _stream_duplex _stream_passthrough _stream_readable _stream_transform _stream_writable`)
 
 // prefixedModules are the rest of Node's.
 var prefixedModules = []string{"sea", "sqlite", "test", "test/reporters"}

@@ -1,9 +1,11 @@
 package runtime
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/dop251/goja"
 
@@ -103,6 +105,9 @@ func (p *program) classText(compiled string) string {
 	return class.unit.text[class.Offset:class.End]
 }
 
+// staticKeyword is no part of a method's text, unless it is the method's name.
+var staticKeyword = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^static\b(?:\s|/\*.*?\*/)*([^\s(=/$])`) })
+
 // functionText asks package ir, since esbuild's tree does not say where an arrow function ends.
 func (u *unit) functionText(offset int32) (text string, ok bool) {
 	if u.lowered == nil {
@@ -114,7 +119,7 @@ func (u *unit) functionText(offset int32) (text string, ok bool) {
 	}
 	for _, function := range slices.Backward(u.lowered.Funcs) {
 		if function.Parent != nil && function.Span.Contains(offset) {
-			return u.text[function.Span.Start:function.Span.End], true
+			return staticKeyword().ReplaceAllString(u.text[function.Span.Start:function.Span.End], "$1"), true
 		}
 	}
 	return "", false

@@ -119,7 +119,7 @@ func (r *realm) enter(call goja.FunctionCall) goja.Value {
 	}
 	r.claimDirectCall()
 	site := integer(call, 0)
-	r.charge(r.program.Site(site).Cost)
+	r.chargeRounds(1, r.program.Site(site).Cost)
 	return r.vm.ToValue(r.recorder.Enter(site, call.Arguments[1], call.Arguments[2:]))
 }
 

@@ -37,7 +37,7 @@ func (r *realm) compute(call goja.FunctionCall) goja.Value {
 	for ended := false; !ended; {
 		var iterations int
 		iterations, ended = machine.Run(int(cost.Millisecond / cost.Iteration))
-		r.charge(cost.Nanos(iterations) * cost.Iteration)
+		r.chargeRounds(float64(iterations), cost.Iteration)
 	}
 	results := make([]any, len(variables))
 	for i, input := range loop.Inputs {

@@ -20,16 +20,20 @@ func init() {
 	})
 }
 
-// charge adds up the work of a job. It moves the clock by whole milliseconds only, so that ordinary code takes no time.
-func (r *realm) charge(work cost.Nanos) {
+// charge is for work that is not counted in rounds.
+func (r *realm) charge(work cost.Nanos) { r.chargeRounds(float64(work/cost.Call), cost.Call) }
+
+// chargeRounds adds up the work of a job. It moves the clock by whole milliseconds only, so that ordinary code takes no time.
+func (r *realm) chargeRounds(count float64, each cost.Nanos) {
 	c := &r.clock
 	if job := r.loop.Current(); job != c.job {
-		c.job, c.owed = job, 0
+		c.job, c.owed, c.rounds = job, 0, 0
 	}
-	if c.owed < cost.ColdWork && c.owed+work >= cost.ColdWork {
+	if c.rounds < cost.ColdRounds && c.rounds+count >= cost.ColdRounds {
 		r.loop.Block(build.HeavyLoop, cost.WarmUp)
 	}
-	if c.owed += work; c.owed >= cost.Millisecond {
+	c.rounds += count
+	if c.owed += cost.Nanos(count) * each; c.owed >= cost.Millisecond {
 		ms := math.Floor(c.owed.Ms())
 		c.owed -= cost.Nanos(ms) * cost.Millisecond
 		r.loop.Block(build.HeavyLoop, cost.Computing(ms))

@@ -1,6 +1,6 @@
 // Package cost is the one table of how long work takes, for traces and for predictions.
 //
-// The figures are Node 24's CPU time, and `go run ./bench/costs` compares them with it. What a blocking call
+// The figures are Node 24's CPU time, and `go run ./bench costs` compares them with it. What a blocking call
 // of the host usually takes is in that call's row of the catalog.
 package cost
 
@@ -29,6 +29,10 @@ const (
 	Call Nanos = 10
 	// Allocation makes an object, an array, a closure or a template's string.
 	Allocation Nanos = 15
+	// Spread copies a small object or array.
+	Spread Nanos = 100
+	// Entry is added to each call of a function, for those that a built-in such as filter makes.
+	Entry Nanos = 2
 )
 
 // The built-ins whose time grows with their input.
@@ -50,10 +54,10 @@ const (
 	Match Nanos = 50
 )
 
-// ColdWork may take as long as WarmUp, since V8 has yet to optimise it.
-const ColdWork = 20_000 * Iteration
+// ColdRounds of a loop, or as many calls, may take as long as WarmUp, since V8 has yet to optimise them.
+const ColdRounds = 20_000
 
-// WarmUp is what ColdWork may add.
+// WarmUp is what ColdRounds may add.
 var WarmUp = eventloop.Range{Max: 5}
 
 // spread is how many times faster or slower another machine may be.

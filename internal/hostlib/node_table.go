@@ -17,6 +17,11 @@ var nodeTable = table{
 			WritableStream ReadableStreamDefaultReader WritableStreamDefaultWriter Crypto SubtleCrypto Navigator`,
 	}),
 	builtins: map[string]Export{
+		"_stream_duplex":      {"node/stream", "Duplex"},
+		"_stream_passthrough": {"node/stream", "PassThrough"},
+		"_stream_readable":    {"node/stream", "Readable"},
+		"_stream_transform":   {"node/stream", "Transform"},
+		"_stream_writable":    {"node/stream", "Writable"},
 		"assert":              {Module: "node/assert"},
 		"assert/strict":       {"node/assert", "strict"},
 		"async_hooks":         {Module: "node/async-hooks"},

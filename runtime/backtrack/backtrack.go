@@ -55,7 +55,7 @@ type Search struct {
 
 // Count gives the steps of a search, and the number of matches.
 func (p *Pattern) Count(text Text, search Search) (steps float64, matches int) {
-	m := matcher{program: p.program, text: text, length: text.Length(), entered: make([]int, len(p.program.Inst))}
+	m := matcher{program: p.program, text: text, length: text.Length(), entered: make([][2]int, len(p.program.Inst))}
 	isAnchored := p.program.StartCond()&syntax.EmptyBeginText != 0
 	for at := search.From; at <= m.length; {
 		end, taken := m.run(uint32(p.program.Start), at, 0)
@@ -89,8 +89,9 @@ type matcher struct {
 	length  int
 	// deadEnds has the steps that each failed choice took.
 	deadEnds map[state]float64
-	// entered has, for each choice that is open, its position plus one. It stops (a*)* from repeating nothing for ever.
-	entered []int
+	// entered has, for each way of a choice that is being tried, its position plus one.
+	// It stops (a*)* from repeating nothing for ever.
+	entered [][2]int
 }
 
 // run gives the end of the match, or -1.
@@ -126,18 +127,17 @@ func (m *matcher) choose(choice state, depth int) (end int, steps float64) {
 	if depth > maxDepth {
 		return m.length, float64(m.length - choice.at)
 	}
-	outer := m.entered[choice.instruction]
-	if outer == choice.at+1 {
-		return -1, 0
-	}
-	m.entered[choice.instruction] = choice.at + 1
+	end = -1
 	instruction := &m.program.Inst[choice.instruction]
-	if end, steps = m.run(instruction.Out, choice.at, depth); end < 0 {
-		var more float64
-		end, more = m.run(instruction.Arg, choice.at, depth)
-		steps += more
+	for way, next := range [2]uint32{instruction.Out, instruction.Arg} {
+		entered := &m.entered[choice.instruction][way]
+		if outer := *entered; end < 0 && outer != choice.at+1 {
+			var taken float64
+			*entered = choice.at + 1
+			end, taken = m.run(next, choice.at, depth)
+			*entered, steps = outer, steps+taken
+		}
 	}
-	m.entered[choice.instruction] = outer
 	if steps++; end < 0 && steps >= worthRemembering {
 		if m.deadEnds == nil {
 			m.deadEnds = map[state]float64{}

@@ -7,6 +7,8 @@ import (
 	"github.com/ije/esbuild-internal/ast"
 	"github.com/ije/esbuild-internal/helpers"
 	"github.com/ije/esbuild-internal/js_ast"
+
+	"github.com/runswhen/runswhen/internal/cost"
 )
 
 // function is the walk's state inside one function, class field or top level.
@@ -107,7 +109,7 @@ func (r *rewriter) parameterDefault(parameter *js_ast.Arg) {
 
 func (r *rewriter) meterBody(block *js_ast.SBlock, at loc) {
 	directives, body := splitDirectives(block.Stmts)
-	call := r.measure(func() { body = r.statements(body) })
+	call := r.measure(cost.Entry, func() { body = r.statements(body) })
 	if r.loc = at; r.isMetered() && len(body) > 0 {
 		directives = append(directives, r.spend(call.work))
 	}
@@ -126,7 +128,7 @@ func (r *rewriter) traceBody(block *js_ast.SBlock, at loc, name string) {
 
 	directives, body := splitDirectives(block.Stmts)
 	result := soleResult(body)
-	call := r.measure(func() { body = r.hoistFunctions(r.statements(body)) })
+	call := r.measure(cost.Entry, func() { body = r.hoistFunctions(r.statements(body)) })
 	r.site(state.site).Cost = call.work
 	if r.loc = at; result != nil && !call.calls && !state.isAsync && !state.isGenerator {
 		directives = append(directives, r.shortcut(*result, call.work))

@@ -22,7 +22,7 @@ func (r *rewriter) labelled(node stmt, label func(stmt) stmt) stmt {
 	case *js_ast.SDoWhile:
 		site = r.loop(node.Loc, r.loopKind(s.Test, expr{}, s.Body), &s.Test, &expr{}, &s.Body)
 	case *js_ast.SFor:
-		if local, ok := s.InitOrNil.Data.(*js_ast.SLocal); ok && local.Kind.IsUsing() {
+		if local, ok := s.InitOrNil.Data.(*js_ast.SLocal); ok && local.Kind == js_ast.LocalUsing {
 			return r.lowerUsingInFor(node, local, label)
 		}
 		r.hideShadowed(s.InitOrNil)
@@ -61,7 +61,7 @@ func (r *rewriter) loop(at loc, kind SiteKind, test, update *expr, body *stmt) (
 		computation = r.computationOf(*test, *update, *body)
 	}
 	site = r.addSite(Site{Kind: kind, Offset: at.Start})
-	round := r.measure(func() {
+	round := r.measure(0, func() {
 		r.condition(test)
 		r.expression(update)
 		r.statement(body)

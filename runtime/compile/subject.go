@@ -111,6 +111,8 @@ func (r *rewriter) describeWithin(node expr, depth int) string {
 		return strconv.FormatFloat(e.Value, 'f', -1, 64)
 	case *js_ast.EString:
 		return `"` + helpers.UTF16ToString(e.Value) + `"`
+	case *js_ast.ERegExp:
+		return e.Value
 	case *js_ast.ECall:
 		return r.describeWithin(e.Target, depth-1) + "(...)"
 	case *js_ast.EDot:

@@ -28,11 +28,12 @@ func (r *rewriter) lowerDisposal(finally *js_ast.Finally) (ok bool) {
 		return false
 	}
 	r.loc = stmts[0].Loc
+	step := r.try([]stmt{r.evaluate(r.await(r.loc, r.member(r.name(disposal), "pending")))}, r.failDisposal(), nil)
 	hasError := call.Args[2]
 	finally.Block.Stmts = []stmt{
 		r.constant(disposal, r.call(HookDispose, call.Args...)),
 		r.evaluate(r.binary(js_ast.BinOpAssign, hasError, r.undefined())), // a var, which a loop's next round would see
-		r.disposeAll(),
+		r.stmt(&js_ast.SWhile{Test: r.disposalCall("advance"), Body: step}),
 	}
 	return true
 }
@@ -47,11 +48,6 @@ func (r *rewriter) failDisposal() []stmt {
 	return []stmt{r.evaluate(r.disposalCall("fail", r.name(exceptionName)))}
 }
 
-func (r *rewriter) disposeAll() stmt {
-	step := r.try([]stmt{r.evaluate(r.await(r.loc, r.member(r.name(disposal), "pending")))}, r.failDisposal(), nil)
-	return r.stmt(&js_ast.SWhile{Test: r.disposalCall("advance"), Body: step})
-}
-
 // lowerUsingInFor rewrites `for (using a = b; test; update)`, which esbuild leaves as it is:
 //
 //	const it = dispose([])
@@ -59,22 +55,19 @@ func (r *rewriter) disposeAll() stmt {
 //
 // Where the loop has a function in it, Node 24 copies the declaration for each round, and disposes of each copy too.
 func (r *rewriter) lowerUsingInFor(node stmt, local *js_ast.SLocal, label func(stmt) stmt) stmt {
-	isAsync, functions := local.Kind == js_ast.LocalAwaitUsing, len(r.unit.functions)
+	functions := len(r.unit.functions)
 	local.Kind = js_ast.LocalConst
 	lowered := r.labelled(node, label)
 	r.loc = node.Loc
 	for i := range local.Decls {
 		value := &local.Decls[i].ValueOrNil
-		*value = r.disposalCall("add", *value, r.expr(&js_ast.EBoolean{Value: isAsync}))
+		*value = r.disposalCall("add", *value)
 	}
-	if loop := node.Data.(*js_ast.SFor); len(r.unit.functions) > functions && !isAsync {
+	if loop := node.Data.(*js_ast.SFor); len(r.unit.functions) > functions {
 		loop.TestOrNil = js_ast.JoinWithComma(r.disposalCall("startRound"), cmp.Or(loop.TestOrNil, r.number(1)))
 		loop.UpdateOrNil = js_ast.JoinWithComma(r.disposalCall("endRound"), loop.UpdateOrNil)
 	}
 	finish := r.evaluate(r.disposalCall("advance"))
-	if isAsync {
-		finish = r.disposeAll()
-	}
 	return r.block(r.constant(disposal, r.call(HookDispose, r.array())), r.try([]stmt{lowered}, r.failDisposal(), []stmt{finish}))
 }
 

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"math"
+	"slices"
 
 	"github.com/ije/esbuild-internal/js_ast"
 
@@ -18,10 +19,10 @@ type tally struct {
 	calls bool
 }
 
-// measure walks some code, and gives its tally.
-func (r *rewriter) measure(walk func()) tally {
+// measure walks some code, and gives its tally, on top of what entering it takes.
+func (r *rewriter) measure(entry cost.Nanos, walk func()) tally {
 	outer := r.tally
-	r.tally = tally{share: 1}
+	r.tally = tally{work: entry, share: 1}
 	walk()
 	measured := r.tally
 	measured.work = max(measured.work, cost.Iteration)
@@ -38,13 +39,19 @@ func (r *rewriter) branches(ways int) (rejoin func()) {
 
 func (t *tally) count(node js_ast.E) {
 	var work cost.Nanos
-	switch node.(type) {
+	switch e := node.(type) {
 	case *js_ast.EBinary, *js_ast.EUnary:
 		work = cost.Operator
 	case *js_ast.EDot, *js_ast.EIndex:
 		work = cost.Member
-	case *js_ast.EArray, *js_ast.EObject:
+	case *js_ast.EArray:
 		work = cost.Allocation
+	case *js_ast.EObject:
+		if work = cost.Allocation; slices.ContainsFunc(e.Properties, isSpread) {
+			work = cost.Spread
+		}
+	case *js_ast.ESpread:
+		work = cost.Spread
 	case *js_ast.ECall, *js_ast.EAwait, *js_ast.EYield, *js_ast.EImportCall, *js_ast.EImportString:
 		work, t.calls = cost.Call, true
 	case *js_ast.ENew, *js_ast.ETemplate, *js_ast.EFunction, *js_ast.EArrow, *js_ast.EClass:
@@ -52,6 +59,8 @@ func (t *tally) count(node js_ast.E) {
 	}
 	t.work += work * cost.Nanos(t.share)
 }
+
+func isSpread(property js_ast.Property) bool { return property.Kind == js_ast.PropertySpread }
 
 // spendEvery is the work that adds up between two calls of HookSpend.
 const spendEvery = cost.Millisecond / 100

@@ -27,11 +27,11 @@ class Disposal {
   }
 
   /** Takes a resource that the head of a `for` loop declares, and gives it back; see lowerUsingInFor. */
-  add(value, isAsync) {
-    if (value == null && !isAsync) return value;
-    const dispose = (isAsync ? value?.[Symbol.asyncDispose] : undefined) ?? value?.[Symbol.dispose];
-    if (value != null && typeof dispose !== 'function') throw new TypeError('Symbol(Symbol.dispose) is not a function');
-    this.#resources.push([isAsync, dispose, value]);
+  add(value) {
+    if (value == null) return value;
+    const dispose = value[Symbol.dispose];
+    if (typeof dispose !== 'function') throw new TypeError('Symbol(Symbol.dispose) is not a function');
+    this.#resources.push([false, dispose, value]);
     return value;
   }
 

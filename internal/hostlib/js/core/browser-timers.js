@@ -5,7 +5,8 @@
 const handles = [undefined];
 
 function start(label, handler, timeout, args, repeats) {
-  const callback = typeof handler === 'function' ? handler : () => require('web/scripts').runText(String(handler));
+  const text = typeof handler === 'function' ? undefined : String(handler);
+  const callback = text === undefined ? handler : () => require('web/scripts').runText(text);
   return handles.push(binding.setTimer(label, callback, args, globalThis, +timeout, repeats)) - 1;
 }
 

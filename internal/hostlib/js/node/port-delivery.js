@@ -10,9 +10,12 @@ const listeners = require('web/listeners');
 
 // A port that keeps sending to itself gives way after this many messages.
 const MOST_PER_VISIT = 1000;
+const FULL_VISIT_MS = 2;
 
 // The ports with a delivery queued, once for each message.
 const expected = [];
+const closed = [];
+let closing = [];
 let visited = null;
 let deliveredInVisit = 0;
 let isDelivering = false;
@@ -27,6 +30,7 @@ function takeNextPort() {
 function deliverOne() {
   const state = takeNextPort();
   deliveredInVisit = state === visited && deliveredInVisit < MOST_PER_VISIT ? deliveredInVisit + 1 : 1;
+  if (deliveredInVisit === MOST_PER_VISIT) binding.block('MessagePort messages', FULL_VISIT_MS);
   visited = state;
   isDelivering = true;
   if (state.inbox.length > 0 && !state.hasEnded) {
@@ -63,13 +67,18 @@ function close(state, callback) {
   setRef(state, false);
   state.isClosed = true;
   state.hasEnded = !isDelivering || visited !== state;
-  binding.queueClose('MessagePort close', () => {
-    dispatch(state.port, new Event('close'));
-    const { other } = state;
-    if (other.isClosed) return;
-    other.isOrphaned = true;
-    if (other.isStarted || other.inbox.length === 0) announce(other);
-  });
+  closed.push(state);
+  binding.queueClose('MessagePort close', finishClosing);
+}
+
+// Of the ports that were closed in one turn, libuv takes the last first.
+function finishClosing() {
+  if (closing.length === 0) closing = closed.splice(0);
+  const { port, other } = closing.pop();
+  dispatch(port, new Event('close'));
+  if (other.isClosed) return;
+  other.isOrphaned = true;
+  if (other.isStarted || other.inbox.length === 0) announce(other);
 }
 
 function listen(state, current) {

@@ -4,7 +4,7 @@
 
 const { Buffer } = require('node/buffer');
 const { toBytes } = require('node/crypto/inputs');
-const { lacking } = require('node/lacking');
+const { lacking, lackingValues } = require('node/lacking');
 const { validateFunction, validateInteger } = require('node/validate');
 
 const constants = { Z_NO_COMPRESSION: 0, Z_BEST_SPEED: 1, Z_BEST_COMPRESSION: 9, Z_DEFAULT_COMPRESSION: -1 };
@@ -79,8 +79,9 @@ Object.assign(
   { constants },
   lacking(
     'zlib',
-    `Gzip Gunzip Deflate Inflate DeflateRaw InflateRaw Unzip crc32
+    `Gzip Gunzip Deflate Inflate DeflateRaw InflateRaw Unzip crc32 BrotliCompress BrotliDecompress
     brotliCompress brotliCompressSync createBrotliCompress brotliDecompress brotliDecompressSync createBrotliDecompress
     zstdCompress zstdCompressSync createZstdCompress zstdDecompress zstdDecompressSync createZstdDecompress`,
   ),
 );
+lackingValues(exports, 'zlib', 'codes');

@@ -82,6 +82,13 @@ function compose(...parts) {
   });
   const [first, last] = [streams[0], streams[streams.length - 1]];
   const duplex = join(hasWritableSide(first) ? first : null, hasReadableSide(last) ? last : null);
+  // It has finished only once all that was written has come through the last stream.
+  let onThrough;
+  duplex._final = (callback) => {
+    onThrough = callback;
+    first.end();
+  };
+  finished(last, () => onThrough?.());
   pipeline(streams, (error) => {
     if (error || !(duplex.readable || duplex.writable)) duplex.destroy(error);
   });

@@ -119,6 +119,7 @@ function abandon(stream, error) {
 }
 
 const lifeMethods = {
+  ...require('node/lacking').lacking('stream', '_undestroy'),
   destroy,
   _destroy(error, callback) {
     callback(error);

@@ -18,23 +18,60 @@ function checkSignal(options) {
 }
 
 // Keeps up to `concurrency` calls going, and yields their results in the order of the source.
+// Up to `highWaterMark` more results may wait behind a slow one.
 async function* mapped(source, fn, options) {
-  const running = [];
+  const concurrency = Math.floor(options?.concurrency ?? 1);
+  const mostResults = concurrency + (options?.highWaterMark ?? concurrency - 1);
   const context = { signal: options?.signal ?? new AbortController().signal };
-  const call = async (chunk) => fn(chunk, context);
-  for await (const chunk of source) {
-    checkSignal(options);
-    const result = call(chunk);
-    // A failure is thrown when its turn comes.
-    result.catch(() => {});
-    running.push(result);
-    if (running.length < (options?.concurrency ?? 1)) continue;
-    const value = await running.shift();
-    if (value !== SKIPPED) yield value;
+  const results = [];
+  let running = 0;
+  let isOver = false;
+  let changed = Promise.withResolvers();
+  const change = () => {
+    changed.resolve();
+    changed = Promise.withResolvers();
+  };
+  // A failure is thrown when its turn comes.
+  const add = (result) => {
+    const settled = () => {
+      running--;
+      change();
+    };
+    running++;
+    results.push(result);
+    result.then(settled, settled);
+    change();
+  };
+  async function feed() {
+    try {
+      for await (const chunk of source) {
+        if (isOver) return;
+        checkSignal(options);
+        add(Promise.resolve(fn(chunk, context)));
+        while (!isOver && (running >= concurrency || results.length >= mostResults)) await changed.promise;
+      }
+    } catch (error) {
+      add(Promise.reject(error));
+    }
+    isOver = true;
+    change();
   }
-  for (const result of running) {
-    const value = await result;
-    if (value !== SKIPPED) yield value;
+  feed();
+  try {
+    while (results.length > 0 || !isOver) {
+      if (results.length === 0) {
+        await changed.promise;
+        continue;
+      }
+      const value = await results[0];
+      checkSignal(options);
+      if (value !== SKIPPED) yield value;
+      results.shift();
+      change();
+    }
+  } finally {
+    isOver = true;
+    change();
   }
 }
 

@@ -14,6 +14,7 @@ const MEDIA = { strings: ['src'], flags: ['controls', 'loop'], lacking: ['play()
 function addFrameLoading(prototype) {
   const { onConnected } = require('web/dom/tree');
   prototype[onConnected] = function load() {
+    HTMLElement.prototype[onConnected].call(this);
     const loaded = () => require('web/dispatch').fire(this, new (require('web/event').Event)('load'));
     if (this.srcdoc === '' && ['', 'about:blank'].includes(this.src)) return loaded();
     unsupported('The page inside an iframe');
