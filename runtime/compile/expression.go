@@ -24,6 +24,9 @@ func (r *rewriter) value(node *expr, called naming) {
 		}
 	case *js_ast.EClass:
 		r.class(&e.Class, called)
+	case *js_ast.EAnnotation: // esbuild puts one around a class that has no side effects
+		*node = e.Value
+		r.value(node, called)
 	default:
 		r.expression(node)
 	}
