@@ -22,6 +22,7 @@ func checkMissingAwait(p *pass, n ir.Node) {
 	}
 	call := p.CallAt(n)
 	switch promised := p.PromiseOf(call); {
+	case promised.Kind == catalog.NoThenable:
 	case p.isPlainPromise(call):
 		checkUses(p, n, true)
 	case promised.Kind == catalog.LazyQuery, promised.Kind == catalog.NativePromise && !promised.Proven:

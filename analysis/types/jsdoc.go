@@ -1,17 +1,10 @@
 package types
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/runswhen/runswhen/analysis/ir"
-)
-
-var (
-	// leadIn is what may stand between a comment and the function or variable that it describes.
-	leadIn = regexp.MustCompile(`^\s*((export|default|const|let|var|static|async|get)\s+)*([\w$.#]+\s*[=:]\s*(async\s+)?|[\w$#]+\s*)?$`)
-	margin = regexp.MustCompile(`\n\s*\*`)
 )
 
 // docsBefore gives the text of the JSDoc comment that describes what starts at offset.
@@ -20,7 +13,7 @@ func (m *Module) docsBefore(offset int32) string {
 	text := string(m.source.code[:offset])
 	near := max(0, len(text)-longestLeadIn)
 	end := strings.LastIndex(text[near:], "*/")
-	if end < 0 || !leadIn.MatchString(text[near+end+2:]) {
+	if end < 0 || !isLeadIn(m.source.scan(int32(near+end+2)), offset) {
 		return ""
 	}
 	start := strings.LastIndex(text[:near+end], "/*")
@@ -28,6 +21,35 @@ func (m *Module) docsBefore(offset int32) string {
 		return ""
 	}
 	return text[start+2 : near+end]
+}
+
+// isLeadIn reports whether only such as `export const load =` or `static` stands between a comment and offset.
+func isLeadIn(s *scanner, offset int32) bool {
+	for line := s.at; s.at < offset; {
+		if s.at > line && s.startsLine() || s.takeWord() == "" && !s.eat(".") && !s.eat("=") && !s.eat(":") {
+			return false
+		}
+	}
+	return true
+}
+
+// withoutMargin drops the star with which each line of a comment starts.
+func withoutMargin(docs string) string {
+	var text strings.Builder
+	text.Grow(len(docs))
+	for line := range strings.Lines(docs) {
+		text.WriteString(strings.TrimPrefix(strings.TrimLeft(line, " \t"), "*"))
+	}
+	return text.String()
+}
+
+// tags is tagsOf, but reads a comment once, however many parameters ask.
+func (m *Module) tags(docs string) []tag {
+	known, ok := m.comments.Load(docs)
+	if !ok {
+		known, _ = m.comments.LoadOrStore(docs, tagsOf(docs))
+	}
+	return known.([]tag)
 }
 
 // tag is `@param {Pool} [pool]`.
@@ -39,7 +61,7 @@ type tag struct {
 }
 
 func tagsOf(docs string) (tags []tag) {
-	text := newSource(margin.ReplaceAllString(docs, "\n"))
+	text := newSource(withoutMargin(docs))
 	for at := int32(0); int(at) < len(text.code); at++ {
 		if text.code[at] != '@' || text.code.At(at-1) > ' ' && text.code.At(at-1) != '*' {
 			continue
@@ -70,7 +92,7 @@ func (m *Module) documented(fn *ir.Func, docs, name string, kinds ...string) *Ty
 	}
 	return &Type{documented: true, compute: func(*question) *Type {
 		var found []*Type
-		for _, tag := range tagsOf(docs) {
+		for _, tag := range m.tags(docs) {
 			if tag.kind == "typedef" || tag.kind == "callback" { // the comment describes that, and not the code below it
 				return nil
 			}

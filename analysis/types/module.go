@@ -15,11 +15,12 @@ type Module struct {
 	// Code is the lowered file. It is nil for a file of declarations.
 	Code *ir.File
 
-	source  *source
-	top     *scope
-	classes sync.Map // *ir.ClassInfo → *declaration
-	results sync.Map // *ir.Func → *Type
-	hasDocs bool     // it is JavaScript with JSDoc comments
+	source   *source
+	top      *scope
+	classes  sync.Map // *ir.ClassInfo → *declaration
+	results  sync.Map // *ir.Func → *Type
+	comments sync.Map // the text of a JSDoc comment → []tag
+	hasDocs  bool     // it is JavaScript with JSDoc comments
 }
 
 // NewModule makes the module of a .d.ts file.

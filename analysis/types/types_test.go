@@ -41,6 +41,25 @@ func TestWhatCallsGive(t *testing.T) {
 	}
 }
 
+func TestPackageSourceShowsWhatRunsAtOnce(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/declarations.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, err := txtar.FS(archive)
+	if err != nil {
+		t.Fatal(err)
+	}
+	project := flowtest.NewProject(t, files)
+	program := flow.NewProgram(project, nil)
+	for index, want := range []bool{true, false, false} {
+		callback := project.File("callbacks.js").Funcs[index+1]
+		if got := flow.AllNow(program.Runs(callback)); got != want {
+			t.Errorf("line %d: runs at once is %v", callback.Site.Line(), got)
+		}
+	}
+}
+
 func checkMarks(t *testing.T, files fs.FS) {
 	project := flowtest.NewProject(t, files)
 	program, marks := flow.NewProgram(project, nil), 0

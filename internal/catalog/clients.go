@@ -99,12 +99,15 @@ func (t *table) addSocketIO() {
 	listen := API{Role: Listen, When: Listener, Callbacks: Last, Repeats: true, Returns: receiver}
 	listen.Subject = "runs on its event · when the other side sends it, or the connection changes"
 	for _, owner := range []string{ioServer, ioSocket, client, room} {
-		t.add(owner, "emit send", send)
-		t.add(owner, "emitWithAck", pending)
+		t.add(owner, "emit", send)
 		t.add(owner, "timeout compress", API{Returns: receiver})
 	}
 	for _, owner := range []string{ioServer, ioSocket, client} {
 		t.add(owner, "on", listen)
+		t.add(owner, "send", send)
+	}
+	for _, owner := range []string{ioSocket, client, room} {
+		t.add(owner, "emitWithAck", pending)
 	}
 	for _, owner := range []string{ioServer, ioSocket, room} {
 		t.add(owner, "to in except", API{Returns: room})
