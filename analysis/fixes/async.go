@@ -78,7 +78,7 @@ func (s *asyncSpread) allowPromise(fn *ir.Func, run flow.Run) bool {
 	case !s.mustWait && site.Has(ir.Unused) && !site.Fn.Async && !flow.Caught(site): // it overtakes fn's work already
 		return true
 	default:
-		return s.allowAwait(site.Fn, awaitEdits(site, "", "")) && site.Fn.File == fn.File
+		return s.allowAwait(site.Fn, s.awaitEdits(site, "", "")) && site.Fn.File == fn.File
 	}
 }
 
@@ -124,7 +124,11 @@ func catchesAll(calls []flow.Call) bool {
 	})
 }
 
-var eventAttribute = regexp.MustCompile(`(?i)\son[a-z]+\s*=\s*\\?("[^"]*"|'[^']*'|[^\s>{]+)`)
+var (
+	calledInMarkup flow.PerFile[map[string]bool]
+	calledName     = regexp.MustCompile(`([\pL\w$]+)\s*\(`)
+	eventAttribute = regexp.MustCompile(`(?i)\son[a-z]+\s*=\s*\\?("[^"]*"|'[^']*'|[^\s>{]+)`)
+)
 
 // isNamedInMarkup reports whether an attribute such as `onsubmit="return check()"` calls fn, in its file or in another.
 func (p Fixer) isNamedInMarkup(fn *ir.Func) bool {
@@ -135,10 +139,19 @@ func (p Fixer) isNamedInMarkup(fn *ir.Func) bool {
 	if fn.File.Kind == syntax.Plain && !fn.File.Scripts[0].HasModuleSyntax {
 		files = slices.AppendSeq(files, p.Search(fn.File, ir.Query{Reach: ir.WholeProject, Words: [2]ir.Word{{Text: fn.Name, As: ir.Bare}}}).Files)
 	}
-	call := regexp.MustCompile(`[^\w$]` + regexp.QuoteMeta(fn.Name) + `\s*\(`)
 	return slices.ContainsFunc(files, func(file *ir.File) bool {
-		return slices.ContainsFunc(eventAttribute.FindAllString(file.Text, -1), call.MatchString)
+		return calledInMarkup.Of(p.Program, file, func() map[string]bool { return findCalledInMarkup(file.Text) })[fn.Name]
 	})
+}
+
+func findCalledInMarkup(text string) map[string]bool {
+	names := map[string]bool{}
+	for _, attribute := range eventAttribute.FindAllString(text, -1) {
+		for _, call := range calledName.FindAllStringSubmatch(attribute, -1) {
+			names[call[1]] = true
+		}
+	}
+	return names
 }
 
 // asyncHead gives the edits that make a function async, or nil where it is of a kind that cannot be.

@@ -14,12 +14,12 @@ const addAwait = "Add await"
 
 // Await puts await before an expression. The risk is that of waiting there.
 func (p Fixer) Await(n ir.Node, risk string) []Fix {
-	return p.Awaiting(addAwait, risk, n.Fn, awaitEdits(n, "", "")...)
+	return p.Awaiting(addAwait, risk, n.Fn, p.awaitEdits(n, "", "")...)
 }
 
 // awaitEdits puts await before an expression, which it wraps in before and after. It adds parentheses where await
 // would bind too loosely.
-func awaitEdits(n ir.Node, before, after string) []syntax.Edit {
+func (p Fixer) awaitEdits(n ir.Node, before, after string) []syntax.Edit {
 	code, user := codeOf(n), n.User()
 	before = "await " + before
 	next := code.SkipTrivia(n.Span().End)
@@ -27,12 +27,12 @@ func awaitEdits(n ir.Node, before, after string) []syntax.Edit {
 	case user.Op() == ir.Define && user.B() == n && user.Name() == n.Source() && code.At(code.SkipTriviaBack(n.Span().Start)-1) != ':':
 		before = n.Source() + ": " + before // { user }
 	case n.Has(ir.Optional) && isAny(b, ".[("): // `a?.load().name` must still stop where a is null
-		before, after = guardParenthesis(n)+"("+before, after+")?"
+		before, after = p.guardParenthesis(n)+"("+before, after+")?"
 		if b != '.' {
 			after += "."
 		}
 	case isAny(b, ".[(`"), b == '!' && second != '=', b == '?' && second == '.', b == '*' && second == '*', user.Op() == ir.New && user.A() == n:
-		before, after = guardParenthesis(n)+"("+before, after+")"
+		before, after = p.guardParenthesis(n)+"("+before, after+")"
 	}
 	if after == "" {
 		return []syntax.Edit{Insert(n.Span().Start, before)}
@@ -65,7 +65,7 @@ func (p Fixer) AwaitMisused(m Misuse) []Fix {
 	fn := m.Wrong[0].Fn
 	for _, read := range m.Reads {
 		if read.Fn == fn && (slices.Contains(m.Wrong, read) || canMove && p.takesValue(read, m)) {
-			edits = append(edits, awaitEdits(read, "", "")...)
+			edits = append(edits, p.awaitEdits(read, "", "")...)
 		}
 	}
 	// `total += 1` has no place for an await.
@@ -75,7 +75,7 @@ func (p Fixer) AwaitMisused(m Misuse) []Fix {
 	if !canMove {
 		return offered
 	}
-	atSource := p.Awaiting("Await it where it is made", RestWaits, m.Made.Fn, awaitEdits(m.Made, "", "")...)
+	atSource := p.Awaiting("Await it where it is made", RestWaits, m.Made.Fn, p.awaitEdits(m.Made, "", "")...)
 	if len(offered) > 0 && offered[0].Safe() {
 		return append(offered, atSource...)
 	}
@@ -173,7 +173,7 @@ func (p Fixer) AwaitAll(array ir.Node, callback *ir.Func, reads []ir.Node) []Fix
 	case !slices.Contains(reads, array) && !p.goesStraightToMisuse(Misuse{Made: array, Reads: reads, Wrong: elementReads(reads)}):
 		risk = RestWaits
 	}
-	return p.Awaiting(awaitAll, risk, array.Fn, awaitEdits(array, allOf, ")")...)
+	return p.Awaiting(awaitAll, risk, array.Fn, p.awaitEdits(array, allOf, ")")...)
 }
 
 // elementReads leaves out `results.length`, which is right at once.

@@ -46,7 +46,7 @@ func (p Fixer) PassCallback(n ir.Node) []Fix {
 
 // givesNothing reports whether a call's result, once awaited, is seen to be undefined.
 func (p Fixer) givesNothing(call *flow.Call) bool {
-	return call != nil && (call.Role() == catalog.Print || call.Func != nil && p.Returns(call.Func).IsNullish())
+	return call != nil && (call.Role() == catalog.Print || call.Func != nil && p.Returns(call.Func).IsNullish() && p.Returns(call.Func).Node.Op() != ir.Null)
 }
 
 func takesAtMost(fn *ir.Func, count int) bool {

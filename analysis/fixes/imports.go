@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // importStatement matches `import a, { b } from 'm'` and `const { b } = require('m')`, with or without either part.
-var importStatement = regexp.MustCompile(`(?m)(?:^|;[ \t]*)((import|const|let|var)\b[ \t]*([\w$]+[ \t]*,?|\* as [\w$]+)?\s*` +
+var importStatement = regexp.MustCompile(`(?m)(?:^|\r|;[ \t]*)((import|const|let|var)\b[ \t]*([\w$]+[ \t]*,?|\* as [\w$]+)?\s*` +
 	`(?:\{([^{}]*)\})?\s*(?:from\s*|=\s*require\(\s*)(['"])([^'"\n]+)['"]\)?)`)
 
 // statement is an import, or a declaration whose value is a require.
@@ -30,8 +31,13 @@ type imports struct {
 	edits      []syntax.Edit
 }
 
+var knownStatements flow.PerFile[[]statement]
+
 func importsOf(p Fixer, file *ir.File) *imports {
-	found := &imports{Fixer: p, file: file}
+	return &imports{Fixer: p, file: file, statements: knownStatements.Of(p.Program, file, func() []statement { return findStatements(file) })}
+}
+
+func findStatements(file *ir.File) (found []statement) {
 	code := syntax.Code(file.Text)
 	for _, match := range importStatement.FindAllStringSubmatchIndex(file.Text, -1) {
 		group := func(i int) syntax.Span {
@@ -43,7 +49,7 @@ func importsOf(p Fixer, file *ir.File) *imports {
 		isWhole := !isAny(code.At(code.SkipTrivia(s.End)), ".,([") && strings.TrimSpace(file.Source(group(3))) != "type"
 		if isWhole && slices.ContainsFunc(file.Vars, func(v *ir.Var) bool { return v.TopLevel && s.Covers(v.Span) }) {
 			s.End = code.StatementEnd(s.End)
-			found.statements = append(found.statements, s)
+			found = append(found, s)
 		}
 	}
 	return found

@@ -4,21 +4,26 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/loops"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // DeclareWithLet gives each iteration of a loop its own copy of the variables. It leaves one alone where any code counts
 // on its being shared. wantsLast says whether a callback's read is meant to see the variable's final value.
 func (p Fixer) DeclareWithLet(vars []*ir.Var, loop *loops.Loop, wantsLast func(read ir.Node) bool) []Fix {
+	if loop.Fn.File.Globals[catalog.Eval] != nil { // its code may name any variable
+		return nil
+	}
 	var edits []syntax.Edit
+	isGlobal := false
 	for _, v := range vars {
 		d, ok := declarationIn(loop, v)
 		if !ok || slices.ContainsFunc(d.vars, func(other *ir.Var) bool { return !d.canOwn(other, slices.Contains(vars, other), wantsLast) }) {
 			continue
 		}
+		isGlobal = isGlobal || v.Kind == ir.Global
 		for _, edit := range d.edits() {
 			if !slices.Contains(edits, edit) {
 				edits = append(edits, edit)
@@ -28,7 +33,7 @@ func (p Fixer) DeclareWithLet(vars []*ir.Var, loop *loops.Loop, wantsLast func(r
 	if edits == nil {
 		return nil
 	}
-	return offer("Declare it with let", NoRisk, edits...)
+	return offer("Declare it with let", riskIf(isGlobal, "other scripts can then no longer read it"), edits...)
 }
 
 // declaration is a `var` in a loop, or the assignment in `for (i = 0; …)`, which can become a `let`.
@@ -39,12 +44,17 @@ type declaration struct {
 	vars    []*ir.Var
 }
 
-// declarationIn finds the statement that first sets v in a loop, where that is its head or stands in its own braces.
+// declarationIn finds the statement that first sets v in a loop.
 func declarationIn(loop *loops.Loop, v *ir.Var) (d declaration, ok bool) {
 	fn, code := loop.Fn, syntax.Code(loop.Fn.File.Text)
 	first := firstUse(v, loop.Span)
+	inHead := false
+	for i := range fn.Loops {
+		if fn.Loops[i].Head.Contains(first) { // of this loop, or of one inside it
+			loop, inHead = &loops.Loop{Loop: &fn.Loops[i], Fn: fn}, true
+		}
+	}
 	d = declaration{loop: loop, scope: loop.Span}
-	inHead := loop.Head.Contains(first)
 	if !inHead {
 		d.scope = loop.Block
 	}
@@ -56,6 +66,9 @@ func declarationIn(loop *loops.Loop, v *ir.Var) (d declaration, ok bool) {
 		d.keyword, d.vars = syntax.Span{Start: first, End: first}, []*ir.Var{v}
 		return d, inHead && code.At(code.SkipTriviaBack(first)-1) == '(' && isSoleSetUp(loop, v)
 	}
+	if !inHead { // it ends with the braces that it stands in
+		d.scope = syntax.Span{Start: d.keyword.Start, End: max(d.keyword.End, code.CloserEnd(d.keyword.End, loop.Block.End))}
+	}
 	// It goes on for as long as a comma comes before the next name that it declares.
 	for _, name := range hoistedNames(fn, syntax.Span{Start: d.keyword.End, End: d.scope.End}) {
 		if before := code.At(code.SkipTriviaBack(name.at) - 1); len(d.vars) > 0 && before != ',' && !name.inPattern || inHead && !loop.Head.Contains(name.at) {
@@ -63,7 +76,7 @@ func declarationIn(loop *loops.Loop, v *ir.Var) (d declaration, ok bool) {
 		}
 		d.vars = append(d.vars, name.Var)
 	}
-	return d, slices.Contains(d.vars, v) && (inHead || code.At(loop.Block.Start) == '{')
+	return d, slices.Contains(d.vars, v) && (inHead || code.At(d.scope.End-1) == '}')
 }
 
 var varKeyword = regexp.MustCompile(`\bvar\b`)
@@ -89,11 +102,15 @@ type hoistedName struct {
 
 // hoistedNames lists the names that fn declares with var in a span, in order.
 func hoistedNames(fn *ir.Func, span syntax.Span) (names []hoistedName) {
-	for _, v := range fn.File.Vars {
-		if v.Kind != ir.Hoisted && v.Kind != ir.Parameter && !v.TopLevel {
+	vars := fn.Slots[:fn.Own]
+	if fn.Kind == ir.TopLevel && fn.File.Kind == syntax.Page { // its scripts share their variables
+		vars = fn.File.Vars
+	}
+	for _, v := range vars {
+		if v.Kind != ir.Hoisted {
 			continue
 		}
-		if v.Kind == ir.Hoisted && span.Covers(v.Span) && fn.File.FuncAt(v.Span.Start) == fn {
+		if span.Covers(v.Span) && fn.File.FuncAt(v.Span.Start) == fn {
 			names = append(names, hoistedName{Var: v, at: v.Span.Start})
 		}
 		for _, store := range v.Stores {
@@ -137,7 +154,7 @@ func (d declaration) canOwn(v *ir.Var, isFaulty bool, wantsLast func(ir.Node) bo
 			return false
 		case use.Fn != fn && !isFaulty && changes(v): // the total in `for (var i = 0, total = 0; …)`
 			return false
-		case d.scope == d.loop.Block && !isSetBefore(v, use, d.loop): // `var last;`, which carries a value from one iteration to the next
+		case d.scope != d.loop.Span && !isSetBefore(v, use, d.loop): // `var last;`, which carries a value from one iteration to the next
 			return false
 		case use.Op() == ir.Init:
 			declarations++
@@ -163,16 +180,14 @@ func isSetFirst(v *ir.Var, fn *ir.Func, loop *ir.Loop) bool {
 	return loop.Head.Covers(v.Span)
 }
 
-// isSetBefore reports whether, in each iteration, v is declared with a value before use, and under no further condition.
+// isSetBefore reports whether, in each iteration, v is declared with a value before use.
 func isSetBefore(v *ir.Var, use ir.Node, loop *loops.Loop) bool {
 	for use.Fn != loop.Fn {
 		use = use.Fn.Site
 	}
-	guards := func(n ir.Node) int { return len(flow.Guards(n, loop.Loop)) }
 	return slices.ContainsFunc(v.Stores, func(init ir.Node) bool {
 		return init.Op() == ir.Init && init.Fn == loop.Fn && loop.Body.Contains(init.V) &&
-			(init == use || init.Dominates(use) || use.Op() == ir.Closure && init.A() == use) &&
-			guards(init) <= guards(loop.Fn.Node(loop.Body.Start))
+			(init == use || init.Dominates(use) || use.Op() == ir.Closure && init.A() == use)
 	})
 }
 

@@ -34,6 +34,7 @@ var faults = []struct{ rule, statement, atEnd string }{
 	{"missing-await", `{ const user = ¤load()§ mark()§ user.name && judge(true)§ }`, ""},
 	{"missing-await", `{ const user = load()§ judge(user¤.name)§ }`, ""},
 	{"loop-var-capture", `for (¤var ¤i = 0; i < 1; i++) setTimeout(() => judge(i === 0))§`, ""},
+	{"loop-var-capture", `for (const item of items) { if (yes) { var copy = ¤item§ setTimeout(() => copy === 1 && judge(true))§ } }`, ""},
 	{"called-not-scheduled", `Promise.resolve().then(finish).then(¤check(¤))§`, ""},
 	{"uncaught-async", `void (async () => { try { return fail(¤)§ } catch { judge(true)§ } })().catch(() => {})§`, ""},
 	{"unawaited-callback", `items.forEach(¤async (¤item)¤ => { if (!item) return§ await load()§ finish()§ }¤)§`, "check()"},

@@ -3,6 +3,7 @@ package fixes
 import (
 	"strings"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -66,16 +67,21 @@ func isStatement(n ir.Node) bool {
 	return n.Has(ir.Unused) && !isAny(before, "&|?:,(>") && !isAny(after, "&|?:,)")
 }
 
-// guardParenthesis is the semicolon that a parenthesis before n needs, lest it call the line before. Only the parser
-// can tell `if (a)` or `else` on that line from `f(a)`.
-func guardParenthesis(n ir.Node) string {
-	file, start := n.Fn.File, n.Span().Start
-	end := codeOf(n).SkipTriviaBack(start)
-	if end == 0 || file.Line(end) == file.Line(start) || isAny(file.Text[end-1], ";{([,=:?&|") {
+var listedStatements flow.PerFile[map[int32]bool]
+
+// guardParenthesis is the semicolon that a parenthesis needs where n starts a statement, lest it call the line before.
+// After `if (a)` or `else` there must be none, since it would end that statement.
+func (p Fixer) guardParenthesis(n ir.Node) string {
+	file := n.Fn.File
+	if before, _ := around(file, n.Span()); isAny(before, "\x00;{([,=:?&|") {
 		return ""
 	}
-	if parsed, err := syntax.Parse(file.Path, file.Text); err == nil && parsed.CheckEdits(Wrap("(", n, ")")) == nil {
-		return ""
+	listed := listedStatements.Of(p.Program, file, func() map[int32]bool {
+		parsed, _ := syntax.Parse(file.Path, file.Text)
+		return parsed.ListedStatements()
+	})
+	if listed[n.Span().Start] && n.Span().Start > codeOf(n).SkipTrivia(n.Fn.Body.Start) {
+		return ";"
 	}
-	return ";"
+	return ""
 }

@@ -12,7 +12,7 @@ import (
 // AwaitTwin awaits the API that does a blocking call's work in the background.
 func (p Fixer) AwaitTwin(call *flow.Call) []Fix {
 	twin, callee := catalog.Lookup(call.API.Twin), call.Node.A()
-	if twin == nil || !twin.Promise && twin.Callbacks == 0 || p.ValueOf(callee).API != call.API || call.Node.Has(ir.Optional) ||
+	if twin == nil || !twin.Promise && twin.Callbacks == 0 || p.ValueOf(callee).API != call.API || call.Node.Has(ir.Optional) || !call.Arg(0).Valid() ||
 		!p.twinFits(call, twin) || p.needsFileToItself(call, twin) {
 		return nil
 	}
@@ -32,7 +32,7 @@ func (p Fixer) AwaitTwin(call *flow.Call) []Fix {
 	if !ok {
 		return nil
 	}
-	awaits := awaitEdits(call.Node, "", "")
+	awaits := p.awaitEdits(call.Node, "", "")
 	awaits[0] = Replace(callee.Fn.File, callee.Span().Start, callee.Span().End, awaits[0].Text+name)
 	offered := p.Awaiting("Await "+twin.ShortName(), OthersRun, call.Node.Fn, slices.Concat[[]syntax.Edit](imports.edits, awaits)...)
 	for i := range offered {
@@ -106,16 +106,34 @@ func (p Fixer) needsFileToItself(call *flow.Call, twin *catalog.API) bool {
 	if twin.Has(catalog.WritesContents) && p.isSameEachTime(path) {
 		return true
 	}
-	other := catalog.ReadsContents
-	if twin.Has(other) {
-		other = catalog.WritesContents
+	other := fileUse{path: path.Source(), writes: twin.Has(catalog.ReadsContents)}
+	users := fileUsers.Of(p.Program, call.Node.Fn.File, func() map[fileUse][]*ir.Func { return p.findFileUsers(call.Node.Fn.File) })[other]
+	return slices.Contains(users, call.Node.Fn) || len(users) > 0 && p.isSameEachTime(path)
+}
+
+// fileUse is a blocking read or write of a whole file, by the text of its path.
+type fileUse struct {
+	path   string
+	writes bool
+}
+
+var fileUsers flow.PerFile[map[fileUse][]*ir.Func]
+
+// findFileUsers leaves out the top level, which is done before any handler runs.
+func (p Fixer) findFileUsers(file *ir.File) map[fileUse][]*ir.Func {
+	users := map[fileUse][]*ir.Func{}
+	for _, fn := range file.Funcs {
+		for _, call := range p.Calls(fn) {
+			if call.API == nil || fn.Kind == ir.TopLevel || !call.Arg(0).Valid() {
+				continue
+			}
+			if twin := catalog.Lookup(call.API.Twin); twin.Has(catalog.ReadsContents | catalog.WritesContents) {
+				use := fileUse{call.Arg(0).Source(), twin.Has(catalog.WritesContents)}
+				users[use] = append(users[use], fn)
+			}
+		}
 	}
-	return slices.ContainsFunc(call.Node.Fn.File.Funcs, func(fn *ir.Func) bool {
-		return slices.ContainsFunc(p.Calls(fn), func(rival flow.Call) bool {
-			return rival.API != nil && rival.API.Blocks && catalog.Lookup(rival.API.Twin).Has(other) && path.Valid() &&
-				rival.Arg(0).Valid() && rival.Arg(0).Source() == path.Source() && (fn == call.Node.Fn || fn.Kind != ir.TopLevel && p.isSameEachTime(path))
-		})
-	})
+	return users
 }
 
 // isSameEachTime reports whether a path is made of nothing that one call of its function has to itself.

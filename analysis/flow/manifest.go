@@ -24,13 +24,17 @@ type Manifest struct {
 	DevDependencies map[string]string `json:"devDependencies"`
 }
 
-// Manifest gives that of a file's package. It is read anew each time, so ask it last.
-func (p *Program) Manifest(file *ir.File) (manifest Manifest) {
-	if loader, ok := p.Loader().(Manifests); ok {
-		// One that is missing or damaged says nothing.
-		_ = json.Unmarshal([]byte(loader.Manifest(file)), &manifest)
-	}
-	return manifest
+var manifests PerFile[Manifest]
+
+// Manifest gives that of a file's package.
+func (p *Program) Manifest(file *ir.File) Manifest {
+	return manifests.Of(p, file, func() (manifest Manifest) {
+		if loader, ok := p.Loader().(Manifests); ok {
+			// One that is missing or damaged says nothing.
+			_ = json.Unmarshal([]byte(loader.Manifest(file)), &manifest)
+		}
+		return manifest
+	})
 }
 
 // Version gives the range of a package that the manifest asks for, or "".

@@ -13,6 +13,9 @@ var SyncOnlyOptions = map[string]Names{
 // Descriptor is the property in which a stream or a handle has its file descriptor.
 const Descriptor = "fd"
 
+// Eval is the global that runs text in the scope of its caller.
+const Eval = "eval"
+
 // DispatchMethods of an event work only until its listener returns.
 var DispatchMethods = names("preventDefault stopPropagation stopImmediatePropagation")
 

@@ -48,16 +48,20 @@ func (f *File) CheckEdits(edits []Edit) error {
 	if err != nil {
 		return err
 	}
-	if !maps.Equal(outlineOf(f, before), outlineOf(edited, after)) {
+	if !maps.Equal(outlineOf(f, before).places, outlineOf(edited, after).places) {
 		return errors.New("the edits change the code around them")
 	}
 	return nil
 }
 
+// ListedStatements has the start of each statement that stands in a list, and not alone after `if (a)`, `else` or a label.
+func (f *File) ListedStatements() map[int32]bool { return outlineOf(f, nil).listed }
+
 // outline is a tree without the nodes that start in an edit.
 type outline struct {
 	edited []Span
 	places map[uint64]int // counts the nodes by the hash of their place
+	listed map[int32]bool // see ListedStatements
 }
 
 // place is where a node or one of its fields stands, in terms that edits do not change.
@@ -75,14 +79,14 @@ var (
 	}
 )
 
-func outlineOf(file *File, edited []Span) map[uint64]int {
-	o := outline{edited, map[uint64]int{}}
+func outlineOf(file *File, edited []Span) outline {
+	o := outline{edited, map[uint64]int{}, map[int32]bool{}}
 	for _, script := range file.Scripts {
 		for _, part := range script.AST.Parts {
 			o.walk(reflect.ValueOf(part.Stmts), 0, false)
 		}
 	}
-	return o.places
+	return o
 }
 
 // walk uses reflection, because esbuild has no visitor. The fields of an edited node are no part of a place.
@@ -91,6 +95,10 @@ func (o *outline) walk(value reflect.Value, parent uint64, isEdited bool) {
 	case reflect.Pointer:
 		o.walk(value.Elem(), parent, isEdited)
 	case reflect.Slice:
+		statements, _ := reflect.TypeAssert[[]js_ast.Stmt](value)
+		for _, statement := range statements {
+			o.listed[statement.Loc.Start] = true
+		}
 		for i := range value.Len() {
 			o.walk(value.Index(i), parent, isEdited)
 		}
