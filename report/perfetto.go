@@ -14,6 +14,7 @@ type perfettoEvent struct {
 	Type     string `json:"ph"`
 	// Micros is the time since the start.
 	Micros  int64          `json:"ts"`
+	Length  int64          `json:"dur,omitempty"`
 	Process int            `json:"pid"`
 	Thread  int            `json:"tid"`
 	ID      int32          `json:"id,omitempty"`
@@ -35,6 +36,9 @@ const (
 
 // Perfetto writes a trace as slices for jobs and calls, with an arrow from where each job was scheduled to where it ran.
 func Perfetto(w io.Writer, t *trace.Trace, subject Subject) error {
+	if t.Recording != nil {
+		return recordingPerfetto(w, t)
+	}
 	p := perfetto{trace: t, hasArrow: make([]bool, len(t.Jobs)+1)}
 	p.add(perfettoEvent{Type: metadata, Name: "process_name", Args: map[string]any{"name": subject.File + " (" + string(t.Host) + ")"}})
 	p.add(perfettoEvent{Type: metadata, Name: "thread_name", Args: map[string]any{"name": "call stack"}})

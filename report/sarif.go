@@ -19,6 +19,10 @@ var sarifText = strings.NewReplacer("{", "{{", "}", "}}", "[", `\[`, "]", `\]`)
 
 // SARIF writes a SARIF 2.1.0 log. Files that did not parse are notifications of its invocation.
 func SARIF(w io.Writer, result *lint.Result, version string) error {
+	return writeSARIF(w, result, lint.Rules(), version)
+}
+
+func writeSARIF(w io.Writer, result *lint.Result, described []lint.Rule, version string) error {
 	log, err := sarif.New(sarif.Version210)
 	if err != nil {
 		return err
@@ -27,7 +31,7 @@ func SARIF(w io.Writer, result *lint.Result, version string) error {
 	log.AddRun(run)
 
 	indexes := map[string]int{}
-	for index, rule := range lint.Rules() {
+	for index, rule := range described {
 		indexes[rule.Name] = index
 		run.AddRule(rule.Name).
 			WithDescription(sarifText.Replace(rule.Summary)).

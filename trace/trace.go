@@ -43,6 +43,9 @@ type Trace struct {
 	// Findings are the run's diagnosis, the gravest first. Traces that were saved without one have none.
 	Findings []Finding `json:"findings"`
 
+	// Recording is set where the clock is real.
+	Recording *Recording `json:"recording,omitempty"`
+
 	Sources []Source `json:"sources"`
 	Sites   []Site   `json:"sites"`
 	Jobs    []Job    `json:"jobs"`

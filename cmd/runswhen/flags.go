@@ -1,11 +1,14 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -35,6 +38,19 @@ func (c choice) Set(text string) error {
 	}
 	*c.value = text
 	return nil
+}
+
+// setDuration reads a flag's time. A bare number is in the given unit.
+func setDuration(value *time.Duration, unit string) func(string) error {
+	return func(text string) (err error) {
+		if _, notNumber := strconv.ParseFloat(text, 64); notNumber == nil {
+			text += unit
+		}
+		if *value, err = time.ParseDuration(text); err != nil || *value <= 0 {
+			return errors.New("write a time above zero, as in 500ms, 10s or 2m")
+		}
+		return nil
+	}
 }
 
 // styleOf gives colour and wrapping to a terminal, and plain text to anything else.

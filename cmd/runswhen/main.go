@@ -63,16 +63,17 @@ func rootCommand() *cobra.Command {
 		Short: "See when your JavaScript runs",
 		Long: "runswhen tells you when your JavaScript and TypeScript run: it predicts the order,\n" +
 			"traces the event loop, and finds the code that blocks it.",
-		Example: `  runswhen order app.js     predict the order, without running anything
-  runswhen trace app.js     run it on a virtual clock, and show each task
-  runswhen lint src         find event-loop faults`,
+		Example: `  runswhen order app.js          predict the order, without running anything
+  runswhen trace app.js          run it on a virtual clock, and show each task
+  runswhen record -- npm start   run it on real Node, and find its stalls and hangs
+  runswhen lint src              find event-loop faults`,
 		Version:       currentVersion(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
 	root.SetVersionTemplate("runswhen {{.Version}}\n")
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error { return usageError(command, err) })
-	root.AddCommand(orderCommand(), traceCommand(), viewCommand(), lintCommand(), explainCommand(), schemaCommand(), lspCommand())
+	root.AddCommand(orderCommand(), traceCommand(), recordCommand(), viewCommand(), lintCommand(), explainCommand(), schemaCommand(), lspCommand())
 	return root
 }
 

@@ -2,12 +2,9 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/signal"
-	"strconv"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -62,20 +59,10 @@ where it could not start.`,
 	flags.viewFlags.add(command, "text", "json", "console", "html", "perfetto")
 	command.Flags().BoolVar(&flags.explore, "explore", false, "try every legal order, and show each distinct outcome")
 	command.Flags().IntSliceVar(&flags.Choices, "choices", nil, "trace the outcome for which --explore gave this `LIST`")
-	command.Flags().Func("timeout", fmt.Sprintf("stop after this `DURATION` of real time (default %s)", runtime.DefaultTimeout), flags.setTimeout)
+	command.Flags().Func("timeout", fmt.Sprintf("stop after this `DURATION` of real time (default %s)", runtime.DefaultTimeout), setDuration(&flags.Timeout, "s"))
 	command.MarkFlagsMutuallyExclusive("explore", "choices")
 	command.MarkFlagsMutuallyExclusive("explore", "steps")
 	return command
-}
-
-func (f *traceFlags) setTimeout(text string) (err error) {
-	if _, notNumber := strconv.ParseFloat(text, 64); notNumber == nil {
-		text += "s"
-	}
-	if f.Timeout, err = time.ParseDuration(text); err != nil || f.Timeout <= 0 {
-		return errors.New("write a time above zero, as in 500ms, 10s or 2m")
-	}
-	return nil
 }
 
 // interruptible gives a context that the first Ctrl-C ends, so that the run so far is reported. A second one kills.

@@ -90,7 +90,7 @@ func tellHidden(stderr io.Writer, count int) {
 
 func (f *viewFlags) writeTrace(out, stderr io.Writer, t *trace.Trace, subject trace.Subject, hiding secret.Options) error {
 	if t.Hidden == nil && f.hides(out) {
-		hiding.OnlyProse = f.format == "text" || f.format == "perfetto"
+		hiding.OnlyProse = f.format != "json" && f.format != "html"
 		secret.Hide(t, hiding)
 		tellHidden(stderr, *t.Hidden)
 	}
@@ -103,7 +103,14 @@ func (f *viewFlags) writeTrace(out, stderr io.Writer, t *trace.Trace, subject tr
 		return viewer.WriteHTML(out, story.Run(t))
 	case "perfetto":
 		return report.Perfetto(out, t, subject)
+	case "sarif":
+		return report.RunSARIF(out, t, currentVersion())
+	case "github":
+		return report.GitHub(out, report.AsLint(t))
 	default:
+		if t.Recording != nil && !f.steps {
+			return report.Recording(out, t, styleOf(out))
+		}
 		return report.Timeline(out, t, subject, styleOf(out), f.steps)
 	}
 }

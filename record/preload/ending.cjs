@@ -1,0 +1,135 @@
+// How a thread ends, or why it does not: what still waits, what holds it, and what an exit cuts off.
+'use strict';
+
+const fs = require('node:fs');
+const { logSeries, onProgress, stillWaiting } = require('./awaits.cjs');
+const { onOutput } = require('./console.cjs');
+const { intercept, now, write } = require('./log.cjs');
+const { capture, placeOf } = require('./stacks.cjs');
+const { on, own, state } = require('./tracker.cjs');
+const { workOf } = require('./work.cjs');
+
+/** @typedef {import('./work.cjs').Work} Work */
+
+/** A signal gives no chance to look around, so a thread that has been quiet this long logs what holds it. */
+const QUIET_MS = 400;
+const MAX_LISTED = 100;
+const FRAMES = 16;
+
+/** When the program last did something that shows: printed, handled I/O, changed a file, or went on after a wait. */
+let lastWorkMs = 0;
+/** The timers from before then that have fired since, to no effect. @type {{ work: object, ms: number }[]} */
+let leftovers = [];
+let lastTickMs = 0;
+/** What the log says holds the thread, or nothing while it is at work. @type {string | undefined} */
+let logged;
+let hasRunOut = false;
+let hasCrashed = false;
+
+function noteWork() {
+  if (hasRunOut) return;
+  lastWorkMs = now();
+  if (leftovers.length > 0) leftovers = [];
+  if (logged !== undefined) write({ kind: 'busy', atMs: lastWorkMs });
+  logged = undefined;
+}
+onOutput.push(noteWork);
+// This is called for every await, and one reading of the clock for each turn is enough.
+let progressTurn = 0;
+onProgress.push(() => {
+  if (progressTurn !== state.turn || state.current.stack) noteWork();
+  progressTurn = state.turn;
+});
+for (const name of ['writeFile', 'appendFile', 'write', 'rename', 'copyFile', 'mkdir', 'unlink', 'rm']) {
+  intercept(fs, `${name}Sync`, (original, receiver, args) => {
+    noteWork();
+    return Reflect.apply(original, receiver, args);
+  });
+}
+
+on.task.push((work, resource) => {
+  if (work === own || (work.isTimer() && !resource.hasRef())) return;
+  hasRunOut = false;
+  if (!work.isTimer() && work.type !== 'Immediate') {
+    noteWork();
+  } else if (work.type === 'Timeout' && work.stack && work.origin && work.madeMs < lastWorkMs) {
+    const ms = state.lastMs - Math.max(lastWorkMs, lastTickMs);
+    if (leftovers.length < MAX_LISTED) leftovers.push({ work: work.describe(), ms });
+  } else if (work.isTimer()) {
+    // An interval or a chain of timers that ends by itself was meant to run that long.
+    lastTickMs = state.lastMs;
+  }
+});
+
+/** @param {Work} work */
+function holds(work) {
+  const resource = work.resource?.deref();
+  const handle = resource?.handle ?? resource;
+  if (work.isOver() || work.isAccepted || !handle.hasRef?.()) return false;
+  // An open stream, such as standard output, holds the process only while it is being read.
+  return !/^(TCP|PIPE|TTY)WRAP$/.test(work.type) || handle.reading === true;
+}
+
+const describeWaiting = () =>
+  stillWaiting()
+    .slice(0, MAX_LISTED)
+    .map(({ work, waiters, turn }) => ({
+      stack: work.origin,
+      isTest: work.group?.kind === 'test',
+      isNew: turn === state.turn,
+      hasResumed: work.next?.hasResumed,
+      waiters: waiters.map((waiter) => waiter.origin.frames[0]),
+    }));
+
+on.beat.push(() => {
+  if (state.lastMs - lastWorkMs < QUIET_MS) return;
+  const holders = [...state.live].filter(holds).slice(0, MAX_LISTED);
+  const summary = holders.map((work) => placeOf(work.origin.frames[0])).join();
+  if (summary === logged) return;
+  logged = summary;
+  const timers = [...state.live].filter((work) => work.isTimer());
+  const describe = (/** @type {Work} */ work) => ({ work: work.describe(), isInput: work.resource?.deref()?.fd === 0 });
+  write({ kind: 'quiet', atMs: now(), sinceMs: lastWorkMs, count: process._getActiveRequests().length + timers.length, holders: holders.map(describe), waiting: describeWaiting() });
+});
+
+/** A stream opens its file in a later tick, so it can hold data while no request is under way. @type {Map<any, object>} */
+const fileStreams = new Map();
+intercept(fs, 'createWriteStream', function create(original, receiver, args) {
+  const stream = Reflect.apply(original, receiver, args);
+  if (fileStreams.size < MAX_LISTED) fileStreams.set(stream, capture(FRAMES, create));
+  return stream;
+});
+on.beat.push(() => {
+  for (const stream of fileStreams.keys()) if (stream.destroyed) fileStreams.delete(stream);
+});
+
+function unfinished() {
+  const requests = process._getActiveRequests().map(workOf).filter((work) => work?.stack && work.origin && !work.hasRun);
+  const lost = requests.map((work) => ({ work: work.describe(), name: work.stack.above.find((name) => name !== '') }));
+  for (const [stream, stack] of fileStreams) {
+    const isFed = stream.listenerCount('unpipe') > 0 && !stream.writableEnded && (stream.pending || requests.length > 0);
+    if (!stream.destroyed && (stream.writableLength > 0 || isFed)) lost.unshift({ work: { type: 'WriteStream', stack, isUsers: true } });
+  }
+  return lost.slice(0, MAX_LISTED);
+}
+
+process.on('uncaughtExceptionMonitor', () => {
+  hasCrashed = process.listenerCount('uncaughtException') === 0 && !process.hasUncaughtExceptionCaptureCallback();
+});
+process.on('beforeExit', () => {
+  if (!hasRunOut && leftovers.length > 0) write({ kind: 'leftovers', holders: leftovers });
+  leftovers = [];
+  hasRunOut = true;
+});
+
+process.on('exit', function exit(exitCode) {
+  logSeries(true);
+  const stack = capture(FRAMES, exit);
+  if (hasCrashed) {
+    write({ kind: 'end', text: 'error' });
+  } else if (stack.above.includes('exit') && !hasRunOut) {
+    write({ kind: 'end', text: 'exit', exitCode, stack, lost: unfinished(), waiting: describeWaiting() });
+  } else {
+    write({ kind: 'end', text: 'done', waiting: describeWaiting() });
+  }
+});

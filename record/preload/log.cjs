@@ -1,0 +1,57 @@
+// The log: a file for each thread, with a line of JSON for each message. record/message.go declares the messages.
+// Writes are synchronous, so that a crash or a signal loses nothing that was written.
+'use strict';
+
+const { fstatSync, openSync, readFileSync, writeSync } = require('node:fs');
+const { threadId } = require('node:worker_threads');
+
+// Built-ins are taken now, because fake timers and mocks replace them later.
+const { parse, stringify } = JSON;
+const { uptime } = process;
+
+/** @type {{ stallMs: number, nodeOptions: string, plan?: import('./holds.cjs').Plan }} */
+const settings = parse(readFileSync(`${__dirname}/settings.json`, 'utf8'));
+
+// The time is in the name because a long command can use a process ID twice.
+const path = `${__dirname}/${process.pid}-${threadId}-${Date.now()}.log`;
+const file = openSync(path, 'a', 0o600);
+let queued = '';
+
+/** @returns {number} milliseconds since the process began */
+const now = () => uptime() * 1000;
+
+/** Keeps a message until the next write. @param {object} message */
+function queue(message) {
+  const line = stringify(message);
+  queued += `${line}\n`;
+}
+
+function flush() {
+  if (queued === '') return;
+  const text = queued;
+  queued = '';
+  try {
+    writeSync(file, text);
+  } catch (_diskIsFull) {}
+}
+
+/** @param {object} message */
+function write(message) {
+  queue(message);
+  flush();
+}
+
+/**
+ * Puts `around` in the way of calls of a method. A proxy keeps its name, its length and its promisified form.
+ * @param {any} owner
+ * @param {string} name
+ * @param {(original: Function, receiver: any, args: any[]) => any} around
+ */
+function intercept(owner, name, around) {
+  if (typeof owner[name] === 'function') owner[name] = new Proxy(owner[name], { apply: around });
+}
+
+/** @returns {string[]} what standard output and standard error are. A child that inherits them has the same. */
+const consoleIdentity = () => [1, 2].map((fd) => fstatSync(fd)).map(({ dev, ino }) => `${dev}:${ino}`);
+
+module.exports = { consoleIdentity, settings, path, now, queue, flush, write, intercept };

@@ -1,0 +1,283 @@
+// Follows each callback from where it was scheduled to where it runs.
+// A *job* is one callback. A *turn* is a task with the ticks and microtasks that follow it.
+'use strict';
+
+const { AsyncResource, createHook, executionAsyncResource } = require('node:async_hooks');
+const { existsSync } = require('node:fs');
+const { setInterval } = require('node:timers');
+const { promiseHooks } = require('node:v8');
+const { threadId } = require('node:worker_threads');
+const { spend } = require('./budget.cjs');
+const { consoleIdentity, flush, now, queue, settings, write } = require('./log.cjs');
+const { capture } = require('./stacks.cjs');
+const { Work, stamp, workOf } = require('./work.cjs');
+
+const BEAT_MS = 50;
+const MAX_JOBS = 4000;
+const MAX_LIVE = 10_000;
+const TASK_FRAMES = 24;
+const PROMISE_FRAMES = 10;
+/** The resources that can keep a process alive. */
+const LASTING = /^(Timeout|Interval|(TCP|PIPE)(SERVER)?WRAP|(UDP|TTY|PROCESS|FSEVENT)WRAP|STATWATCHER|WORKER|MESSAGEPORT)$/;
+
+const script = new Work('script');
+const unseen = new Work('unknown');
+const own = new Work('own');
+
+const state = {
+  /** What the running code belongs to. */
+  current: script,
+  /** Counts the turns. */
+  turn: 1,
+  turnStartMs: 0,
+  /** When a job last began or ended. */
+  lastMs: 0,
+  /** The longest job of this turn. */
+  longest: script,
+  /** When the user's code first scheduled or printed something. */
+  firstUserMs: Number.POSITIVE_INFINITY,
+  /** The timers and handles that the user's code made. @type {Set<Work>} */
+  live: new Set(),
+  /** For the watchdog: the turn, how deep in jobs it is, and how many jobs have begun. */
+  pulse: new Int32Array(new SharedArrayBuffer(12)),
+};
+
+/** The other files' listeners. Each is a plain slot, because most are called for every promise. */
+const on = {
+  /** @type {((work: Work, resource: any) => void)[]} */ task: [],
+  /** @type {(() => void)[]} */ turnEnd: [],
+  /** @type {(() => void)[]} */ beat: [],
+  /** @type {(work: Work | undefined, promise: object, parent?: object) => void} */ promise: () => {},
+  /** @type {(work: Work) => void} */ reaction: () => {},
+  /** @type {() => import('./work.cjs').Group | undefined} */ runnersTest: () => undefined,
+};
+
+/** @type {Work[]} */
+const outer = [];
+let isInScript = true;
+let isOwn = false;
+let longestMs = 0;
+let timerEpochMs = 0;
+let jobCount = 0;
+/** The running job. It has an ID once it is known to concern the user's code. */
+const job = { id: 0, work: script, startMs: 0, readyMs: 0, callback: /** @type {object | undefined} */ (undefined) };
+
+/** Puts the running job on the timeline. @param {import('./stacks.cjs').Stack} [stack] @returns {number} its ID, or 0 */
+function noteJob(stack) {
+  if (stack?.frames.length) {
+    state.firstUserMs = Math.min(state.firstUserMs, state.lastMs);
+    job.callback ??= stack.frames.findLast((frame) => !frame.async);
+  }
+  if (job.id === 0 && jobCount <= MAX_JOBS) {
+    if (++jobCount > MAX_JOBS) queue({ kind: 'omitted', atMs: state.lastMs });
+    else job.id = jobCount;
+  }
+  return job.id;
+}
+
+/** @param {string} type @param {import('./stacks.cjs').Stack} [stack] */
+function newWork(type, stack) {
+  const work = new Work(type, state.current);
+  work.parent = job.id || state.current.parent;
+  if (!stack) return work;
+  work.stack = stack;
+  work.madeMs = now();
+  if (stack.frames.length > 0) {
+    work.origin = stack;
+    work.parent = noteJob(stack);
+    work.group = on.runnersTest() ?? work.group;
+  }
+  return work;
+}
+
+/** @param {number} _id @param {string} type @param {number} _trigger @param {any} resource */
+function init(_id, type, _trigger, resource) {
+  // A program that enables async hooks of its own turns their promise events on for us too.
+  if (type === 'PROMISE') return;
+  if (isOwn) return stamp(resource, own);
+  const isTimer = type === 'Timeout';
+  const name = isTimer && resource._repeat !== null ? 'Interval' : type;
+  const isSampled = (!isTimer || resource.hasRef()) && spend(isTimer && resource._idleTimeout >= 1000 ? 'long' : name, state.lastMs);
+  if (!isSampled && type === 'TickObject') return stamp(resource, state.current.heir());
+
+  const work = newWork(name, isSampled ? capture(TASK_FRAMES, init) : undefined);
+  work.isScope = type !== 'Microtask' && resource instanceof AsyncResource;
+  work.isTask = !work.isScope && type !== 'Microtask' && type !== 'TickObject';
+  if (type === 'Test') work.group = { kind: 'test', source: resource };
+  if (work.isTask && !isTimer && LASTING.test(type)) {
+    // A connection outlives the request that opened it, and one that a server accepted is not the user's to close.
+    work.group = undefined;
+    work.isAccepted = state.current.type.endsWith('SERVERWRAP') && !work.isUsers();
+  }
+  if (isSampled && work.origin && LASTING.test(name) && state.live.size < MAX_LIVE) {
+    work.resource = new WeakRef(resource);
+    state.live.add(work);
+  }
+  stamp(resource, work);
+}
+
+/** @param {object} promise @param {object} [parent] */
+function initPromise(promise, parent) {
+  try {
+    // A search for races needs no await's place, and must name its operations alike in every run.
+    const isSampled = !settings.plan && spend('PROMISE', state.lastMs);
+    const work = isSampled ? newWork('PROMISE', capture(PROMISE_FRAMES, initPromise)) : undefined;
+    stamp(promise, work ?? state.current.heir());
+    on.promise(work, promise, parent);
+  } catch (_stackIsFull) {}
+}
+
+/** @param {Work} work @param {any} [resource] */
+function enter(work, resource) {
+  if (isInScript && !work.isScope) {
+    isInScript = false;
+    endJob(script);
+  }
+  if (outer.length === 0 && !isInScript) beginJob(work, resource);
+  state.pulse[1] = outer.push(state.current);
+  state.current = work;
+  work.hasRun = true;
+}
+
+/** @param {Work} work @param {any} resource */
+function beginJob(work, resource) {
+  job.readyMs = 0;
+  state.pulse[2]++;
+  if (work.isTask) {
+    endTurn();
+    state.turnStartMs = state.lastMs = now();
+    state.longest = work;
+    work.forgetHeir();
+    if (work.isTimer()) job.readyMs = dueMs(resource);
+    for (const listener of on.task) listener(work, resource);
+  }
+  // A microtask begins when the job before it ends, which saves reading the clock.
+  job.work = work;
+  job.startMs = state.lastMs;
+  if (work.isUsers() && work.type !== 'PROMISE') noteJob();
+}
+
+function leave() {
+  const work = state.current;
+  state.current = outer.pop() ?? work;
+  if (outer.length > 0 || isInScript) return;
+  state.current = unseen;
+  endJob(work);
+}
+
+/** @param {Work} work */
+function endJob(work) {
+  state.pulse[1] = 0;
+  state.lastMs = now();
+  if (state.lastMs - job.startMs > longestMs) {
+    longestMs = state.lastMs - job.startMs;
+    state.longest = work;
+  }
+  if (job.id !== 0) queue({ kind: 'job', ...describeJob(), atMs: job.startMs, endMs: state.lastMs });
+  job.id = 0;
+  job.callback = undefined;
+}
+
+const describeJob = () => ({ id: job.id, work: job.work.describe(), readyMs: job.readyMs, callback: job.callback });
+
+function endTurn() {
+  for (const listener of on.turnEnd) listener();
+  flush();
+  longestMs = 0;
+  state.pulse[0] = ++state.turn;
+}
+
+/** Ends the job and the turn that are running, as the process exits. */
+function finish() {
+  if (isInScript || outer.length > 0) endJob(job.work);
+  endTurn();
+  state.turnStartMs = job.startMs = state.lastMs = now();
+  job.work = new Work('exit');
+}
+
+/** @param {any} timer @returns {number} when it is due */
+const dueMs = (timer) => timerEpochMs + timer._idleStart + timer._idleTimeout;
+
+/** Runs `make`, and keeps the timers and handles that it makes out of the recording. @template T @param {() => T} make */
+function unrecorded(make) {
+  isOwn = true;
+  try {
+    return make();
+  } finally {
+    isOwn = false;
+  }
+}
+
+/** @param {Function} hook A hook that throws ends the process, and any call can throw where the stack is nearly full. */
+const guarded = (hook) => (/** @type {any} */ a, /** @type {any} */ b, /** @type {any} */ c, /** @type {any} */ d) => {
+  try {
+    hook(a, b, c, d);
+  } catch (_stackIsFull) {}
+};
+
+function enableHooks() {
+  const hook = createHook({
+    init: guarded(init),
+    before: guarded(() => {
+      const resource = executionAsyncResource();
+      enter(workOf(resource) ?? unseen, resource);
+    }),
+    after: guarded(leave),
+    trackPromises: false,
+  });
+  // Async hooks would put symbols on each promise, which console.log shows. An older Node lacks trackPromises,
+  // but asks this same object for its promise hooks.
+  const { createHook: createPromiseHook } = promiseHooks;
+  promiseHooks.createHook = () => () => {};
+  hook.enable();
+  promiseHooks.createHook = createPromiseHook;
+  const stopPromises = promiseHooks.createHook({
+    init: initPromise,
+    before(promise) {
+      const work = workOf(promise) ?? unseen.heir();
+      enter(work);
+      on.reaction(work);
+    },
+    after: leave,
+  });
+  return () => {
+    hook.disable();
+    stopPromises();
+  };
+}
+
+function start() {
+  write({
+    kind: 'start',
+    pid: process.pid,
+    parentPid: process.ppid,
+    worker: threadId,
+    epochMs: Date.now() - now(),
+    atMs: now(),
+    file: process.argv[1],
+    text: process.version,
+    streams: threadId === 0 ? consoleIdentity() : [],
+  });
+  const disable = enableHooks();
+  let beats = 0;
+  const beat = () => {
+    for (const work of state.live) if (work.isOver()) state.live.delete(work);
+    for (const listener of on.beat) listener();
+    if (++beats % 20 === 0 && !existsSync(__filename)) retire();
+  };
+  // A daemon outlives the recording. Its later children must not be told to load a file that is gone.
+  const retire = () => {
+    disable();
+    heart.close();
+    state.pulse[0] = -1;
+    process[Symbol.for('runswhen')].retire?.();
+    process.env.NODE_OPTIONS = settings.nodeOptions;
+  };
+  const heart = unrecorded(() => setInterval(guarded(beat), BEAT_MS).unref());
+  timerEpochMs = now() - heart._idleStart;
+  process.on('exit', finish);
+  state.pulse.set([1, 1]);
+  state.turnStartMs = state.lastMs = job.startMs = now();
+}
+
+module.exports = { state, on, own, start, noteJob, describeJob, dueMs, unrecorded };
