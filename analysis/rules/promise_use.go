@@ -12,10 +12,8 @@ import (
 // isPlainPromise reports whether a call certainly gives a promise, with no properties of its own.
 func (p *pass) isPlainPromise(call *flow.Call) bool {
 	switch promised := p.PromiseOf(call); {
-	case promised.Kind != catalog.NativePromise:
+	case promised.Kind != catalog.NativePromise, !promised.Proven:
 		return false
-	case !promised.Proven:
-		return call.Role() == catalog.Then
 	case call.Promisified, call.Func == nil, call.Func.Async, p.DeclaresPromise(call.Func):
 		return true
 	case !p.ReturnsPromise(call.Func):
