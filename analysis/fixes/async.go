@@ -19,17 +19,17 @@ func (p Fixer) Awaiting(title, risk string, fn *ir.Func, edits ...syntax.Edit) [
 	if !spread.allowAwait(fn, edits) {
 		return nil
 	}
-	more := ""
-	switch {
-	case fn.Kind == ir.TopLevel:
-		more = "the module's importers must wait for it"
-	case !fn.Async:
-		title, more = title+", and make the function async", "its callers get a promise"
+	var risks []string
+	if risk != NoRisk {
+		risks = append(risks, risk)
 	}
-	if risk != NoRisk && more != "" {
-		risk += "; "
+	if len(spread.made) > 0 {
+		title, risks = title+", and make the function async", append(risks, "its callers get a promise")
 	}
-	return offer(title, risk+more, spread.edits...)
+	if spread.atTopLevel {
+		risks = append(risks, "the module's importers must wait for it")
+	}
+	return offer(title, strings.Join(risks, "; "), spread.edits...)
 }
 
 // maxMadeAsync bounds the functions that one fix changes.
@@ -39,9 +39,10 @@ const maxMadeAsync = 8
 type asyncSpread struct {
 	Fixer
 	// mustWait is set where the code was done on return until now, so that a caller which cannot await would overtake it.
-	mustWait bool
-	made     []*ir.Func
-	edits    []syntax.Edit
+	mustWait   bool
+	atTopLevel bool // an await has reached it
+	made       []*ir.Func
+	edits      []syntax.Edit
 }
 
 // allowAwait takes edits that put an await in fn, and is false where that cannot be made to work.
@@ -51,6 +52,7 @@ func (s *asyncSpread) allowAwait(fn *ir.Func, edits []syntax.Edit) bool {
 	inParameters := slices.ContainsFunc(edits, func(edit syntax.Edit) bool { return fn.Head().Contains(edit.Span.Start) })
 	switch {
 	case fn.Kind == ir.TopLevel:
+		s.atTopLevel = true
 		return s.allowsTopLevelAwait(fn)
 	case inParameters:
 		return false
@@ -124,11 +126,8 @@ func catchesAll(calls []flow.Call) bool {
 	})
 }
 
-var (
-	calledInMarkup flow.PerFile[map[string]bool]
-	calledName     = regexp.MustCompile(`([\pL\w$]+)\s*\(`)
-	eventAttribute = regexp.MustCompile(`(?i)\son[a-z]+\s*=\s*\\?("[^"]*"|'[^']*'|[^\s>{]+)`)
-)
+// openEventAttribute matches text that ends inside the value of an attribute such as onclick.
+var openEventAttribute = regexp.MustCompile(`(?i)\son[a-z]+\s*=\s*\\?("[^"]*|'[^']*)?$`)
 
 // isNamedInMarkup reports whether an attribute such as `onsubmit="return check()"` calls fn, in its file or in another.
 func (p Fixer) isNamedInMarkup(fn *ir.Func) bool {
@@ -139,19 +138,22 @@ func (p Fixer) isNamedInMarkup(fn *ir.Func) bool {
 	if fn.File.Kind == syntax.Plain && !fn.File.Scripts[0].HasModuleSyntax {
 		files = slices.AppendSeq(files, p.Search(fn.File, ir.Query{Reach: ir.WholeProject, Words: [2]ir.Word{{Text: fn.Name, As: ir.Bare}}}).Files)
 	}
-	return slices.ContainsFunc(files, func(file *ir.File) bool {
-		return calledInMarkup.Of(p.Program, file, func() map[string]bool { return findCalledInMarkup(file.Text) })[fn.Name]
-	})
+	return slices.ContainsFunc(files, func(file *ir.File) bool { return attributeCalls(file.Text, fn.Name) })
 }
 
-func findCalledInMarkup(text string) map[string]bool {
-	names := map[string]bool{}
-	for _, attribute := range eventAttribute.FindAllString(text, -1) {
-		for _, call := range calledName.FindAllStringSubmatch(attribute, -1) {
-			names[call[1]] = true
+func attributeCalls(text, name string) bool {
+	const longestAttribute = 200
+	for at := 0; ; at += len(name) {
+		i := strings.Index(text[at:], name+"(")
+		if i < 0 {
+			return false
+		}
+		at += i
+		isWholeName := at > 0 && syntax.Code(text).WordEnd(int32(at-1)) == int32(at-1)
+		if isWholeName && openEventAttribute.MatchString(text[max(0, at-longestAttribute):at]) {
+			return true
 		}
 	}
-	return names
 }
 
 // asyncHead gives the edits that make a function async, or nil where it is of a kind that cannot be.

@@ -14,7 +14,18 @@ const addAwait = "Add await"
 
 // Await puts await before an expression. The risk is that of waiting there.
 func (p Fixer) Await(n ir.Node, risk string) []Fix {
+	if call := p.CallAt(n); risk == RestWaits && call != nil && call.Func != nil && p.neverReturns(call.Func) {
+		return nil
+	}
 	return p.Awaiting(addAwait, risk, n.Fn, p.awaitEdits(n, "", "")...)
+}
+
+// neverReturns reports whether fn is background work that goes on for good, as in `while (true) await poll()`.
+func (p Fixer) neverReturns(fn *ir.Func) bool {
+	for range flow.Exits(fn) {
+		return false
+	}
+	return mayRunForever(fn)
 }
 
 // awaitEdits puts await before an expression, which it wraps in before and after. It adds parentheses where await
@@ -54,6 +65,11 @@ type Misuse struct {
 func (p Fixer) AwaitMisused(m Misuse) []Fix {
 	// Where there is no value, `if (save())` would never hold, and `save().id` would throw.
 	if p.givesNothing(p.CallAt(m.Made)) {
+		return nil
+	}
+	// What `then` gives may be a library's promise, with methods of its own: `find().then(show).done()`.
+	if call := p.CallAt(m.Made); call != nil && call.API != nil && flow.MethodCallOn(m.Wrong[0]).Valid() &&
+		(call.API.ByName() || m.Wrong[0] == m.Made && call.Role() >= catalog.Then && call.Role() <= catalog.Finally) {
 		return nil
 	}
 	canMove := !m.IsHandled && m.Wrong[0].Op() != ir.Get && !p.isKeptAsPromise(m)
