@@ -2,11 +2,11 @@ package flow
 
 import (
 	"cmp"
-	"slices"
 	"sync"
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/esm"
 )
 
 // The names through which modules export.
@@ -128,26 +128,18 @@ func (q *query) moduleExports(file *ir.File) Value {
 
 func (q *query) export(file *ir.File, name string) (value Value, found bool) {
 	value = guard(q, exportKey{file, name}, unknownValue, func() Value {
-		// Files may `export *` from one another in a circle.
-		for files, i := []*ir.File{file}, 0; i < len(files); i++ {
-			if value, found = q.ownExport(files[i], name); found {
-				return value
+		stars := func(source *ir.File) []*ir.File {
+			if len(q.facts(source).names().stars) == 0 {
+				return nil
 			}
-			if len(q.facts(files[i]).names().stars) == 0 {
-				continue
-			}
-			barrel := q.barrelOf(files[i])
+			barrel := q.barrelOf(source)
 			if exporter := barrel.exporters[name]; exporter != nil {
-				value, found = q.ownExport(exporter, name)
-				return value
+				return []*ir.File{exporter}
 			}
-			for _, next := range barrel.open {
-				if !slices.Contains(files, next) {
-					files = append(files, next)
-				}
-			}
+			return barrel.open
 		}
-		return unknownValue
+		value, found = esm.Export(file, name, stars, func(source *ir.File) (Value, bool) { return q.ownExport(source, name) })
+		return value
 	})
 	return value, found
 }

@@ -14,10 +14,15 @@ import (
 	"github.com/runswhen/runswhen/internal/randomjs"
 )
 
-// phasesOfMoments has the moments of a label that fix a phase. A listener runs in that of whatever emits.
-var phasesOfMoments = map[catalog.When]string{
-	catalog.Now: "sync", catalog.Tick: "nextTick", catalog.Microtask: "microtask", catalog.Timer: "timer",
-	catalog.Immediate: "immediate", catalog.IO: "io", catalog.Frame: "frame", catalog.Idle: "idle or timer",
+// phasesOf gives the phases that a label's moment allows, or "" where it fixes none. A listener runs in that of whatever emits.
+func phasesOf(moment catalog.When) []string {
+	switch phase, queued := moment.Phase(); {
+	case moment == catalog.Idle:
+		return []string{phase.String(), "timer"} // its timeout may come first
+	case moment == catalog.Now, queued && moment != catalog.Task && moment != catalog.Request:
+		return []string{phase.String()}
+	}
+	return []string{""}
 }
 
 // disagreement says how a label contradicts a step. It is false where the label fixes nothing.
@@ -28,7 +33,7 @@ func disagreement(label *timing.Label, prediction *order.Prediction, at int) (wh
 	}
 	var phases []string
 	for _, moment := range label.Moments {
-		phases = append(phases, strings.Split(phasesOfMoments[moment], " or ")...)
+		phases = append(phases, phasesOf(moment)...)
 	}
 	if len(phases) == 0 || slices.Contains(phases, "") {
 		return "", false

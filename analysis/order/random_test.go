@@ -17,13 +17,18 @@ var (
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first random program")
 )
 
-func runInNode(t *testing.T, batch []randomjs.Program) [][]string {
+func needNode(t *testing.T) string {
 	t.Helper()
 	node := randomjs.FindNode()
 	if node == "" {
 		t.Skip("Node 24 is not on PATH")
 	}
-	outputs, err := randomjs.RunInNode(node, t.TempDir(), batch)
+	return node
+}
+
+func runInNode(t *testing.T, batch []randomjs.Program) [][]string {
+	t.Helper()
+	outputs, err := randomjs.RunInNode(needNode(t), t.TempDir(), batch)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order"
 	"github.com/runswhen/runswhen/internal/catalog"
-	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -57,7 +56,7 @@ func (l labeller) wordWays(ways []order.Way, taker ir.Node) *Label {
 		reason := fmt.Sprintf("%s only keeps it; it is called%s, before the stack is empty", l.calleeText(taker), l.atCaller(way))
 		switch {
 		case way.Later:
-			answer, when = runsAfter, momentOf[way.Phase]
+			answer, when = runsAfter, catalog.MomentOf(way.Phase)
 			if reason = momentName(when); way.QueuedAt.File != nil {
 				reason += ", set up " + l.onLineAt(way.QueuedAt.File, way.QueuedAt.Span.Start)
 			}
@@ -81,10 +80,4 @@ func (l labeller) atCaller(way order.Way) string {
 		return ""
 	}
 	return " " + l.onLine(way.Caller)
-}
-
-var momentOf = map[eventloop.Kind]catalog.When{
-	eventloop.Tick: catalog.Tick, eventloop.Microtask: catalog.Microtask, eventloop.Timer: catalog.Timer,
-	eventloop.Immediate: catalog.Immediate, eventloop.IO: catalog.IO, eventloop.Task: catalog.Task,
-	eventloop.Close: catalog.Task, eventloop.Exit: catalog.Task,
 }

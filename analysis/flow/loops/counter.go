@@ -28,14 +28,6 @@ var (
 	}
 )
 
-// counted is the Load under `i++` or `--i`, or n itself.
-func counted(n ir.Node) ir.Node {
-	for n.Op() == ir.Unary && n.Operator() >= ir.ToNumeric {
-		n = n.A()
-	}
-	return n
-}
-
 func (p Loops) counterOf(loop *ir.Loop, r *round, via *flow.Call) (counter, bool) {
 	if len(r.tests) != 1 {
 		return counter{}, false
@@ -53,7 +45,7 @@ func (p Loops) counterOf(loop *ir.Loop, r *round, via *flow.Call) (counter, bool
 		while = negated[while]
 	}
 	for _, side := range sides {
-		if c, ok := p.steps(counted(side[0]).Var(), loop, test.Fn, via); ok {
+		if c, ok := p.steps(side[0].Counted().Var(), loop, test.Fn, via); ok {
 			c.bound, c.while = side[1], while
 			return c, true
 		}
@@ -79,29 +71,11 @@ func (p Loops) steps(v *ir.Var, loop *ir.Loop, fn *ir.Func, via *flow.Call) (c c
 			}
 		}
 	}
-	moved := c.store.A()
-	if !c.store.Valid() || counted(moved.A()).Var() != v || fn.LoopOf(c.store.V) != loop || !everyIteration(c.store, loop) {
+	if !c.store.Valid() || fn.LoopOf(c.store.V) != loop || !loop.AlwaysPasses(c.store) {
 		return c, false
 	}
-	amount, isConstant := p.Number(moved.B(), via)
-	switch operator := moved.Operator(); {
-	case operator == ir.Increment:
-		c.step = 1
-	case operator == ir.Decrement:
-		c.step = -1
-	case operator == ir.Add && isConstant:
-		c.step = amount
-	case operator == ir.Subtract && isConstant:
-		c.step = -amount
-	}
-	return c, c.step != 0
-}
-
-// everyIteration reports whether the loop cannot come round without passing n.
-func everyIteration(n ir.Node, loop *ir.Loop) bool {
-	return !slices.ContainsFunc(n.Fn.Predecessors(loop.Header), func(b ir.BlockID) bool {
-		return b >= loop.Header && !n.Fn.BlockDominates(n.Block(), b)
-	})
+	c.step, ok = c.store.Step(func(amount ir.Node) (float64, bool) { return p.Number(amount, via) })
+	return c, ok && c.step != 0
 }
 
 // limits gives the counter's start and bound, where both are constants.
@@ -124,7 +98,7 @@ func (p Loops) outgrows(c counter, loop *ir.Loop, r *round) bool {
 		if n.Op() != ir.Call || n.B().Var() != list {
 			continue
 		}
-		if api := p.CallAt(n).API; api.Has(catalog.Grows) && len(n.List()) > 0 && !flow.HasSpread(n) && everyIteration(n, loop) {
+		if api := p.CallAt(n).API; api.Has(catalog.Grows) && len(n.List()) > 0 && !flow.HasSpread(n) && loop.AlwaysPasses(n) {
 			changes := p.changesOf(r)
 			return len(changes.mutated) == 1 && len(changes.unseen)+len(changes.sets) == 0 && !changes.leaves && !changes.hidden
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/eventloop"
 )
 
 // Overtaking says why a reader can get to its end before a writer, where both were started by the same code.
@@ -21,9 +22,6 @@ type leg struct {
 	turns  []flow.Settlement // the waits that need the event loop to turn
 	timers float64           // the sum of their delays, where each is a timer with a known one; otherwise negative
 }
-
-// safeGap is the delay, in milliseconds, from which a timer cannot be due before an immediate of the main script.
-const safeGap = 15
 
 // Overtakes reports whether the route to a reader can end before the route to a writer, once the two have parted.
 // It is false where the host fixes their order, where one waits for the other, and where flow cannot tell.
@@ -44,25 +42,25 @@ func (p State) Overtakes(toReader, toWriter flow.Route) (Overtaking, bool) {
 	}
 	found.Reader, found.Always = reader.turns[0], false
 	only := func(l leg, when catalog.When) bool { return len(l.turns) == 1 && l.turns[0].When == when }
-	// A 0 ms timer and an immediate race only where they are set before the timers phase.
 	contexts := p.Since(nil, writer.Route[0].Site)
 	tied := len(contexts) == 0 || slices.ContainsFunc(contexts, func(run flow.Run) bool {
-		return run.When <= catalog.Now || run.When == catalog.Immediate
+		phase, queued := run.When.Phase()
+		return run.When <= catalog.Now || queued && phase.TimersComeNext()
 	})
 	switch {
 	case slices.ContainsFunc(writer.turns, isUnpredictable), p.isRandom(writer):
 		return found, true
 	case reader.timers >= 0 && writer.timers >= 0:
-		found.Always = reader.timers+safeGap < writer.timers
+		found.Always = eventloop.TimerSurelyFirst(reader.timers, writer.timers)
 		isTie := reader.timers == writer.timers && reader.Route[0].Site.V < writer.Route[0].Site.V
 		return found, reader.timers < writer.timers || isTie && len(reader.turns) == 1
 	case only(writer, catalog.Immediate):
 		return found, tied && only(reader, catalog.Timer) && reader.timers >= 0 && reader.timers <= 1
 	case writer.timers >= 0:
-		found.Always = only(reader, catalog.Immediate) && writer.timers > safeGap
+		found.Always = only(reader, catalog.Immediate) && eventloop.ImmediateSurelyFirst(writer.timers)
 		return found, only(reader, catalog.Immediate) || len(reader.turns) == 1 && isUnpredictable(reader.turns[0])
 	default:
-		return found, only(writer, catalog.Frame) && reader.timers >= 0 && reader.timers <= safeGap
+		return found, only(writer, catalog.Frame) && reader.timers >= 0 && reader.timers < eventloop.FrameInterval
 	}
 }
 

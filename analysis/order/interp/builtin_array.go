@@ -3,6 +3,8 @@ package interp
 import (
 	"slices"
 	"sort"
+
+	"github.com/runswhen/runswhen/internal/cost"
 )
 
 func (t members) addArray() {
@@ -187,6 +189,7 @@ func (m *Machine) sorted(elements []Value, comparator Value) []Value {
 	}
 	before := func(a, b Value) bool {
 		m.Spend(2)
+		m.owe(1, cost.StringComparison)
 		if comparator == nil {
 			return compareStrings(m.String(a), m.String(b)) < 0
 		}
@@ -287,6 +290,7 @@ func (t members) addArraySearches() {
 		return nil
 	})
 	search := func(m *Machine, elements []Value, c Call, equal func(a, b Value) Value) int {
+		m.owe(len(elements), cost.SearchedElement)
 		for i := m.position(c.Arg(1), len(elements), 0); i < len(elements); i++ {
 			if m.Known(equal(elements[i], c.Arg(0))) == true {
 				return i

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/runswhen/runswhen/internal/cost"
 )
 
 func (t members) addJSON() {
@@ -17,6 +19,7 @@ func (t members) addJSON() {
 func parseJSON(m *Machine, c Call) Value {
 	text := m.String(c.Arg(0))
 	m.Spend(len(text) / 2)
+	m.owe(len(text), cost.JSONCharacter)
 	if !json.Valid([]byte(text)) {
 		m.Throw(m.NewError("SyntaxError", NewUnknown(KindString)))
 	}
@@ -97,6 +100,7 @@ func stringify(m *Machine, c Call) Value {
 		s.gap = gap[:byteOffset(gap, 10)]
 	}
 	if text, ok := s.property(m.NewObject("", c.Arg(0)), ""); ok {
+		m.owe(len(text), cost.JSONCharacter)
 		return text
 	}
 	return nil

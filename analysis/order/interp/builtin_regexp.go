@@ -3,6 +3,8 @@ package interp
 import (
 	"slices"
 	"strings"
+
+	"github.com/runswhen/runswhen/internal/cost"
 )
 
 // The slots of a regular expression.
@@ -39,13 +41,14 @@ func (m *Machine) matcher(expression Value, text string) matcher {
 		m.GiveUp()
 	}
 	if compiled.backtracker != nil {
-		cost := compiled.backtracker.cost(text)
-		if cost > mostBacktracking {
+		steps := compiled.backtracker.cost(text)
+		if steps > mostBacktracking {
 			m.GiveUp()
 		}
-		m.Spend(int(cost / 64))
+		m.Spend(int(steps / 64))
 	}
 	m.Spend(10 + len(text)*len(source)/16)
+	m.owe(len(text)*len(source), cost.ColdMatchStep)
 	return matcher{compiled, m, object, text, flags}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/eventloop"
 )
 
 // Reading is one look at the clock.
@@ -32,9 +33,6 @@ type clockTerm struct {
 // clockName is the name of every number that comes from the clock.
 const clockName = "the clock"
 
-// clockSlack is how much longer than the timing model says a stretch of code may seem to take.
-const clockSlack = 15
-
 // The milliseconds since 1970 lie between these.
 const earliestDate, latestDate = 1.75e12, 1e13
 
@@ -53,7 +51,7 @@ func elapsed(from, to *Reading) Bounds {
 		return Bounds{to.Blocked - from.Blocked, math.MaxFloat32}
 	}
 	// If the first reading was late, what was already waiting then comes sooner after it.
-	return Bounds{max(to.Blocked-from.Blocked, usual-slack-min(from.Slack, usual)), usual + slack + clockSlack}
+	return Bounds{max(to.Blocked-from.Blocked, usual-slack-min(from.Slack, usual)), usual + slack + eventloop.SlowCall}
 }
 
 func (t clockTerm) value(kinds Kinds) Value {

@@ -31,8 +31,7 @@ func finalCount(f *frame, loop *ir.Loop) (counter ir.Node, final float64) {
 	if len(stores) != 1 || stores[0].Fn != code || !loop.Update.Contains(stores[0].V) || !isKnown || !isInteger(count) {
 		return ir.Node{}, 0
 	}
-	step, everyLap := stores[0].A(), code.BlockOf(loop.Update.Start) == stores[0].Block()
-	if step.Op() != ir.Unary || step.Operator() != ir.Increment || !everyLap {
+	if step, _ := stores[0].Step(literalNumber); step != 1 || !loop.AlwaysPasses(stores[0]) {
 		return ir.Node{}, 0
 	}
 	if test.Operator() == ir.Less {
@@ -71,21 +70,16 @@ func makesCalls(code *ir.Func, loop *ir.Loop) bool {
 func onlyCountsUp(stores []ir.Node) bool {
 	const largestStep = 1000
 	return !slices.ContainsFunc(stores, func(store ir.Node) bool {
-		sum := store.A()
-		isStep := sum.Op() == ir.Unary && sum.Operator() == ir.Increment
-		if sum.Op() == ir.Binary && sum.Operator() == ir.Add && sum.B().Op() == ir.Number {
-			step := sum.B().Number()
-			isStep = step >= 0 && step <= largestStep
-		}
-		if !isStep || store.Op() != ir.Store {
-			return true
-		}
-		old := sum.A()
-		if old.Op() == ir.Unary && old.Has(ir.Implicit) {
-			old = old.A()
-		}
-		return old.Op() != ir.Load || old.Var() != store.Var()
+		step, ok := store.Step(literalNumber)
+		return !ok || step < 0 || step > largestStep
 	})
+}
+
+func literalNumber(node ir.Node) (float64, bool) {
+	if node.Op() != ir.Number {
+		return 0, false
+	}
+	return node.Number(), true
 }
 
 // isCounter reports whether a variable only counts up once it is declared.

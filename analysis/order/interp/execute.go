@@ -1,6 +1,9 @@
 package interp
 
-import "github.com/runswhen/runswhen/analysis/ir"
+import (
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/cost"
+)
 
 // outcome is why a frame stopped running.
 type outcome struct {
@@ -109,6 +112,11 @@ func (m *Machine) runBlock(f *frame) outcome {
 	m.Spend(size)
 	for ; ; f.at++ {
 		in := &code[f.at]
+		if !f.library {
+			if m.work.usual += instructionCosts[in.Op]; m.work.usual-m.jobStart >= cost.ColdWork {
+				m.chargeWork()
+			}
+		}
 		switch in.Op {
 		case ir.Jump:
 			return m.transfer(f, f.code.Blocks[f.block].Next[0])

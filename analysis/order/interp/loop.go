@@ -20,9 +20,6 @@ type Summary struct {
 // lapsOfBusyWait is how many laps in a row must look at the clock for a loop to count as waiting.
 const lapsOfBusyWait = 8
 
-// work counts what a real run would do, summarised loops included.
-type work struct{ instructions, laps float64 }
-
 // laps is what is known of a loop that is running.
 type laps struct {
 	header       ir.BlockID
@@ -46,7 +43,7 @@ func (m *Machine) lap(f *frame) outcome {
 		l.watchedClock = 0
 	}
 	m.watchedClock = false
-	perLap := work{m.work.instructions - l.last.instructions, m.work.laps - l.last.laps}
+	perLap := m.work.since(l.last)
 	l.last = m.work
 	left := l.lapsLeft(f, loop)
 	counted := left*perLap.instructions > float64(m.LongLoop) && hasOneExit(f.code, loop)
@@ -90,7 +87,7 @@ func (m *Machine) charge(summary *Summary, left float64, perLap work, counted bo
 		summary.Most = math.Inf(1)
 		return
 	}
-	summary.Most = left * perLap.instructions * cost.SlowestInstruction.Ms()
+	summary.Most = cost.WarmUp.Max + left*max(perLap.instructions*cost.SlowestInstruction.Ms(), cost.Computing(perLap.usual.Ms()).Max)
 	m.work.instructions += left * perLap.instructions
 	if counted {
 		summary.Least, summary.Usual, summary.Ends = left*perLap.laps*cost.FastestIteration.Ms(), left*perLap.laps*cost.Iteration.Ms(), true

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/cost"
 )
 
 // Host is the world around a Machine. It must call Commit before anything that cannot be undone.
@@ -23,6 +24,8 @@ type Host interface {
 	Interrupted()
 	// Backlog says what waits to run.
 	Backlog() Backlog
+	// Computed is told that the program's own work may have taken up to this many milliseconds.
+	Computed(most float64)
 	// Stalls is told of work that was skipped, and may take any time.
 	Stalls()
 
@@ -109,8 +112,10 @@ type Machine struct {
 	watchedClock bool // a comparison with the clock has been made since the last lap of a loop began
 	spinning     bool // a loop that watches the clock is being summarised
 	work         work
-	clockTest    clockTest // the latest
-	chain        *chain
+	// jobStart is the usual time of the work before this job, and charged how much of the job's own the host has heard of.
+	jobStart, charged cost.Nanos
+	clockTest         clockTest // the latest
+	chain             *chain
 }
 
 // New makes a machine. Machines that run in turn may share analyses.

@@ -125,6 +125,7 @@ func (r *realm) doubtPendingTimers() {
 
 // Started implements eventloop.Observer.
 func (r *realm) Started(job *eventloop.Job) {
+	r.m.BeginJob()
 	r.task = nil
 	info := r.infoOf(job)
 	// What has one of the program's functions may well keep the process alive.

@@ -60,6 +60,12 @@ func (r *realm) Interrupted() {
 	}
 }
 
+// Computed implements interp.Host.
+func (r *realm) Computed(most float64) {
+	r.slack += most
+	r.loop.Block("work", eventloop.Range{Max: most})
+}
+
 // Stalls implements interp.Host.
 func (r *realm) Stalls() { r.block(r.here(), "call", eventloop.Range{Max: eventloop.Forever}) }
 

@@ -226,14 +226,8 @@ func (r *realm) handOver(name string, api *catalog.API, values []value) {
 	r.m.ReportReached()
 }
 
-var phases = map[catalog.When]eventloop.Kind{
-	catalog.Tick: eventloop.Tick, catalog.Microtask: eventloop.Microtask, catalog.Timer: eventloop.Timer,
-	catalog.Immediate: eventloop.Immediate, catalog.IO: eventloop.IO, catalog.Frame: eventloop.Frame,
-	catalog.Idle: eventloop.Idle, catalog.Task: eventloop.Task, catalog.Request: eventloop.UserInput,
-}
-
 func phaseOf(api *catalog.API) string {
-	if kind, ok := phases[api.When]; ok {
+	if kind, ok := api.When.Phase(); ok {
 		return kind.String()
 	}
 	return "unknown"
