@@ -34,7 +34,9 @@ func secondAlwaysWins(from eventloop.Kind, first, second eventloop.Work) bool {
 }
 
 func TestAllowancesAreThoseOfTheLoop(t *testing.T) {
-	timer := func(ms float64) eventloop.Work { return eventloop.Work{Kind: eventloop.Timer, Delay: eventloop.Exactly(ms)} }
+	timer := func(ms float64) eventloop.Work {
+		return eventloop.Work{Kind: eventloop.Timer, Delay: eventloop.Exactly(ms)}
+	}
 	immediate := eventloop.Work{Kind: eventloop.Immediate}
 	for ms := 2.0; ms < 40; ms++ {
 		if got := secondAlwaysWins(eventloop.Script, timer(ms), timer(1)); got != eventloop.TimerSurelyFirst(1, ms) {

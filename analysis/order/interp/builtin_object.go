@@ -48,7 +48,7 @@ func objectToString(m *Machine, c Call) Value {
 		return "[object Null]"
 	}
 	object := m.toObject(c.This)
-	tag, ok := m.Known(m.Get(object, keyToStringTag)).(string)
+	tag, ok := m.Known(m.Get(object, KeyToStringTag)).(string)
 	if class := object.ProxyTarget().class; !ok && slices.Contains(builtinTags, class) {
 		tag = string(class)
 	} else if !ok {

@@ -225,6 +225,8 @@ func (m *Machine) Apply(callee Value, call Call) Value {
 	switch target := object.function; {
 	case call.NewTarget != nil:
 		return m.construct(object, call)
+	case target.isClass && target.library:
+		m.throwTypeError()
 	case target.isClass:
 		m.typeError("Class constructor %s cannot be invoked without 'new'", target.name)
 	}
@@ -320,6 +322,8 @@ func (m *Machine) callBuiltin(target *function, call Call) (result Value) {
 		m.host.MayFail(target.name)
 	}
 	unknown := derive(native.gives, inputs...)
+	// What it would have made of known values may be as large as they are.
+	unknown.spansLines = unknown.spansLines || allKnown && native.gives&KindPlain != 0
 	unknown.Throws = native.effect == anyEffect && m.leadsToThrow(call.This)
 	unknown.Foreign = native.gives&KindObject != 0 && (unknown.Foreign || slices.ContainsFunc(inputs, isEscaped))
 	return unknown

@@ -133,7 +133,7 @@ func (t members) constant(name string, value Value) {
 }
 
 func (t members) tag(name string) {
-	t[keyToStringTag] = func(*Machine) property { return property{value: name, flags: configurable} }
+	t[KeyToStringTag] = func(*Machine) property { return property{value: name, flags: configurable} }
 }
 
 // alias adds another name for a member of an intrinsic.

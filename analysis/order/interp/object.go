@@ -200,7 +200,7 @@ func (m *Machine) stored(o *Object, key string) (property, bool) {
 		m.furnish(o)
 	}
 	// As in a real host, the library keeps the built-in methods that the program replaces.
-	if i := o.find(key); i >= 0 && !(o.isPrototype && m.top != nil && m.top.library && o.members[key] != nil) {
+	if i := o.find(key); i >= 0 && (o.members == nil || o == m.Global || m.top == nil || !m.top.library || o.members[key] == nil) {
 		return o.properties[i], o.properties[i].flags&deleted == 0
 	}
 	if o.members != nil || o.Missing != nil {

@@ -30,7 +30,7 @@ type Unknown struct {
 	bounds     *Bounds  // of a number
 	clock      *clockTerm
 	delay      *clockTerm // what the number equals, unless that is below 1
-	spansLines bool       // of a string: a part of it has a line break
+	spansLines bool       // it may well print as several lines
 	member     string     // the key by which it was read from an object that is not known
 	joinedAt   *state     // the state whose join made it
 	deadline   *float64   // of a test on the clock: the milliseconds until its result changes
@@ -115,7 +115,7 @@ func SpansLines(value Value) bool {
 	case string:
 		return strings.Contains(value, "\n")
 	case *Unknown:
-		return value.spansLines
+		return value.spansLines || value.lacking
 	case *Object:
 		return value.function == nil && printedWidth(value, 0) > lineWidth
 	}
@@ -281,6 +281,7 @@ func derive(kinds Kinds, from ...Value) *Unknown {
 		if source, ok := value.(*Unknown); ok {
 			result.Foreign = result.Foreign || source.Foreign && kinds&KindObject != 0
 			result.Throws = result.Throws || source.Throws && kinds&KindObject != 0
+			result.spansLines = result.spansLines || source.spansLines && source.kinds&kinds&KindPlain != 0
 			result.lacking = result.lacking || source.lacking && kinds&KindObject != 0
 			if result.Name == "" {
 				result.Name = source.Name

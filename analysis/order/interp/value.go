@@ -39,7 +39,8 @@ const (
 	keyHasInstance   = symbolPrefix + "hasInstance"
 	// KeyToPrimitive is the key of Symbol.toPrimitive.
 	KeyToPrimitive = symbolPrefix + "toPrimitive"
-	keyToStringTag = symbolPrefix + "toStringTag"
+	// KeyToStringTag is the key of Symbol.toStringTag.
+	KeyToStringTag = symbolPrefix + "toStringTag"
 	keySpecies     = symbolPrefix + "species"
 	keySpreadable  = symbolPrefix + "isConcatSpreadable"
 )

@@ -86,7 +86,12 @@ func (r *realm) ownNative(name string) interp.Native {
 			return nil
 		}
 	case "kindOf":
-		return func(_ *interp.Machine, c interp.Call) value { return r.m.KindOf(object(c)) }
+		return func(m *interp.Machine, c interp.Call) value {
+			if internalOf[*moduleNamespace](c.Arg(0)) != nil {
+				m.GiveUp()
+			}
+			return m.KindOf(object(c))
+		}
 	case "peekIterator":
 		return func(m *interp.Machine, c interp.Call) value { return m.Remaining(object(c)) }
 	case "listen":

@@ -22,6 +22,36 @@ func (r *realm) link(mod *module) {
 	}
 }
 
+// checkImports stops before a graph that imports a name which is not exported. A real host runs none of that graph.
+func (r *realm) checkImports(mod *module) {
+	if mod == nil || mod.checked || mod.commonJS != nil {
+		return
+	}
+	mod.checked = true
+	body := mod.script.Body
+	for _, variable := range body.Slots[:body.Own] {
+		if variable.Import != nil && r.lacksExport(body.File, *variable.Import) {
+			r.gap(Gap{Site: Site{body.File, variable.Span}, Cause: "unknown export", Hides: true, Ends: true,
+				Message: variable.Import.Specifier + " exports no " + variable.Import.Name + ", so the program is unlikely to start"})
+			r.m.Stop(errCut)
+		}
+	}
+	for _, dependency := range mod.script.Imports {
+		r.checkImports(r.projectModule(body.File, dependency.Specifier))
+	}
+}
+
+func (r *realm) lacksExport(from *ir.File, imported ir.Imported) bool {
+	file := r.projectFile(from, imported.Specifier)
+	// TypeScript has exports that leave no trace in the code, such as `export declare const`.
+	if file == nil || imported.Name == ir.Namespace || !r.isModule(file) || syntax.DialectOf(file.Path).TypeScript {
+		return false
+	}
+	return !slices.ContainsFunc(file.Scripts[0].Exports, func(export ir.Export) bool {
+		return export.Name == imported.Name || export.Name == ir.Namespace
+	})
+}
+
 // longestReexport bounds a chain of re-exports, which may be a cycle.
 const longestReexport = 50
 
@@ -114,8 +144,18 @@ func (r *realm) exportsOf(from *ir.File, specifier string, quiet bool) value {
 	return r.m.Get(r.moduleOf(file.Scripts[0], false).commonJS, "exports")
 }
 
-func (r *realm) namespaceOf(file *ir.File) *interp.Object {
+// moduleNamespace marks a module's namespace, which is printed in a way of its own.
+type moduleNamespace struct{}
+
+func (r *realm) newNamespace() *interp.Object {
 	namespace := r.m.NewInstance(interp.ClassObject, nil)
+	namespace.Internal = &moduleNamespace{}
+	r.m.DefineHidden(namespace, interp.KeyToStringTag, "Module")
+	return namespace
+}
+
+func (r *realm) namespaceOf(file *ir.File) *interp.Object {
+	namespace := r.newNamespace()
 	var names []string
 	for _, export := range file.Scripts[0].Exports {
 		names = append(names, export.Name)
@@ -171,6 +211,9 @@ func (r *realm) require(from *ir.File, specifier value) value {
 		r.runRequired(r.projectModule(from, name))
 	}
 	exports := r.exportsOf(from, name, false)
+	if internalOf[*moduleNamespace](exports) != nil && r.m.Has(exports.(*interp.Object), "default") == true {
+		r.m.Define(exports.(*interp.Object), "__esModule", true)
+	}
 	if unknown, ok := exports.(*interp.Unknown); ok && unknown.Foreign && r.m.InTry() {
 		r.MayFail(name)
 	}
@@ -235,7 +278,7 @@ func (r *realm) namespaceFor(from *ir.File, specifier string) value {
 	if file := r.projectFile(from, specifier); file != nil && r.isModule(file) {
 		return exports
 	}
-	namespace := r.m.NewInstance(interp.ClassObject, nil)
+	namespace := r.newNamespace()
 	r.m.Define(namespace, "default", exports)
 	namespace.Missing = func(name string) (value, bool) { return r.m.Get(exports, name), name != "then" }
 	return namespace

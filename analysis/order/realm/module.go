@@ -16,9 +16,9 @@ type module struct {
 	code   interp.Script
 	// commonJS is the `module` object, and is nil for an ES module.
 	commonJS *interp.Object
-	// required says that a CommonJS module has begun to run.
-	required   bool
-	evaluation esm.Module[value]
+	// required says that a CommonJS module has begun to run, and checked that an ES module's imports have been looked up.
+	required, checked bool
+	evaluation        esm.Module[value]
 }
 
 func (mod *module) file() *ir.File { return mod.script.Body.File }
@@ -78,6 +78,9 @@ func (r *realm) moduleOf(script *ir.Script, isModule bool) *module {
 	mod.commonJS.Missing = func(name string) (value, bool) { return hostValue("module."+name, nil), true }
 	require := r.m.NewFunction("require", func(_ *interp.Machine, c interp.Call) value { return r.require(file, c.Arg(0)) })
 	require.Missing = func(name string) (value, bool) {
+		if name == "cache" {
+			r.m.Halt(interp.NotModelled) // a module that is taken out of it runs again
+		}
 		return hostValue("require."+name, nil), name != "call" && name != "apply"
 	}
 	r.m.Define(require, "main", r.modules[r.File.Scripts[0]].mainObject())
@@ -112,6 +115,7 @@ func (r *realm) ImportMeta(*ir.File) value {
 
 // evaluate runs a module after its dependencies, unless it has started. It gives a promise if that is not over.
 func (r *realm) evaluate(mod *module) *eventloop.Promise[value] {
+	r.checkImports(mod)
 	waits, err := r.evaluator.Start(&mod.evaluation)
 	if r.check(err); !waits {
 		return nil
