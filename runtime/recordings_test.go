@@ -25,7 +25,7 @@ func forEachRecording(t *testing.T, test func(t *testing.T, request Request, wan
 	t.Helper()
 	const suffix = ".expected.json"
 	var paths []string
-	for _, dir := range []string{"order/node", "order/browser", "hosts/browser", "hosts/events", "hosts/process"} {
+	for _, dir := range []string{"order/node", "order/browser", "hosts/browser", "hosts/events", "hosts/process", "contradicted"} {
 		found, err := filepath.Glob("../testdata/" + dir + "/*" + suffix)
 		if err != nil || len(found) == 0 {
 			t.Fatalf("no cases in %s: %v", dir, err)

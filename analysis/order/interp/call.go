@@ -254,6 +254,7 @@ func (m *Machine) frameFor(callee *Object, call Call) *frame {
 	f.callee, f.call, f.library, f.context = callee, call, target.library, target.context
 	if !f.library {
 		m.userCalls++
+		m.countRound()
 		m.watchCalled(target)
 	}
 	if f.context != nil {

@@ -1,9 +1,6 @@
 package interp
 
-import (
-	"github.com/runswhen/runswhen/analysis/ir"
-	"github.com/runswhen/runswhen/internal/cost"
-)
+import "github.com/runswhen/runswhen/analysis/ir"
 
 // outcome is why a frame stopped running.
 type outcome struct {
@@ -113,9 +110,7 @@ func (m *Machine) runBlock(f *frame) outcome {
 	for ; ; f.at++ {
 		in := &code[f.at]
 		if !f.library {
-			if m.work.usual += instructionCosts[in.Op]; m.work.usual-m.jobStart >= cost.ColdWork {
-				m.chargeWork()
-			}
+			m.work.usual += instructionCosts[in.Op]
 		}
 		switch in.Op {
 		case ir.Jump:

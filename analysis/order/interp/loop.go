@@ -37,6 +37,7 @@ func (m *Machine) lap(f *frame) outcome {
 	if loop == nil || f.library {
 		return outcome{}
 	}
+	m.countRound()
 	l := f.lapsOf(loop, m.work)
 	l.count++
 	if l.watchedClock++; !m.watchedClock {

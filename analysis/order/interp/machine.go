@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/runswhen/runswhen/analysis/ir"
-	"github.com/runswhen/runswhen/internal/cost"
 )
 
 // Host is the world around a Machine. It must call Commit before anything that cannot be undone.
@@ -112,10 +111,11 @@ type Machine struct {
 	watchedClock bool // a comparison with the clock has been made since the last lap of a loop began
 	spinning     bool // a loop that watches the clock is being summarised
 	work         work
-	// jobStart is the usual time of the work before this job, and charged how much of the job's own the host has heard of.
-	jobStart, charged cost.Nanos
-	clockTest         clockTest // the latest
-	chain             *chain
+	// charged is the work that needs no more charging, and isWarm says that this job has been allowed its warm-up.
+	charged   work
+	isWarm    bool
+	clockTest clockTest // the latest
+	chain     *chain
 }
 
 // New makes a machine. Machines that run in turn may share analyses.
