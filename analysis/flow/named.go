@@ -3,6 +3,7 @@ package flow
 import (
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
@@ -179,8 +180,44 @@ func (q *query) filesWithHeirs(method *ir.Func, key string) iter.Seq[*ir.File] {
 	search := having(ir.Dependents, key, ir.Bare|ir.Assigned)
 	search.Words[1] = ir.Word{Text: prototypeName, As: ir.Dotted}
 	if method.Class != nil {
-		search.Words[1] = ir.Word{Text: "extends", As: ir.Bare}
+		if search.Words[1] = (ir.Word{Text: "extends", As: ir.Bare}); !q.mayBeExtended(method.Class) {
+			return slices.Values([]*ir.File{method.File})
+		}
 	}
 	files, _ := q.withMatches(method.File, search)
 	return files
+}
+
+var extendedClasses PerFile[*sync.Map] // *ir.ClassInfo → bool
+
+// mayBeExtended is false for the many classes that have no subclass.
+func (q *query) mayBeExtended(class *ir.ClassInfo) bool {
+	known := extendedClasses.Of(q.Program, class.Node.Fn.File, func() *sync.Map { return new(sync.Map) })
+	isExtended, ok := known.Load(class)
+	if !ok {
+		isExtended, _ = known.LoadOrStore(class, q.isNamedAsBase(class))
+	}
+	return isExtended.(bool)
+}
+
+func (q *query) isNamedAsBase(class *ir.ClassInfo) bool {
+	file := class.Node.Fn.File
+	isHeir := func(other *ir.ClassInfo) bool { return q.base(Value{Kind: Class, Node: other.Node}).Node == class.Node }
+	if class.Name == "" || slices.ContainsFunc(file.Classes, isHeir) {
+		return true
+	}
+	// An importer that does not mention the class may have given it a name of its own: `import Parent from './base'`.
+	renamed := having(ir.Importers, "extends", ir.Bare)
+	renamed.Words[1] = ir.Word{Text: class.Name, As: ir.Anyhow, Absent: true}
+	if class.Name == defaultName {
+		renamed.Words[1] = ir.Word{}
+	}
+	for _, search := range []ir.Query{having(ir.Dependents, class.Name, ir.Extended), renamed} {
+		for other := range q.Search(file, search).Files {
+			if slices.ContainsFunc(other.Classes, isHeir) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -32,6 +32,8 @@ const (
 type Word struct {
 	Text string
 	As   Mention
+	// Absent asks for the files that do not have it. The first word of a query cannot.
+	Absent bool
 }
 
 // Mention is a set of ways in which a name is written.
@@ -43,6 +45,7 @@ const (
 	Dotted                       // `user.save`
 	Assigned                     // `user.save = …`, `user['save'] = …`
 	Waited                       // `await user.save()`, `user.save().then(…)`
+	Extended                     // `extends Base`, `extends lib.Base`, or renamed by `Base as`
 
 	Anyhow = Bare | Dotted
 )

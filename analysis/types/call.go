@@ -49,7 +49,15 @@ func (q *question) call(t *Type, key string, arguments Arguments) *Type {
 		if key == constructKey && option.kind == declared {
 			return q.instantiate(option.symbol, arguments.Types)
 		}
-		return q.byOverload(option, key, arguments, func(chosen overload) *Type { return chosen.context.typeOf(chosen.result) })
+		compute := func(key string) (*Type, bool) {
+			return q.byOverload(option, key, arguments, func(chosen overload) *Type { return chosen.context.typeOf(chosen.result) }), true
+		}
+		if len(arguments.Types) > 0 {
+			result, _ := compute(key)
+			return result
+		}
+		result, _ := q.remember(option, derivedKey{name: key, arguments: arguments.key()}, compute)
+		return result
 	})
 }
 

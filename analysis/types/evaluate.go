@@ -204,6 +204,10 @@ func (q *question) instantiate(named symbol, arguments []*Type) *Type {
 			})
 			arguments = declarations[max(giver, 0)].context(arguments, nil).arguments
 		}
+		// A type of the language is given its name afterwards, so it is not shared.
+		if len(arguments) == 0 && first.scope.module != language() {
+			return q.named(instance, symbol{declarations: declarations})
+		}
 		return &Type{kind: instance, parts: arguments, shape: &shape{symbol: symbol{declarations: declarations}}}
 	}
 }
@@ -218,14 +222,14 @@ func (q *question) valueAt(written *expression, c *context) *Type {
 	if to.specifier == "" && len(rest) > 0 {
 		to.path, rest = rest[:1], rest[1:]
 	}
-	value := valueOf(q.follow(c.scope, to, asValue))
+	value := q.valueOf(q.follow(c.scope, to, asValue))
 	for _, name := range rest {
 		value, _ = q.member(value, name, value)
 	}
 	return value
 }
 
-func valueOf(named symbol) *Type {
+func (q *question) valueOf(named symbol) *Type {
 	for _, declaration := range named.declarations {
 		if declaration.kind == variableKind {
 			return declaration.context(nil, nil).typeOf(declaration.read().written)
@@ -234,12 +238,16 @@ func valueOf(named symbol) *Type {
 	if !named.exists() {
 		return nil
 	}
-	return &Type{kind: declared, shape: &shape{symbol: named}}
+	return q.named(declared, named)
 }
 
 // Global is the type of a global of the language, such as Map. It is nil for most.
 func Global(name string) *Type {
-	return valueOf(symbol{declarations: matching(language().top.read().declared[name], asValue)})
+	declarations := matching(language().top.read().declared[name], asValue)
+	if len(declarations) == 0 {
+		return nil
+	}
+	return later(func(q *question) *Type { return q.valueOf(symbol{declarations: declarations}) })
 }
 
 // Import is the type of a whole module that a file imports.
@@ -247,5 +255,5 @@ func (r *Reader) Import(file *Module, specifier string) *Type {
 	if r.declarations == nil {
 		return nil
 	}
-	return later(func(q *question) *Type { return valueOf(q.whole(q.moduleNamed(file, specifier))) })
+	return later(func(q *question) *Type { return q.valueOf(q.whole(q.moduleNamed(file, specifier))) })
 }

@@ -123,7 +123,7 @@ func (q *question) load(from *Module, specifier string) *Module {
 // moduleNamed gives the module that a specifier names in a file. Where that has `export = x`, see whole.
 func (q *question) moduleNamed(from *Module, specifier string) symbol {
 	key := moduleKey{from, specifier}
-	if known, ok := q.modules.Load(key); ok {
+	if known, ok := q.tablesOf(from).modules.Load(key); ok {
 		return known.(symbol)
 	}
 	var found symbol
@@ -138,7 +138,7 @@ func (q *question) moduleNamed(from *Module, specifier string) symbol {
 			}
 		}
 	}
-	q.modules.Store(key, found)
+	q.tablesOf(from).modules.Store(key, found)
 	return found
 }
 
@@ -215,12 +215,12 @@ func (q *question) exported(owner symbol, name string, wanted meaning) symbol {
 		return symbol{}
 	}
 	key := exportKey{scopes[0], name, wanted}
-	if known, ok := q.exports.Load(key); ok {
+	if known, ok := q.tablesOf(scopes[0].module).exports.Load(key); ok {
 		return known.(symbol)
 	}
 	found := q.search(scopes, name, wanted, map[*scope]bool{})
 	if !q.exhausted() {
-		q.exports.Store(key, found)
+		q.tablesOf(scopes[0].module).exports.Store(key, found)
 	}
 	return found
 }

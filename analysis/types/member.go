@@ -46,6 +46,18 @@ func (q *question) declaredMember(t *Type, name string, this *Type) (member *Typ
 	if t = q.force(t); t == nil {
 		return nil, false
 	}
+	// `this` is nearly always the type itself, with or without its row, and then the answer depends on nothing else.
+	self, row := q.force(this), (*catalog.API)(nil)
+	if self != nil && self != t && self.kind == listed {
+		self, row = q.force(self.parts[0]), self.row
+	}
+	if self != t {
+		return q.findMember(t, name, this)
+	}
+	return q.remember(t, derivedKey{name: name, row: row}, func(name string) (*Type, bool) { return q.findMember(t, name, withRow(row, t)) })
+}
+
+func (q *question) findMember(t *Type, name string, this *Type) (member *Type, found bool) {
 	switch t.kind {
 	case listed:
 		if row := t.row.Member(name); row != nil {
@@ -176,7 +188,7 @@ func (c *context) basesOf(d *declaration) []*Type {
 // valueMember finds an export of a module or a namespace, a static member of a class, or a function's signatures.
 func (q *question) valueMember(t *Type, name string) (*Type, bool) {
 	if export := q.exported(t.symbol, name, asValue); export.exists() {
-		return valueOf(export), true
+		return q.valueOf(export), true
 	}
 	var overloads []*signature
 	var last *declaration

@@ -34,7 +34,7 @@ func (n *tally) readAll(r *Reader, c *scope) {
 			n.declarations++
 			named := symbol{declarations: []*declaration{d}}
 			instance := r.ask().instantiate(named, nil)
-			ask(instance.Or(valueOf(named)))
+			ask(instance.Or(r.ask().valueOf(named)))
 			switch d.kind {
 			case namespaceKind:
 				n.readAll(r, d.inner)

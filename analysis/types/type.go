@@ -27,14 +27,18 @@ type Reader struct {
 	loader       ir.Loader
 	declarations Loader
 	code         sync.Map // *ir.File → *Module
-	modules      sync.Map // moduleKey → symbol
-	exports      sync.Map // exportKey → symbol
+	own          Tables
+	installed    *Tables
 }
 
 // NewReader makes a reader for the files of a loader.
 func NewReader(loader ir.Loader) *Reader {
 	declarations, _ := loader.(Loader)
-	return &Reader{loader: loader, declarations: declarations}
+	installed := new(Tables)
+	if keeper, ok := loader.(Keeper); ok {
+		installed = keeper.InstalledTypes()
+	}
+	return &Reader{loader: loader, declarations: declarations, installed: installed}
 }
 
 // Type is a type, which may not have been worked out yet. Nil is the unknown type, and every question accepts it.
@@ -50,6 +54,7 @@ type Type struct {
 	compute func(*question) *Type
 	result  atomic.Pointer[Type]
 	summary atomic.Pointer[Summary]
+	derived atomic.Pointer[derived]
 }
 
 // shape is where a type's members and signatures are written.

@@ -140,13 +140,16 @@ func (index *Index) candidates(from File, query ir.Query) (ids []int32) {
 			ids = append(ids, int32(id))
 		}
 	}
-	for i, wanted := range words {
+	for i, asked := range words {
 		var having []int32
-		bucket := wanted >> index.shift
+		bucket := asked.word >> index.shift
 		for _, found := range index.postings[index.starts[bucket]:index.starts[bucket+1]] {
-			if found.word.matches(wanted) && (i == 0 || contains(ids, found.file)) {
+			if found.word.matches(asked.word) {
 				having = append(having, found.file)
 			}
+		}
+		if i > 0 {
+			having = slices.DeleteFunc(ids, func(id int32) bool { return contains(having, id) == asked.absent })
 		}
 		ids = having
 	}

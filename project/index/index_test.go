@@ -21,6 +21,7 @@ func TestMentions(t *testing.T) {
 		"// a.save\n/*\n * a.save\n */":      0,
 		"f('http://x', a.save)":              ir.Dotted,
 		"glob('src/*.js'); a\r\n  ?.save":    ir.Dotted,
+		"class A extends b.save {}":          ir.Dotted | ir.Extended,
 		"a.save == b":                        ir.Dotted,
 		"a.save\n= b":                        ir.Dotted | ir.Assigned,
 		"a.save ??= b":                       ir.Dotted | ir.Assigned,
@@ -32,7 +33,7 @@ func TestMentions(t *testing.T) {
 		strings.Repeat("a b c ", 9) + "save": ir.Bare,
 	} {
 		var got ir.Mention
-		for _, way := range []ir.Mention{ir.Bare, ir.Dotted, ir.Assigned, ir.Waited} {
+		for _, way := range []ir.Mention{ir.Bare, ir.Dotted, ir.Assigned, ir.Waited, ir.Extended} {
 			if Summarize(text).Matches(word1(ir.WholeProject, "save", way)) {
 				got |= way
 			}
@@ -74,6 +75,7 @@ func TestSearch(t *testing.T) {
 		{"app/apart", word1(ir.OwnPackage, "save", ir.Anyhow), nil, "app/far lib/store"},
 		{"app/apart", word1(ir.WholeProject, "save", ir.Dotted), nil, "app/far tool/main"},
 		{"app/apart", ir.Query{Reach: ir.WholeProject, Words: [2]ir.Word{{Text: "save", As: ir.Dotted}, {Text: "z", As: ir.Bare}}}, nil, "tool/main"},
+		{"app/apart", ir.Query{Reach: ir.WholeProject, Words: [2]ir.Word{{Text: "save", As: ir.Dotted}, {Text: "z", As: ir.Bare, Absent: true}}}, nil, "app/far"},
 	} {
 		if got := strings.Join(index.Search(fileOf(test.from, ""), test.query, test.edited), " "); got != test.want {
 			t.Errorf("%v from %s: got %q, want %q", test.query, test.from, got, test.want)

@@ -30,7 +30,7 @@ func KeyOf(text string) Key { return Key(maphash.String(seed, text)) }
 // word is the hash of a name, with an ir.Mention in its lowest bits.
 type word uint32
 
-const mentionBits = 4
+const mentionBits = 5
 
 func (w word) name() word { return w >> mentionBits }
 
@@ -55,13 +55,19 @@ func readWord(text string, at int) (hashed word, end int) {
 	return word(hash*golden) &^ (1<<mentionBits - 1), at
 }
 
+// wanted is one word of a query.
+type wanted struct {
+	word
+	absent bool
+}
+
 // wordsOf gives the words that a query asks for. Of a text such as "before-quit", that is the first name.
-func wordsOf(query ir.Query) (words []word) {
-	for _, wanted := range query.Words {
-		if hashed, end := readWord(wanted.Text, 0); end == len(wanted.Text) && end > 0 {
-			words = append(words, hashed|word(wanted.As))
+func wordsOf(query ir.Query) (words []wanted) {
+	for _, asked := range query.Words {
+		if hashed, end := readWord(asked.Text, 0); end == len(asked.Text) && end > 0 {
+			words = append(words, wanted{hashed | word(asked.As), asked.Absent})
 		} else if end > 0 {
-			words = append(words, hashed|word(ir.Bare))
+			words = append(words, wanted{hashed | word(ir.Bare), asked.Absent})
 		}
 	}
 	return words
@@ -69,7 +75,7 @@ func wordsOf(query ir.Query) (words []word) {
 
 // Matches reports whether the text has the words of a query.
 func (s *Summary) Matches(query ir.Query) bool {
-	return !slices.ContainsFunc(wordsOf(query), func(wanted word) bool { return !slices.ContainsFunc(s.words, wanted.matches) })
+	return !slices.ContainsFunc(wordsOf(query), func(asked wanted) bool { return slices.ContainsFunc(s.words, asked.matches) == asked.absent })
 }
 
 // Specifiers lists what the text may import.
@@ -108,11 +114,14 @@ func (s *scanner) scan() {
 	text := s.text
 	var previous string // the last word
 	last := byte(';')   // the last byte of the last token
-	method, startsLine := int32(-1), true
+	method, startsLine, isBase := int32(-1), true, false
 	for at := 0; at < len(text); {
 		c := text[at]
 		if isWordByte[c] {
 			hashed, end := readWord(text, at)
+			if isBase = previous == "extends" || isBase && last == '.'; isBase || strings.HasPrefix(text[end:], " as ") {
+				hashed |= word(ir.Extended)
+			}
 			previous = text[at:end]
 			method = s.addName(hashed, previous, last == '.', startsLine, end)
 			at, last, startsLine = end, c, false

@@ -5,6 +5,8 @@ package workspace
 import (
 	"maps"
 
+	"github.com/runswhen/runswhen/analysis/types"
+
 	"github.com/runswhen/runswhen/internal/memo"
 	"github.com/runswhen/runswhen/internal/resolve"
 	"github.com/runswhen/runswhen/project/config"
@@ -18,6 +20,8 @@ type Snapshot struct {
 
 	buffers map[string]*Buffer
 	disk    *disk
+	// installedTypes lasts while both disk and layout do.
+	installedTypes *types.Tables
 	// config, if set, is used for every file.
 	config *config.Config
 	*layout
@@ -44,7 +48,7 @@ type moment struct {
 
 // New gives a snapshot of the disk.
 func New(dir string) *Snapshot {
-	return &Snapshot{Dir: RealPath(dir), disk: new(disk), layout: &layout{resolver: resolve.New(), projects: new(projects)}, moment: new(moment)}
+	return &Snapshot{Dir: RealPath(dir), disk: new(disk), installedTypes: new(types.Tables), layout: &layout{resolver: resolve.New(), projects: new(projects)}, moment: new(moment)}
 }
 
 // next gives a snapshot that looks at the disk afresh, but parses again only the files that have changed.
@@ -76,6 +80,7 @@ func (s *Snapshot) WithoutBuffer(path string) *Snapshot {
 func (s *Snapshot) Rescanned(changed ...string) *Snapshot {
 	next := s.next()
 	next.layout = &layout{resolver: resolve.New(), projects: s.projects.successor(changed)}
+	next.installedTypes = new(types.Tables)
 	for _, path := range changed {
 		s.disk.distrust(path)
 	}
@@ -85,9 +90,12 @@ func (s *Snapshot) Rescanned(changed ...string) *Snapshot {
 // Released gives a snapshot that holds on to none of the files parsed so far.
 func (s *Snapshot) Released() *Snapshot {
 	next := s.next()
-	next.disk = new(disk)
+	next.disk, next.installedTypes = new(disk), new(types.Tables)
 	return next
 }
+
+// InstalledTypes implements types.Keeper.
+func (s *Snapshot) InstalledTypes() *types.Tables { return s.installedTypes }
 
 // BytesRead gives the size of the files from disk that the snapshot holds on to.
 func (s *Snapshot) BytesRead() int64 { return s.disk.bytes.Load() }
