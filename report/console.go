@@ -32,11 +32,11 @@ func Console(stdout, stderr io.Writer, t *trace.Trace) error {
 	for _, note := range t.Notes {
 		if note.Lacks != "" && !said[note.Message] {
 			said[note.Message] = true
-			fmt.Fprintln(buffer, "runswhen:", note.Message)
+			_, _ = fmt.Fprintln(buffer, "runswhen:", note.Message)
 		}
 	}
 	if t.Limit != nil {
-		fmt.Fprintln(buffer, "runswhen:", t.Limit.Message)
+		_, _ = fmt.Fprintln(buffer, "runswhen:", t.Limit.Message)
 	}
 	return buffer.Flush()
 }

@@ -34,7 +34,7 @@ func Explore(ctx context.Context, request Request) (*trace.Exploration, error) {
 			outcome.Trace, outcome.Output = whole, wholeLines(whole.Output)
 		}
 	}
-	return &found.Exploration, tellTwinsApart(ctx, request, found.Outcomes)
+	return &found.Exploration, tellTwinsApart(ctx, request, &found.Exploration)
 }
 
 // departure says that the run in progress has left the usual order. It is sent at once, since the run may never end.
@@ -67,8 +67,8 @@ func (o *outcomes) add(run *trace.Trace, standingRejections int) {
 	o.next = trace.Outcome{}
 	o.Runs++
 	o.Entry, o.Private = run.Entry, run.Private
-	if len(run.Sources) > len(o.Sources) {
-		o.Sources = run.Sources
+	if o.Witness == nil || len(run.Sources) > len(o.Witness.Sources) {
+		o.Witness = run
 	}
 	run.Output = wholeLines(run.Output)
 	if key := fingerprint(run, standingRejections); !o.seen[key] {

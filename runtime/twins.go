@@ -10,10 +10,10 @@ import (
 
 // tellTwinsApart adds details to each choice between two calls on one line. Only a whole trace has their callers and
 // variables, so it runs those outcomes again, for up to half of the time limit.
-func tellTwinsApart(ctx context.Context, request Request, outcomes []trace.Outcome) error {
+func tellTwinsApart(ctx context.Context, request Request, e *trace.Exploration) error {
 	const mostRuns = 24
 	lastStart := time.Now().Add(request.Timeout / 2)
-	for _, outcome := range outcomes[:min(len(outcomes), mostRuns)] {
+	for _, outcome := range e.Outcomes[:min(len(e.Outcomes), mostRuns)] {
 		if !slices.ContainsFunc(outcome.Choices, isBetweenTwins) {
 			continue
 		}
@@ -27,6 +27,7 @@ func tellTwinsApart(ctx context.Context, request Request, outcomes []trace.Outco
 			if whole, err = Run(ctx, request); err != nil {
 				return err
 			}
+			e.Witness = whole
 		}
 		details := whole.Twins()
 		for i, choice := range outcome.Choices {

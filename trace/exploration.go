@@ -14,8 +14,8 @@ type Exploration struct {
 	// Outcomes has one entry for each distinct output. The first is that of a plain trace.
 	Outcomes []Outcome `json:"outcomes"`
 
-	// Sources tell what is secret, where no outcome has its trace. They are never saved.
-	Sources []Source `json:"-"`
+	// Witness is one run, whose sources and variables tell what is secret where no outcome has its trace. It is never saved.
+	Witness *Trace   `json:"-"`
 	Private []string `json:"-"`
 	Hidden  *int     `json:"hidden,omitempty"`
 }

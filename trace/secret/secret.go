@@ -36,7 +36,11 @@ func Hide(t *trace.Trace, options Options) {
 // HideExploration is Hide for all outcomes at once, since one of them may show what only another had a name for.
 func HideExploration(e *trace.Exploration, options Options) {
 	// The first stands for the runs whose traces were not kept.
-	runs := []*trace.Trace{{Sources: e.Sources}}
+	runs := []*trace.Trace{{}}
+	if w := e.Witness; w != nil {
+		runs[0] = &trace.Trace{Sources: w.Sources, Scopes: w.Scopes, Objects: w.Objects}
+	}
+	e.Witness = nil
 	for _, outcome := range e.Outcomes {
 		runs[0].Output = append(runs[0].Output, outcome.Output...)
 		if outcome.Trace != nil {

@@ -40,7 +40,7 @@ func TestSourceHidesSecretsAndKeepsItsShape(t *testing.T) {
 		if strings.Contains(got, "zq") || strings.Contains(got, "48392077") {
 			t.Errorf("%s\nbecame\n%s", text, got)
 		}
-		if length(got) != length(text) || strings.Index(got, "\r\n") >= 0 != strings.Contains(text, "\r\n") {
+		if length(got) != length(text) || strings.Contains(got, "\r\n") != strings.Contains(text, "\r\n") {
 			t.Errorf("%q changed its shape to %q", text, got)
 		}
 	}

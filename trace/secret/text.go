@@ -120,7 +120,11 @@ func pairsIn(text string) iter.Seq[pair] {
 			rest := strings.TrimLeft(text[end:], " \t")
 			each.value, each.endsLine = span{start, end}, rest == "" || rest[0] == '\r' || rest[0] == '\n'
 			// `token == x` in a comment is a comparison, and `token:12:5` a place in a file.
-			if value := each.value.of(text); hasWord(value) && value[0] != '=' && !(match[5] == start && !each.isExplicit && isPlace(value)) && !yield(each) {
+			value := each.value.of(text)
+			if !hasWord(value) || value[0] == '=' || match[5] == start && !each.isExplicit && isPlace(value) {
+				continue
+			}
+			if !yield(each) {
 				return
 			}
 		}
