@@ -17,7 +17,8 @@ func (p Fixer) AwaitTwin(call *flow.Call) []Fix {
 		return nil
 	}
 	imports := importsOf(p, callee.Fn.File)
-	name, ok := "", true
+	var name string
+	ok := true
 	switch owner := p.ValueOf(callee.A()).API; {
 	case callee.Op() == ir.Get && owner.Member(twin.ShortName()) == twin:
 		name = callee.A().Source() + "." + twin.ShortName()
