@@ -19,6 +19,7 @@ import (
 // In these pieces § ends a statement, ¤ is a place for a comment, and @ is the next piece. Each mark() logs its own number.
 const preamble = `import { EventEmitter } from 'node:events'§
 import { readFileSync } from 'node:fs'§
+import { readFile } from 'node:fs/promises'§
 export const marks = [], verdicts = []§
 let isDone = false§
 const yes = marks.length === 0, items = [1, 2]§
@@ -44,6 +45,7 @@ var faults = []struct{ rule, statement, atEnd string }{
 	{"busy-wait", `do¤ {} while (Date.now() < end)§`, "judge(true)"},
 	{"heavy-loop", `for (let n = 0; n < 1e8; n++)¤ {¤}`, "judge(true)"},
 	{"blocking-call", `readFileSync(¤import.meta.filename)¤.length && judge(true)§`, ""},
+	{"catch-too-late", `{ const a = readFile(¤import.meta.filename); const b = readFile(import.meta.filename); await a§ await b§ }`, "judge(true)"},
 	{"emit-before-listen", `{ const bus = new EventEmitter()§ bus.emit(¤'go')§ bus.on('go', () => judge(true))§ }`, ""},
 }
 
@@ -74,7 +76,7 @@ func randomProgram(random *rand.Rand, statement, atEnd string) (text, extension 
 		statement = strings.Replace(around, "@", statement, 1)
 	}
 	async, result := pick("async", ""), ""
-	if strings.Contains(statement, "await items") {
+	if strings.Contains(statement, "await items") || strings.Contains(statement, "await a") {
 		async = "async"
 	}
 	if extension = pick(".mjs", ".mts"); extension == ".mts" {
