@@ -2,6 +2,7 @@ package naming
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -16,6 +17,16 @@ var (
 	// Storage names an object that holds stored data.
 	Storage = convention(last, "db database model models repo repository store storage collection table prisma pool redis knex dao fs "+
 		"tx trx transaction connection conn local sync")
+	// Check names a function that throws where something is not allowed.
+	Check = convention(first, "check validate verify assert ensure require authorize authorise authenticate")
+	// Removal names what deletes a file or a folder.
+	Removal = convention(first, "rm rmdir unlink remove")
+	// Reloading names work that reads stored data anew.
+	Reloading = convention(first, "get list load reload fetch refetch refresh read find")
+	// Announcement names what tells a user that work has succeeded, or leads on from it.
+	Announcement = convention(last, "alert success redirect navigate")
+	// Teardown names a method that ends its object's life.
+	Teardown = convention(whole, "close destroy dispose disconnect stop shutdown cleanup")
 	// Retry names what starts failed work again.
 	Retry = convention(anywhere, "retry reconnect")
 	// Marking names work that records that an item has been dealt with.
@@ -43,13 +54,17 @@ var (
 
 // What the name of a variable says of its value.
 var (
+	// Event names the event that a listener is given.
+	Event = convention(last, "e ev evt event")
 	// Failure names the error that a callback is given.
 	Failure = convention(last, "err error")
 	// GivenUp names a flag that says that nobody waits any more, or that the work has ended.
 	GivenUp = convention(anywhere, "cancelled canceled aborted destroyed disposed unmounted mounted stopped settled resolved rejected "+
 		"done finished closed ended active alive")
+	// Mounted names a flag that says that a component is still shown.
+	Mounted = convention(anywhere, "mounted")
 	// FarDate names a moment that may be weeks away.
-	FarDate = convention(anywhere, "expires expiry expiration expire due remind reminder scheduled schedule birthday renewal")
+	FarDate = convention(anywhere, "exp expires expiry expiration expire due remind reminder scheduled schedule birthday renewal")
 	// Lively names an input that a user changes in quick succession.
 	Lively = convention(anywhere, "query q search term keyword filter filters page offset sort order selected selection tab "+
 		"category date range input debounced")
@@ -81,4 +96,15 @@ func IsEndingSQL(text string) bool { return endingSQL.MatchString(text) }
 // IsStorage reports whether a name is that of a database or its like, or has a capital as a model's has: `User`.
 func IsStorage(name string) bool {
 	return Storage.Matches(name) || len(name) > 1 && unicode.IsUpper(rune(name[0])) && unicode.IsLower(rune(name[1]))
+}
+
+// ShareNoun reports whether two names have a word in common after their first, but for a plural: `addItem`, `loadItems`.
+func ShareNoun(a, b string) bool {
+	nouns := func(name string) (found []string) {
+		for word := range words(name) {
+			found = append(found, strings.TrimSuffix(strings.ToLower(word), "s"))
+		}
+		return found[min(1, len(found)):]
+	}
+	return slices.ContainsFunc(nouns(a), func(noun string) bool { return slices.Contains(nouns(b), noun) })
 }

@@ -88,6 +88,8 @@ func (p *pass) checkCallbacks(ask promises.Promises, call *flow.Call, endsProgra
 		}
 		if failure.Op() == ir.Throw {
 			what = "when this function throws"
+		} else if p.CallAt(failure).API.Has(catalog.ThrowsOnBadInput) {
+			what = "if " + quote(failure) + " throws"
 		}
 		finding := p.report(at.Span(), "%s, so %s, nothing handles that and Node ends. Catch it in the function.", carelessCallers[caller], what)
 		if finding.restsOn(failure); at != failure {

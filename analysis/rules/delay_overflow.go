@@ -20,9 +20,13 @@ func checkDelayOverflow(p *pass, fn *ir.Func) {
 	calls := p.Calls(fn)
 	for i := range calls {
 		for _, overflow := range p.timers().Overflows(&calls[i]) {
+			if overflow.IsTimestamp {
+				p.report(overflow.At.Span(), "%s. This is a date, and no delay, so it fires at once in Node. Subtract `Date.now()`.", limit)
+				continue
+			}
 			if overflow.Milliseconds == 0 {
-				// Only the data can tell how far off the date is.
-				p.report(overflow.At.Span(), "%s. If this date is further off, it fires at once. Wait in steps of at most that length.", limit).Severity = Hint
+				// Only the data can tell how long it is.
+				p.report(overflow.At.Span(), "%s. If this delay turns out longer, it fires at once. Wait in steps of at most that length.", limit).Severity = Hint
 				continue
 			}
 			finding := p.report(overflow.At.Span(), "%s. This delay is %s, so it fires at once in Node, and too soon in a browser. "+

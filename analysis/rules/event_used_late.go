@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/events"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
@@ -22,11 +23,16 @@ func checkEventUsedLate(p *pass, fn *ir.Func) {
 			when = "in a callback of " + quote(use.After.A())
 		}
 		advice := "Read it into a variable first."
-		if call := use.Get.User(); call.Op() == ir.Call && call.A() == use.Get {
-			advice = "Call it first."
+		if use.Member.Op() == ir.Set || flow.MethodCallOn(use.Member.A()).Valid() {
+			advice = "Do this before any wait."
 		}
-		p.report(use.Get.Span(), "%s is used %s, when the event's dispatch has ended, so %s. %s",
-			quote(use.Get), when, catalog.DispatchMembers[use.Get.Name()], advice).
-			relate(use.After, "the dispatch ends meanwhile").offer(p.fix.KeepCurrentTarget(use.Get)...)
+		name := use.Member.Name()
+		finding := p.report(use.At.Span(), "`%s` is used %s, when the event's dispatch has ended, so %s. %s", name, when, catalog.DispatchMembers[name], advice).
+			relate(use.After, "the dispatch ends meanwhile")
+		if use.At == use.Member {
+			finding.offer(p.fix.KeepCurrentTarget(use.Member)...)
+		} else {
+			finding.relate(use.Member, "it is used here")
+		}
 	}
 }

@@ -45,7 +45,7 @@ func (p *pass) reportHang(hang promises.Hang) *Finding {
 		}
 		return finding
 	case promises.FailureIsLost:
-		return p.report(at.Span(), "After an `error` event neither `resolve` nor `reject` is called, %s. Reject on that event.", forEver)
+		return p.report(at.Span(), "If the work fails, neither `resolve` nor `reject` is called, %s. Reject where it tells of its failure.", forEver)
 	case promises.EmptyList:
 		return p.report(at.Span(), "Where %s is empty, `resolve` is never called, %s. Resolve at once in that case.", quote(at.A()), forEver)
 	default:

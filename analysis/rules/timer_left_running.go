@@ -23,6 +23,10 @@ var leaks = map[timers.LeakKind]struct{ message, cause string }{
 		"This interval runs on when its component is gone, and each new one adds another. Clear it in the component's clean-up.",
 		"this starts it, and nothing stops it",
 	},
+	timers.OfObject: {
+		"This interval runs on when its object has been closed, and keeps that object and the process alive. Clear it there.",
+		"this does not clear it",
+	},
 	timers.OfClient: {
 		"Each request or connection starts this interval, and nothing stops it. Clear it when the client's `close` event comes.",
 		"this runs for each client",
@@ -32,8 +36,8 @@ var leaks = map[timers.LeakKind]struct{ message, cause string }{
 		"the function can leave here with the timer still set",
 	},
 	timers.OnSettling: {
-		"This interval runs on after its promise has settled. Clear it wherever the promise is settled.",
-		"this settles the promise, but does not clear the interval",
+		"This timer runs on after its promise has settled. Clear it wherever the promise is settled.",
+		"this settles the promise, but does not clear the timer",
 	},
 	timers.Overwritten: {
 		"A second click starts a second interval and loses the handle of the first, which then runs for ever. Clear the old one first.",

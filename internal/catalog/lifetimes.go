@@ -25,6 +25,12 @@ var (
 	SyncTesters = names("bun:test")
 )
 
+// ChangingMethods are those of HTTP, in lower case, that alter what a server holds.
+var ChangingMethods = names("post put patch delete")
+
+// CronSchedulers take a schedule and a function, and do not wait for one run before the next.
+var CronSchedulers = names("schedule scheduleJob CronJob")
+
 // Components.
 var (
 	// Effects take a function that runs again when one of the dependencies in their second argument changes. What it
@@ -48,6 +54,8 @@ var (
 	MergingOperators = names("mergeMap flatMap")
 	// Subscriptions take a function that gets each value of an observable.
 	Subscriptions = names("subscribe")
+	// ShowingMethods of an element, or of jQuery, put their argument on the page.
+	ShowingMethods = names("replaceChildren append appendChild html text")
 	// CancelOptions give a request the means to be cancelled.
 	CancelOptions = names("signal cancelToken abortSignal")
 )
@@ -56,6 +64,8 @@ var (
 var (
 	// InputEvents come in quick succession, each with a newer value than the last.
 	InputEvents = names("input keyup keydown keypress change search inputchange searchchange changetext valuechange hashchange popstate")
+	// ConnectEvents and DisconnectEvents come in turn, for as long as a client reconnects.
+	ConnectEvents, DisconnectEvents = names("open connect"), names("close disconnect")
 	// ClosingEvents are an object's last, and come after a failure too.
 	ClosingEvents = names("close exit loadend")
 	// SuccessEvents come once, and only where all has gone well.
@@ -74,11 +84,19 @@ var DispatchMembers = map[string]string{
 	"preventDefault":           "the default action has already happened",
 	"stopPropagation":          "the event has already reached the other listeners",
 	"stopImmediatePropagation": "the event has already reached the other listeners",
-	"respondWith":              "it throws, and the request has gone to the network",
+	respondWith:                "it throws, and the request has gone to the network",
+	waitUntil:                  "it throws",
+	ReturnValue:                "the default action has already happened",
 	"composedPath":             "it is empty",
 	CurrentTarget:              "it is null",
 	"clipboardData":            "it is empty",
 	"dataTransfer":             "it is empty",
+}
+
+// MakesUpFor reports whether a use of one member in time makes a late use of another harmless. A second preventDefault
+// has nothing left to do, and a service worker's event lives on once it has been given a promise.
+func MakesUpFor(inTime, late string) bool {
+	return inTime == late && DispatchMethods[late] || late == waitUntil && (inTime == waitUntil || inTime == respondWith)
 }
 
 // Single names.
@@ -90,7 +108,16 @@ const (
 	WatchHandler    = "handler"            // the function of a watcher in Vue's options
 	MethodTable     = "methods"            // of Vue's options
 	CommandQueue    = "cy"                 // Cypress's commands have a then, but wait for one another by themselves
-	ChosenFiles     = "files"              // of an input: each change costs the user a dialog
+	MethodOption    = "method"             // of a request
+	ReturnValue     = "returnValue"        // of an event: setting it cancels, or answers
+	respondWith     = "respondWith"
+	waitUntil       = "waitUntil"
+	AbortEvent      = "abort"
+	CloseEvent      = "close"
+	MessageEvent    = "message"
+	EpochClock      = "Date.now"
+	TimeoutSignal   = "AbortSignal.timeout"
+	ChosenFiles     = "files" // of an input: each change costs the user a dialog
 	ClickEvent      = "click"
 	FieldValue      = "value"        // of an input, and of a ref in Vue
 	NativeApps      = "react-native" // a package whose programs are no more Node's than a page is
@@ -105,7 +132,7 @@ type Notice struct {
 }
 
 var (
-	childNotices  = []Notice{{Events: names("exit close error spawn")}}
+	childNotices  = []Notice{{Events: names("exit close error spawn " + OutputEvent)}}
 	socketNotices = []Notice{{Events: names("connect secureConnect ready error close")}}
 	serverNotices = []Notice{{Events: names("listening error"), After: names("listen")}}
 	clientNotices = []Notice{{Events: names("response error")}}
@@ -113,7 +140,7 @@ var (
 	peerNotices   = []Notice{{Events: names("open message error close")}}
 )
 
-// notices is keyed by the API that makes the object. A stream's data is not here, since it waits for its reader.
+// notices is keyed by the API that makes the object, or by an element's tag. A stream's data is not here, since it waits for its reader.
 var notices = map[string][]Notice{
 	"child_process.spawn": childNotices, "child_process.fork": childNotices,
 	"child_process.exec": childNotices, "child_process.execFile": childNotices,
@@ -122,7 +149,9 @@ var notices = map[string][]Notice{
 	"http.get": clientNotices, "https.get": clientNotices,
 	"ws": peerNotices, "WebSocket": peerNotices, "EventSource": peerNotices,
 	"Image":                    imageNotices,
-	"document.createElement":   imageNotices,
+	"<img>":                    imageNotices,
+	"indexedDB.open":           {{Events: names("success error upgradeneeded")}},
+	"net.Socket":               {{Events: names("connect ready error close"), After: names("connect")}},
 	appInstance + "listen":     {{Events: names("listening error")}},
 	serverInstance + "listen":  {{Events: names("listening error")}},
 	"readline.createInterface": {{Events: names("line close " + IteratedEvent)}},
@@ -145,21 +174,37 @@ var notices = map[string][]Notice{
 // Stand-ins in a Notice.
 const (
 	IteratedEvent = "for-await" // the items that `for await` takes
+	OutputEvent   = "output"    // what a child prints, which Node throws away when the child exits with no reader
 	PipedInto     = "|"         // the object is given to another's pipe
 	Pipe          = "pipe"
 )
 
 // NoticeOf says when the object that an API makes starts to raise an event that can be missed.
-func NoticeOf(maker *API, event string) (Notice, bool) {
-	if maker == nil {
-		return Notice{}, false
-	}
-	listed := notices[maker.Name]
+func NoticeOf(maker, event string) (Notice, bool) {
+	listed := notices[maker]
 	if at := slices.IndexFunc(listed, func(notice Notice) bool { return notice.Events[event] }); at >= 0 {
 		return listed[at], true
 	}
 	return Notice{}, false
 }
+
+// IsReadyEvent reports whether an export of a package raises an event once, by itself, as the program starts.
+func IsReadyEvent(module, export, event string) bool {
+	return module == "electron" && export == "app" && event == "ready"
+}
+
+var announcements = map[string]Names{
+	"connect": names("connect connected open ready"), "open": names("open"), "listen": names("listening"),
+}
+
+// Announces reports whether an object has by custom raised an event when the promise of one of its methods is fulfilled.
+func Announces(method, event string) bool { return announcements[method][event] }
+
+// WorkerScopes are the names of a worker's global object.
+var WorkerScopes = names("self")
+
+// ChildOutputs are the streams on which a child process prints.
+var ChildOutputs = names("stdout stderr")
 
 // IsLostOnAccepted reports whether an event is lost where the object that a server hands to its handler has no listener
 // yet. Server is the instance that accepts it, or nil.

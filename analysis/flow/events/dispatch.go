@@ -9,46 +9,78 @@ import (
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
-// LateUse is a read of an event's member after the dispatch has ended.
+// LateUse is a use of an event's member after the dispatch has ended.
 type LateUse struct {
-	Get   ir.Node
-	After ir.Node // the Await, or the call that defers the code
+	Member ir.Node // the Get or Set
+	At     ir.Node // Member, or the call that gives the event to the function that has it
+	After  ir.Node // the Await, or the call that defers the code
 }
 
-// LateUses lists the members of fn's event that are read too late, each once.
+// LateUses lists the members of fn's event that are used too late, each once.
 func (p Events) LateUses(fn *ir.Func) (found []LateUse) {
-	if len(fn.Params) == 0 {
-		return nil
-	}
 	for _, param := range fn.Params {
 		if param.Var == nil || len(param.Var.Stores) != 1 {
 			continue
 		}
-		var inTime []ir.Node
+		var inTime []LateUse
 		for _, load := range param.Var.Loads {
-			get := load.Fn.Node(load.V + 1)
-			if get.Op() == ir.Branch { // `event?.preventDefault()`
-				get = flow.MethodCallOn(load).A()
+			use := LateUse{Member: memberAfter(load)}
+			if use.At = use.Member; !use.Member.Valid() && naming.Event.Matches(param.Var.Name) && flow.RunsLate(fn, load) {
+				use.Member, use.At = p.memberInCallee(load), load.User()
 			}
-			if get.Op() != ir.Get || get.A() != load || catalog.DispatchMembers[get.Name()] == "" {
+			if !use.Member.Valid() {
 				continue
 			}
-			// An object of the project may have a flag of such a name.
-			if catalog.DispatchMethods[get.Name()] && !flow.MethodCallOn(load).Valid() {
-				continue
-			}
-			isRepeat := func(other ir.Node) bool { return other.Name() == get.Name() }
-			switch after := p.endOfDispatch(fn, get); {
-			case !after.Valid():
-				inTime = append(inTime, get)
-			case flow.MethodCallOn(load).Valid() && slices.ContainsFunc(inTime, func(other ir.Node) bool { return isRepeat(other) && precedes(other, get) }):
-				// The first call has done the work.
-			case !slices.ContainsFunc(found, func(use LateUse) bool { return isRepeat(use.Get) }):
-				found = append(found, LateUse{get, after})
+			name := use.Member.Name()
+			switch use.After = p.endOfDispatch(fn, use); {
+			case !use.After.Valid():
+				inTime = append(inTime, use)
+			case slices.ContainsFunc(inTime, func(first LateUse) bool {
+				return catalog.MakesUpFor(first.Member.Name(), name) && precedes(first.At, use.At)
+			}):
+			case !slices.ContainsFunc(found, func(other LateUse) bool { return other.Member.Name() == name }):
+				found = append(found, use)
 			}
 		}
 	}
 	return found
+}
+
+// memberAfter is the use of a member that works only during the dispatch, where load gives the event for that.
+func memberAfter(load ir.Node) ir.Node {
+	member := load.Fn.Node(load.V + 1)
+	if member.Op() == ir.Branch && member.Operator() == ir.IsNullish { // `event?.preventDefault()`
+		member = flow.MethodCallOn(load).A()
+	} else if member.Op().IsLiteral() { // `event.returnValue = ''`
+		member = load.Fn.Node(load.V + 2)
+	}
+	name := member.Name()
+	switch {
+	case member.A() != load || catalog.DispatchMembers[name] == "", (member.Op() == ir.Set) != (name == catalog.ReturnValue):
+		return ir.Node{}
+	case catalog.DispatchMethods[name] && !flow.MethodCallOn(load).Valid(): // an object of the project may have a flag of that name
+		return ir.Node{}
+	}
+	return member
+}
+
+// memberInCallee finds such a use in the function that an event is given to.
+func (p Events) memberInCallee(event ir.Node) ir.Node {
+	call := p.CallAt(event.User())
+	if call == nil || call.Func == nil {
+		return ir.Node{}
+	}
+	for index, param := range call.Func.Params {
+		if call.Arg(index) != event || param.Var == nil {
+			continue
+		}
+		for _, load := range param.Var.Loads {
+			if member := memberAfter(load); member.Valid() && member.Fn == call.Func && flow.Unavoidable(member) {
+				return member
+			}
+		}
+	}
+	return ir.Node{}
 }
 
 // precedes reports whether first always runs before n, which may be in a function inside that of first.
@@ -59,12 +91,12 @@ func precedes(first, n ir.Node) bool {
 	return first.Dominates(n)
 }
 
-// endOfDispatch finds what lets the event loop turn between the call of a listener and n.
-func (p Events) endOfDispatch(listener *ir.Func, n ir.Node) ir.Node {
+// endOfDispatch finds what lets the event loop turn between the call of a listener and a use of its event.
+func (p Events) endOfDispatch(listener *ir.Func, use LateUse) ir.Node {
 	if wrapper := flow.EnclosingCall(listener); wrapper.Valid() && naming.Delayer.Matches(flow.CalleeName(wrapper)) && len(wrapper.List()) < 3 {
 		return wrapper // a third argument may ask for the leading edge
 	}
-	for _, run := range p.Since(listener, n) {
+	for _, run := range p.Since(listener, use.At) {
 		switch {
 		case run.Site.Op() == ir.Await:
 			// Microtasks run before the next listener, while the dispatch goes on.
@@ -75,7 +107,7 @@ func (p Events) endOfDispatch(listener *ir.Func, n ir.Node) ir.Node {
 			}
 		case run.When == catalog.Microtask && run.API != nil && run.API.Promise && !p.WaitOf(run).WithoutLoop(),
 			run.When.TurnsLoop(),
-			run.API != nil && run.API.Role == catalog.SetState && n.Name() == catalog.CurrentTarget: // React may call an updater later
+			run.API != nil && run.API.Role == catalog.SetState && use.Member.Name() == catalog.CurrentTarget: // React may call an updater later
 			return run.Site
 		}
 	}

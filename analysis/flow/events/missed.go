@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/flow"
-	"github.com/runswhen/runswhen/analysis/flow/handlers"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
@@ -24,6 +23,8 @@ type listening struct {
 	event        string
 	// site is where that happens in the async function: node itself, or the `new Promise` that has it inside.
 	site ir.Node
+	// isOnce is set where only the first such event is wanted.
+	isOnce bool
 }
 
 // MissedEvents lists the listeners that an async function adds too late, one for each object.
@@ -39,7 +40,7 @@ func (p Events) MissedEvents(fn *ir.Func) (found []Missed) {
 			continue
 		}
 		await := p.awaitBetween(start, l)
-		if !await.Valid() || p.isCaused(l, await) || p.checksState(l) {
+		if !await.Valid() || p.isCaused(l, await) || p.checksState(fn, l) {
 			continue
 		}
 		// An earlier listener has seen the event, so this one is for its repeats, or is a second way to learn of it.
@@ -55,6 +56,21 @@ func (p Events) MissedEvents(fn *ir.Func) (found []Missed) {
 	return found
 }
 
+// listeningsInCallee sees through a helper such as `waitForExit(child)`.
+func (p Events) listeningsInCallee(call *flow.Call) (found []listening) {
+	n := call.Node
+	if !flow.HasAwait(n.Fn.Code[:n.V]) || !slices.ContainsFunc(n.List(), func(v ir.Value) bool { return p.HostOf(p.ValueOf(n.Fn.Node(v))) != nil }) {
+		return nil
+	}
+	for _, inner := range p.listenings(call.Func, n) {
+		index := slices.IndexFunc(call.Func.Params, func(param ir.Param) bool { return param.Var != nil && param.Var == inner.target.Var() })
+		if index >= 0 && call.Arg(index).Valid() && !p.checksState(call.Func, inner) {
+			found = append(found, listening{node: n, target: call.Arg(index), event: inner.event, site: n, isOnce: true})
+		}
+	}
+	return found
+}
+
 func (p Events) listenings(fn *ir.Func, site ir.Node) (found []listening) {
 	for n := range fn.All() {
 		l := listening{node: n, site: site}
@@ -66,7 +82,10 @@ func (p Events) listenings(fn *ir.Func, site ir.Node) (found []listening) {
 			l.target, l.event = n.A(), catalog.IteratedEvent
 		case op == ir.New && n.Arg(0).Op() == ir.Closure && p.CallAt(n).Role() == catalog.NewPromise:
 			found = append(found, p.listenings(n.Arg(0).Func(), l.site)...)
+		case op == ir.Call && !site.Valid() && p.CallAt(n).Func != nil:
+			found = append(found, p.listeningsInCallee(p.CallAt(n))...)
 		case op == ir.Call && len(n.List()) >= 2 || op == ir.Set:
+			l.isOnce = site.Valid() || op == ir.Call && p.CallAt(n).API != nil && !p.CallAt(n).API.Repeats
 			if call := p.CallAt(n); call != nil && call.API != nil && call.API.Settles == catalog.Listener { // events.once
 				l.target = call.Arg(0)
 				l.event, _ = p.ValueOf(call.Arg(1)).Text()
@@ -84,55 +103,6 @@ func (p Events) listenings(fn *ir.Func, site ir.Node) (found []listening) {
 	return found
 }
 
-// startOf finds the instruction from which an event can come. It is the zero Node where that is so from the start.
-func (p Events) startOf(l listening) (start ir.Node, canMiss bool) {
-	fn, value := l.site.Fn, p.ValueOf(l.target)
-	if catalog.PageEvents[l.event] && l.target.Var() != nil && l.target.Var().Kind == ir.Global {
-		return ir.Node{}, value.Kind == flow.Host
-	}
-	if v := l.target.Var(); v != nil && v.Kind == ir.Parameter && v.Owner == fn {
-		return ir.Node{}, p.isLostOnAccepted(fn, v, l.event)
-	}
-	for _, write := range p.Writes(l.target) {
-		made := write.B()
-		if write.Var() != nil {
-			made = write.A()
-		}
-		if write.Fn != fn || !write.Dominates(l.site) || !made.Op().IsCall() {
-			continue
-		}
-		notice, ok := catalog.NoticeOf(p.CallAt(made).API, l.event)
-		if !ok || len(notice.After) == 0 {
-			return made, ok
-		}
-		start = p.actOn(l.target, ir.Range{Start: write.V, End: l.site.V}, fn, func(name string) bool { return notice.After[name] })
-		return start, start.Valid()
-	}
-	return ir.Node{}, false
-}
-
-// isLostOnAccepted judges the socket that a server's connection handler is given.
-func (p Events) isLostOnAccepted(fn *ir.Func, socket *ir.Var, event string) bool {
-	handler := p.HandlerOf(fn)
-	if handler.Kind != handlers.RequestHandler || fn.Params[0].Var != socket || handler.Event != catalog.ConnectionEvent {
-		return false
-	}
-	return catalog.IsLostOnAccepted(p.HostOf(p.ValueOf(handler.Site.B())), event)
-}
-
-// actOn finds, in a range, a call of one of an object's methods or a write of one of its properties.
-func (p Events) actOn(object ir.Node, within ir.Range, fn *ir.Func, matches func(name string) bool) ir.Node {
-	for n := range fn.Nodes(within) {
-		switch op := n.Op(); {
-		case op == ir.Call && flow.SameObject(n.B(), object) && matches(flow.CalleeName(n)),
-			op == ir.Call && flow.SameObject(n.Arg(0), object) && flow.CalleeName(n) == catalog.Pipe && matches(catalog.PipedInto),
-			op == ir.Set && flow.SameObject(n.A(), object) && matches(n.Name()):
-			return n
-		}
-	}
-	return ir.Node{}
-}
-
 // awaitBetween finds a wait for something else that comes after start and before the listener.
 func (p Events) awaitBetween(start ir.Node, l listening) ir.Node {
 	for await := range l.site.Fn.Nodes(ir.Range{Start: start.V, End: l.site.V}) {
@@ -140,7 +110,7 @@ func (p Events) awaitBetween(start ir.Node, l listening) ir.Node {
 			continue
 		}
 		// After `await once(socket, 'open')` no time has passed in which the next event could come.
-		if !p.isAbout(await.A(), l.target) {
+		if await.A() == start || !p.isAbout(await.A(), l.target) {
 			return await
 		}
 	}
@@ -180,10 +150,10 @@ func (p Events) isCaused(l listening, await ir.Node) bool {
 }
 
 // checksState reports whether the function asks whether the event has passed: `child.exitCode`, `document.readyState`.
-func (p Events) checksState(l listening) bool {
-	for _, fn := range flow.Nested(l.site.Fn) {
+func (p Events) checksState(within *ir.Func, l listening) bool {
+	for _, fn := range flow.Nested(within) {
 		for n := range fn.All() {
-			if n.Op() == ir.Get && catalog.EventState[n.Name()] && (flow.SameObject(n.A(), l.target) || catalog.PageEvents[l.event]) {
+			if n.Op() == ir.Get && catalog.EventState[n.Name()] && (flow.SameObject(flow.RootOf(n), flow.RootOf(l.target)) || catalog.PageEvents[l.event] || l.event == catalog.CloseEvent) {
 				return true
 			}
 		}

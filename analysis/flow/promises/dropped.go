@@ -5,11 +5,9 @@ import (
 	"strings"
 
 	"github.com/runswhen/runswhen/analysis/flow"
-	"github.com/runswhen/runswhen/analysis/flow/handlers"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
-	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // Reason is why the work of a dropped promise had to be waited for.
@@ -21,6 +19,8 @@ const (
 	Pause             // all that it does is let time pass
 	Assertion         // its failure is a test's verdict
 	TestStep          // it prepares for a test, or for the checks that follow; the check, if any
+	Check             // it is there to reject, so as to stop what follows
+	NeverRuns         // it is a query that starts only when it is awaited
 	Commit            // it ends a transaction
 	ReadsState        // what follows reads what it sets; that read or call
 	SameData          // what follows works on the same file, rows or connection; that call
@@ -72,6 +72,10 @@ func (p Promises) needOf(call *flow.Call) Need {
 		return Need{}
 	case naming.Commit.Matches(flow.CalleeName(n)) && call.ArgCount() == 0, naming.IsEndingSQL(textOf(call.Arg(0))):
 		return Need{Reason: Commit}
+	case p.isCheck(call):
+		return Need{Reason: Check}
+	case p.isLazyWrite(call):
+		return Need{Reason: NeverRuns}
 	}
 	if taker := p.waitsForResult(n); taker.Valid() {
 		return Need{Reason: Collected, By: taker}
@@ -138,8 +142,9 @@ func (p Promises) waitsForResult(n ir.Node) ir.Node {
 	}
 	for _, use := range uses {
 		combine, next := p.CallAt(use.User()), p.CallAt(flow.MethodCallOn(use))
+		goesOn := next != nil && next.Role() == catalog.Then || use.User().Op() == ir.Await || combine != nil && next == nil
 		if taker.API.Results == catalog.Collected && combine != nil && combine.Role() == catalog.Combine ||
-			taker.Role() == catalog.Then && next != nil && next.Role() == catalog.Then && len(p.Calls(n.Fn)) <= 2 && !isAside(n) {
+			taker.Role() == catalog.Then && goesOn && len(p.Calls(n.Fn)) <= 2 && !isAside(n) {
 			return taker.Node
 		}
 	}
@@ -156,166 +161,15 @@ func isLastAct(n ir.Node) bool {
 	return isLast
 }
 
-func isAside(call ir.Node) bool {
-	return naming.Aside.Matches(flow.CalleeName(call)) || naming.Aside.Matches(flow.NameOf(call.B()))
+// isCheck recognises `checkAccess(user)`, where that throws to refuse, and more follows.
+func (p Promises) isCheck(call *flow.Call) bool {
+	return call.Func != nil && naming.Check.Matches(flow.CalleeName(call.Node)) && call.Node.Fn.Parent != nil &&
+		p.Effects(call.Func).Has(flow.Throws) && !isLastAct(call.Node)
 }
 
-// ownerName is the name that a chain of calls starts with: "res" for `res.status(200).json(…)`.
-func ownerName(call ir.Node) string { return flow.NameOf(flow.RootOf(flow.ChainStart(call).A())) }
-
-// textOf is the constant text that a value starts with, or "".
-func textOf(n ir.Node) string {
-	if n = flow.Definition(n); n.Op() == ir.Template {
-		n = n.Arg(0)
-	}
-	if n.Op() != ir.String {
-		return ""
-	}
-	return n.Name()
-}
-
-// storesData reports whether a call writes a file or a database, as far as its row, its SQL or its names show.
-func (p Promises) storesData(call *flow.Call, depth int) bool {
-	name := flow.CalleeName(call.Node)
-	switch {
-	case naming.IsChangingSQL(textOf(call.Arg(0))), naming.IsChangingSQL(textOf(call.Arg(1))):
-		return true
-	case call.API != nil && call.API.Has(catalog.WritesAnyFile):
-		return call.API.Writes
-	case call.Func != nil:
-		return depth > 0 && p.HasCall(call.Func, func(inner *flow.Call) bool {
-			return p.isWaitedCall(inner) && p.storesData(inner, depth-1) && len(flow.Guards(inner.Node, nil)) == 0
-		}) && naming.Change.Matches(name)
-	case naming.Storing.Matches(name):
-		return true
-	}
-	owner := flow.ChainStart(call.Node).B()
-	return naming.Change.Matches(name) && (call.API != nil && call.API.Writes || naming.IsStorage(flow.NameOf(owner)) || naming.IsStorage(flow.NameOf(owner.A())))
-}
-
-// maxLayers bounds the functions of the project that a write may be wrapped in.
-const maxLayers = 3
-
-// needOfEffect judges a call by what it does outside the program.
-func (p Promises) needOfEffect(call *flow.Call) Need {
-	n, name := call.Node, flow.CalleeName(call.Node)
-	stores, prepares := p.storesData(call, maxLayers), naming.Preparation.Matches(name)
-	for _, later := range following(n) {
-		next := p.CallAt(later)
-		switch {
-		case next == nil:
-		case naming.Ending.Matches(flow.CalleeName(later)) && !naming.Ending.Matches(name) && uses(call, next.Receiver()):
-			return Need{Reason: Closes, By: later}
-		case (stores || prepares || naming.Change.Matches(name)) && p.isWaitedCall(next) && p.sharesSubject(call, next):
-			return Need{Reason: SameData, By: later}
-		case stores && naming.IsReply(ownerName(later), flow.CalleeName(later)) && n.Dominates(later) && p.MayReject(call):
-			return Need{Reason: Replies, By: later}
-		}
-	}
-	// What is left is a fault only where the function could have waited, and the work does not see to its own failure.
-	switch {
-	case !n.Fn.Async || n.Fn.Parent == nil || !p.MayReject(call):
-		return Need{}
-	case stores && !p.isCallback(n.Fn):
-		return Need{Reason: Stores, IsSlight: p.HostOfFile(n.Fn.File) == syntax.Browser}
-	case !isLastAct(n) && naming.StartUp.Matches(n.Fn.Name) && (prepares || p.isStepOf(call)):
-		return Need{Reason: Prepares}
-	case !isVisible(call) && p.isAloneInTry(n):
-		return Need{Reason: Guarded}
-	}
-	if twin := p.awaitedTwin(n); twin.Valid() {
-		return Need{Reason: Twin, By: twin, IsSlight: true}
-	}
-	return Need{}
-}
-
-// isAloneInTry reports whether a try with a catch has no call but n, and those in its arguments.
-func (p Promises) isAloneInTry(n ir.Node) bool {
-	return slices.ContainsFunc(n.Fn.Tries, func(try ir.Try) bool {
-		return try.Body.Contains(n.V) && try.Catch.End > try.Catch.Start && !slices.ContainsFunc(p.Calls(n.Fn), func(other flow.Call) bool {
-			return try.Body.Contains(other.Node.V) && !n.Span().Covers(other.Node.Span())
-		})
-	})
-}
-
-// following lists the instructions that can run after n, short of going round a loop, in the order of the code.
-func following(n ir.Node) (found []ir.Node) {
-	const most = 400
-	n.Walk(func(next ir.Node) bool {
-		goesOn := next.V > n.V && len(found) < most
-		if goesOn {
-			found = append(found, next)
-		}
-		return goesOn
-	})
-	slices.SortFunc(found, func(a, b ir.Node) int { return int(a.V - b.V) })
-	return found
-}
-
-// uses reports whether an object is a call's receiver, owns its receiver, or is one of its arguments.
-func uses(call *flow.Call, object ir.Node) bool {
-	if !flow.PlaceOf(object).Valid() {
-		return false
-	}
-	for owner := flow.ChainStart(call.Node).B(); owner.Valid() && owner.Op() != ir.Call; owner = owner.A() {
-		if flow.SameObject(owner, object) {
-			return true
-		}
-	}
-	for _, argument := range call.Node.Args() {
-		if flow.SameObject(argument, object) {
-			return true
-		}
-	}
-	return false
-}
-
-// isWaitedCall reports whether a call's work is part of its function's own: it is awaited, or it blocks.
-func (p Promises) isWaitedCall(call *flow.Call) bool {
-	user := call.Node.User().Op()
-	return user == ir.Await || call.API != nil && (call.API.Blocks || call.API.Has(catalog.FailsByEvent)) || user == ir.Return && p.isEager(call)
-}
-
-// sharesSubject reports whether two calls work on the same thing: a path, or else the object that they are methods of.
-func (p Promises) sharesSubject(first, next *flow.Call) bool {
-	if first.API != nil && first.API.Has(catalog.WritesAnyFile) {
-		return sharesPath(first, next)
-	}
-	// `cache.set(a, …)` has nothing to do with `cache.get(b)`.
-	subject := flow.ChainStart(first.Node).B()
-	if !subject.Valid() || subject.Op() == ir.This || naming.Setter.Matches(flow.CalleeName(first.Node)) {
-		return sharesPath(first, next)
-	}
-	return uses(next, subject)
-}
-
-// sharesPath reports whether the first argument of one call, or the second where that names a variable, is part of
-// an argument of the other.
-func sharesPath(first, next *flow.Call) bool {
-	for index := range min(2, first.ArgCount()) {
-		path := first.Arg(index)
-		if index > 0 && (path.Var() == nil || first.API == nil || first.API.Has(catalog.WritesContents)) {
-			break
-		}
-		for _, argument := range next.Node.Args() {
-			if slices.ContainsFunc(flow.Ingredients(argument), func(part ir.Node) bool { return part.Source() == path.Source() }) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// isCallback reports whether fn is written for a caller that may well not wait for it.
-func (p Promises) isCallback(fn *ir.Func) bool {
-	return flow.EnclosingCall(fn).Valid() || p.HandlerOf(fn).Kind != handlers.NoHandler
-}
-
-// isStepOf reports whether a call's function awaits other calls on the same object, and has more to wait for.
-func (p Promises) isStepOf(call *flow.Call) bool {
-	n := call.Node
-	return n.B().Op() != ir.This && flow.HasAwait(n.Fn.Code[n.V:]) && p.HostOfFile(n.Fn.File) != syntax.Browser &&
-		slices.ContainsFunc(p.Calls(n.Fn), func(other flow.Call) bool {
-			return other.Node.User().Op() == ir.Await && flow.SameObject(other.Node.B(), n.B())
-		})
+// isLazyWrite recognises `prisma.user.update(…)`. It spares `query.update(…)`, which adds to a query that is run later.
+func (p Promises) isLazyWrite(call *flow.Call) bool {
+	start := flow.ChainStart(call.Node)
+	return call.Func == nil && naming.Change.Matches(flow.CalleeName(call.Node)) && p.PromiseOf(call).Kind == catalog.LazyQuery &&
+		(!start.B().Valid() || p.ThenableOf(p.ValueOf(start.B())) == catalog.NoThenable) && !p.hasCallback(call)
 }

@@ -192,12 +192,16 @@ func (h *hangFinder) after(handover ir.Node, others []ir.Node, outer callback) H
 	}
 	next := callback{fn: h.carriedBy(handover), hasListeners: outer.hasListeners || len(others) > 0}
 	switch event := h.eventOf(handover); {
-	case catalog.SuccessEvents[event]:
-		if len(others) == 0 && !outer.hasListeners {
-			if lost := h.lostFailure(handover, event); lost.Valid() {
-				return Hang{Kind: FailureIsLost, At: lost}
-			}
+	case event != "" && event != catalog.ErrorEvent && !catalog.ClosingEvents[event]:
+		if lost := h.lostFailure(handover, event); lost.Valid() && !next.hasListeners {
+			return Hang{Kind: FailureIsLost, At: lost}
 		}
+		if !catalog.SuccessEvents[event] {
+			return Hang{} // it may come again
+		}
+	case call != nil && call.API != nil && call.API.When == catalog.IO && call.Takes(0) && call.Takes(1) && !call.API.Repeats &&
+		h.Carries(call.Arg(0)) && !h.Carries(call.Arg(1)): // `getCurrentPosition(onSuccess, onError)`
+		return Hang{Kind: FailureIsLost, At: handover}
 	case catalog.ClosingEvents[event]:
 	case event != "" || call == nil || next.fn == nil:
 		return Hang{}
@@ -272,8 +276,8 @@ func (h *hangFinder) endsProcess(call *flow.Call) bool {
 	return fn != nil && h.Effects(fn).Has(flow.ExitsProcess)
 }
 
-// lostFailure finds a listener for errors, beside the one for success, that settles nothing. Where a script, an image
-// or a request has none at all, it gives the one for success.
+// lostFailure finds a listener for errors, beside the one for success, that settles nothing. Where a script, an image,
+// a request or a child has none at all, it gives the one for success.
 func (h *hangFinder) lostFailure(success ir.Node, event string) ir.Node {
 	target, _ := h.ListenerAt(success)
 	for n := range success.Fn.All() {
@@ -293,6 +297,11 @@ func (h *hangFinder) lostFailure(success ir.Node, event string) ir.Node {
 			return n
 		}
 		return ir.Node{}
+	}
+	// A child that dies before it has printed what is waited for raises no error event.
+	if child := h.CallAt(flow.Definition(target.A())); target.Op() == ir.Get && catalog.ChildOutputs[target.Name()] && catalog.StreamedEvents[event] &&
+		child != nil && child.API.Has(catalog.SharesOutput) && child.Node.Fn == success.Fn {
+		return success
 	}
 	maker := h.CallAt(flow.Definition(target))
 	if event == catalog.LoadEvent && maker != nil && maker.API != nil && catalog.FailingLoaders[maker.API.Name] {

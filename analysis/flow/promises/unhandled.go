@@ -106,6 +106,9 @@ func (p Promises) mayFailMeanwhile(call *flow.Call) bool {
 		return p.resultsMayFail(call)
 	}
 	// `const exited = once(child, 'exit')` is made early so as not to miss the event, which is the lesser risk.
+	if e := ExecutorOf(call); e != nil {
+		return e.Reject != nil && len(e.Reject.Loads) > 0 && len(e.Resolve.Loads) == 0 && p.HasCall(e.Func, isTimeout) // a deadline
+	}
 	if naming.Waiter.Matches(flow.CalleeName(call.Node)) || call.Role() == catalog.NewPromise {
 		return false
 	}
@@ -195,7 +198,7 @@ func (p Promises) usesExpress4(route *flow.Call) bool {
 }
 
 // UnhandledIn finds a promise whose rejection leaves fn: one that it awaits, returns or drops with no catch. It prefers
-// one that is sure to fail some day, and says whether it is: it goes to the network, or there is a throw statement.
+// one that is sure to fail some day, and says whether it is: it goes to the network, parses input, or has a throw.
 func (p Promises) UnhandledIn(fn *ir.Func) (failure ir.Node, isLikely bool) {
 	return p.unhandledIn(fn, maxLayers)
 }
@@ -210,6 +213,8 @@ func (p Promises) unhandledIn(fn *ir.Func, depth int) (failure ir.Node, isLikely
 			if fn.Async && depth >= maxLayers-1 {
 				return n, true
 			}
+		case n.Op() == ir.Call && fn.Async && depth >= maxLayers-1 && p.parsesInput(p.CallAt(n)):
+			return n, true
 		case n.Op() == ir.Await:
 			call = p.CallAt(flow.Definition(n.A()))
 		case (n.Has(ir.Unused) || n.User().Op() == ir.Return) && p.isEager(p.CallAt(n)):
@@ -266,4 +271,12 @@ func (p Promises) exitsAfter(listen *flow.Call) bool {
 	return listener != nil && slices.ContainsFunc(p.Calls(listener), func(call flow.Call) bool {
 		return call.Role() == catalog.Exit && flow.Unavoidable(call.Node)
 	})
+}
+
+func isTimeout(call *flow.Call) bool { return call.API != nil && call.API.When == catalog.Timer }
+
+// parsesInput recognises JSON.parse of what a function is given.
+func (p Promises) parsesInput(call *flow.Call) bool {
+	return call.API.Has(catalog.ThrowsOnBadInput) && call.API.Has(catalog.Serializes) &&
+		slices.ContainsFunc(flow.Ingredients(call.Arg(0)), func(part ir.Node) bool { return part.Op() == ir.Argument })
 }

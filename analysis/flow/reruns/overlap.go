@@ -2,6 +2,8 @@ package reruns
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/runswhen/runswhen/analysis/flow"
@@ -14,26 +16,25 @@ import (
 // Clash shows that a round picks its work by something that it changes only after a wait, so that the next round
 // picks the same work.
 type Clash struct {
-	Read, Wait, Write ir.Node
+	Read, Wait, Write ir.Node // there is no Read where Write clears the interval
 }
 
-// The longest periods that one request, and a loop of requests, may well outlast.
+// The longest periods that a slow request, any request, and a loop of requests may well outlast.
 const (
 	slowRequest = time.Minute
+	quickPoll   = 2 * time.Second
 	slowLoop    = 10 * time.Minute
 )
 
 // ClashOf finds how the rounds of a timer get in each other's way.
 func (p Reruns) ClashOf(timer *flow.Call) (Clash, bool) {
-	round := p.roundOf(timer)
-	if round == nil {
+	round, period := p.roundOf(timer)
+	if round == nil || period > slowLoop {
 		return Clash{}, false
 	}
-	ms, _ := p.Number(timers.DelayOf(timer), nil)
-	period := time.Duration(min(ms, catalog.MaxDelay)) * time.Millisecond
 	for _, fn := range p.runOf(round, func(fn *ir.Func) bool { return !p.stopsTimerFirst(fn) }).funcs {
-		for _, clash := range []Clash{p.clashInMemory(fn), p.clashInStore(fn)} {
-			if clash.Wait.Valid() && (period < slowRequest || period <= slowLoop && clash.Wait.Fn.LoopOf(clash.Wait.V) != nil) {
+		for _, clash := range []Clash{p.clashInMemory(fn), p.clashInStore(fn), p.clashAtEnd(fn, timer, period)} {
+			if clash.Wait.Valid() && (period < slowRequest || clash.Wait.Fn.LoopOf(clash.Wait.V) != nil) {
 				return clash, true
 			}
 		}
@@ -41,16 +42,67 @@ func (p Reruns) ClashOf(timer *flow.Call) (Clash, bool) {
 	return Clash{}, false
 }
 
-// roundOf is the callback of an interval, or the function that sets its own next timeout before it waits.
-func (p Reruns) roundOf(timer *flow.Call) *ir.Func {
+// roundOf is the callback of an interval or of a cron job, or the function that sets its own next timeout before it
+// waits. The period is 0 where it is not known.
+func (p Reruns) roundOf(timer *flow.Call) (round *ir.Func, period time.Duration) {
 	if !timers.IsTimer(timer) {
-		return nil
+		if timer.ArgCount() != 2 || timer.Arg(0).Op() != ir.String || !catalog.CronSchedulers[flow.CalleeName(timer.Node)] {
+			return nil, 0
+		}
+		if period = cronPeriod(timer.Arg(0).Name()); period == 0 {
+			return nil, 0
+		}
+		return p.ValueOf(timer.Arg(1)).Func(), period
 	}
 	callback, fn := p.ValueOf(timer.Arg(0)).Func(), timer.Node.Fn
-	if timer.API.Repeats || callback == fn && !flow.RunsLate(fn, timer.Node) && flow.Unavoidable(timer.Node) {
-		return callback
+	if !timer.API.Repeats && (callback != fn || flow.RunsLate(fn, timer.Node) || !flow.Unavoidable(timer.Node)) {
+		return nil, 0
 	}
-	return nil
+	if ms, ok := p.Number(timers.DelayOf(timer), nil); ok {
+		period = time.Duration(min(ms, catalog.MaxDelay)) * time.Millisecond
+	}
+	return callback, period
+}
+
+// cronPeriod reads `*/5 * * * *`, which may have a sixth field, for seconds, in front. It is 0 for a rarer schedule.
+func cronPeriod(schedule string) time.Duration {
+	fields, unit := strings.Fields(schedule), time.Minute
+	if len(fields) == 6 {
+		unit = time.Second
+	}
+	if len(fields) < 5 || fields[1] != "*" {
+		return 0
+	}
+	if fields[0] == "*" {
+		return unit
+	}
+	step, isStep := strings.CutPrefix(fields[0], "*/")
+	if count, err := strconv.Atoi(step); isStep && err == nil {
+		return time.Duration(count) * unit
+	}
+	return 0
+}
+
+// clashAtEnd finds a quick poll that clears its interval after a reply, and then acts: each round that is under way by
+// then acts too.
+func (p Reruns) clashAtEnd(fn *ir.Func, timer *flow.Call, period time.Duration) Clash {
+	calls := p.Calls(fn)
+	for i, clear := range calls {
+		if clear.Role() != catalog.Cancel || !flow.SameObject(clear.Arg(0), timer.Node.User()) || period == 0 || period > quickPoll {
+			continue
+		}
+		waits := p.waitsBefore(clear.Node)
+		// A second resolve, log or setState does no harm.
+		acts := slices.ContainsFunc(calls[i+1:], func(call flow.Call) bool {
+			name := flow.CalleeName(call.Node)
+			return clear.Node.Dominates(call.Node) && call.API == nil && !naming.Continuation.Matches(name) && !naming.Setter.Matches(name) &&
+				!naming.Aside.Matches(name) && (call.Node.User().Op() == ir.Await || call.Callee == flow.Parameter)
+		})
+		if len(waits) > 0 && acts {
+			return Clash{Wait: waits[0], Write: clear.Node}
+		}
+	}
+	return Clash{}
 }
 
 // stopsTimerFirst reports whether fn clears a timer before it waits, as `if (done) { clearInterval(id); await finish() }` does.
@@ -79,7 +131,7 @@ func (p Reruns) clashInMemory(fn *ir.Func) Clash {
 			target = target.A()
 		}
 		for _, wait := range waits {
-			if read := choosingRead(wait, target); read.Valid() && !p.isClaimed(target, wait) {
+			if read := p.choosingRead(wait, target); read.Valid() && !p.isClaimed(target, wait) {
 				return Clash{read, wait, write}
 			}
 		}
@@ -91,7 +143,7 @@ func (p Reruns) clashInMemory(fn *ir.Func) Clash {
 // the callback of.
 func (p Reruns) waitsBefore(n ir.Node) (requests []ir.Node) {
 	for await := range n.Fn.Nodes(ir.Range{End: n.V}) {
-		if await.Op() == ir.Await && await.Dominates(n) && p.isRequest(await.A()) {
+		if await.Op() == ir.Await && await.Reaches(n, nil) && p.isRequest(await.A()) {
 			requests = append(requests, await.A())
 		}
 	}
@@ -103,11 +155,18 @@ func (p Reruns) waitsBefore(n ir.Node) (requests []ir.Node) {
 
 // choosingRead finds a read of target that goes into a request, or decides whether it is made. The object that makes
 // the request does not count: `client` in `client = await client.renew()`.
-func choosingRead(request, target ir.Node) ir.Node {
+func (p Reruns) choosingRead(request, target ir.Node) ir.Node {
 	var parts []ir.Node
 	for call := request; call.Op().IsCall(); call = call.B() {
 		for _, argument := range call.Args() {
 			parts = append(parts, flow.Ingredients(argument)...)
+		}
+		if callee := p.CallAt(call).Func; callee != nil {
+			for _, inner := range p.Calls(callee) {
+				if p.isRequest(inner.Node) && inner.Arg(0).Valid() {
+					parts = append(parts, flow.Ingredients(inner.Arg(0))...)
+				}
+			}
 		}
 	}
 	for _, test := range flow.Guards(request, nil) {
@@ -129,29 +188,27 @@ func (p Reruns) isClaimed(target, request ir.Node) bool {
 	return false
 }
 
-// clashInStore finds a loop over fetched items that acts on each, and only then marks it as done in the store.
+// clashInStore finds a round that fetches items, acts on them, and only then marks them as done in the store.
 func (p Reruns) clashInStore(fn *ir.Func) Clash {
-	for _, loop := range fn.Loops {
-		if loop.Kind != ir.ForOf {
-			continue
+	var steps []*flow.Call
+	for await := range fn.All() {
+		if await.Op() == ir.Await && await.A().Op() == ir.Call && p.isRequest(await.A()) {
+			steps = append(steps, p.CallAt(await.A()))
 		}
-		list := fn.Node(loop.Start).A().A() // the Step's record, and what that iterates
-		if !slices.ContainsFunc(flow.Ingredients(list), func(part ir.Node) bool { return part.Op() == ir.Await }) {
-			continue
-		}
+	}
+	for i, fetch := range steps {
 		var act ir.Node
-		for await := range fn.Nodes(loop.Body) {
-			call := p.CallAt(await.A())
-			if await.Op() != ir.Await || call == nil || !p.isRequest(call.Node) || !slices.Contains(flow.Ingredients(call.Node), list) {
+		for _, step := range steps[i+1:] {
+			if marksDone(fetch) || step.ArgCount() == 0 && !marksDone(step) || !slices.Contains(flow.Ingredients(step.Node), fetch.Node) {
 				continue
 			}
-			switch isMark := marksDone(call); {
-			case isMark && act.Valid():
-				return Clash{list, act, call.Node}
+			switch isMark := marksDone(step); {
+			case isMark && act.Valid() && act.Dominates(step.Node):
+				return Clash{fetch.Node, act, step.Node}
 			case isMark:
 				return Clash{} // it claims the item first
-			case !naming.Lookup.Matches(flow.CalleeName(call.Node)) || call.API != nil && call.ArgCount() > 1:
-				act = call.Node
+			case !naming.Lookup.Matches(flow.CalleeName(step.Node)) || step.API != nil && step.ArgCount() > 1 && !step.API.Has(catalog.ReadsPath):
+				act = step.Node
 			}
 		}
 	}

@@ -152,7 +152,7 @@ func (p Reruns) replyTo(callback *ir.Func) ir.Node {
 	taker := p.CallAt(flow.EnclosingCall(callback))
 	switch {
 	case taker == nil:
-	case taker.Role() == catalog.Then && taker.Arg(0) == callback.Site, isSubscription(taker) && taker.Receiver().Op() == ir.Call:
+	case taker.Role() == catalog.Then && taker.Arg(0) == callback.Site, isSubscription(taker) && taker.Receiver().Op() == ir.Call && taker.Node.Has(ir.Unused):
 		return taker.Receiver()
 	case taker.API != nil && taker.API.When == catalog.IO && !taker.API.Repeats:
 		return taker.Node

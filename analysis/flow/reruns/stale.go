@@ -79,6 +79,9 @@ func (s staleFinder) shownBy(n ir.Node) []ir.Node {
 		if s.isShower(n.A()) && call.Arg(0).Op() != ir.Closure { // an updater merges with what is there
 			return []ir.Node{call.Arg(0)}
 		}
+		if call.Func == nil && catalog.ShowingMethods[flow.CalleeName(n)] && s.isInPage(call.Receiver()) {
+			return []ir.Node{call.Arg(0)}
+		}
 	default:
 	}
 	return nil
@@ -86,12 +89,15 @@ func (s staleFinder) shownBy(n ir.Node) []ir.Node {
 
 func (s staleFinder) isReplacement(write ir.Node, within *ir.Func) bool {
 	_, isShared := s.WrittenPlace(within, write)
-	return (isShared || catalog.TextProperties[write.Name()] && s.isFoundInPage(write.A())) && !write.C().Valid() && !write.A().C().Valid() && !write.Has(ir.Update)
+	return (isShared || catalog.TextProperties[write.Name()] && s.isInPage(write.A())) && !write.C().Valid() && !write.A().C().Valid() && !write.Has(ir.Update)
 }
 
-func (s staleFinder) isFoundInPage(element ir.Node) bool {
-	call := s.CallAt(flow.Definition(element))
-	return call != nil && (call.Role() == catalog.FindByID || call.Role() == catalog.FindBySelector)
+// isInPage reports whether an element is looked up, by the DOM or by jQuery, or was there before the run.
+func (s staleFinder) isInPage(element ir.Node) bool {
+	if call := s.CallAt(flow.Definition(element)); call != nil {
+		return call.Role() == catalog.FindByID || call.Role() == catalog.FindBySelector || catalog.Library(flow.CalleeName(call.Node)) != nil
+	}
+	return element.Var() != nil && element.Var().TopLevel
 }
 
 // outermost is the function of the run that fn is written in.
@@ -145,6 +151,12 @@ func (s staleFinder) trace(n ir.Node, seen map[ir.Node]bool, visit func(ir.Node)
 	case n.Op() == ir.Load && slices.Contains(s.funcs, v.Owner):
 		for _, store := range v.Stores {
 			s.trace(store.A(), seen, visit)
+		}
+		// `url.searchParams.set('page', page)` puts its arguments into url.
+		for _, call := range s.Calls(v.Owner) {
+			if call.Node.Has(ir.Unused) && flow.RootOf(call.Node.B()).Var() == v && len(v.Stores) == 1 && v.Stores[0].A().Op() == ir.New {
+				s.trace(call.Arg(call.ArgCount()-1), seen, visit)
+			}
 		}
 	}
 }
@@ -247,6 +259,9 @@ func (s staleFinder) looksAround(test ir.Node) bool {
 		return slices.ContainsFunc(slices.Collect(test.Operands()), s.looksAround)
 	case op.IsLiteral(), op == ir.Done:
 		return false
+	case op == ir.Get && naming.Mounted.Matches(flow.NameOf(test.A())):
+		// `mounted.current` tells of the component, and not of the run, unless the run sets it.
+		return slices.ContainsFunc(s.Writes(test), func(write ir.Node) bool { return write.Fn.Within(s.trigger.Func) })
 	}
 	return !s.requestBehind(test).Valid()
 }

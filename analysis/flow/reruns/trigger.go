@@ -37,6 +37,9 @@ func (p Reruns) Triggers(fn *ir.Func) (found []Trigger) {
 	calls := p.Calls(fn)
 	for i := range calls {
 		call := &calls[i]
+		if fn.Parent == nil && fn.File.Kind == syntax.Component && call.Func != nil && isReactive(call.Node) {
+			add(call.Node.A(), call.Node, "watcher")
+		}
 		if call.ArgCount() == 0 {
 			continue
 		}
@@ -178,4 +181,10 @@ func (p Reruns) isLively(input ir.Node) bool {
 		})
 	}
 	return false
+}
+
+// isReactive recognises a call on the line of one of Svelte's reactive statements: `$: load(id)`.
+func isReactive(call ir.Node) bool {
+	file := call.Fn.File
+	return strings.HasPrefix(strings.TrimSpace(file.Source(file.Lines.Span(call.Line()-1))), "$:")
 }

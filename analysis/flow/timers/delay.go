@@ -16,7 +16,9 @@ type Overflow struct {
 	At ir.Node // the argument that brings the delay
 	// Milliseconds is 0 where the delay is only seen to have no bound.
 	Milliseconds float64
-	Timer        ir.Node
+	// IsTimestamp is set where it is a date, and no length of time at all.
+	IsTimestamp bool
+	Timer       ir.Node
 }
 
 // Overflows lists the delays that are too long for a timer: its own, or one that a caller in the same file gives it.
@@ -29,7 +31,10 @@ func (p Timers) Overflows(call *flow.Call) (found []Overflow) {
 		return nil
 	}
 	if ms := p.longest(delay, nil); ms > catalog.MaxDelay {
-		return []Overflow{{delay, ms, call.Node}}
+		return []Overflow{{At: delay, Milliseconds: ms, Timer: call.Node}}
+	}
+	if p.isTimestamp(delay) {
+		return []Overflow{{At: delay, IsTimestamp: true, Timer: call.Node}}
 	}
 	if p.isFarOff(delay) {
 		return []Overflow{{At: delay, Timer: call.Node}}
@@ -48,7 +53,7 @@ func (p Timers) overflowInCallee(call *flow.Call) []Overflow {
 			continue
 		}
 		if ms := p.longest(delay, call); ms > catalog.MaxDelay {
-			return []Overflow{{call.Node, ms, timer.Node}}
+			return []Overflow{{At: call.Node, Milliseconds: ms, Timer: timer.Node}}
 		}
 	}
 	return nil
@@ -109,7 +114,7 @@ func (p Timers) isBounded(delay ir.Node) bool {
 
 func isZero(n ir.Node) bool { return n.Op() == ir.Number && n.Number() == 0 }
 
-// isFarOff recognises the time from now until a date that may be weeks away: `expiresAt - Date.now()`.
+// isFarOff recognises a number of days, and the time until a date that may be weeks away: `expiresAt - Date.now()`.
 func (p Timers) isFarOff(delay ir.Node) bool {
 	n := flow.Definition(delay)
 	// `Math.max(0, …)` sets no upper bound.
@@ -117,13 +122,46 @@ func (p Timers) isFarOff(delay ir.Node) bool {
 		return p.isFarOff(call.Arg(0)) || p.isFarOff(call.Arg(1))
 	}
 	if n.Op() != ir.Binary || n.Operator() != ir.Subtract {
-		return false
+		const day = 24 * 60 * 60 * 1000
+		factor, isOpen := p.factorOf(n)
+		return isOpen && factor >= day
 	}
-	readsClock := func(part ir.Node) bool {
-		call := p.CallAt(part)
-		return call != nil && p.OwnEffects(call).Has(flow.ReadsClock)
+	isNamed := func(part ir.Node) bool {
+		isParsed := part.Op() == ir.New && len(part.List()) == 1 && p.CallAt(part).Role() == catalog.Clock
+		return isParsed || naming.FarDate.Matches(flow.NameOf(part))
 	}
 	date := flow.Ingredients(n.A())
-	return slices.ContainsFunc(flow.Ingredients(n.B()), readsClock) && !slices.ContainsFunc(date, readsClock) &&
-		slices.ContainsFunc(date, func(part ir.Node) bool { return naming.FarDate.Matches(flow.NameOf(part)) })
+	return slices.ContainsFunc(flow.Ingredients(n.B()), p.readsClock) && !slices.ContainsFunc(date, p.readsClock) && slices.ContainsFunc(date, isNamed)
+}
+
+// factorOf is the product of the constants in `days * 24 * HOUR`. It also reports whether there is anything else in it.
+func (p Timers) factorOf(n ir.Node) (factor float64, isOpen bool) {
+	if constant, ok := p.Number(n, nil); ok {
+		return constant, false
+	}
+	if call := p.CallAt(n); call != nil && call.Role() == catalog.Random {
+		return 1, false
+	}
+	if n.Op() != ir.Binary || n.Operator() != ir.Multiply {
+		return 1, true
+	}
+	a, isOpenA := p.factorOf(n.A())
+	b, isOpenB := p.factorOf(n.B())
+	return a * b, isOpenA || isOpenB
+}
+
+func (p Timers) readsClock(n ir.Node) bool {
+	call := p.CallAt(n)
+	return call != nil && p.OwnEffects(call).Has(flow.ReadsClock)
+}
+
+// isTimestamp recognises `Date.now() + 5000` and `date.getTime()`.
+func (p Timers) isTimestamp(delay ir.Node) bool {
+	n := flow.Definition(delay)
+	if n.Op() == ir.Binary && n.Operator() == ir.Add {
+		_, isConstant := p.Number(n.B(), nil)
+		return isConstant && p.isTimestamp(n.A())
+	}
+	call := p.CallAt(n)
+	return call != nil && (call.API == catalog.Lookup(catalog.EpochClock) || call.API.Has(catalog.GivesOwnTime))
 }

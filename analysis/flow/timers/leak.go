@@ -1,12 +1,15 @@
 package timers
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/handlers"
 	"github.com/runswhen/runswhen/analysis/flow/promises"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -19,6 +22,7 @@ const (
 	NoLeak      LeakKind = iota
 	Deadline             // the work ends first; the race, or what else settles the promise
 	OfComponent          // its component goes, or its effect runs again; the function that starts it
+	OfObject             // its object is closed; the method that does so
 	OfClient             // its request or connection ends; the handler
 	OnPath               // a way out of its function skips the clearing; the return, or what throws
 	OnSettling           // its promise is settled; the call that does so
@@ -140,6 +144,11 @@ func (p Timers) leakOfTimeout(h handle) (LeakKind, ir.Node) {
 		return OnPath, exit
 	}
 	e := p.executorAround(n)
+	if e != nil && len(h.clears) > 0 && p.rejects(h.timer) {
+		if settle := p.settlesWithout(h); settle.Valid() && !p.inBrowser(n) {
+			return OnSettling, settle
+		}
+	}
 	if e == nil || !h.isNeverCleared() || !e.Carries(h.timer.Arg(0)) {
 		return NoLeak, ir.Node{}
 	}
@@ -191,11 +200,14 @@ func (p Timers) leakOfInterval(h handle) (LeakKind, ir.Node) {
 	if settle := p.settlesWithout(h); settle.Valid() {
 		return OnSettling, settle
 	}
+	if teardown := p.teardownWithout(h); teardown != nil {
+		return OfObject, teardown.Site
+	}
 	for _, starter := range p.startersOf(n.Fn) {
 		switch handler := p.HandlerOf(starter); {
 		case p.outlivesComponent(h, starter):
-			return OfComponent, starter.Site
-		case handler.Kind == handlers.RequestHandler && h.isNeverCleared() && !h.clearsItself && h.isLocal(n.Fn) && !p.IsGuarded(n):
+			return OfComponent, cmp.Or(starter.Site, n)
+		case (handler.Kind == handlers.RequestHandler || p.runsOnEachConnect(starter)) && h.isNeverCleared() && !h.clearsItself && h.isLocal(n.Fn) && !p.IsGuarded(n):
 			return OfClient, starter.Site
 		case handler.Kind == handlers.EventHandler && p.isOverwritten(h, starter):
 			return Overwritten, starter.Site
@@ -210,8 +222,15 @@ func (p Timers) settlesWithout(h handle) ir.Node {
 	if e == nil || !h.isLocal(e.Func) || !e.Carries(h.timer.Arg(0)) && len(h.clears) == 0 {
 		return ir.Node{}
 	}
+	// `work.then(resolve).finally(() => clearTimeout(timer))` clears it after each of them.
+	if slices.ContainsFunc(h.clears, func(read ir.Node) bool {
+		taker := p.CallAt(flow.EnclosingCall(read.Fn))
+		return taker != nil && (taker.Role() == catalog.Finally || taker.Role() == catalog.Listen && catalog.ClosingEvents[p.EventOf(taker)])
+	}) {
+		return ir.Node{}
+	}
 	for call := range p.CallsWithin(e.Func) {
-		isCleared := false
+		isCleared := call.Node.Fn == h.callback && !h.timer.API.Repeats // it has fired
 		for fn := call.Node.Fn; h.store.Valid() && fn != e.Func; fn = fn.Parent {
 			isCleared = isCleared || p.clearsIn(h, fn)
 		}
@@ -254,25 +273,60 @@ func isMountCall(call ir.Node) bool {
 }
 
 func (p Timers) outlivesComponent(h handle, starter *ir.Func) bool {
-	if starter.Parent == nil {
-		return false
-	}
 	taker := flow.EnclosingCall(starter)
-	if taker.Valid() && catalog.Effects[flow.CalleeName(taker)] && h.isLocal(starter) && !returnsCleanUp(starter) {
+	if taker.Valid() && catalog.Effects[flow.CalleeName(taker)] && h.isLocal(starter) && missesCleanUp(starter, h.timer.Node) {
 		return true // only what the effect returns could clear it in time
 	}
-	isMount := taker.Valid() && isMountCall(taker) || catalog.MountMethods[starter.Name] && starter.Site.User().Op() == ir.Define
+	isMount := taker.Valid() && isMountCall(taker) || starter.Parent == nil && isInstanceScript(starter) || catalog.MountMethods[starter.Name] && starter.Site.User().Op() == ir.Define
 	// One that ends itself, such as a countdown, does so after its component too. A test may keep a second one out.
 	return isMount && h.isNeverCleared() && !h.clearsItself && (h.isLocal(starter) || !p.IsGuarded(h.timer.Node))
 }
 
-func returnsCleanUp(effect *ir.Func) bool {
-	for exit := range flow.Exits(effect) {
-		if exit.A().Op() != ir.Undefined && !effect.Async {
-			return true
+// missesCleanUp reports whether an effect can start a timer, and return nothing.
+func missesCleanUp(effect *ir.Func, timer ir.Node) bool {
+	isBare := func(exit ir.Node) bool { return exit.A().Op() == ir.Undefined }
+	exits := slices.Collect(flow.Exits(effect))
+	if effect.Async || !slices.ContainsFunc(exits, func(exit ir.Node) bool { return !isBare(exit) }) {
+		return true
+	}
+	return slices.ContainsFunc(exits, func(exit ir.Node) bool { return isBare(exit) && timer.Dominates(exit) })
+}
+
+// isInstanceScript reports whether a script's body runs for each instance: Vue's `<script setup>`, or Svelte's script.
+func isInstanceScript(body *ir.Func) bool {
+	file := body.File
+	if file.Kind != syntax.Component || len(file.Scripts) != 1 {
+		return false
+	}
+	return !slices.ContainsFunc(file.Scripts[0].Exports, func(export ir.Export) bool { return export.Name == "default" }) &&
+		!strings.Contains(file.Text[max(0, strings.LastIndex(file.Text[:body.Span.Start], "<")):body.Span.Start], "module")
+}
+
+// teardownWithout finds the close or destroy method of a class whose instance starts an interval that nothing clears.
+func (p Timers) teardownWithout(h handle) *ir.Func {
+	class := h.timer.Node.Fn.ThisOwner().Class
+	if class == nil || !h.isNeverCleared() || h.clearsItself || h.store.Valid() && h.store.A().Op() != ir.This {
+		return nil
+	}
+	for _, define := range class.Node.Args() {
+		if naming.Teardown.Matches(define.Name()) && define.B().Func() != nil && !p.Effects(define.B().Func()).Has(flow.ExitsProcess) {
+			return define.B().Func()
 		}
 	}
-	return false
+	return nil
+}
+
+// runsOnEachConnect recognises a client's listener for open or connect, in a file that also learns of the end.
+func (p Timers) runsOnEachConnect(fn *ir.Func) bool {
+	return slices.ContainsFunc(p.Runs(fn), func(run flow.Run) bool {
+		if !run.Repeats || !catalog.ConnectEvents[run.Event] {
+			return false
+		}
+		return slices.ContainsFunc(slices.Collect(run.Site.Fn.All()), func(n ir.Node) bool {
+			_, event := p.ListenerAt(n)
+			return catalog.DisconnectEvents[event]
+		})
+	})
 }
 
 // isOverwritten reports whether a handler sets the interval again with no look at the last one: a start button that

@@ -19,6 +19,8 @@ func IsTimer(call *flow.Call) bool {
 // DelayOf is the argument of a call that is a delay, or the zero Node.
 func DelayOf(call *flow.Call) ir.Node {
 	switch {
+	case call.ArgCount() == 1 && call.Node.B().Valid() && call.Node.A().Source() == catalog.TimeoutSignal:
+		return call.Arg(0)
 	case call.API == nil || call.API.Delay == 0:
 		return ir.Node{}
 	case call.Promisified:

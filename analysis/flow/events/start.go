@@ -1,0 +1,130 @@
+package events
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/handlers"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// startOf finds the instruction from which an event can come. It is the zero Node where that is so from the start.
+func (p Events) startOf(l listening) (start ir.Node, canMiss bool) {
+	fn, v := l.site.Fn, l.target.Var()
+	switch {
+	case v != nil && v.Kind == ir.Global && p.ValueOf(l.target).Kind == flow.Host:
+		// A worker's messages start to come once its script first waits.
+		return ir.Node{}, catalog.PageEvents[l.event] || l.event == catalog.MessageEvent && fn.Parent == nil && catalog.WorkerScopes[v.Name]
+	case v != nil && v.Kind == ir.Parameter && v.Owner == fn:
+		return ir.Node{}, p.isLostOnGiven(l, v)
+	case catalog.IsReadyEvent(packageOf(l.target), flow.NameOf(l.target), l.event):
+		return ir.Node{}, true
+	}
+	if start = p.callThatRaises(l); start.Valid() {
+		return start, true
+	}
+	object, event := l.target, l.event
+	if object.Op() == ir.Get && catalog.ChildOutputs[object.Name()] && event != catalog.ErrorEvent {
+		object, event = object.A(), catalog.OutputEvent
+	}
+	for _, write := range p.Writes(object) {
+		made := write.B()
+		if write.Var() != nil {
+			made = write.A()
+		}
+		if write.Fn != fn || !write.Dominates(l.site) || !made.Op().IsCall() {
+			continue
+		}
+		if flow.CalleeName(made) == catalog.Pipe { // it gives the stream that it has set going
+			_, ok := catalog.NoticeOf(p.makerOf(flow.Definition(made.Arg(0))), event)
+			return made, ok
+		}
+		notice, ok := catalog.NoticeOf(p.makerOf(made), event)
+		if !ok || len(notice.After) == 0 {
+			return made, ok
+		}
+		start = actOn(object, fn, ir.Range{Start: write.V, End: l.site.V}, notice.After)
+		return start, start.Valid()
+	}
+	return ir.Node{}, false
+}
+
+// packageOf is the specifier that a variable is imported or required from, or "".
+func packageOf(n ir.Node) string {
+	if v := n.Var(); v != nil && v.Import != nil {
+		return v.Import.Specifier
+	}
+	return flow.RootOf(flow.Definition(n)).Arg(0).Name()
+}
+
+// makerOf names the API that a call is of: by its row, by the tag of an element, or as it is written.
+func (p Events) makerOf(made ir.Node) string {
+	call := p.CallAt(made)
+	switch {
+	case call == nil || call.Func != nil:
+		return ""
+	case call.API == nil || call.API.ByName():
+		return made.A().Source()
+	case call.API.Pure && made.Arg(0).Op() == ir.String:
+		return "<" + made.Arg(0).Name() + ">"
+	}
+	return call.API.Name
+}
+
+// isLostOnGiven judges an object that a function is given: a client's socket or request, or an AbortSignal.
+func (p Events) isLostOnGiven(l listening, given *ir.Var) bool {
+	fn := given.Owner
+	if l.event == catalog.AbortEvent {
+		// One that is handed on, as to fetch, is looked at there.
+		return !slices.ContainsFunc(given.Loads, func(load ir.Node) bool {
+			return load.User().Op() == ir.Define || load.User().Op() == ir.Call && load.User().B() != load
+		})
+	}
+	switch handler := p.HandlerOf(fn); {
+	case handler.Kind != handlers.RequestHandler:
+		return false
+	case handler.Event == catalog.ConnectionEvent:
+		return fn.Params[0].Var == given && catalog.IsLostOnAccepted(p.HostOf(p.ValueOf(handler.Site.B())), l.event)
+	}
+	return l.event == catalog.CloseEvent
+}
+
+// callThatRaises finds a call on the object, before the listener, that brings the event: `job.run()` where run emits it,
+// or `await client.connect()` for its connect event.
+func (p Events) callThatRaises(l listening) (start ir.Node) {
+	for _, call := range p.Calls(l.site.Fn) {
+		owner := call.Receiver()
+		if !flow.SameObject(owner, l.target) && !flow.SameObject(owner, l.target.A()) || call.Role() == catalog.Listen {
+			continue
+		}
+		var raises bool
+		if call.Func != nil {
+			raises = flow.SameObject(owner, l.target) && p.HasCall(call.Func, func(emit *flow.Call) bool {
+				return emit.Role() == catalog.Emit && p.EventOf(emit) == l.event && flow.RunsLate(call.Func, emit.Node)
+			})
+		} else { // a listener that stays may be there for the next connection
+			raises = call.Node.User().Op() == ir.Await && catalog.Announces(flow.CalleeName(call.Node), l.event) && l.isOnce
+		}
+		switch {
+		case raises && call.Node.V > l.site.V:
+			return ir.Node{} // the listener is for this later call
+		case raises && call.Node.Dominates(l.site):
+			start = call.Node
+		}
+	}
+	return start
+}
+
+// actOn finds, in a range, a call of one of an object's methods or a write of one of its properties.
+func actOn(object ir.Node, fn *ir.Func, within ir.Range, members catalog.Names) ir.Node {
+	for n := range fn.Nodes(within) {
+		switch op := n.Op(); {
+		case op == ir.Call && flow.SameObject(n.B(), object) && members[flow.CalleeName(n)],
+			op == ir.Call && flow.SameObject(n.Arg(0), object) && flow.CalleeName(n) == catalog.Pipe && members[catalog.PipedInto],
+			op == ir.Set && flow.SameObject(n.A(), object) && members[n.Name()]:
+			return n
+		}
+	}
+	return ir.Node{}
+}

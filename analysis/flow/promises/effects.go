@@ -1,0 +1,218 @@
+package promises
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/handlers"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
+	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+func isAside(call ir.Node) bool {
+	return naming.Aside.Matches(flow.CalleeName(call)) || naming.Aside.Matches(flow.NameOf(call.B()))
+}
+
+// ownerName is the name that a chain of calls starts with: "res" for `res.status(200).json(…)`.
+func ownerName(call ir.Node) string { return flow.NameOf(flow.RootOf(flow.ChainStart(call).A())) }
+
+// textOf is the constant text that a value starts with, or "".
+func textOf(n ir.Node) string {
+	if n = flow.Definition(n); n.Op() == ir.Template {
+		n = n.Arg(0)
+	}
+	if n.Op() != ir.String {
+		return ""
+	}
+	return n.Name()
+}
+
+// storesData reports whether a call writes a file or a database, as far as its row, its SQL or its names show.
+func (p Promises) storesData(call *flow.Call, depth int) bool {
+	name := flow.CalleeName(call.Node)
+	switch {
+	case naming.IsChangingSQL(textOf(call.Arg(0))), naming.IsChangingSQL(textOf(call.Arg(1))):
+		return true
+	case call.API != nil && call.API.Writes && !call.API.ByName(), p.sendsChange(call):
+		return true
+	case call.API.Has(catalog.WritesAnyFile):
+		return false
+	case call.Func != nil:
+		return depth > 0 && p.HasCall(call.Func, func(inner *flow.Call) bool {
+			return p.isWaitedCall(inner) && p.storesData(inner, depth-1) && len(flow.Guards(inner.Node, nil)) == 0
+		}) && !naming.Lookup.Matches(name)
+	case naming.Storing.Matches(name):
+		return true
+	}
+	owner := flow.ChainStart(call.Node).B()
+	return naming.Change.Matches(name) && (naming.IsStorage(flow.NameOf(owner)) || naming.IsStorage(flow.NameOf(owner.A())))
+}
+
+// maxLayers bounds the functions of the project that a write may be wrapped in.
+const maxLayers = 3
+
+// needOfEffect judges a call by what it does outside the program.
+func (p Promises) needOfEffect(call *flow.Call) Need {
+	n, name := call.Node, flow.CalleeName(call.Node)
+	stores, prepares := p.storesData(call, maxLayers), naming.Preparation.Matches(name)
+	for _, later := range following(n) {
+		next := p.CallAt(later)
+		switch {
+		case next == nil:
+		case !naming.Ending.Matches(name) && takesAway(next, call):
+			return Need{Reason: Closes, By: later}
+		case (stores || prepares || naming.Change.Matches(name)) && p.isWaitedCall(next) && p.sharesSubject(call, next):
+			return Need{Reason: SameData, By: later}
+		case !stores || !n.Dominates(later):
+		case announces(later) && p.MayReject(call):
+			return Need{Reason: Replies, By: later}
+		case p.readsBack(call, next):
+			return Need{Reason: SameData, By: later}
+		}
+	}
+	// What is left is a fault only where the function could have waited, and the work does not see to its own failure.
+	switch {
+	case !n.Fn.Async || n.Fn.Parent == nil || !p.MayReject(call):
+		return Need{}
+	case stores && !p.isCallback(n.Fn):
+		return Need{Reason: Stores, IsSlight: p.HostOfFile(n.Fn.File) == syntax.Browser}
+	case !isLastAct(n) && naming.StartUp.Matches(n.Fn.Name) && (prepares || p.isStepOf(call)):
+		return Need{Reason: Prepares}
+	case !isVisible(call) && p.isAloneInTry(n):
+		return Need{Reason: Guarded}
+	}
+	if twin := p.awaitedTwin(n); twin.Valid() {
+		return Need{Reason: Twin, By: twin, IsSlight: true}
+	}
+	return Need{}
+}
+
+// isAloneInTry reports whether a try with a catch has no call but n, and those in its arguments.
+func (p Promises) isAloneInTry(n ir.Node) bool {
+	return slices.ContainsFunc(n.Fn.Tries, func(try ir.Try) bool {
+		return try.Body.Contains(n.V) && try.Catch.End > try.Catch.Start && !slices.ContainsFunc(p.Calls(n.Fn), func(other flow.Call) bool {
+			return try.Body.Contains(other.Node.V) && !n.Span().Covers(other.Node.Span())
+		})
+	})
+}
+
+// following lists the instructions that can run after n, short of going round a loop, in the order of the code.
+func following(n ir.Node) (found []ir.Node) {
+	const most = 400
+	n.Walk(func(next ir.Node) bool {
+		goesOn := next.V > n.V && len(found) < most
+		if goesOn {
+			found = append(found, next)
+		}
+		return goesOn
+	})
+	slices.SortFunc(found, func(a, b ir.Node) int { return int(a.V - b.V) })
+	return found
+}
+
+// uses reports whether an object is a call's receiver, owns its receiver, or is one of its arguments.
+func uses(call *flow.Call, object ir.Node) bool {
+	if !flow.PlaceOf(object).Valid() {
+		return false
+	}
+	for owner := flow.ChainStart(call.Node).B(); owner.Valid() && owner.Op() != ir.Call; owner = owner.A() {
+		if flow.SameObject(owner, object) {
+			return true
+		}
+	}
+	for _, argument := range call.Node.Args() {
+		if flow.SameObject(argument, object) {
+			return true
+		}
+	}
+	return false
+}
+
+// isWaitedCall reports whether a call's work is part of its function's own: it is awaited, or it blocks.
+func (p Promises) isWaitedCall(call *flow.Call) bool {
+	user := call.Node.User().Op()
+	return user == ir.Await || call.API != nil && (call.API.Blocks || call.API.Has(catalog.FailsByEvent)) || user == ir.Return && p.isEager(call)
+}
+
+// sharesSubject reports whether two calls work on the same thing: a path, or else the object that they are methods of.
+func (p Promises) sharesSubject(first, next *flow.Call) bool {
+	if first.API != nil && first.API.Has(catalog.WritesAnyFile) {
+		return sharesPath(first, next)
+	}
+	// `cache.set(a, …)` has nothing to do with `cache.get(b)`.
+	subject := flow.ChainStart(first.Node).B()
+	if !subject.Valid() || subject.Op() == ir.This || naming.Setter.Matches(flow.CalleeName(first.Node)) {
+		return sharesPath(first, next)
+	}
+	return uses(next, subject)
+}
+
+// sharesPath reports whether what one call works on, to go by its arguments, is part of an argument of the other.
+func sharesPath(first, next *flow.Call) bool {
+	has := func(call *flow.Call, path ir.Node) bool {
+		for _, argument := range call.Node.Args() {
+			if slices.ContainsFunc(flow.Ingredients(argument), func(part ir.Node) bool { return part.Source() == path.Source() }) {
+				return true
+			}
+		}
+		return false
+	}
+	return first.Arg(0).Valid() && has(next, first.Arg(0)) || next.API.Has(catalog.WritesAnyFile|catalog.ReadsPath) && next.Arg(0).Valid() && has(first, next.Arg(0))
+}
+
+// sendsChange recognises a request whose options have a method such as POST.
+func (p Promises) sendsChange(call *flow.Call) bool {
+	if call.API == nil || call.API.Settles != catalog.IO {
+		return false
+	}
+	for _, option := range flow.Definition(call.Arg(call.ArgCount() - 1)).Args() {
+		if option.Op() == ir.Define && option.Name() == catalog.MethodOption {
+			return catalog.ChangingMethods[strings.ToLower(textOf(option.B()))]
+		}
+	}
+	return false
+}
+
+// takesAway reports whether next closes an object that a call uses, or that its object was got from, or removes a
+// file that it is given.
+func takesAway(next, call *flow.Call) bool {
+	if next.API.Has(catalog.WritesAnyFile) {
+		return naming.Removal.Matches(next.API.ShortName()) && uses(call, next.Arg(0))
+	}
+	closed := next.Receiver()
+	if !naming.Ending.Matches(flow.CalleeName(next.Node)) {
+		return false
+	}
+	owner := flow.ChainStart(call.Node).B()
+	return uses(call, closed) || owner.Valid() && flow.PlaceOf(closed).Valid() &&
+		slices.ContainsFunc(flow.Ingredients(owner), func(part ir.Node) bool { return flow.SameObject(part, closed) })
+}
+
+// announces recognises a call that tells a client or a user that all is done: `res.json(user)`, `toast.success(…)`.
+func announces(call ir.Node) bool {
+	name := flow.CalleeName(call)
+	return naming.IsReply(ownerName(call), name) || naming.Announcement.Matches(name)
+}
+
+// readsBack recognises `addItem(item); await loadItems()`, where the two names share their noun.
+func (p Promises) readsBack(write, next *flow.Call) bool {
+	name := flow.CalleeName(next.Node)
+	return naming.Reloading.Matches(name) && p.isEager(next) && naming.ShareNoun(flow.CalleeName(write.Node), name)
+}
+
+// isCallback reports whether fn is written for a caller that may well not wait for it.
+func (p Promises) isCallback(fn *ir.Func) bool {
+	return flow.EnclosingCall(fn).Valid() || p.HandlerOf(fn).Kind != handlers.NoHandler
+}
+
+// isStepOf reports whether a call's function awaits other calls on the same object, and has more to wait for.
+func (p Promises) isStepOf(call *flow.Call) bool {
+	n := call.Node
+	return n.B().Op() != ir.This && flow.HasAwait(n.Fn.Code[n.V:]) && p.HostOfFile(n.Fn.File) != syntax.Browser &&
+		slices.ContainsFunc(p.Calls(n.Fn), func(other flow.Call) bool {
+			return other.Node.User().Op() == ir.Await && flow.SameObject(other.Node.B(), n.B())
+		})
+}
