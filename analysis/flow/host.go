@@ -7,17 +7,16 @@ import (
 	"strings"
 
 	"github.com/runswhen/runswhen/analysis/ir"
-	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
-// HostOfFile is where a file is seen to run, or "". One that renders a user interface counts as the browser's.
+// HostOfFile is where a file's own text shows it to run, or "".
 func (p *Program) HostOfFile(file *ir.File) syntax.Host {
 	return fileHosts.Of(p, file, func() syntax.Host {
-		host, _ := EvidentHost(file)
-		if host == "" && (strings.HasSuffix(file.Path, "sx") || slices.ContainsFunc(specifiers(file), isForBrowsers)) {
-			return syntax.Browser
+		host, _ := FixedHost(file.Path, file.Text)
+		if host == "" {
+			host, _ = UsedHost(file)
 		}
 		return host
 	})
@@ -25,35 +24,50 @@ func (p *Program) HostOfFile(file *ir.File) syntax.Host {
 
 var fileHosts PerFile[syntax.Host]
 
-func isForBrowsers(specifier string) bool {
-	module := catalog.Module(specifier)
-	return module != nil && module.Host == syntax.Browser
-}
-
-// EvidentHost gives the host that a file's own text points to, or "", and says why: "it imports node:fs".
-func EvidentHost(file *ir.File) (host syntax.Host, reason string) {
-	switch extension := path.Ext(file.Path); {
-	case file.Kind != syntax.Plain:
+// FixedHost gives the host that the kind of a file fixes, or "", and says why.
+func FixedHost(name, text string) (host syntax.Host, reason string) {
+	switch extension := path.Ext(name); {
+	case syntax.KindOf(name) != syntax.Plain:
 		return syntax.Browser, "it is a " + extension + " file"
 	case extension == ".cjs" || extension == ".cts":
 		return syntax.Node, "it is a " + extension + " file"
-	case strings.HasPrefix(file.Text, "#!"):
+	case strings.HasPrefix(text, "#!"):
 		return syntax.Node, "it starts with #!"
 	}
-	for _, specifier := range specifiers(file) {
+	return "", ""
+}
+
+// UsedHost gives the host that a file's imports and globals point to, or "".
+func UsedHost(code *ir.File) (host syntax.Host, reason string) {
+	for _, specifier := range specifiers(code) {
 		if module := catalog.Module(specifier); strings.HasPrefix(specifier, "node:") || module != nil && module.Host == syntax.Node {
 			return syntax.Node, "it imports " + specifier
 		}
 	}
+	// A component or a hook may read `process.env`, which its bundler replaces.
+	for _, specifier := range specifiers(code) {
+		if module := catalog.Module(specifier); module != nil && module.Host == syntax.Browser {
+			return syntax.Browser, "it imports " + specifier
+		}
+	}
+	if hasJSX(code) {
+		return syntax.Browser, "it has JSX"
+	}
 	// Bundlers give browser code `process` and `require`, but nothing gives Node a `document`.
 	for _, host := range []syntax.Host{syntax.Browser, syntax.Node} {
-		for _, name := range slices.Sorted(maps.Keys(file.Globals)) {
-			if catalog.HostOfGlobal(name) == host && isReliedOn(file.Globals[name]) {
+		for _, name := range slices.Sorted(maps.Keys(code.Globals)) {
+			if catalog.HostOfGlobal(name) == host && isReliedOn(code.Globals[name]) {
 				return host, "it uses " + name
 			}
 		}
 	}
 	return "", ""
+}
+
+func hasJSX(code *ir.File) bool {
+	return slices.ContainsFunc(code.Funcs, func(fn *ir.Func) bool {
+		return slices.ContainsFunc(fn.Code, func(in ir.Instr) bool { return in.Op == ir.JSX })
+	})
 }
 
 // isReliedOn is false for a global that the code sets itself, or tests with typeof.
@@ -62,13 +76,18 @@ func isReliedOn(global *ir.Var) bool {
 }
 
 // specifiers lists the modules that a file imports or requires.
-func specifiers(file *ir.File) (names []string) {
-	for _, script := range file.Scripts {
+func specifiers(code *ir.File) (names []string) {
+	for _, script := range code.Scripts {
 		for _, dependency := range script.Imports {
 			names = append(names, dependency.Specifier)
 		}
 	}
-	for name, global := range file.Globals {
+	return append(names, Required(code)...)
+}
+
+// Required lists the modules that a file names in calls of the global require.
+func Required(code *ir.File) (names []string) {
+	for name, global := range code.Globals {
 		if api := catalog.Global(name); api == nil || api.Role != catalog.Require {
 			continue
 		}
@@ -82,6 +101,3 @@ func specifiers(file *ir.File) (names []string) {
 	}
 	return names
 }
-
-// IsTestCode reports whether fn is in a test, or in a file that is named as tests and their fixtures are.
-func IsTestCode(fn *ir.Func) bool { return naming.IsTestFile(fn.File.Path) || TestOf(fn) != nil }

@@ -66,25 +66,6 @@ func ChainStart(call ir.Node) ir.Node {
 	return call
 }
 
-// TestOf is the test or hook that fn is written in, or nil.
-func TestOf(fn *ir.Func) *ir.Func {
-	for ; fn.Parent != nil; fn = fn.Parent {
-		if call := EnclosingCall(fn); call.Valid() && catalog.TestBodies[testName(call)] {
-			return fn
-		}
-	}
-	return nil
-}
-
-// testName is "it" for `it.only(…)` and `it.each(rows)(…)`, and "describe" for `test.describe(…)`.
-func testName(call ir.Node) string {
-	callee := ChainStart(call).A()
-	if name := NameOf(callee); catalog.TestFunctions[name] || catalog.TestBodies[name] {
-		return name
-	}
-	return NameOf(RootOf(callee))
-}
-
 // IsChained reports whether a call is a promise's then, catch or finally.
 func (c *Call) IsChained() bool { return c.Role() >= catalog.Then && c.Role() <= catalog.Finally }
 

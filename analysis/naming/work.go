@@ -26,7 +26,7 @@ var (
 	// Announcement names what tells a user that work has succeeded, or leads on from it.
 	Announcement = convention(last, "alert success redirect navigate")
 	// Teardown names a method that ends its object's life.
-	Teardown = convention(whole, "close destroy dispose disconnect stop shutdown cleanup")
+	Teardown = convention(whole, "close destroy dispose stop shutdown cleanup")
 	// Retry names what starts failed work again.
 	Retry = convention(anywhere, "retry reconnect")
 	// Marking names work that records that an item has been dealt with.

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/events"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
@@ -15,13 +14,19 @@ func init() {
 }
 
 func checkListenTooLate(p *pass, fn *ir.Func) {
-	if !fn.Async || !flow.HasAwait(fn.Code) {
+	ask := events.Events{State: p.State}
+	if missed, ok := ask.MissedInCallback(fn); ok {
+		p.report(missed.Listen.Span(), "%s can raise its `%s` event before the callback of %s adds this listener. Listen at once, "+
+			"and keep what comes until you are ready.", quote(missed.Target), missed.Event, quote(missed.Await.A())).
+			relate(missed.Await, "it can be missed during this wait")
+	}
+	if !fn.Async {
 		return
 	}
-	for _, missed := range (events.Events{State: p.State}).MissedEvents(fn) {
+	for _, missed := range ask.MissedEvents(fn) {
 		what, advice := "raise its `"+missed.Event+"` event", "Listen before the `await`."
 		if missed.Event == catalog.IteratedEvent {
-			what, advice = "give out its lines, or close,", "Make it after the `await`, just before the loop."
+			what, advice = "give out its data, or end,", "Start to read it before any other wait."
 		}
 		finding := p.report(missed.Listen.Span(), "%s can %s during the `await` on line %d, when nothing listens yet. %s",
 			quote(missed.Target), what, missed.Await.Line(), advice).relate(missed.Await, "it can be missed during this wait")

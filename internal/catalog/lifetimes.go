@@ -85,7 +85,7 @@ var DispatchMembers = map[string]string{
 	"stopPropagation":          "the event has already reached the other listeners",
 	"stopImmediatePropagation": "the event has already reached the other listeners",
 	respondWith:                "it throws, and the request has gone to the network",
-	waitUntil:                  "it throws",
+	WaitUntil:                  "it throws",
 	ReturnValue:                "the default action has already happened",
 	"composedPath":             "it is empty",
 	CurrentTarget:              "it is null",
@@ -96,7 +96,7 @@ var DispatchMembers = map[string]string{
 // MakesUpFor reports whether a use of one member in time makes a late use of another harmless. A second preventDefault
 // has nothing left to do, and a service worker's event lives on once it has been given a promise.
 func MakesUpFor(inTime, late string) bool {
-	return inTime == late && DispatchMethods[late] || late == waitUntil && (inTime == waitUntil || inTime == respondWith)
+	return inTime == late && DispatchMethods[late] || late == WaitUntil && (inTime == WaitUntil || inTime == respondWith)
 }
 
 // Single names.
@@ -111,7 +111,7 @@ const (
 	MethodOption    = "method"             // of a request
 	ReturnValue     = "returnValue"        // of an event: setting it cancels, or answers
 	respondWith     = "respondWith"
-	waitUntil       = "waitUntil"
+	WaitUntil       = "waitUntil"
 	AbortEvent      = "abort"
 	CloseEvent      = "close"
 	MessageEvent    = "message"

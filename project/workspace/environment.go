@@ -1,14 +1,13 @@
 package workspace
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
-	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/resolve"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/project/config"
@@ -40,7 +39,7 @@ func (s *Snapshot) Environment(file *File, chosen syntax.Host) Environment {
 		env.Host, env.Reason = s.evidentHost(file, code)
 	}
 	if env.Guessed = env.Host == ""; env.Guessed {
-		env.Host, env.Reason = usedHost(code)
+		env.Host, env.Reason = flow.UsedHost(code)
 	}
 	if env.Host != syntax.Node && code.Kind == syntax.Plain && !file.Untitled {
 		if page, script := s.pageOf(file); page != nil {
@@ -68,67 +67,10 @@ func (s *Snapshot) Environment(file *File, chosen syntax.Host) Environment {
 // evidentHost gives the host that the configuration or the kind of file fixes, or "".
 func (s *Snapshot) evidentHost(file *File, code *ir.File) (host syntax.Host, reason string) {
 	settings, _ := s.Config(filepath.Dir(file.Path))
-	extension := filepath.Ext(file.Path)
 	if host := settings.Host(file.Path); host != "" {
 		return host, config.Name + " says so"
 	}
-	switch {
-	case code.Kind != syntax.Plain:
-		return syntax.Browser, "it is a " + extension + " file"
-	case extension == ".cjs" || extension == ".cts":
-		return syntax.Node, "it is a " + extension + " file"
-	case strings.HasPrefix(file.Text, "#!"):
-		return syntax.Node, "it starts with #!"
-	}
-	return "", ""
-}
-
-// usedHost gives the host that a file's imports and globals point to, or "".
-func usedHost(code *ir.File) (host syntax.Host, reason string) {
-	for _, specifier := range specifiers(code) {
-		if module := catalog.Module(specifier); strings.HasPrefix(specifier, "node:") || module != nil && module.Host == syntax.Node {
-			return syntax.Node, "it imports " + specifier
-		}
-	}
-	// A component or a hook may read `process.env`, which its bundler replaces.
-	for _, specifier := range specifiers(code) {
-		if module := catalog.Module(specifier); module != nil && module.Host == syntax.Browser {
-			return syntax.Browser, "it imports " + specifier
-		}
-	}
-	if hasJSX(code) {
-		return syntax.Browser, "it has JSX"
-	}
-	// Bundlers give browser code `process` and `require`, but nothing gives Node a `document`.
-	for _, host := range []syntax.Host{syntax.Browser, syntax.Node} {
-		for _, name := range slices.Sorted(maps.Keys(code.Globals)) {
-			if catalog.HostOfGlobal(name) == host && isReliedOn(code.Globals[name]) {
-				return host, "it uses " + name
-			}
-		}
-	}
-	return "", ""
-}
-
-func hasJSX(code *ir.File) bool {
-	return slices.ContainsFunc(code.Funcs, func(fn *ir.Func) bool {
-		return slices.ContainsFunc(fn.Code, func(in ir.Instr) bool { return in.Op == ir.JSX })
-	})
-}
-
-// isReliedOn is false for a global that the code sets itself, or tests with typeof.
-func isReliedOn(global *ir.Var) bool {
-	return len(global.Stores) == 0 && !slices.ContainsFunc(global.Loads, func(load ir.Node) bool { return load.Has(ir.Quiet) })
-}
-
-// specifiers lists the modules that a file imports or requires.
-func specifiers(code *ir.File) (names []string) {
-	for _, script := range code.Scripts {
-		for _, dependency := range script.Imports {
-			names = append(names, dependency.Specifier)
-		}
-	}
-	return append(names, required(code)...)
+	return flow.FixedHost(file.Path, file.Text)
 }
 
 func hasModuleSyntax(code *ir.File) bool {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/resolve"
@@ -66,27 +67,10 @@ func kindsOfImport(from *ir.File, specifier string) (kinds []resolve.Kind) {
 	if slices.ContainsFunc(from.ImportCalls, func(call ir.Node) bool { return call.A().Name() == specifier }) {
 		kinds = append(kinds, resolve.ImportCall)
 	}
-	if len(kinds) == 0 || slices.Contains(required(from), specifier) {
+	if len(kinds) == 0 || slices.Contains(flow.Required(from), specifier) {
 		kinds = append(kinds, resolve.Require)
 	}
 	return kinds
-}
-
-// required lists the modules that a file names in calls of the global require.
-func required(code *ir.File) (names []string) {
-	for name, global := range code.Globals {
-		if api := catalog.Global(name); api == nil || api.Role != catalog.Require {
-			continue
-		}
-		for _, load := range global.Loads {
-			for user := range load.Users() {
-				if user.Op() == ir.Call && user.A() == load && user.Arg(0).Op() == ir.String {
-					names = append(names, user.Arg(0).Name())
-				}
-			}
-		}
-	}
-	return names
 }
 
 type importKey struct {

@@ -32,6 +32,10 @@ func (p Events) LateUses(fn *ir.Func) (found []LateUse) {
 				continue
 			}
 			name := use.Member.Name()
+			// A helper cannot see whether its listener has kept the event alive.
+			if name == catalog.WaitUntil && !flow.EnclosingCall(fn).Valid() {
+				continue
+			}
 			switch use.After = p.endOfDispatch(fn, use); {
 			case !use.After.Valid():
 				inTime = append(inTime, use)

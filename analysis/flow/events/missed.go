@@ -14,7 +14,7 @@ type Missed struct {
 	Target ir.Node
 	Event  string
 	Start  ir.Node // what sets the object going; the zero Node for a page, and for a handler's argument
-	Await  ir.Node
+	Await  ir.Node // or the call whose callback has the listener
 }
 
 // listening is an instruction that starts to listen.
@@ -54,6 +54,29 @@ func (p Events) MissedEvents(fn *ir.Func) (found []Missed) {
 		found = append(found, Missed{l.node, l.target, l.event, start, await})
 	}
 	return found
+}
+
+// MissedInCallback finds where a server's connection handler listens to its socket only once some I/O has ended.
+func (p Events) MissedInCallback(fn *ir.Func) (Missed, bool) {
+	if len(fn.Params) == 0 || fn.Params[0].Var == nil || !fn.Params[0].Var.Captured {
+		return Missed{}, false
+	}
+	if taker := flow.EnclosingCall(fn); taker.Arg(0).Name() != catalog.ConnectionEvent {
+		return Missed{}, false
+	}
+	socket := fn.Params[0].Var
+	for _, load := range socket.Loads {
+		listen := flow.MethodCallOn(load)
+		if _, event := p.ListenerAt(listen); event == catalog.MessageEvent {
+			runs := p.Since(fn, listen)
+			if len(runs) != 1 || !runs[0].Site.Op().IsCall() || !p.isLostOnGiven(listening{node: listen, event: event}, socket) {
+				return Missed{}, false
+			}
+			isLate := runs[0].When == catalog.IO || runs[0].When == catalog.Microtask && !p.WaitOf(runs[0]).WithoutLoop()
+			return Missed{Listen: listen, Target: load, Event: event, Await: runs[0].Site}, isLate
+		}
+	}
+	return Missed{}, false
 }
 
 // listeningsInCallee sees through a helper such as `waitForExit(child)`.

@@ -87,7 +87,9 @@ func (p Events) isLostOnGiven(l listening, given *ir.Var) bool {
 	case handler.Event == catalog.ConnectionEvent:
 		return fn.Params[0].Var == given && catalog.IsLostOnAccepted(p.HostOf(p.ValueOf(handler.Site.B())), l.event)
 	}
-	return l.event == catalog.CloseEvent
+	// A listener that only logs is no loss.
+	listener := p.ValueOf(l.node.Arg(1)).Func()
+	return l.event == catalog.CloseEvent && (listener == nil || !p.Effects(listener).Has(flow.Prints))
 }
 
 // callThatRaises finds a call on the object, before the listener, that brings the event: `job.run()` where run emits it,

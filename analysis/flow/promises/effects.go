@@ -78,8 +78,9 @@ func (p Promises) needOfEffect(call *flow.Call) Need {
 	case !n.Fn.Async || n.Fn.Parent == nil || !p.MayReject(call):
 		return Need{}
 	case stores && !p.isCallback(n.Fn):
-		return Need{Reason: Stores, IsSlight: p.HostOfFile(n.Fn.File) == syntax.Browser}
-	case !isLastAct(n) && naming.StartUp.Matches(n.Fn.Name) && (prepares || p.isStepOf(call)):
+		// A function that is not named for its write may be a job of its own.
+		return Need{Reason: Stores, IsSlight: p.HostOfFile(n.Fn.File) == syntax.Browser || call.Func != nil && !naming.Change.Matches(name)}
+	case !isLastAct(n) && naming.StartUp.Matches(n.Fn.Name) && (prepares || !naming.Ending.Matches(name) && p.isStepOf(call)):
 		return Need{Reason: Prepares}
 	case !isVisible(call) && p.isAloneInTry(n):
 		return Need{Reason: Guarded}
@@ -144,7 +145,10 @@ func (p Promises) sharesSubject(first, next *flow.Call) bool {
 	}
 	// `cache.set(a, …)` has nothing to do with `cache.get(b)`.
 	subject := flow.ChainStart(first.Node).B()
-	if !subject.Valid() || subject.Op() == ir.This || naming.Setter.Matches(flow.CalleeName(first.Node)) {
+	if naming.Setter.Matches(flow.CalleeName(first.Node)) {
+		return uses(next, subject) && first.Arg(0).Valid() && next.Arg(0).Valid() && first.Arg(0).Source() == next.Arg(0).Source()
+	}
+	if !subject.Valid() || subject.Op() == ir.This {
 		return sharesPath(first, next)
 	}
 	return uses(next, subject)

@@ -220,13 +220,11 @@ func (p Promises) unhandledIn(fn *ir.Func, depth int) (failure ir.Node, isLikely
 		case (n.Has(ir.Unused) || n.User().Op() == ir.Return) && p.isEager(p.CallAt(n)):
 			call = p.CallAt(n)
 		}
-		if call == nil || !p.MayReject(call) {
-			continue
-		}
-		if p.isLikelyToFail(call, depth) {
+		switch {
+		case call == nil:
+		case p.isLikelyToFail(call, depth):
 			return call.Node, true
-		}
-		if !failure.Valid() {
+		case !failure.Valid() && p.MayReject(call):
 			failure = call.Node
 		}
 	}
@@ -235,6 +233,9 @@ func (p Promises) unhandledIn(fn *ir.Func, depth int) (failure ir.Node, isLikely
 
 func (p Promises) isLikelyToFail(call *flow.Call, depth int) bool {
 	for call.IsChained() {
+		if call.Role() == catalog.Catch || call.ArgCount() > 1 {
+			return false
+		}
 		if call = p.CallAt(call.Receiver()); call == nil {
 			return false
 		}
@@ -248,7 +249,7 @@ func (p Promises) isLikelyToFail(call *flow.Call, depth int) bool {
 			return part.Op() == ir.Argument && depth == maxLayers
 		})
 	}
-	return call.API != nil && call.API.Settles == catalog.IO
+	return call.API != nil && call.API.Settles == catalog.IO && call.API.CanFail(0)
 }
 
 // SurvivesRejections reports whether a file's project may listen for unhandled rejections, so that none ends it.

@@ -103,6 +103,9 @@ func (p Reruns) wrapped(n ir.Node) *ir.Func {
 // keepsOut reports whether fn, before it first waits, takes a lock or raises a flag that has been tested. It adds what
 // it tests to what its callers have.
 func (p Reruns) keepsOut(fn *ir.Func, tested *[]ir.Node) bool {
+	if naming.Lock.Matches(fn.Name) && len(fn.Params) > 0 { // `withMutex(work)`
+		return true
+	}
 	for n := range fn.All() {
 		switch n.Op() {
 		case ir.Branch:
