@@ -64,6 +64,7 @@ type funcFacts struct {
 	returns    atomic.Pointer[Value]
 	runs       atomic.Pointer[[]Run]
 	params     atomic.Pointer[[]atomic.Pointer[[]Run]]
+	results    atomic.Pointer[[]atomic.Pointer[Value]] // by instruction
 	settlement atomic.Pointer[Settlement]
 	effects    atomic.Uint32
 	// settlements has a slot for each of calls, as params has for each parameter.

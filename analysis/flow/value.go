@@ -155,7 +155,7 @@ func (q *query) uncast(n ir.Node) Value {
 			slot, _ := q.facts(n.Fn.File).chained.LoadOrStore(n.Instr(), new(atomic.Pointer[Value]))
 			return rememberValue(q, slot.(*atomic.Pointer[Value]), func() Value { return q.result(n) })
 		}
-		return q.result(n)
+		return q.keptResult(n)
 	case ir.Import:
 		return Value{Kind: Promise, Node: n}
 	case ir.Await:
@@ -163,6 +163,22 @@ func (q *query) uncast(n ir.Node) Value {
 	default:
 		return unknownValue
 	}
+}
+
+// keptResult is result, and keeps one that has a type: several rules ask for it, and choosing an overload takes long.
+func (q *query) keptResult(n ir.Node) Value {
+	kept := &q.factsOf(n.Fn).results
+	if slots := kept.Load(); slots != nil {
+		if known := (*slots)[n.V].Load(); known != nil {
+			return *known
+		}
+	}
+	value := q.result(n)
+	// On a cycle it would rest on an answer that is not there yet.
+	if value.Type != nil && q.cycle == noCycle {
+		slotsOf(kept, len(n.Fn.Code))[n.V].Store(new(value))
+	}
+	return value
 }
 
 // union gathers the values that one place may hold.

@@ -42,7 +42,8 @@ func isSmall(path string) bool {
 // Declarations implements types.Loader.
 func (s *Snapshot) Declarations(from, specifier string) *types.Module {
 	// The resolver keeps the specifier, which must not keep its file's text alive.
-	path := s.resolver.Declarations(Absolute(s.Dir, from), strings.Clone(specifier))
+	key := importKey{importer: Absolute(s.Dir, from), specifier: strings.Clone(specifier)}
+	path := s.declared.Get(key, func() string { return s.resolver.Declarations(key.importer, key.specifier) })
 	if path == "" {
 		return nil
 	}

@@ -34,6 +34,7 @@ type Snapshot struct {
 type layout struct {
 	resolver *resolve.Resolver
 	targets  memo.Map[importKey, resolve.Target]
+	declared memo.Map[importKey, string]
 	roots    memo.Map[string, string]
 	projects *projects
 }
