@@ -6,7 +6,8 @@ import (
 )
 
 // MayEndWithoutIO reports whether a call of an API that usually waits for I/O may have its answer at once, or in the
-// next tick. An argument is nil (undefined), a bool, a float64 or a string where it is known, and anything else where not.
+// next tick. An argument is a float64 or a string where it is known, nil where it is neither that nor a URL or a buffer,
+// and anything else where it is not known.
 func (a *API) MayEndWithoutIO(args []any) bool {
 	arg := func(index int) any {
 		if index < len(args) {
@@ -16,7 +17,7 @@ func (a *API) MayEndWithoutIO(args []any) bool {
 	}
 	text, isText := arg(0).(string)
 	owner, _, _ := strings.Cut(strings.Replace(a.Name, "/", ".", 1), ".")
-	switch _, isBool := arg(0).(bool); {
+	switch {
 	case owner == "dns":
 		// An address needs no look-up.
 		_, notAddress := netip.ParseAddr(text)
@@ -25,13 +26,15 @@ func (a *API) MayEndWithoutIO(args []any) bool {
 		scheme, _, hasScheme := strings.Cut(text, ":")
 		return isText && hasScheme && !strings.ContainsAny(scheme, "/?#") && !strings.HasPrefix(strings.ToLower(scheme), "http")
 	case owner == "crypto":
-		// randomInt draws on a cache of random bytes.
-		return arg(0) == 0.0 || a.ShortName() == "randomInt"
+		// randomInt draws on a cache of random bytes, and what randomFill is given may be empty.
+		return arg(0) == 0.0 || a.ShortName() == "randomInt" || a.ShortName() == "randomFill"
 	case a.Name == "fs.read":
 		return arg(3) == 0.0
+	case a.Name == "fs.writev":
+		return true // its list may be empty
 	case a.Has(WritesAnyFile):
 		// It refuses what is no path before it starts.
-		return arg(0) == nil || isBool || strings.ContainsRune(text, 0)
+		return arg(0) == nil || strings.ContainsRune(text, 0)
 	}
 	return false
 }

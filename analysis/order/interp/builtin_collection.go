@@ -176,6 +176,9 @@ func (t members) addWeakCollection(id intrinsic) {
 	t.tag(string(class))
 	t.method(adder, func(m *Machine, c Call) Value {
 		holder, entry, _ := lookUp(m, c)
+		if holder == nil && KindsOf(c.Arg(0)) != KindSymbol {
+			m.throwTypeError()
+		}
 		if holder == nil {
 			m.GiveUp()
 		}

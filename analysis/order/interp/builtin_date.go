@@ -2,6 +2,7 @@ package interp
 
 import (
 	"math"
+	"strings"
 	"time"
 )
 
@@ -27,6 +28,12 @@ func (t members) addDate() {
 		t.pure(name, gives, func(m *Machine, c Call) Value {
 			if ms, ok := timeValue(m, c).(float64); ok && ms >= 0 && ms < 1e14 {
 				return time.UnixMilli(int64(ms)).UTC().Format("2006-01-02T15:04:05.000Z")
+			}
+			if identical(timeValue(m, c), math.NaN()) {
+				if gives == KindString {
+					m.ThrowError("RangeError", "Invalid time value")
+				}
+				return Null
 			}
 			if _, valid := BoundsOf(timeValue(m, c)); valid {
 				return NewUnknown(KindString)
@@ -58,10 +65,15 @@ func dateConstructor(m *Machine, c Call) Value {
 	} else if len(c.Args) == 1 {
 		switch given := c.Args[0].(type) {
 		case float64:
-			if math.Abs(given) <= 8.64e15 {
+			if value = math.NaN(); math.Abs(given) <= 8.64e15 {
 				value = float64(int64(given))
 			}
+		case nil:
+			value = math.NaN()
 		case string:
+			if !strings.ContainsAny(given, "0123456789") {
+				value = math.NaN()
+			}
 			if parsed, err := time.Parse(time.RFC3339, given); err == nil {
 				value = float64(parsed.UnixMilli())
 			}

@@ -41,15 +41,12 @@ func (t members) addGlobals() {
 		spelling := strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
 		return spelling.Replace(url.QueryEscape(m.String(c.Arg(0))))
 	})
-	t.function("decodeURIComponent", builtin{gives: KindString, effect: mayThrow, call: func(m *Machine, c Call) Value {
-		text, err := url.PathUnescape(m.String(c.Arg(0)))
-		if err != nil || !utf8.ValidString(text) {
-			m.ThrowError("URIError", "URI malformed")
-		}
-		return text
+	t.function("decodeURIComponent", builtin{gives: KindString, effect: mayThrow, call: decodeURIComponent})
+	t.function("decodeURI", builtin{gives: KindString, effect: mayThrow, call: func(m *Machine, c Call) Value {
+		// It refuses the same texts, but leaves some characters escaped.
+		return derive(KindString, decodeURIComponent(m, c))
 	}})
 	t.unmodelled("encodeURI escape unescape", KindString, harmless)
-	t.unmodelled("decodeURI", KindString, mayThrow)
 	t.lazy("BigInt", bigIntFunction)
 	t.lazy("eval", func(m *Machine) Value {
 		return m.NewVariadic("eval", func(m *Machine, _ Call) Value {
@@ -69,7 +66,15 @@ func (t members) addGlobals() {
 	}
 }
 
-var wholeNumber = lazyPattern(`^(-?\d+|true|false)$`)
+func decodeURIComponent(m *Machine, c Call) Value {
+	text, err := url.PathUnescape(m.String(c.Arg(0)))
+	if err != nil || !utf8.ValidString(text) {
+		m.ThrowError("URIError", "URI malformed")
+	}
+	return text
+}
+
+var wholeNumber = lazyPattern(`^(-?\d+|0x[\da-fA-F]+|0b[01]+|true|false)$`)
 
 func bigIntFunction(m *Machine) Value {
 	convert := m.newFunctionObject(&function{name: "BigInt", constructs: true, builtin: &builtin{gives: KindBigInt, effect: mayThrow, call: toBigInt}})
@@ -88,7 +93,7 @@ func toBigInt(m *Machine, c Call) Value {
 	}
 	primitive := m.toPrimitive(c.Arg(0), "number")
 	if !wholeNumber().MatchString(m.String(primitive)) {
-		m.GiveUp()
+		m.outOfModel()
 	}
 	number := stringToNumber(m.String(m.toNumeric(primitive)))
 	return boundedResult(KindBigInt, number, number)

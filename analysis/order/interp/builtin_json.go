@@ -109,7 +109,11 @@ func stringify(m *Machine, c Call) Value {
 // property is SerializeJSONProperty.
 func (s *serialiser) property(holder *Object, key string) (string, bool) {
 	s.Spend(5)
-	value := s.Known(s.Get(holder, key))
+	value := s.Get(holder, key)
+	if KindsOf(value) == KindBigInt && !isCallable(s.replacer) {
+		s.typeError("Do not know how to serialize a BigInt")
+	}
+	value = s.Known(value)
 	if object, ok := value.(*Object); ok {
 		if toJSON := s.Known(s.Get(object, "toJSON")); isCallable(toJSON) {
 			value = s.Call(toJSON, object, key)

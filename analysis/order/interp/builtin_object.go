@@ -1,6 +1,10 @@
 package interp
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+)
 
 func (t members) addObject() {
 	t.constructor("Object", objectPrototype, func(m *Machine, c Call) Value {
@@ -48,6 +52,9 @@ func objectToString(m *Machine, c Call) Value {
 		return "[object Null]"
 	}
 	object := m.toObject(c.This)
+	if object == m.Global {
+		m.GiveUp()
+	}
 	tag, ok := m.Known(m.Get(object, KeyToStringTag)).(string)
 	if class := object.ProxyTarget().class; !ok && slices.Contains(builtinTags, class) {
 		tag = string(class)
@@ -74,7 +81,7 @@ func objectStatics() members {
 	t := members{}
 	listing := func(name string, does effect, item func(m *Machine, o *Object, key string) Value) {
 		t.function(name, builtin{gives: KindPlain, effect: does, call: func(m *Machine, c Call) Value {
-			object := m.toObject(c.Arg(0))
+			object := m.listed(c.Arg(0))
 			var items []Value
 			m.eachEnumerable(object, false, func(key string) { items = append(items, item(m, object, key)) })
 			return m.NewArray(items...)
@@ -133,8 +140,9 @@ func objectAssign(m *Machine, c Call) Value {
 }
 
 func (m *Machine) keyList(value Value, kinds Kinds) *Object {
-	object := m.reflectedOn(value)
-	if object.members != nil {
+	object := m.reflectedOn(m.listed(value))
+	// V8 gives a sloppy function `arguments` and `caller` too.
+	if code := object.Code(); object.members != nil || code != nil && !code.Strict && code.Kind == ir.Ordinary {
 		m.GiveUp()
 	}
 	var keys []Value

@@ -204,6 +204,9 @@ func regExpConstructor(m *Machine, c Call) Value {
 		flags = m.String(c.Arg(1))
 	}
 	m.Spend(10 * len(source))
+	if mayBeMalformed(source, flags) && m.InUserCode() {
+		m.outOfModel()
+	}
 	needsEscapes := source == "" || strings.ContainsAny(source, "/\n")
 	// Go's engine takes some expressions that JavaScript refuses, most of them under the flag u.
 	isOrdinary := c.NewTarget == nil && !isRegExp(c.Arg(0)) || c.NewTarget == m.materialise(m.intrinsic(regExpPrototype), "constructor").value

@@ -194,6 +194,9 @@ func (m *Machine) Apply(callee Value, call Call) Value {
 		if array, ok := m.newTypedArray(unknown, call); ok {
 			return array
 		}
+		if size, ok := call.Arg(0).(float64); ok && size < 0 && unknown.lacking && call.NewTarget != nil {
+			m.outOfModel() // `new ArrayBuffer(-1)` throws
+		}
 		m.GiveUpAttempt()
 		result := m.host.CallUnknown(unknown, call)
 		if made, ok := result.(*Unknown); ok && unknown.lacking {

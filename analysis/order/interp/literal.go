@@ -75,14 +75,26 @@ func (m *Machine) constant(node ir.Node) Value {
 
 func (m *Machine) arrayLiteral(f *frame, node ir.Node) Value {
 	elements, open := m.spreadList(f, node)
-	array := m.NewArray(elements...)
 	if node.Has(ir.Tagged) {
-		m.DefineHidden(array, "raw", f.operand(node.Instr().A))
+		return m.templateObject(node, elements, f.operand(node.Instr().A))
 	}
+	array := m.NewArray(elements...)
 	if open {
 		m.Escape(array)
 	}
 	return array
+}
+
+// templateObject is GetTemplateObject: a tag gets the same array each time that one template is evaluated.
+func (m *Machine) templateObject(node ir.Node, parts []Value, raw Value) *Object {
+	if m.templates[node] == nil {
+		m.permanently(func() {
+			m.templates[node] = m.NewArray(parts...)
+			m.DefineHidden(m.templates[node], "raw", raw)
+			m.restrict(m.templates[node], configurable|writable)
+		})
+	}
+	return m.templates[node]
 }
 
 // spreadList gives the values of an instruction's list. Open says that unknown ones follow them.

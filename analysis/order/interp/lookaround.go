@@ -4,6 +4,7 @@ import (
 	"math"
 	"regexp/syntax"
 	"slices"
+	"strings"
 
 	"github.com/dlclark/regexp2/v2"
 )
@@ -95,4 +96,10 @@ func (b *backtracker) find(text string, from int) ([]int, error) {
 		}
 	}
 	return offsets, nil
+}
+
+// mayBeMalformed reports whether a real engine may refuse an expression that is made at run time.
+func mayBeMalformed(source, flags string) bool {
+	_, err := regexp2.Compile(source, regexp2.ECMAScript)
+	return err != nil || strings.Trim(flags, "dgimsuvy") != ""
 }

@@ -88,6 +88,7 @@ type Machine struct {
 	lexicals   map[string]*Cell  // the let, const and class declarations of classic scripts
 	provided   map[*ir.Var]*Cell // what looks global, but belongs to one file
 	detached   map[*ir.Var]*Cell
+	templates  map[ir.Node]*Object
 
 	top    *frame
 	depth  int
@@ -125,7 +126,7 @@ func New(host Host, analyses *Analyses, stepLimit int) *Machine {
 		symbols: map[string]*Symbol{}, lexicals: map[string]*Cell{},
 		provided: map[*ir.Var]*Cell{}, detached: map[*ir.Var]*Cell{},
 		unjoinable: map[ir.Node]bool{}, reachedGlobals: map[string]bool{}, volatileGlobals: map[string]bool{},
-		hostsOwn: map[string]bool{},
+		hostsOwn: map[string]bool{}, templates: map[ir.Node]*Object{},
 	}
 	m.Global = m.intrinsic(globalObject)
 	return m

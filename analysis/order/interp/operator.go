@@ -45,6 +45,10 @@ func (m *Machine) arithmetic(operator ir.Operator, a, b Value) Value {
 	if KindsOf(a)&KindsOf(b) == 0 {
 		m.typeError("Cannot mix BigInt and other types, use explicit conversions")
 	}
+	divides := operator == ir.Divide || operator == ir.Remainder
+	if divisor, ok := BoundsOf(b); ok && divides && KindsOf(b) == KindBigInt && divisor == (Bounds{}) {
+		m.ThrowError("RangeError", "Division by zero")
+	}
 	return calculate(operator, a, b)
 }
 

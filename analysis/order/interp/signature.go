@@ -73,6 +73,9 @@ func declareSignatures() {
 	takes("with", plain, anything)
 	of("String.prototype", notNullish)
 	takes("concat", anything)
+	takes("normalize", func(_ *Machine, form Value) bool {
+		return slices.Contains([]Value{nil, "NFC", "NFD", "NFKC", "NFKD"}, form)
+	})
 	of("Number", anything)
 	takes("isNaN isFinite isInteger isSafeInteger", anything)
 	of("Math", anything)
@@ -89,6 +92,10 @@ func declareSignatures() {
 		of(string(class), anything)
 		of(string(class)+".prototype", ofClass(class))
 	}
+	of("Number.prototype", ofClass(ClassNumber))
+	takes("toPrecision", within(1, 100))
+	takes("toExponential", within(0, 100))
+	takes("toString", within(2, 36))
 	of("Symbol", anything)
 	takes("keyFor", ofKind(KindSymbol))
 	of("String", anything)
@@ -189,6 +196,14 @@ func arrayLike(m *Machine, value Value) bool {
 func wholeCount(_ *Machine, value Value) bool {
 	number, ok := value.(float64)
 	return ok && number >= 0 && number == math.Trunc(number)
+}
+
+// within takes undefined, or a number in a range.
+func within(least, most float64) accepts {
+	return func(_ *Machine, value Value) bool {
+		number, ok := value.(float64)
+		return value == nil || ok && number >= least && number <= most
+	}
 }
 
 // notPrototype leaves out Array.prototype and its like, which are of their own class in a real engine.

@@ -86,6 +86,21 @@ func (m *Machine) reflectedOn(value Value) *Object {
 	return object
 }
 
+// listed gives an object whose keys the user lists. Those of the host's instances are not the real ones.
+func (m *Machine) listed(value Value) *Object {
+	object := m.toObject(value)
+	if _, directly := isOfHostClass(object); directly && object.class != ClassError && m.InUserCode() {
+		m.GiveUp()
+	}
+	return object
+}
+
+// IsPlainData reports whether a value is an array, or an object of no class.
+func (m *Machine) IsPlainData(value Value) bool {
+	object, ok := value.(*Object)
+	return ok && !object.escaped && (object.class == ClassArray || object.proto == m.intrinsic(objectPrototype))
+}
+
 // isOfHostClass reports whether an object inherits from a class of the host's, and whether it does so directly.
 // Promise is left out: the library has all of it.
 func isOfHostClass(o *Object) (inherits, directly bool) {
@@ -125,7 +140,7 @@ func (m *Machine) checkMember(f *frame, op ir.Op, target Value, key string) {
 		if f.library && op != ir.Get {
 			m.hostsOwn[key] = true
 		} else if inherits, _ := isOfHostClass(target); !f.library && m.hostsOwn[key] && inherits && !target.escaped {
-			if found, ok := m.stored(target, key); !ok && op != ir.Get && target.proto.shared || ok && !isCallable(found.value) {
+			if found, ok := m.stored(target, key); !ok && op != ir.Get && target.proto.shared || ok && (!isCallable(found.value) || target.Internal != nil) {
 				m.outOfModel()
 			}
 		}
@@ -142,7 +157,7 @@ func (m *Machine) checkPattern(f *frame, record Value) {
 		switch {
 		case in.Op == ir.Close && in.A == f.at:
 			return
-		case in.Op.IsCall(), in.Op.Suspends(), in.Op == ir.Set, in.Op == ir.Iterate:
+		case in.Op.IsCall(), in.Op.Suspends(), in.Op == ir.Get, in.Op == ir.Set, in.Op == ir.Iterate:
 			m.outOfModel()
 		}
 	}

@@ -89,7 +89,9 @@ func (r *realm) callAPI(api *catalog.API, call interp.Call) value {
 	}
 	switch {
 	case (api.When == catalog.IO && hasCallback || api.Settles == catalog.IO) && r.mayEndEarly(api, call):
-		r.handOver(api.Name, &catalog.API{}, call.Args)
+		if r.handOver(api.Name, &catalog.API{}, call.Args); !api.Promise && r.m.InTry() {
+			r.MayFail(api.Name)
+		}
 		return hostValue(api.Name+"()", nil)
 	case api.Role == catalog.Require:
 		return r.require(r.here().File, call.Arg(0))
@@ -126,7 +128,13 @@ func (r *realm) callAPI(api *catalog.API, call interp.Call) value {
 
 // mayEndEarly reports whether a call that usually waits for I/O may not. One that is given a signal ends when that aborts.
 func (r *realm) mayEndEarly(api *catalog.API, call interp.Call) bool {
-	return !call.Open && api.MayEndWithoutIO(call.Args) || slices.ContainsFunc(call.Args, func(argument value) bool {
+	args := slices.Clone(call.Args)
+	for i, argument := range args {
+		if interp.KindsOf(argument)&^(interp.KindNullish|interp.KindBoolean) == 0 || r.m.IsPlainData(argument) {
+			args[i] = nil
+		}
+	}
+	return !call.Open && api.MayEndWithoutIO(args) || slices.ContainsFunc(call.Args, func(argument value) bool {
 		options, ok := argument.(*interp.Object)
 		return ok && interp.KindsOf(options) == interp.KindPlain && !options.IsTypedArray() && internalOf[*bufferText](options) == nil &&
 			r.m.Has(options, "signal") != false
