@@ -123,9 +123,13 @@ type branch struct {
 }
 
 func (b *blamer) extend(from branch, f *frame) branch {
+	isOurs, isHook := b.isOurs(pathOf(f.File)), f.File == "node:internal/async_hooks" || f.File == "node:internal/promise_hooks"
+	// These only stand between the user's code and Node's.
+	if isOurs && f.Name == "passOn" || isHook && f.Name == "callbackTrampoline" {
+		return from
+	}
 	// Node compiles each of its own modules on first use, which is start-up whenever it happens.
-	from.isOverhead = from.isOverhead || b.isOurs(pathOf(f.File)) || f.Name == "compileForInternalLoader" ||
-		f.File == "node:internal/async_hooks" || f.File == "node:internal/promise_hooks"
+	from.isOverhead = from.isOverhead || isOurs || isHook || f.Name == "compileForInternalLoader"
 	from.isLoading = from.isLoading || strings.HasPrefix(f.File, "node:internal/modules/") && f.File != "node:internal/modules/run_main"
 	if b.startOf(b.thread, *f).Line > 0 {
 		outer := from
@@ -176,7 +180,7 @@ func (b *blamer) addProfile(nodes []node) (whole blame) {
 // addNode gives a node's time to lines of the user's function on its branch.
 func (b *blamer) addNode(n *node, here branch) {
 	part := blame{isTopLevel: here.isTopLevel, inside: insideOf(here)}
-	if here.callee == nil && b.addLines(n, here, part) {
+	if here.user == &n.Frame && b.addLines(n, here, part) {
 		return
 	}
 	callee := ""

@@ -99,7 +99,7 @@ func (s *searcher) run(p plan, purpose string) (*attempt, error) {
 		if p.Only != nil {
 			waits = min(waits, len(p.Only)*p.LimitMs)
 		}
-		options.Timeout = 10*time.Second + time.Duration(3*s.first.endMs+float64(waits))*time.Millisecond
+		options.Timeout = 5*time.Second + time.Duration(3*s.first.endMs+float64(waits))*time.Millisecond
 	}
 	c, err := run(s.ctx, options, &p)
 	if err != nil {

@@ -29,7 +29,7 @@ func (s *searcher) explain(a *attempt, target failure) error {
 	_, isLimit := target.timeLimitMs()
 	if late == nil || !n.confirm(late) {
 		if !isLimit && n.err == nil {
-			s.note(describe(target) + " failed in one run, but no one or two late operations made it fail each time.")
+			s.note(describe(target) + " failed while operations were held back, but no order of one or two explains that: it may only measure time.")
 		}
 		s.known[target.test] = target.test != ""
 		return n.err

@@ -177,7 +177,9 @@ func (c *collector) nameOf(t *thread, w work) string {
 		return "the script"
 	case w.Type == "await":
 		return "the code after the await" + where
-	case w.IsUsers && w.Type != "PROMISE":
+	case packageOf(w.Stack.CalleeFile) != "":
+		return "a task of " + packageOf(w.Stack.CalleeFile)
+	case w.IsUsers && w.Type != "PROMISE" || w.Type == "FSREQCALLBACK" && at.Line > 0:
 		return "the " + labelOf(w) + " callback" + where
 	default:
 		return "a task"

@@ -69,7 +69,9 @@ on.promise = (work, promise, parent) => {
 
 on.reaction = (work) => {
   if (work.type === 'PROMISE') return;
-  if (work.type === 'unsampled' || waitersOf(work)) for (const listener of onProgress) listener();
+  // `await null` in an interval's callback waits for nothing, and a race's loser goes on for nobody.
+  const goesOn = work.type === 'unsampled' || (work.madeMs < state.turnStartMs && waitersOf(work));
+  if (goesOn) for (const listener of onProgress) listener();
   const turn = work.type === 'await' ? waiting.get(work) : undefined;
   if (turn === undefined) return;
   waiting.delete(work);

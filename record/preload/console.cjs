@@ -17,18 +17,18 @@ let writes = 0;
 /** @param {'stdout' | 'stderr'} name @param {any} stream */
 function watch(name, stream) {
   /** @this {any} @param {any[]} args */
-  function writeToStream(...args) {
+  function passOn(...args) {
     for (const listener of onOutput) listener();
     if (++writes === MAX_WRITES) write({ kind: 'omitted', atMs: now() });
     if (writes < MAX_WRITES && (typeof args[0] === 'string' || args[0] instanceof Uint8Array)) {
       const text = typeof args[0] === 'string' ? args[0].slice(0, MAX_LENGTH) : Buffer.from(args[0].subarray(0, MAX_LENGTH)).toString();
-      const stack = capture(FRAMES, writeToStream);
+      const stack = capture(FRAMES, passOn);
       const id = stack.frames.length > 0 ? noteJob(stack) : 0;
       write({ kind: 'output', stream: name, atMs: now(), text: args[0].length > MAX_LENGTH ? `${text}…\n` : text, stack, id });
     }
     return Object.getPrototypeOf(stream).write.apply(this, args);
   }
-  Object.defineProperty(stream, 'write', { value: writeToStream, writable: true, configurable: true });
+  Object.defineProperty(stream, 'write', { value: passOn, writable: true, configurable: true });
 }
 
 // The streams are made on first use, and that must stay so: making one can change the mode of a terminal or a pipe.

@@ -4,7 +4,7 @@
 const fs = require('node:fs');
 const { logSeries, onProgress, stillWaiting } = require('./awaits.cjs');
 const { onOutput } = require('./console.cjs');
-const { intercept, now, write } = require('./log.cjs');
+const { now, spy, write } = require('./log.cjs');
 const { capture, placeOf } = require('./stacks.cjs');
 const { on, own, state } = require('./tracker.cjs');
 const { workOf } = require('./work.cjs');
@@ -41,10 +41,7 @@ onProgress.push(() => {
   progressTurn = state.turn;
 });
 for (const name of ['writeFile', 'appendFile', 'write', 'rename', 'copyFile', 'mkdir', 'unlink', 'rm']) {
-  intercept(fs, `${name}Sync`, (original, receiver, args) => {
-    noteWork();
-    return Reflect.apply(original, receiver, args);
-  });
+  spy(fs, `${name}Sync`, noteWork);
 }
 
 on.task.push((work, resource) => {
@@ -52,9 +49,9 @@ on.task.push((work, resource) => {
   hasRunOut = false;
   if (!work.isTimer() && work.type !== 'Immediate') {
     noteWork();
-  } else if (work.type === 'Timeout' && work.stack && work.origin && work.madeMs < lastWorkMs) {
+  } else if (work.type === 'Timeout' && work.stack && work.origin && work.madeMs < lastWorkMs && onlyTimeoutsHold()) {
     const ms = state.lastMs - Math.max(lastWorkMs, lastTickMs);
-    if (leftovers.length < MAX_LISTED) leftovers.push({ work: work.describe(), ms });
+    if (ms > QUIET_MS && leftovers.length < MAX_LISTED) leftovers.push({ work: work.describe(), ms });
   } else if (work.isTimer()) {
     // An interval or a chain of timers that ends by itself was meant to run that long.
     lastTickMs = state.lastMs;
@@ -68,6 +65,12 @@ function holds(work) {
   if (work.isOver() || work.isAccepted || !handle.hasRef?.()) return false;
   // An open stream, such as standard output, holds the process only while it is being read.
   return !/^(TCP|PIPE|TTY)WRAP$/.test(work.type) || handle.reading === true;
+}
+
+/** Where something else holds the thread, a timer may be what ends that: `setTimeout(() => server.close(), 5000)`. */
+function onlyTimeoutsHold() {
+  for (const work of state.live) if (work.type !== 'Timeout' && holds(work)) return false;
+  return true;
 }
 
 const describeWaiting = () =>
@@ -94,10 +97,8 @@ on.beat.push(() => {
 
 /** A stream opens its file in a later tick, so it can hold data while no request is under way. @type {Map<any, object>} */
 const fileStreams = new Map();
-intercept(fs, 'createWriteStream', function create(original, receiver, args) {
-  const stream = Reflect.apply(original, receiver, args);
+spy(fs, 'createWriteStream', function create(_args, stream) {
   if (fileStreams.size < MAX_LISTED) fileStreams.set(stream, capture(FRAMES, create));
-  return stream;
 });
 on.beat.push(() => {
   for (const stream of fileStreams.keys()) if (stream.destroyed) fileStreams.delete(stream);

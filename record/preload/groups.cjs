@@ -3,7 +3,7 @@
 
 const { subscribe } = require('node:diagnostics_channel');
 const vm = require('node:vm');
-const { intercept } = require('./log.cjs');
+const { spy } = require('./log.cjs');
 const { noteJob, on, state } = require('./tracker.cjs');
 
 /** @typedef {import('./work.cjs').Group} Group */
@@ -26,10 +26,8 @@ subscribe('http.server.request.start', (/** @type {any} */ { request, socket }) 
 const JEST_STATE = Symbol.for('$$jest-matchers-object');
 /** @type {WeakRef<any> | undefined} */
 let sandbox;
-intercept(vm, 'createContext', (original, receiver, args) => {
-  const context = Reflect.apply(original, receiver, args);
+spy(vm, 'createContext', (_args, context) => {
   if (process.env.JEST_WORKER_ID) sandbox = new WeakRef(context);
-  return context;
 });
 
 /** @type {Group | undefined} */

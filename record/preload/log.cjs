@@ -51,7 +51,25 @@ function intercept(owner, name, around) {
   if (typeof owner[name] === 'function') owner[name] = new Proxy(owner[name], { apply: around });
 }
 
-/** @returns {string[]} what standard output and standard error are. A child that inherits them has the same. */
-const consoleIdentity = () => [1, 2].map((fd) => fstatSync(fd)).map(({ dev, ino }) => `${dev}:${ino}`);
+/**
+ * Tells `observe` of each call of a method, once that has returned. The profile shows the time as that of the caller,
+ * because record/blame.go looks through frames that are called passOn.
+ * @param {any} owner
+ * @param {string} name
+ * @param {(args: any[], result: any) => void} observe
+ */
+function spy(owner, name, observe) {
+  intercept(owner, name, function passOn(original, receiver, args) {
+    const result = Reflect.apply(original, receiver, args);
+    observe(args, result);
+    return result;
+  });
+}
 
-module.exports = { consoleIdentity, settings, path, now, queue, flush, write, intercept };
+/**
+ * Without `bigint`, a pipe's status would stay in a buffer that realpathSync reads, which then follows no link.
+ * @returns {string[]} what standard output and standard error are. A child that inherits them has the same.
+ */
+const consoleIdentity = () => [1, 2].map((fd) => fstatSync(fd, { bigint: true })).map(({ dev, ino }) => `${dev}:${ino}`);
+
+module.exports = { consoleIdentity, settings, path, now, queue, flush, write, intercept, spy };

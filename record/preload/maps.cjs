@@ -44,7 +44,7 @@ function announceInline(code, file) {
 // Vitest and Jest compile with vm. The options are the last argument, and may be only the file's name.
 const announceArguments = (/** @type {any[]} */ args) => announceInline(args[0], args.at(-1)?.filename ?? args[1]);
 for (const name of ['runInThisContext', 'runInContext', 'compileFunction']) {
-  intercept(vm, name, (original, receiver, args) => {
+  intercept(vm, name, function passOn(original, receiver, args) {
     announceArguments(args);
     return Reflect.apply(original, receiver, args);
   });
@@ -61,7 +61,7 @@ vm.Script = new Proxy(vm.Script, {
 const { _compile: compile } = Module.prototype;
 const plainLoader = Module._extensions['.js'];
 const watchedCompile = new Proxy(compile, {
-  apply(original, receiver, args) {
+  apply: function passOn(original, receiver, args) {
     announceInline(args[0], args[1]);
     return Reflect.apply(original, receiver, args);
   },
