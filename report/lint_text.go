@@ -25,6 +25,9 @@ func LintText(w io.Writer, result *lint.Result, style Style, showHints bool) err
 	for _, file := range result.Unparsed {
 		p.line("%s %s %s\n", p.paint(file.String()+":", bold), p.paint("not checked:", bold, red), p.paint(file.Message))
 	}
+	for _, function := range result.Unfinished {
+		p.line("%s %s\n", p.paint(function.String()+":", bold), p.paint(function.Message))
+	}
 	for _, finding := range result.Findings {
 		if showHints || finding.Severity != rules.Hint {
 			p.finding(finding)

@@ -31,6 +31,14 @@ var runsElsewhere PerFunc[elsewhere]
 // RunsElsewhere is like Runs for the project's other files: where they call fn, register it or hand it on.
 func (p *Program) RunsElsewhere(fn *ir.Func) []Run { return p.elsewhere(fn).runs }
 
+// RunsAnywhere is Runs and RunsElsewhere together.
+func (p *Program) RunsAnywhere(fn *ir.Func) []Run {
+	if others := p.RunsElsewhere(fn); len(others) > 0 {
+		return slices.Concat(p.Runs(fn), others)
+	}
+	return p.Runs(fn)
+}
+
 // ProjectCallers lists the calls in the whole project that call fn directly, those in its own file first. It also reports
 // whether nothing else is seen to run fn. Code outside the project still can, and so can a call on an unknown receiver.
 func (p *Program) ProjectCallers(fn *ir.Func) (calls []ir.Node, areAll bool) {
@@ -201,9 +209,8 @@ func (q *query) given(v Value, depth int) Value {
 		return v
 	}
 	fn, index := v.Node.Fn, int(v.Node.Instr().X)
-	runs := slices.Concat(q.runs(fn), q.RunsElsewhere(fn))
 	var all union
-	for _, run := range runs {
+	for _, run := range q.RunsAnywhere(fn) {
 		var next Value
 		switch {
 		case run.When == catalog.Unknown && run.IsPublished(), run.Direct && run.Site.Fn == fn:

@@ -35,7 +35,8 @@ func (p *pass) longestSpin(loop *loops.Loop) (string, bool) {
 	}
 	var longest time.Duration
 	prefix := ""
-	for i, caller := range p.Callers(loop.Fn) {
+	callers, _ := p.ProjectCallers(loop.Fn)
+	for i, caller := range callers {
 		duration, ok := p.SpinTime(loop, p.CallAt(caller))
 		if !ok {
 			return "", false

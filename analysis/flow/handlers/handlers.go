@@ -41,19 +41,31 @@ type Handler struct {
 // ReachedFrom finds the nearest handler in fn's file that leads to fn, by calls and by callbacks. The chain has each
 // call or scheduling site on the way, starting in the handler. It is empty where fn is the handler itself.
 func (p Handlers) ReachedFrom(fn *ir.Func) (handler Handler, chain []ir.Node) {
+	return p.nearest(fn, p.HandlerOf, p.Runs)
+}
+
+// ReachedFromAnywhere is ReachedFrom over the whole project. It may read many files, so ask it last.
+func (p Handlers) ReachedFromAnywhere(fn *ir.Func) (handler Handler, chain []ir.Node) {
+	if handler, chain = p.ReachedFrom(fn); handler.Kind != NoHandler {
+		return handler, chain
+	}
+	return p.nearest(fn, p.HandlerAnywhere, p.RunsAnywhere)
+}
+
+func (p Handlers) nearest(fn *ir.Func, handlerOf func(*ir.Func) Handler, runsOf func(*ir.Func) []flow.Run) (handler Handler, chain []ir.Node) {
 	type link struct {
 		site ir.Node
 		to   *ir.Func
 	}
 	leadsTo := map[*ir.Func]link{fn: {}}
 	for queue := []*ir.Func{fn}; len(queue) > 0 && len(leadsTo) < flow.MaxCallers; queue = queue[1:] {
-		if handler := p.HandlerOf(queue[0]); handler.Kind != NoHandler {
+		if handler := handlerOf(queue[0]); handler.Kind != NoHandler {
 			for step := leadsTo[queue[0]]; step.to != nil; step = leadsTo[step.to] {
 				chain = append(chain, step.site)
 			}
 			return handler, chain
 		}
-		for _, run := range p.Runs(queue[0]) {
+		for _, run := range runsOf(queue[0]) {
 			if _, seen := leadsTo[run.Site.Fn]; !seen && run.Site.Op().IsCall() && !isShutdown(run) {
 				leadsTo[run.Site.Fn] = link{run.Site, queue[0]}
 				queue = append(queue, run.Site.Fn)
@@ -107,8 +119,16 @@ func (p Handlers) HandlerOf(fn *ir.Func) Handler {
 
 var knownHandlers flow.PerFunc[Handler]
 
-func (p Handlers) findHandler(fn *ir.Func) Handler {
-	for _, run := range p.Runs(fn) {
+// HandlerAnywhere is HandlerOf, but also sees that another file registers fn: `app.get('/', controller.list)`.
+func (p Handlers) HandlerAnywhere(fn *ir.Func) Handler {
+	if handler := p.HandlerOf(fn); handler.Kind != NoHandler {
+		return handler
+	}
+	return p.registeredBy(fn, p.RunsElsewhere(fn))
+}
+
+func (p Handlers) registeredBy(fn *ir.Func, runs []flow.Run) Handler {
+	for _, run := range runs {
 		kind := p.KindOfRun(run)
 		if kind == NoHandler && p.setsItself(fn, run) {
 			kind = RepeatingTimer
@@ -119,6 +139,13 @@ func (p Handlers) findHandler(fn *ir.Func) Handler {
 		if kind != NoHandler {
 			return Handler{Kind: kind, Func: fn, Site: run.Site, Event: run.Event, Configured: run.API != nil && run.API.Configured}
 		}
+	}
+	return Handler{}
+}
+
+func (p Handlers) findHandler(fn *ir.Func) Handler {
+	if handler := p.registeredBy(fn, p.Runs(fn)); handler.Kind != NoHandler {
+		return handler
 	}
 	for _, decorator := range fn.Decorators {
 		if call := p.CallAt(decorator); call != nil && call.Role() == catalog.RouteDecorator {

@@ -171,7 +171,13 @@ func (p Promises) CarelessCaller(call *flow.Call) Caller {
 	case api.Configured:
 	case api.When == catalog.Timer && !api.Promise:
 		// A failure in a timer that runs once may well be meant to end a script.
-		if handler, _ := p.ReachedFrom(call.Node.Fn); (api.Repeats || handler.Kind != handlers.NoHandler) && p.HostOfFile(file) == syntax.Node {
+		if p.HostOfFile(file) != syntax.Node {
+			break
+		}
+		if api.Repeats {
+			return Timer
+		}
+		if handler, _ := p.ReachedFromAnywhere(call.Node.Fn); handler.Kind != handlers.NoHandler {
 			return Timer
 		}
 	case api.Role == catalog.Listen && api.When == catalog.Listener && flow.RoleByName(call.Node) == catalog.Listen:

@@ -35,10 +35,10 @@ func (p State) overlaps(n, root ir.Node, budget *int) (Overlap, bool) {
 	if *budget--; *budget < 0 || fn.Parent == nil || !outlivesCall || p.excludesOthers(n) {
 		return Overlap{}, false
 	}
-	if handler := p.HandlerOf(fn); handler.Kind != handlers.NoHandler && (!isGiven || v == nil) && p.mayOverlap(handler) {
+	if handler := p.HandlerAnywhere(fn); handler.Kind != handlers.NoHandler && (!isGiven || v == nil) && p.mayOverlap(handler) {
 		return Overlap{Handler: handler}, true
 	}
-	runs := slices.Concat(p.Runs(fn), p.RunsElsewhere(fn))
+	runs := p.RunsAnywhere(fn)
 	for _, run := range runs {
 		shared := root
 		if isGiven {

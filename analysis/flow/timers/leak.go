@@ -203,14 +203,22 @@ func (p Timers) leakOfInterval(h handle) (LeakKind, ir.Node) {
 	if teardown := p.teardownWithout(h); teardown != nil {
 		return OfObject, teardown.Site
 	}
-	for _, starter := range p.startersOf(n.Fn) {
+	lastsForEver := h.isNeverCleared() && !h.clearsItself && h.isLocal(n.Fn) && !p.IsGuarded(n)
+	for _, starter := range p.startersOf(n.Fn, p.Runs) {
 		switch handler := p.HandlerOf(starter); {
 		case p.outlivesComponent(h, starter):
 			return OfComponent, cmp.Or(starter.Site, n)
-		case (handler.Kind == handlers.RequestHandler || p.runsOnEachConnect(starter)) && h.isNeverCleared() && !h.clearsItself && h.isLocal(n.Fn) && !p.IsGuarded(n):
+		case (handler.Kind == handlers.RequestHandler || p.runsOnEachConnect(starter)) && lastsForEver:
 			return OfClient, starter.Site
 		case handler.Kind == handlers.EventHandler && p.isOverwritten(h, starter):
 			return Overwritten, starter.Site
+		}
+	}
+	if lastsForEver {
+		for _, starter := range p.startersOf(n.Fn, p.RunsAnywhere) {
+			if p.HandlerAnywhere(starter).Kind == handlers.RequestHandler || p.runsOnEachConnect(starter) {
+				return OfClient, starter.Site
+			}
 		}
 	}
 	return NoLeak, ir.Node{}
@@ -253,12 +261,12 @@ func (p Timers) readsFlagOf(reader, writer *ir.Func) bool {
 	return false
 }
 
-// startersOf lists fn, and the functions of its file that call it or go on in it after a promise.
-func (p Timers) startersOf(fn *ir.Func) []*ir.Func {
+// startersOf lists fn, and the functions that call it or go on in it after a promise.
+func (p Timers) startersOf(fn *ir.Func, runsOf func(*ir.Func) []flow.Run) []*ir.Func {
 	const most = 8
 	found := []*ir.Func{fn}
 	for i := 0; i < len(found) && len(found) < most; i++ {
-		for _, run := range p.Runs(found[i]) {
+		for _, run := range runsOf(found[i]) {
 			if (run.Direct || run.When == catalog.Microtask) && !slices.Contains(found, run.Site.Fn) && !p.IsGuarded(run.Site) {
 				found = append(found, run.Site.Fn)
 			}
