@@ -47,6 +47,7 @@ func (r *realm) installGaps() {
 		r.defineLazily(r.builtin(path[:len(path)-1]...), path[len(path)-1], hostlib.Export{Module: gap.module, Name: gap.export})
 	}
 	r.disguiseFunctions()
+	r.mendProxies()
 	r.wrap(r.builtin("Array", "prototype"), "sort", r.sortLikeV8)
 	r.wrap(r.builtin("Array", "prototype"), "toSorted", r.toSortedLikeV8)
 	r.wrap(r.builtin("String", "prototype"), "repeat", r.repeatNamingCount)

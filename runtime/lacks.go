@@ -21,9 +21,16 @@ func init() {
 	registerNatives(map[string]native{
 		// lacks(api) enters in the trace that the program needs an API that is not here, and gives the message.
 		"lacks": func(r *realm, call goja.FunctionCall) goja.Value {
-			return r.vm.ToValue(r.noteLack(call.Argument(0).String(), r.recordAdvice(r.program.relative(r.request.Path))))
+			return r.vm.ToValue(r.noteLack(call.Argument(0).String(), r.usualAdvice()))
 		},
+		// lackingValue(api) does the same, and gives undefined. To a prediction, the value is unknown.
+		"lackingValue": func(r *realm, call goja.FunctionCall) goja.Value { return r.lackingValue(call.Argument(0).String()) },
 	})
+}
+
+func (r *realm) lackingValue(api string) goja.Value {
+	r.noteLack(api, r.usualAdvice())
+	return goja.Undefined()
 }
 
 // noteLack makes the lack known even where the program catches the error, and blames something else.
@@ -35,6 +42,8 @@ func (r *realm) noteLack(api, advice string) (message string) {
 }
 
 var safeInShell = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w./][\w./-]*$`) })
+
+func (r *realm) usualAdvice() string { return r.recordAdvice(r.program.relative(r.request.Path)) }
 
 // recordAdvice is empty for a page, which `record` cannot run.
 func (r *realm) recordAdvice(file string) string {
@@ -64,9 +73,12 @@ func (r *realm) unsupported(api string) goja.Value {
 
 // installLacks stands in for the parts of the language that goja lacks, which would otherwise be silently undefined.
 func (r *realm) installLacks() {
-	r.define(r.builtin("ArrayBuffer", "prototype"), "resize", r.newFunction("resize", func(goja.FunctionCall) goja.Value {
-		panic(r.unsupported("ArrayBuffer.prototype.resize"))
-	}))
+	// Code that probes for these has a fallback, so they stay undefined.
+	owner := r.builtin("ArrayBuffer", "prototype")
+	for _, name := range []string{"resize", "resizable", "maxByteLength"} {
+		get := func(goja.FunctionCall) goja.Value { return r.lackingValue("ArrayBuffer.prototype." + name) }
+		r.check(r.defineAccessor(owner, name, get, func(value goja.Value) { r.define(owner, name, value) }))
+	}
 	class := r.builtin("RegExp")
 	for name := range strings.FieldsSeq("$1 $2 $3 $4 $5 $6 $7 $8 $9 $& lastMatch lastParen leftContext rightContext") {
 		get := func(goja.FunctionCall) goja.Value { panic(r.unsupported("RegExp." + name)) }
@@ -81,6 +93,10 @@ var chromiumGlobals string
 
 // lackBehind gives the API whose lack explains one of goja's error messages, or "".
 func (r *realm) lackBehind(message string) string {
+	last := stateOf[lacks](r).last
+	if dot := strings.LastIndex(last, "."); dot > 0 && strings.HasSuffix(message, last[dot:]+" is not a function") {
+		return last
+	}
 	if name, ok := strings.CutSuffix(message, " is not defined"); ok && r.request.Host == syntax.Browser {
 		if slices.Contains(strings.Fields(chromiumGlobals), name) {
 			return name

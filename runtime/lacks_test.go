@@ -29,9 +29,19 @@ func TestEachLackIsNotedEvenIfCaught(t *testing.T) {
 	} {
 		result := mustRun(t, textRequest(t, "my app.cjs", "try { "+code+" } catch (error) {}"))
 		want := api + " is not available in a runswhen trace. Record real Node instead: runswhen record -- node './my app.cjs'"
-		if len(result.Notes) != 1 || result.Notes[0].Lacks != api || result.Notes[0].Message != want || result.Notes[0].Line != 1 {
+		if len(result.Notes) == 0 || result.Notes[0].Lacks != api || result.Notes[0].Message != want || result.Notes[0].Line != 1 {
 			t.Errorf("%s: the notes are %#v", code, result.Notes)
 		}
+	}
+}
+
+func TestCallingAProbedMemberNamesIt(t *testing.T) {
+	result := mustRun(t, textRequest(t, "main.cjs", `console.log(process.geteuid?.() ?? 'none'); process.geteuid()`))
+	if got := written(result, trace.Stdout); got != "none\n" {
+		t.Errorf("printed %q", got)
+	}
+	if len(result.Errors) != 1 || !strings.Contains(result.Errors[0].Message, "process.geteuid is not available") {
+		t.Errorf("the errors are %#v", result.Errors)
 	}
 }
 

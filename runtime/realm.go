@@ -247,6 +247,7 @@ func (r *realm) define(owner *goja.Object, name string, value goja.Value) {
 // ownValue gives the value of an own data property, or nil. It calls no getter.
 func (r *realm) ownValue(object *goja.Object, key goja.Value) goja.Value {
 	if descriptor, ok := r.must(r.Call(r.describeProperty, nil, object, key)).(*goja.Object); ok {
+		r.check(descriptor.SetPrototype(nil))
 		return descriptor.Get("value")
 	}
 	return nil

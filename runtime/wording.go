@@ -31,7 +31,7 @@ func (r *realm) polish(exception goja.Value) goja.Value {
 	}
 	message := failure.reword(textField(object, "message"))
 	if api := r.lackBehind(message); api != "" {
-		message = r.noteLack(api, r.recordAdvice(r.program.relative(r.request.Path)))
+		message = r.noteLack(api, r.usualAdvice())
 	}
 	// A frozen error keeps its message.
 	_ = object.Set("message", message)

@@ -72,11 +72,26 @@ func (r *rewriter) program() {
 	body = slices.Concat(directives, body)
 	switch r.unit.Kind {
 	case Module:
-		body = []stmt{r.evaluate(r.moduleFunction(body[len(directives):]))}
+		body = []stmt{r.evaluate(r.withLocalHooks(r.moduleFunction(body[len(directives):])))}
 	case Function:
-		body = []stmt{r.evaluate(r.function(js_ast.Fn{Args: r.params(r.input.Params...), Body: r.body(body...)}))}
+		body = []stmt{r.evaluate(r.withLocalHooks(r.function(js_ast.Fn{Args: r.params(r.input.Params...), Body: r.body(body...)})))}
 	}
 	r.tree.Parts, r.tree.Directives, r.tree.ExprComments = []js_ast.Part{{Stmts: body}}, nil, nil
+}
+
+// frequent are the globals of which a unit may have its own copy.
+var frequent = []string{HookEnter, HookLeave, HookAt, HookCall, HookLoop, HookSuspend, HookResume, HookAsync, Temporary, Spent}
+
+// withLocalHooks passes those globals in as parameters, since goja looks a global up by its name in every scope on the way.
+func (r *rewriter) withLocalHooks(unit expr) expr {
+	var names []string
+	var values []expr
+	for _, name := range frequent {
+		if _, isUsed := r.added[name]; isUsed {
+			names, values = append(names, name), append(values, r.name(name))
+		}
+	}
+	return r.expr(&js_ast.ECall{Target: r.arrow(unit, names...), Args: values})
 }
 
 func (r *rewriter) directive(text string) stmt {

@@ -2,7 +2,7 @@
 // Shared memory with a single thread, which programs use to sleep: Atomics.wait(array, 0, 0, ms).
 
 class SharedArrayBuffer extends ArrayBuffer {}
-Object.assign(SharedArrayBuffer.prototype, require('node/lacking').lacking('SharedArrayBuffer.prototype', 'grow'));
+require('node/lacking').lackingValues(SharedArrayBuffer.prototype, 'SharedArrayBuffer.prototype', 'grow growable');
 Object.defineProperty(SharedArrayBuffer.prototype, Symbol.toStringTag, { value: 'SharedArrayBuffer' });
 
 /** Makes an operation that stores what combine gives, and returns the old value. */
@@ -25,6 +25,7 @@ const Atomics = {
   load: (array, index) => array[index],
   store: (array, index, value) => (array[index] = value),
   notify: () => 0,
+  pause() {},
   wait(array, index, expected, timeout = Infinity) {
     if (binding.isBrowser()) throw new TypeError('Atomics.wait cannot be called in this context');
     if (array[index] !== expected) return 'not-equal';
@@ -32,7 +33,7 @@ const Atomics = {
     binding.block('Atomics.wait', Math.max(0, timeout));
     return 'timed-out';
   },
-  ...require('node/lacking').lacking('Atomics', 'waitAsync isLockFree pause'),
+  ...require('node/lacking').lacking('Atomics', 'waitAsync isLockFree'),
   [Symbol.toStringTag]: 'Atomics',
 };
 

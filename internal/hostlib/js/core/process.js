@@ -68,10 +68,10 @@ for (const module of Object.keys(LAZY_MEMBERS)) {
   for (const name of LAZY_MEMBERS[module]) defineLazily(module, name);
 }
 
-const LACKING = `umask getuid getgid geteuid getegid getgroups setuid setgid loadEnvFile resourceUsage availableMemory
-constrainedMemory threadCpuUsage openStdin execve dlopen ref unref setSourceMapsEnabled`;
+const PROBED = 'geteuid getegid getgroups constrainedMemory threadCpuUsage openStdin ref unref setSourceMapsEnabled config report';
+require('node/lacking').lackingValues(process, 'process', PROBED);
 
-for (const name of LACKING.replace('\n', ' ').split(' ')) {
+for (const name of ['umask', 'getuid', 'getgid', 'loadEnvFile', 'resourceUsage', 'availableMemory']) {
   process[name] = () => {
     throw require('node/errors').unsupported(`process.${name}`);
   };

@@ -3,7 +3,7 @@
 // The event loop carries one context from each job to those that it schedules. Here, that context is
 // a map from each AsyncLocalStorage to its store, which is copied and never changed.
 
-const { lacking } = require('node/lacking');
+const { lacking, lackingValues } = require('node/lacking');
 const { validateFunction, validateString } = require('node/validate');
 
 function runIn(context, fn, self, args) {
@@ -53,7 +53,7 @@ class AsyncResource {
   }
 }
 
-Object.assign(AsyncResource.prototype, lacking('AsyncResource', 'triggerAsyncId'));
+lackingValues(AsyncResource.prototype, 'AsyncResource', 'triggerAsyncId');
 
 class AsyncLocalStorage {
   #options;

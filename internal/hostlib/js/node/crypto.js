@@ -48,10 +48,10 @@ Object.assign(exports, {
      createPrivateKey createPublicKey createSecretKey createSign createVerify diffieHellman generateKey generateKeySync
      generateKeyPair generateKeyPairSync generatePrime generatePrimeSync getCiphers getCurves privateDecrypt
      privateEncrypt publicDecrypt publicEncrypt randomUUIDv7 sign verify KeyObject X509Certificate Certificate Cipheriv Decipheriv
-     DiffieHellman ECDH Sign Verify getCipherInfo getDiffieHellman getFips encapsulate decapsulate pseudoRandomBytes`,
+     DiffieHellman ECDH Sign Verify getCipherInfo getDiffieHellman encapsulate decapsulate pseudoRandomBytes`,
   ),
 });
-lackingValues(exports, 'crypto', 'constants');
+lackingValues(exports, 'crypto', 'constants getFips');
 
 require('node/lazy')(exports, {
   Hash: () => hashes().Hash,

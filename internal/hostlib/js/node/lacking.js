@@ -14,11 +14,13 @@ function lacking(owner, names) {
   return members;
 }
 
-// The same for members that are not functions. Code often only probes for these, so each is undefined, and leaves a note.
+// Members that code often only probes for, as in `process.geteuid?.()`. Each is undefined, and leaves a note in the trace.
 function lackingValues(target, owner, names) {
   for (const name of names.split(' ')) {
-    const set = (value) => Object.defineProperty(target, name, { value, writable: true, enumerable: true });
-    Object.defineProperty(target, name, { get: () => void binding.lacks(`${owner}.${name}`), set, configurable: true });
+    function set(value) {
+      Object.defineProperty(this, name, { value, writable: true, enumerable: true, configurable: true });
+    }
+    Object.defineProperty(target, name, { get: () => binding.lackingValue(`${owner}.${name}`), set, configurable: true });
   }
 }
 

@@ -1,6 +1,6 @@
 'use strict';
 
-const { lacking } = require('node/lacking');
+const { lacking, lackingValues } = require('node/lacking');
 
 const isIP = (text) => binding.ipVersion(`${text}`);
 
@@ -8,5 +8,6 @@ module.exports = {
   isIP,
   isIPv4: (text) => isIP(text) === 4,
   isIPv6: (text) => isIP(text) === 6,
-  ...lacking('net', 'BlockList SocketAddress connect createConnection createServer Server Socket Stream setDefaultAutoSelectFamily'),
+  ...lacking('net', 'BlockList SocketAddress connect createConnection createServer Server Socket Stream'),
 };
+lackingValues(module.exports, 'net', 'getDefaultAutoSelectFamily setDefaultAutoSelectFamily');

@@ -1,7 +1,7 @@
 'use strict';
 // The part of worker_threads that needs no second thread.
 
-const { lacking } = require('node/lacking');
+const { lacking, lackingValues } = require('node/lacking');
 const { MessageChannel, MessagePort } = require('web/message-channel');
 const { receiveMessageOnPort } = require('node/port-delivery');
 
@@ -13,9 +13,6 @@ module.exports = {
   MessageChannel,
   MessagePort,
   receiveMessageOnPort,
-  ...lacking(
-    'worker_threads',
-    `Worker BroadcastChannel markAsUncloneable markAsUntransferable isMarkedAsUntransferable moveMessagePortToContext
-    postMessageToThread getEnvironmentData setEnvironmentData`,
-  ),
+  ...lacking('worker_threads', 'Worker BroadcastChannel moveMessagePortToContext getEnvironmentData setEnvironmentData'),
 };
+lackingValues(module.exports, 'worker_threads', 'markAsUncloneable markAsUntransferable isMarkedAsUntransferable');

@@ -69,6 +69,7 @@ class Event {
   }
 
   initEvent(type, bubbles, cancelable) {
+    requireArguments('Event.initEvent', arguments.length, 'type');
     const state = this[slots];
     if (state.eventPhase !== NONE) return;
     state.type = `${type}`;

@@ -20,5 +20,9 @@ defineLacking(exports, 'navigator', [
   'mediaDevices',
   'serviceWorker',
   'sendBeacon()',
-  ...'credentials permissions storage wakeLock getBattery() getGamepads() vibrate()'.split(' '),
 ]);
+require('node/lacking').lackingValues(
+  exports,
+  'navigator',
+  'credentials permissions storage wakeLock getBattery getGamepads vibrate',
+);

@@ -119,7 +119,6 @@ function abandon(stream, error) {
 }
 
 const lifeMethods = {
-  ...require('node/lacking').lacking('stream', '_undestroy'),
   destroy,
   _destroy(error, callback) {
     callback(error);

@@ -188,7 +188,11 @@ idl.defineLacking(Document.prototype, 'document', [
   'execCommand()',
   'getSelection()',
   'startViewTransition()',
-  ...'createAttribute() createNodeIterator() createProcessingInstruction() elementsFromPoint() evaluate() exitFullscreen()'.split(' '),
 ]);
+require('node/lacking').lackingValues(
+  Document.prototype,
+  'document',
+  'createAttribute createNodeIterator createProcessingInstruction elementsFromPoint evaluate exitFullscreen',
+);
 
 module.exports = { Document, HTMLDocument, document: new HTMLDocument(idl.hostKey) };

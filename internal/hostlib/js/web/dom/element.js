@@ -197,7 +197,11 @@ idl.defineLacking(Element.prototype, 'Element', [
   'getAttributeNode()',
   'getAttributeNS()',
   'setAttributeNS()',
-  ...'checkVisibility() getClientRects() getHTML() hasAttributeNS() removeAttributeNS() setAttributeNode() setHTMLUnsafe()'.split(' '),
 ]);
+require('node/lacking').lackingValues(
+  Element.prototype,
+  'Element',
+  'checkVisibility getClientRects getHTML hasAttributeNS removeAttributeNS setAttributeNode setHTMLUnsafe',
+);
 
 module.exports = { Element, NAMESPACES, isValidName };

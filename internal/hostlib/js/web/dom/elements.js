@@ -7,7 +7,7 @@ const { setAttribute, reflectStrings, reflectFlags, reflectNumbers } = require('
 
 const CONTROLS = 'web/dom/controls';
 const SPECIAL = 'web/dom/special-elements';
-const SELECTION = ['setSelectionRange()', 'setRangeText()'];
+const SELECTION = 'setSelectionRange setRangeText';
 const MEDIA = { strings: ['src'], flags: ['controls', 'loop'], lacking: ['play()', 'pause()', 'load()'] };
 
 // An empty frame loads as it is inserted. Another loads at any time, and the trace says that its page did not run.
@@ -43,8 +43,8 @@ const INTERFACES = {
   Heading: { tags: ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'] },
   Html: { tags: ['html'] },
   IFrame: { tags: ['iframe'], strings: ['src', 'srcdoc', 'name'], lacking: ['contentWindow', 'contentDocument'], addMembers: addFrameLoading },
-  Image: { tags: ['img'], module: SPECIAL, lacking: ['decode()'] },
-  Input: { tags: ['input'], module: CONTROLS, lacking: [...SELECTION, 'showPicker()', 'stepUp()', 'stepDown()'] },
+  Image: { tags: ['img'], module: SPECIAL, probed: 'decode naturalWidth naturalHeight' },
+  Input: { tags: ['input'], module: CONTROLS, probed: `${SELECTION} files showPicker stepUp stepDown` },
   Label: { tags: ['label'], module: CONTROLS },
   LI: { tags: ['li'] },
   Link: { tags: ['link'], strings: ['href', 'rel'] },
@@ -64,7 +64,7 @@ const INTERFACES = {
   TableRow: { tags: ['tr'], lacking: ['cells', 'insertCell()', 'deleteCell()'] },
   TableSection: { tags: ['thead', 'tbody', 'tfoot'], lacking: ['rows', 'insertRow()', 'deleteRow()'] },
   Template: { tags: ['template'], module: SPECIAL },
-  TextArea: { tags: ['textarea'], module: CONTROLS, lacking: SELECTION },
+  TextArea: { tags: ['textarea'], module: CONTROLS, probed: SELECTION },
   Title: { tags: ['title'] },
   UList: { tags: ['ul'] },
   Video: { tags: ['video'], ...MEDIA },
@@ -74,7 +74,7 @@ const interfaceOfTag = new Map();
 
 function makeClass(name, row) {
   if (row.module !== undefined) {
-    defineLacking(require(row.module)[name].prototype, name, row.lacking ?? []);
+    if (row.probed) require('node/lacking').lackingValues(require(row.module)[name].prototype, name, row.probed);
     return require(row.module)[name];
   }
   const Class = class extends HTMLElement {};
