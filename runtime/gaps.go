@@ -42,6 +42,9 @@ func (r *realm) installGaps() {
 		symbol := goja.NewSymbol("Symbol." + name)
 		r.check(r.builtin("Symbol").DefineDataProperty(name, symbol, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	}
+	dispose, _ := r.builtin("Symbol").Get("dispose").(*goja.Symbol)
+	closing := r.newFunction("[Symbol.dispose]", r.closeIterator)
+	r.check(r.builtin("Iterator", "prototype").DefineDataPropertySymbol(dispose, closing, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	for _, gap := range gaps {
 		path := strings.Split(gap.path, ".")
 		r.defineLazily(r.builtin(path[:len(path)-1]...), path[len(path)-1], hostlib.Export{Module: gap.module, Name: gap.export})
@@ -61,6 +64,14 @@ func (r *realm) installGaps() {
 			return r.vm.ToValue(strings.Replace(text, "(UTC)", "(Coordinated Universal Time)", 1))
 		})
 	}
+}
+
+// closeIterator is what `using rows = generate()` calls at the end of its scope.
+func (r *realm) closeIterator(call goja.FunctionCall) goja.Value {
+	if method := r.must(r.Get(call.This, "return")); !goja.IsUndefined(method) && !goja.IsNull(method) {
+		r.must(r.Call(method, call.This))
+	}
+	return goja.Undefined()
 }
 
 type wrapper func(original goja.Value, call goja.FunctionCall) goja.Value

@@ -108,6 +108,17 @@ func (r *realm) lackBehind(message string) string {
 	return ""
 }
 
+// noteSilentEvent is for a listener that a style sheet would call. A package's are spared: React listens to every event.
+func (r *realm) noteSilentEvent(event string) {
+	if !strings.HasPrefix(event, "transition") && !strings.HasPrefix(event, "animation") {
+		return
+	}
+	isPackage := func(frame goja.StackFrame) bool { return strings.HasPrefix(frame.SrcName(), packageCode) }
+	if !slices.ContainsFunc(r.vm.CaptureCallStack(0, nil), isPackage) {
+		r.recorder.Note(fmt.Sprintf("No style sheet is applied in a trace, so only dispatchEvent fires %s.", event))
+	}
+}
+
 // decoratorHelpers notes a lack where reflect-metadata is loaded. tsc would tell that the types of a class's parameters,
 // as NestJS needs, and esbuild cannot.
 func (r *realm) decoratorHelpers(call goja.FunctionCall) goja.Value {

@@ -74,6 +74,11 @@ func TestPageLacksChromiumsGlobalsButNotItsOwnMistakes(t *testing.T) {
 	}
 }
 
+func TestListenerThatAStyleSheetWouldCallIsNoted(t *testing.T) {
+	result := mustRun(t, browserRequest(t, "page.html", `<body><script>document.body.ontransitionend = () => {}</script>`))
+	expectNote(t, result, "only dispatchEvent fires transitionend")
+}
+
 func TestListeningPortKeepsNodeAlive(t *testing.T) {
 	for ending, waits := range map[string]bool{"": true, "port1.unref()": false, "port1.close()": false} {
 		code := "const { port1 } = new MessageChannel(); port1.on('message', () => {}); process.on('exit', () => console.log('exit'));"

@@ -67,6 +67,7 @@ func init() {
 		// listen({event, target, text, click, request}) enters a listener in the trace, and gives what unlisten takes.
 		"listen": func(r *realm, call goja.FunctionCall) goja.Value {
 			fields := call.Argument(0).ToObject(r.vm)
+			r.noteSilentEvent(textField(fields, "event"))
 			return r.vm.ToValue(r.recorder.Listen(trace.Listener{
 				Event: textField(fields, "event"), Target: textField(fields, "target"), Text: textField(fields, "text"),
 				Click: textField(fields, "click"), Request: textField(fields, "request"),

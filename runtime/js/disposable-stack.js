@@ -36,6 +36,7 @@ function defineStack(name, disposerOf, methods) {
 
     use(resource) {
       if (resource !== null && resource !== undefined) add(this, 'use', disposerOf(resource), resource);
+      else pending(this, 'use').push(() => {}); // an async stack still awaits once for it
       return resource;
     }
 

@@ -34,11 +34,11 @@ class RegExp extends Base {
   }
 
   get hasIndices() {
-    return this.#hasIndices;
+    return #hasIndices in this && this.#hasIndices;
   }
 
   get flags() {
-    return `${this.#hasIndices ? 'd' : ''}${super.flags}`;
+    return `${this.hasIndices ? 'd' : ''}${super.flags}`;
   }
 
   toString() {
@@ -47,7 +47,7 @@ class RegExp extends Base {
 
   exec(text) {
     const match = super.exec(text);
-    if (match === null || !this.#hasIndices) return match;
+    if (match === null || !this.hasIndices) return match;
     this.#probe.lastIndex = match.index;
     const probed = this.#probe.exec(match.input);
     match.indices = Array.from(match, (group, index) => {

@@ -5,3 +5,14 @@ async function work() {
 }
 work().then(() => console.log('done'));
 console.log('sync');
+
+{
+  using rows = (function* () {
+    try {
+      yield 1;
+    } finally {
+      console.log('generator closed');
+    }
+  })();
+  rows.next();
+}
