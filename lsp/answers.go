@@ -128,7 +128,7 @@ func (c *invocation) replay() (any, error) {
 		c.addURI(added, source.File)
 	}
 	if first := exploration.Outcomes[0].Trace; first != nil {
-		c.keepResults(first)
+		c.keepResults(explored, first)
 	}
 	return replayed{document, added}, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/order"
 	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/project/program"
 	"github.com/runswhen/runswhen/project/workspace"
 	"github.com/runswhen/runswhen/report"
 	"github.com/runswhen/runswhen/trace"
@@ -21,11 +22,12 @@ type results struct {
 }
 
 // keepResults shows a trace in the open documents that it ran, unless they were edited meanwhile.
-func (c *invocation) keepResults(t *trace.Trace) {
+func (c *invocation) keepResults(runnable *program.Program, t *trace.Trace) {
+	all := report.InlineResults(t, runnable.OutputPlacer(t))
 	found := map[uri.URI]*results{}
 	root := c.current.snapshotOf(c.current.documents[c.URI])
 	for id, doc := range c.current.documents {
-		if lines := report.InlineResults(t, workspace.Relative(root.Dir, doc.buffer.Path)); len(lines) > 0 {
+		if lines := all[workspace.Relative(root.Dir, doc.buffer.Path)]; len(lines) > 0 {
 			found[id] = &results{c.URI, lines}
 		}
 	}
@@ -78,7 +80,7 @@ func (s *server) inlayHints(st *state, params *protocol.InlayHintParams) (any, e
 			add(s.client.positionOf(v.buffer.Lines, v.buffer.Lines.Span(result.Line-1).End), result.Label, result.Detail)
 		}
 	case st.settings.OrderHints && v.outline() != nil:
-		for _, hint := range byLine(v.outline().Hints(v.visibleSpan(params.Range)), v.file.Lines) {
+		for _, hint := range byLine(v.outline().Hints(v.visibleSpan(params.Range), order.Detail{}), v.file.Lines) {
 			if at, ok := v.rangeOf(hint.Span); ok {
 				add(at.End, hint.Label, hint.Tooltip)
 			}

@@ -60,7 +60,7 @@ func (c *invocation) runTrace() (runnable *program.Program, t *trace.Trace, err 
 		return err
 	})
 	if err == nil {
-		c.keepResults(t)
+		c.keepResults(runnable, t)
 	}
 	return runnable, t, err
 }

@@ -115,7 +115,7 @@ func TestInlineResultsAreBounded(t *testing.T) {
 	for i := range 1000 {
 		printed.Output = append(printed.Output, trace.Output{Position: syntax.Position{File: "a.js", Line: 2}, Text: fmt.Sprint("line\n", i)})
 	}
-	results := InlineResults(printed, "a.js")
+	results := InlineResults(printed, func(output *trace.Output) syntax.Position { return output.Position })["a.js"]
 	if want := "#1 line 0 · 0 ms  #2 line 1 · 0 ms  #3 line 2 · 0 ms  and 997 more"; len(results) != 1 || results[0].Label != want {
 		t.Errorf("got %+v", results)
 	}

@@ -90,6 +90,8 @@ type Output struct {
 	// Job and Step are 0 in the part of a long run whose steps were left out.
 	Job  JobID  `json:"job,omitempty"`
 	Step StepID `json:"step,omitempty"`
+	// Callers are the nearest calls that led straight to it, by which an editor finds who used a helper. They are never saved.
+	Callers []syntax.Position `json:"-"`
 }
 
 // Written returns exactly what the program wrote.

@@ -1,11 +1,7 @@
 package order
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/runswhen/runswhen/analysis/ir"
@@ -68,120 +64,17 @@ func (o *Outline) steps(prediction *Prediction) []*Step {
 	return slices.DeleteFunc(slices.Clone(prediction.Steps), func(step *Step) bool { return step.File != o.file.Path })
 }
 
-// Hints gives the hints in a span, in the order of the text. Numbers count within the program, or
-// within one call of a function that the program does not reach.
-func (o *Outline) Hints(span syntax.Span) []Hint {
-	program, spent := o.predict(nil)
-	hints, covered := o.hintsOf(program, ""), o.covered(program)
-	for _, code := range o.file.Funcs {
-		if !isWritten(code) || !touches(code.Span, span) || covered[code] || spent > requestBudget {
-			continue
-		}
-		prediction, work := o.predict(code)
-		spent += work
-		for _, hint := range o.hintsOf(prediction, prediction.Function) {
-			if owner := o.file.FuncAt(hint.Span.Start); code.Span.Covers(hint.Span) && !covered[owner] {
-				hints = append(hints, hint)
-			}
-		}
-		for inner := range o.covered(prediction) {
-			covered[inner] = covered[inner] || inner.Within(code)
-		}
-	}
-	hints = slices.DeleteFunc(hints, func(hint Hint) bool {
-		return !touches(hint.Span, span)
-	})
-	slices.SortStableFunc(hints, func(a, b Hint) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	return hints
-}
+func isDeferred(step *Step) bool { return !step.Unplaced && step.Phase != eventloop.Script.String() }
 
-func touches(a, b syntax.Span) bool { return a.Start <= b.End && b.Start <= a.End }
+func defers(prediction *Prediction) bool { return slices.ContainsFunc(prediction.Steps, isDeferred) }
 
-// covered gives the functions in which a prediction with something deferred has a step.
-func (o *Outline) covered(prediction *Prediction) map[*ir.Func]bool {
-	functions := map[*ir.Func]bool{}
-	if !defers(prediction) {
-		return functions
-	}
-	seen := map[int32]bool{}
-	for _, step := range o.steps(prediction) {
-		if !step.Unplaced && !seen[step.Span.Start] {
-			seen[step.Span.Start] = true
-			if code := o.file.FuncAt(step.Span.Start); code != nil {
-				functions[code] = true
-			}
-		}
-	}
-	return functions
-}
-
-func defers(prediction *Prediction) bool {
-	return slices.ContainsFunc(prediction.Steps, func(step *Step) bool {
-		return !step.Unplaced && step.Phase != eventloop.Script.String()
-	})
-}
-
-// isHinted reports whether a step gets a number: it prints, or begins a task that prints nothing.
+// isHinted reports whether a step counts in a function's order: it prints, or begins a task that prints nothing.
 func isHinted(step *Step) bool {
 	if step.Kind == Prints || step.Unplaced {
 		return !step.Unplaced
 	}
 	silent := !slices.ContainsFunc(step.Task.Steps, func(other *Step) bool { return other.Kind == Prints })
 	return silent && (step.Kind == Starts || step.Kind == Resumes)
-}
-
-// hintsOf numbers the steps of a prediction. A place that runs several times gets one hint.
-func (o *Outline) hintsOf(prediction *Prediction, function string) []Hint {
-	if !defers(prediction) {
-		return nil
-	}
-	var places []Place
-	steps, numbers := map[Place][]*Step{}, map[Place][]string{}
-	number, sharing := 0, false
-	for _, step := range prediction.Steps {
-		if !isHinted(step) {
-			continue
-		}
-		if !sharing || !step.Racing {
-			number++
-		}
-		if sharing = step.Racing; steps[step.Place] == nil && step.File == o.file.Path {
-			places = append(places, step.Place)
-		}
-		steps[step.Place] = append(steps[step.Place], step)
-		numbers[step.Place] = slices.Compact(append(numbers[step.Place], strconv.Itoa(number)))
-	}
-	hints := make([]Hint, len(places))
-	for i, place := range places {
-		first := steps[place][0]
-		hints[i] = Hint{Place: place, Kind: first.Kind, Label: label(numbers[place], steps[place]), Tooltip: first.Note}
-		if function != "" {
-			hints[i].Tooltip = strings.TrimSpace(fmt.Sprintf("Counted within one call of %s. %s", function, first.Note))
-		}
-	}
-	return hints
-}
-
-func label(numbers []string, steps []*Step) string {
-	const mostNumbers = 3
-	text := strings.Join(numbers[:min(len(numbers), mostNumbers)], ", ")
-	if len(numbers) > mostNumbers {
-		text += ", …"
-	}
-	var phases, remarks []string
-	for _, step := range steps {
-		phases = union(phases, strings.Split(step.Phase, phaseSeparator)...)
-		if step.Racing {
-			remarks = union(remarks, "either order")
-		}
-		if step.Repeats != "" {
-			remarks = union(remarks, step.Repeats)
-		}
-	}
-	if steps[0].MayRun && !slices.Contains(remarks, mayRepeat) {
-		remarks = append(remarks, "may run")
-	}
-	return strings.Join(append([]string{text + " " + strings.Join(phases, phaseSeparator)}, remarks...), " · ")
 }
 
 // At gives what runs around the innermost step that holds an offset, or nil. For a place that runs

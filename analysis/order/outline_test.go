@@ -19,7 +19,7 @@ func TestOutline(t *testing.T) {
 			file := loader.load(path)
 			outline := order.NewOutline(file, loader, optionsOf(file))
 			var got strings.Builder
-			for _, hint := range outline.Hints(syntax.Span{End: int32(len(file.Text))}) {
+			for _, hint := range outline.Hints(syntax.Span{End: int32(len(file.Text))}, order.Detail{Unreached: true}) {
 				fmt.Fprintf(&got, "%d: %s", hint.Line, hint.Label)
 				if found := outline.At(hint.Span.Start); found != nil {
 					got.WriteString(describe(found))

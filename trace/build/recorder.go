@@ -179,7 +179,7 @@ func (r *Recorder[V]) Output(stream, text string, partial bool) trace.Output {
 	step := r.event(trace.StepOutput, r.outputs)
 	return trace.Output{
 		Position: r.position(r.place()), Stream: stream, Text: text, Partial: partial,
-		Phase: r.runningJob().phase, AtMs: r.nowMs, Job: r.runningJob().id, Step: step,
+		Phase: r.runningJob().phase, AtMs: r.nowMs, Job: r.runningJob().id, Step: step, Callers: r.directCallers(),
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/trace"
 )
 
@@ -98,6 +99,15 @@ func (r *Recorder[V]) callers() (sites []trace.SiteID) {
 		sites = append(sites, r.siteID(r.stack[i].at))
 	}
 	return sites
+}
+
+// directCallers is like callers, but ends where the host or a library stands between two frames.
+func (r *Recorder[V]) directCallers() (places []syntax.Position) {
+	const most = 3
+	for i := len(r.stack) - 2; i >= 0 && len(places) < most && r.stack[i].call == 0; i-- {
+		places = append(places, r.position(r.stack[i].at))
+	}
+	return places
 }
 
 // Awaited says that the await which suspended the last frame has been scheduled.

@@ -16,7 +16,7 @@ func (m *Machine) OutputSite() (site ir.Node, outermost *Object) {
 	for ; f != nil; f = f.caller {
 		site = f.node()
 		switch caller := f.caller; {
-		case !passesOn(site):
+		case !PassesOn(site):
 			return site, nil
 		case caller == nil:
 			return site, f.callee
@@ -27,9 +27,9 @@ func (m *Machine) OutputSite() (site ir.Node, outermost *Object) {
 	return site, nil
 }
 
-// passesOn reports whether a call is all that its function is for: it is given what the function was, and the function
+// PassesOn reports whether a call is all that its function is for: it is given what the function was, and the function
 // neither waits nor calls anything else for its effect.
-func passesOn(call ir.Node) bool {
+func PassesOn(call ir.Node) bool {
 	const longestHelper = 200
 	code := call.Fn
 	if call.Op() != ir.Call || code.Async || code.Generator || len(code.Code) > longestHelper {

@@ -5,8 +5,7 @@ queueMicrotask(() => (ready = true));
 for (const name of ['a', 'b']) console.log(name);
 
 /* expected
-1: 4 timer · either order; lines 1 and 2 race
-2: 4 immediate · either order; lines 1 and 2 race
-4: 3 microtask; after line 5
+1: 3 timer · either order; lines 1 and 2 race
+2: 3 immediate · either order; lines 1 and 2 race
 5: 1, 2 sync; before line 5
 */

@@ -28,6 +28,7 @@ class TreeBuilder {
   // Gives the next script element once it holds its text, or null at the end.
   buildToScript() {
     let script = null;
+    const listening = [];
     for (; this.position < this.entries.length; this.position++) {
       const entry = this.entries[this.position];
       const parent = this.parents[entry.depth];
@@ -37,9 +38,12 @@ class TreeBuilder {
         record.hasStarted = true; // it is the parser's to run, if anyone's
         script = record;
       }
+      if (record.hasUnplacedListeners) listening.push(record);
       tree.splice(parent, [], [record], null);
       this.parents[entry.depth + 1] = record.content ?? record;
     }
+    // The listener of <button onclick="…">Save</button> is named by a text that is parsed after it.
+    for (const record of listening) require('web/waiting').redescribeListeners(record);
     return script;
   }
 }
