@@ -213,7 +213,11 @@ func (q *query) isNamedAsBase(class *ir.ClassInfo) bool {
 		renamed.Words[1] = ir.Word{}
 	}
 	for _, search := range []ir.Query{having(ir.Dependents, class.Name, ir.Extended), renamed} {
-		for other := range q.Search(file, search).Files {
+		matches := q.Search(file, search)
+		if !matches.Complete {
+			return true
+		}
+		for other := range matches.Files {
 			if slices.ContainsFunc(other.Classes, isHeir) {
 				return true
 			}

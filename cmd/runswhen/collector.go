@@ -3,27 +3,46 @@ package main
 import (
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
+	"sync"
 )
 
-// The garbage that may always pile up between collections, in bytes.
+// The garbage that may pile up between collections, in bytes, while the heap is small.
 const (
-	lintHeadroom   = 72 << 20
-	serverHeadroom = 6 << 20
+	lintHeadroom   = 80 << 20
+	serverHeadroom = 8 << 20
 )
 
-// growthPercent is the garbage that may pile up besides, as a share of what is live.
-const growthPercent = 40
+// growthPercent is the garbage that may pile up once that is more, as a share of what is live.
+const growthPercent = 35
 
 // tuneCollector makes the collector run seldom while the heap is small, and keep a large one tight, until undo is called.
 //
 // Parsing makes much garbage and keeps little, so by default much of the time would go to collecting. A higher GOGC would
-// multiply the heap that a large project needs, and a memory limit would make it thrash. So a block stands in for the
-// headroom: the collector counts it as live, but it is never touched, and takes no memory itself.
-func tuneCollector(headroom int) (undo func()) {
-	block := make([]byte, headroom/growthPercent*100)
-	before := debug.SetGCPercent(growthPercent)
+// multiply the heap that a large project needs, and a memory limit would make it thrash. So GOGC is set anew after each
+// collection, from what is live.
+func tuneCollector(headroom uint64) (undo func()) {
+	var mu sync.Mutex
+	before, isUndone := debug.SetGCPercent(growthPercent), false
+	var tune func(struct{})
+	tune = func(struct{}) {
+		mu.Lock()
+		defer mu.Unlock()
+		if isUndone {
+			return
+		}
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(live)
+		const leastHeap = 4 << 20 // the collector reckons with no less
+		debug.SetGCPercent(int(max(growthPercent, 100*headroom/max(live[0].Value.Uint64(), leastHeap))))
+		// Nothing holds this object, so the next collection finds it.
+		runtime.AddCleanup(new(*int), tune, struct{}{})
+	}
+	tune(struct{}{})
 	return func() {
-		runtime.KeepAlive(block)
+		mu.Lock()
+		defer mu.Unlock()
+		isUndone = true
 		debug.SetGCPercent(before)
 	}
 }

@@ -15,7 +15,7 @@ const (
 	// smallBatch is the size from which a batch ends with its package, whose files the next is unlikely to import.
 	smallBatch = 1 << 20
 	// largeBatch is the size from which it ends anyway, although some imports are then parsed twice.
-	largeBatch = 10 << 20
+	largeBatch = 6 << 20
 	// fileOverhead is added for each file, because a small one takes far more memory than its size suggests.
 	fileOverhead = 4 << 10
 )

@@ -2,6 +2,8 @@ package workspace
 
 import (
 	"fmt"
+	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -32,7 +34,7 @@ func (s *Snapshot) Discover(paths []string) ([]string, error) {
 		}
 		before := len(found)
 		if info.IsDir() {
-			err = s.walk(path, inheritedIgnores(path), &found)
+			err = s.walk(path, inheritedIgnores(path), &found, new(math.MaxInt))
 			if err == nil && len(found) == before {
 				err = fmt.Errorf("%s holds no JavaScript, TypeScript or HTML file that is not ignored", given)
 			}
@@ -76,7 +78,8 @@ func isNodeScript(path string) bool {
 	return nodeShebang.MatchString(syntax.Decode(head[:n]))
 }
 
-func (s *Snapshot) walk(dir string, ignores ignoreFiles, found *[]string) error {
+// walk adds the files to lint under dir. It counts down the entries that it sees, and enters no folder once none are left.
+func (s *Snapshot) walk(dir string, ignores ignoreFiles, found *[]string, entriesLeft *int) error {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		*found = append(*found, dir)
@@ -85,7 +88,10 @@ func (s *Snapshot) walk(dir string, ignores ignoreFiles, found *[]string) error 
 	if err != nil {
 		return err
 	}
-	ignores = ignores.with(dir, ".gitignore")
+	*entriesLeft -= len(entries)
+	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ".gitignore" }) {
+		ignores = ignores.with(dir, ".gitignore")
+	}
 	for _, entry := range entries {
 		name, isDir := entry.Name(), entry.IsDir()
 		isWanted := isDir && name != dependencies && name != ".git" || entry.Type().IsRegular() && syntax.HoldsCode(name)
@@ -94,8 +100,8 @@ func (s *Snapshot) walk(dir string, ignores ignoreFiles, found *[]string) error 
 		case !isWanted || ignores.match(path, isDir) || settings.Ignores(path, isDir):
 		case !isDir:
 			*found = append(*found, path)
-		default:
-			if err := s.walk(path, ignores, found); err != nil {
+		case *entriesLeft >= 0:
+			if err := s.walk(path, ignores, found, entriesLeft); err != nil {
 				return err
 			}
 		}

@@ -57,25 +57,36 @@ func exists(path string) bool {
 // else the working directory if that holds the file, else the file's own folder.
 // The home folder and those above it hold more than a project, so the search ends before them.
 func (s *Snapshot) ProjectRoot(file *File) string {
-	home, _ := os.UserHomeDir()
-	root, isPackage := filepath.Dir(file.Path), false
+	root, isInPackage := filepath.Dir(file.Path), false
 	for dir := range resolve.Ancestors(root) {
 		switch {
-		case dir == filepath.Dir(dir) || home != "" && dir == RealPath(home):
+		case holdsMoreThanAProject(dir):
 			if file.Untitled && dir == root {
 				// Text without a file has no folder of its own to fall back on.
 				return file.Path
 			}
 			return root
-		case exists(filepath.Join(dir, ".git")):
+		case isRepository(dir):
 			return dir
-		case exists(filepath.Join(dir, "package.json")) || exists(filepath.Join(dir, config.Name)):
-			root, isPackage = dir, true
-		case dir == s.Dir && !isPackage:
+		case isPackage(dir):
+			root, isInPackage = dir, true
+		case dir == s.Dir && !isInPackage:
 			root = dir
 		}
 	}
 	return root
+}
+
+func isRepository(dir string) bool { return exists(filepath.Join(dir, ".git")) }
+
+func isPackage(dir string) bool {
+	return exists(filepath.Join(dir, "package.json")) || exists(filepath.Join(dir, config.Name))
+}
+
+// holdsMoreThanAProject is true of the home folder, and of the root of the file system.
+func holdsMoreThanAProject(dir string) bool {
+	home, _ := os.UserHomeDir()
+	return dir == filepath.Dir(dir) || home != "" && dir == RealPath(home)
 }
 
 // packageOf gives the folder of the installed package that holds path, or "" for the project's own files.

@@ -15,8 +15,11 @@ import (
 )
 
 const (
-	// maxProjectFiles is the size from which a folder is taken for something other than a project, and is not indexed.
-	maxProjectFiles = 100_000
+	// maxProjectEntries is the number of files and folders from which a project is not indexed.
+	maxProjectEntries = 500_000
+	// maxLooseEntries is that from which a folder with no sign of a project, such as Downloads, is taken to hold
+	// unrelated things. Only the files directly in it are then indexed.
+	maxLooseEntries = 5_000
 	// maxMatches bounds the files that one search may have parsed. Past it there is no answer, and not a part of one,
 	// so that no finding depends on where a file lies.
 	maxMatches = 256
@@ -83,16 +86,29 @@ func (s *Snapshot) indexOf(root string) *indexed {
 	})
 }
 
-// readProject summarizes the files that lint would check in root. It reads only those that have changed since before.
-func (s *Snapshot) readProject(root string, before *indexed) *indexed {
-	var paths []string
+// filesOf lists, in order, the files that lint would check in a project. It is false where there are too many.
+func (s *Snapshot) filesOf(root string) (paths []string, ok bool) {
+	isMarked := (isRepository(root) || isPackage(root)) && !holdsMoreThanAProject(root)
+	entriesLeft := maxLooseEntries
+	if isMarked {
+		entriesLeft = maxProjectEntries
+	}
 	// A mistake in a configuration is reported with that folder's own files, and here only ends the list.
-	_ = s.walk(root, inheritedIgnores(root), &paths)
-	built := &indexed{generation: s.projects.generation}
-	if len(paths) > maxProjectFiles {
-		return built
+	_ = s.walk(root, inheritedIgnores(root), &paths, &entriesLeft)
+	if entriesLeft < 0 {
+		paths = slices.DeleteFunc(paths, func(path string) bool { return filepath.Dir(path) != root })
 	}
 	slices.Sort(paths)
+	return paths, entriesLeft >= 0 || !isMarked
+}
+
+// readProject summarizes the files of a project. It reads only those that have changed since before.
+func (s *Snapshot) readProject(root string, before *indexed) *indexed {
+	built := &indexed{generation: s.projects.generation}
+	paths, ok := s.filesOf(root)
+	if !ok {
+		return built
+	}
 	places, summaries := map[string]int{}, map[index.Key]*index.Summary{}
 	if before != nil && before.Index != nil {
 		for id, file := range before.Files {

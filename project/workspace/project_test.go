@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -121,5 +122,16 @@ func TestANamedFileIsReadAgainWhateverItsSizeAndTime(t *testing.T) {
 	}
 	if got := callers(snapshot.Rescanned(path).Rescanned()); got != "caller.js" {
 		t.Errorf("f is called in %q", got)
+	}
+}
+
+func TestALargeFolderThatIsNoProjectIsSearchedWithoutItsSubfolders(t *testing.T) {
+	files := map[string]string{"lib.js": "exports.f = function f() {};", "beside.js": "require('./lib').f();", "deep/far.js": "require('../lib').f();"}
+	for i := range maxLooseEntries {
+		files[fmt.Sprintf("photos/%d.jpg", i)] = ""
+	}
+	snapshot := project(t, files)
+	if calls, _ := flow.NewProgram(snapshot, nil).ProjectCallers(snapshot.function("lib.js", "f")); filesOf(calls) != "beside.js" {
+		t.Errorf("f is called in %q", filesOf(calls))
 	}
 }
