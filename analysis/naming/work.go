@@ -13,7 +13,13 @@ var (
 	Change = convention(first, "save insert update upsert delete remove create write put store persist append unlink rename "+
 		"copy move mkdir truncate drop flush clear set add mark increment decrement upload destroy bulk")
 	// Storing names work that alters stored data, whatever it is called on.
-	Storing = convention(first, "save insert upsert persist write store unlink rename delete destroy bulk")
+	Storing = convention(first, "save insert upsert persist write store unlink rename bulk")
+	// Erasure names the method by which a record removes itself.
+	Erasure = convention(whole, "delete destroy")
+	// Boot names the function that sets a whole program or service going.
+	Boot = convention(whole, "start init initialize initialise setup bootstrap boot main")
+	// Sending names a request that is not for reading.
+	Sending = convention(first, "post put patch")
 	// Storage names an object that holds stored data.
 	Storage = convention(last, "db database model models repo repository store storage collection table prisma pool redis knex dao fs "+
 		"tx trx transaction connection conn local sync")
@@ -30,7 +36,7 @@ var (
 	// Retry names what starts failed work again.
 	Retry = convention(anywhere, "retry reconnect")
 	// Marking names work that records that an item has been dealt with.
-	Marking = convention(first, "mark update delete remove destroy save unlink rename rm ack complete set claim lock")
+	Marking = convention(first, "mark update delete remove destroy unlink rename rm ack complete set claim lock")
 	// Lookup names work that only reads.
 	Lookup = convention(first, "get find read fetch load stat list count is has check query")
 	// Preparation names work that makes its object ready for use.
@@ -38,7 +44,7 @@ var (
 	// Commit names the end of a transaction.
 	Commit = convention(first, "commit rollback")
 	// Ending names a method after which its object can do no more work.
-	Ending = convention(first, "close end destroy disconnect release quit terminate dispose shutdown commit")
+	Ending = convention(whole, "close end destroy disconnect release quit terminate dispose shutdown commit")
 	// Aside names work that nothing waits for by custom.
 	Aside = convention(anywhere, "log logs logger logging track audit metric metrics analytics telemetry stats notify notification "+
 		"notifications emit publish broadcast cache prefetch preload warm background toast report progress")

@@ -70,7 +70,7 @@ func (p *pass) checkCallbacks(ask promises.Promises, call *flow.Call, endsProgra
 	}
 	for index := range call.ArgCount() {
 		callback := p.ValueOf(call.Arg(index)).Func()
-		if callback == nil || !call.Takes(index) {
+		if callback == nil || !call.Takes(index) || ask.IsWrapped(callback, call.Arg(index)) {
 			continue
 		}
 		failure, isLikely := ask.UnhandledIn(callback)
@@ -92,11 +92,8 @@ func (p *pass) checkCallbacks(ask promises.Promises, call *flow.Call, endsProgra
 			what = "if " + quote(failure) + " throws"
 		}
 		finding := p.report(at.Span(), "%s, so %s, nothing handles that and Node ends. Catch it in the function.", carelessCallers[caller], what)
-		if finding.restsOn(failure); at != failure {
+		if finding.restsOn(failure).hintIf(!isLikely); at != failure {
 			finding.relate(failure, "this can fail")
-		}
-		if !isLikely {
-			finding.Severity = Hint
 		}
 	}
 }

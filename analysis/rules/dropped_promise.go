@@ -54,10 +54,7 @@ func checkDroppedPromises(p *pass, fn *ir.Func) {
 			} else if need.By.Valid() {
 				finding.relate(need.By, "this does not wait for it")
 			}
-			if need.IsSlight {
-				finding.Severity = Hint
-			}
-			finding.offer(p.fix.Await(n, fixes.RestWaits)...)
+			finding.hintIf(need.IsSlight).offer(p.fix.Await(n, fixes.RestWaits)...)
 		}
 	}
 }

@@ -29,7 +29,8 @@ func checkListenTooLate(p *pass, fn *ir.Func) {
 			what, advice = "give out its data, or end,", "Start to read it before any other wait."
 		}
 		finding := p.report(missed.Listen.Span(), "%s can %s during the `await` on line %d, when nothing listens yet. %s",
-			quote(missed.Target), what, missed.Await.Line(), advice).relate(missed.Await, "it can be missed during this wait")
+			quote(missed.Target), what, missed.Await.Line(), advice).
+			relate(missed.Await, "it can be missed during this wait").hintIf(missed.IsSlight)
 		if missed.Start.Valid() {
 			finding.relate(missed.Start, "its work starts here")
 		}

@@ -16,12 +16,9 @@ func checkStaleResponses(p *pass, fn *ir.Func) {
 	ask := reruns.Reruns{State: p.State}
 	for _, trigger := range ask.Triggers(fn) {
 		if stale, ok := ask.StaleOf(trigger); ok {
-			finding := p.report(stale.Write.Span(), "The %s on line %d can run again before this reply has come. If the older reply comes last, it overwrites "+
+			p.report(stale.Write.Span(), "The %s on line %d can run again before this reply has come. If the older reply comes last, it overwrites "+
 				"the newer. Abort the old request, or ignore its reply.", trigger.Noun, trigger.Site.Line()).
-				relate(stale.Request, "each run asks here").relate(trigger.Site, "this runs it again")
-			if !stale.IsLikely {
-				finding.Severity = Hint
-			}
+				relate(stale.Request, "each run asks here").relate(trigger.Site, "this runs it again").hintIf(!stale.IsLikely)
 		}
 	}
 }

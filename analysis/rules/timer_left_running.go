@@ -54,9 +54,10 @@ func checkTimersLeftRunning(p *pass, fn *ir.Func) {
 	for i := range calls {
 		leak := p.timers().LeakOf(&calls[i])
 		// A test runner ends its process, timers and all.
-		if leak.Kind != timers.NoLeak && !flow.IsTestCode(fn) {
-			p.report(leak.At.Span(), "%s", leaks[leak.Kind].message).relate(leak.Cause, "%s", leaks[leak.Kind].cause).
-				offer(p.fix.ClearInEffect(&calls[i])...)
+		if leak.Kind == timers.NoLeak || flow.IsTestCode(fn) {
+			continue
 		}
+		p.report(leak.At.Span(), "%s", leaks[leak.Kind].message).relate(leak.Cause, "%s", leaks[leak.Kind].cause).
+			offer(p.fix.ClearInEffect(&calls[i])...).hintIf(leak.IsBrief)
 	}
 }

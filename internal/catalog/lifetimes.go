@@ -70,6 +70,10 @@ var (
 	ClosingEvents = names("close exit loadend")
 	// SuccessEvents come once, and only where all has gone well.
 	SuccessEvents = names("end finish load success")
+	// CursorMoves make the request of an IndexedDB cursor succeed once more.
+	CursorMoves = names("continue advance")
+	// KeyMembers of an event say which key it is about.
+	KeyMembers = names("key keyCode which")
 	// Teardowns are methods that make an object raise its error or close event.
 	Teardowns = names("destroy abort kill close end terminate emit")
 	// Requests are methods that make an object raise another event, as its answer.

@@ -15,6 +15,8 @@ type Missed struct {
 	Event  string
 	Start  ir.Node // what sets the object going; the zero Node for a page, and for a handler's argument
 	Await  ir.Node // or the call whose callback has the listener
+	// IsSlight is set where missing the event only wastes some work.
+	IsSlight bool
 }
 
 // listening is an instruction that starts to listen.
@@ -51,7 +53,7 @@ func (p Events) MissedEvents(fn *ir.Func) (found []Missed) {
 				continue
 			}
 		}
-		found = append(found, Missed{l.node, l.target, l.event, start, await})
+		found = append(found, Missed{l.node, l.target, l.event, start, await, p.isSlight(l)})
 	}
 	return found
 }

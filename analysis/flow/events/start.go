@@ -130,3 +130,13 @@ func actOn(object ir.Node, fn *ir.Func, within ir.Range, members catalog.Names) 
 	}
 	return ir.Node{}
 }
+
+// isSlight is true of a client that leaves early, or a signal, unless the listener clears a timer or another listener,
+// which would stay for ever.
+func (p Events) isSlight(l listening) bool {
+	if v := l.target.Var(); v == nil || v.Kind != ir.Parameter || l.event != catalog.CloseEvent && l.event != catalog.AbortEvent {
+		return false
+	}
+	listener := p.ValueOf(l.node.Arg(1)).Func()
+	return listener == nil || !p.HasCall(listener, func(call *flow.Call) bool { return call.Role() == catalog.Cancel || call.Role() == catalog.Unlisten })
+}

@@ -44,7 +44,7 @@ func (p Promises) storesData(call *flow.Call, depth int) bool {
 		return depth > 0 && p.HasCall(call.Func, func(inner *flow.Call) bool {
 			return p.isWaitedCall(inner) && p.storesData(inner, depth-1) && len(flow.Guards(inner.Node, nil)) == 0
 		}) && !naming.Lookup.Matches(name)
-	case naming.Storing.Matches(name):
+	case naming.Storing.Matches(name), naming.Erasure.Matches(name) && call.API == nil:
 		return true
 	}
 	owner := flow.ChainStart(call.Node).B()
@@ -80,7 +80,7 @@ func (p Promises) needOfEffect(call *flow.Call) Need {
 	case stores && !p.isCallback(n.Fn):
 		// A function that is not named for its write may be a job of its own.
 		return Need{Reason: Stores, IsSlight: p.HostOfFile(n.Fn.File) == syntax.Browser || call.Func != nil && !naming.Change.Matches(name)}
-	case !isLastAct(n) && naming.StartUp.Matches(n.Fn.Name) && (prepares || !naming.Ending.Matches(name) && p.isStepOf(call)):
+	case !isLastAct(n) && naming.Boot.Matches(n.Fn.Name) && (prepares || !naming.Ending.Matches(name) && p.isStepOf(call)):
 		return Need{Reason: Prepares}
 	case !isVisible(call) && p.isAloneInTry(n):
 		return Need{Reason: Guarded}

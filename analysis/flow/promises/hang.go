@@ -128,7 +128,7 @@ func (h *hangFinder) entersActingLoop(n ir.Node) bool {
 	})
 }
 
-// endsOtherwise recognises `process.exit(1)`, a `request.destroy(error)` whose event rejects, a retry, and the `reject`
+// endsOtherwise recognises `process.exit(1)`, a `request.destroy(error)` whose event rejects, a retry or a cursor's next step, and the `reject`
 // of another promise, on which this one's caller is waiting.
 func (h *hangFinder) endsOtherwise(n ir.Node, c callback) bool {
 	call := h.CallAt(n)
@@ -137,7 +137,7 @@ func (h *hangFinder) endsOtherwise(n ir.Node, c callback) bool {
 	}
 	name := flow.CalleeName(n)
 	return h.CallEffects(call).Has(flow.ExitsProcess) || c.hasListeners && catalog.Teardowns[name] ||
-		naming.Retry.Matches(name) || call.Callee == flow.Parameter && naming.Continuation.Matches(name)
+		naming.Retry.Matches(name) || catalog.CursorMoves[name] || call.Callee == flow.Parameter && naming.Continuation.Matches(name)
 }
 
 func (h *hangFinder) isFault(path flow.Path, c callback) bool {

@@ -287,3 +287,14 @@ func (p Promises) parsesInput(call *flow.Call) bool {
 	return call.API.Has(catalog.ThrowsOnBadInput) && call.API.Has(catalog.Serializes) &&
 		slices.ContainsFunc(flow.Ingredients(call.Arg(0)), func(part ir.Node) bool { return part.Op() == ir.Argument })
 }
+
+// IsWrapped reports whether the function that an argument gives has gone through a wrapper, as in `asyncHandler(list)`,
+// which flow sees through.
+func (p Promises) IsWrapped(callback *ir.Func, argument ir.Node) bool {
+	isWrapper := func(n ir.Node) bool { return n.Op() == ir.Call && p.CallAt(n).Role() == catalog.Identity }
+	uses := []ir.Node{callback.Site}
+	if v := callback.Site.User().Var(); v != nil {
+		uses = v.Loads
+	}
+	return isWrapper(flow.Definition(argument)) || slices.ContainsFunc(uses, func(use ir.Node) bool { return isWrapper(use.User()) })
+}

@@ -19,11 +19,11 @@ type Clash struct {
 	Read, Wait, Write ir.Node // there is no Read where Write clears the interval
 }
 
-// The longest periods that a slow request, any request, and a loop of requests may well outlast.
+// The longest periods that a slow request, any request, and a batch of fetched items may well outlast.
 const (
 	slowRequest = time.Minute
 	quickPoll   = 2 * time.Second
-	slowLoop    = 10 * time.Minute
+	slowLoop    = 5 * time.Minute
 )
 
 // ClashOf finds how the rounds of a timer get in each other's way.
@@ -34,7 +34,8 @@ func (p Reruns) ClashOf(timer *flow.Call) (Clash, bool) {
 	}
 	for _, fn := range p.runOf(round, func(fn *ir.Func) bool { return !p.stopsTimerFirst(fn) }).funcs {
 		for _, clash := range []Clash{p.clashInMemory(fn), p.clashInStore(fn), p.clashAtEnd(fn, timer, period)} {
-			if clash.Wait.Valid() && (period < slowRequest || clash.Wait.Fn.LoopOf(clash.Wait.V) != nil) {
+			isBatch := clash.Read.Op() == ir.Call && clash.Wait.Fn.LoopOf(clash.Wait.V) != nil
+			if clash.Wait.Valid() && (period <= slowRequest || isBatch) {
 				return clash, true
 			}
 		}
@@ -131,7 +132,9 @@ func (p Reruns) clashInMemory(fn *ir.Func) Clash {
 			target = target.A()
 		}
 		for _, wait := range waits {
-			if read := p.choosingRead(wait, target); read.Valid() && !p.isClaimed(target, wait) {
+			// `cached ??= await load()` at worst loads twice.
+			isCache := slices.Contains(flow.Ingredients(write), wait)
+			if read := p.choosingRead(wait, target, !isCache); read.Valid() && !p.isClaimed(target, wait) {
 				return Clash{read, wait, write}
 			}
 		}
@@ -153,9 +156,9 @@ func (p Reruns) waitsBefore(n ir.Node) (requests []ir.Node) {
 	return requests
 }
 
-// choosingRead finds a read of target that goes into a request, or decides whether it is made. The object that makes
+// choosingRead finds a read of target that goes into a request or, with byTests, decides whether it is made. The object that makes
 // the request does not count: `client` in `client = await client.renew()`.
-func (p Reruns) choosingRead(request, target ir.Node) ir.Node {
+func (p Reruns) choosingRead(request, target ir.Node, byTests bool) ir.Node {
 	var parts []ir.Node
 	for call := request; call.Op().IsCall(); call = call.B() {
 		for _, argument := range call.Args() {
@@ -170,7 +173,9 @@ func (p Reruns) choosingRead(request, target ir.Node) ir.Node {
 		}
 	}
 	for _, test := range flow.Guards(request, nil) {
-		parts = append(parts, flow.Ingredients(test.A())...)
+		if byTests {
+			parts = append(parts, flow.Ingredients(test.A())...)
+		}
 	}
 	if at := slices.IndexFunc(parts, func(part ir.Node) bool { return flow.SameObject(part, target) }); at >= 0 {
 		return parts[at]
@@ -217,5 +222,7 @@ func (p Reruns) clashInStore(fn *ir.Func) Clash {
 
 func marksDone(call *flow.Call) bool {
 	text := flow.Definition(call.Arg(0))
-	return naming.Marking.Matches(flow.CalleeName(call.Node)) || text.Op() == ir.String && naming.IsChangingSQL(text.Name())
+	name := flow.CalleeName(call.Node)
+	// `job.save()` stores the item itself, where `saveResult(id, result)` stores something else.
+	return naming.Marking.Matches(name) || naming.Storing.Matches(name) && call.ArgCount() == 0 || text.Op() == ir.String && naming.IsChangingSQL(text.Name())
 }

@@ -2,6 +2,7 @@ package reruns
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
@@ -18,7 +19,7 @@ type Stale struct {
 
 // StaleOf finds where an older run of a trigger's function can overwrite what a newer one has shown.
 func (p Reruns) StaleOf(trigger Trigger) (Stale, bool) {
-	if p.cancels(trigger.Func) {
+	if p.cancels(trigger.Func) || waitsForKey(trigger.Func) {
 		return Stale{}, false
 	}
 	r := p.runOf(trigger.Func, func(fn *ir.Func) bool { return fn.File == trigger.Func.File && !p.cancels(fn) })
@@ -31,7 +32,7 @@ func (p Reruns) StaleOf(trigger Trigger) (Stale, bool) {
 			for _, value := range s.shownBy(n) {
 				if request := s.requestBehind(value); request.Valid() && s.varies(request) && !s.isChecked(n, request) {
 					s.trigger.inputs = slices.DeleteFunc(slices.Clone(trigger.inputs), func(input ir.Node) bool { return !p.isLively(input) })
-					return Stale{n, request, trigger.isLively || len(s.trigger.inputs) > 0 && s.varies(request)}, true
+					return Stale{n, request, (trigger.isLively || len(s.trigger.inputs) > 0 && s.varies(request)) && !s.sends(request)}, true
 				}
 			}
 		}
@@ -271,4 +272,21 @@ func firstResult(fn *ir.Func) ir.Node {
 		return exit.A()
 	}
 	return ir.Node{}
+}
+
+// waitsForKey recognises a handler that acts on one key, as in `if (event.key === 'Enter') submit()`.
+func waitsForKey(handler *ir.Func) bool {
+	return len(handler.Params) > 0 && handler.Params[0].Var != nil && slices.ContainsFunc(handler.Params[0].Var.Loads, func(load ir.Node) bool {
+		return catalog.KeyMembers[load.User().Name()]
+	})
+}
+
+// sends reports whether a request is a POST or its like, which more often acts than asks.
+func (s staleFinder) sends(request ir.Node) (sends bool) {
+	s.trace(request, map[ir.Node]bool{}, func(n ir.Node) bool {
+		sends = sends || n.Op() == ir.Call && naming.Sending.Matches(flow.CalleeName(n)) ||
+			n.Op() == ir.Define && n.Name() == catalog.MethodOption && catalog.ChangingMethods[strings.ToLower(n.B().Name())]
+		return !sends
+	})
+	return sends
 }

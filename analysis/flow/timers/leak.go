@@ -33,6 +33,8 @@ const (
 type Leak struct {
 	Kind      LeakKind
 	At, Cause ir.Node
+	// IsBrief is set where the timer is known to end by itself within a few seconds.
+	IsBrief bool
 }
 
 // LeakOf says how the timer that a call sets, or the deadline of a race, is left running.
@@ -51,6 +53,7 @@ func (p Timers) LeakOf(call *flow.Call) Leak {
 		leak.Kind, leak.Cause = p.leakOfInterval(h)
 	case p.holdsProcess(call, nil):
 		leak.Kind, leak.Cause = p.leakOfTimeout(h)
+		leak.IsBrief = p.isBrief(call, nil)
 	}
 	return leak
 }
@@ -60,6 +63,12 @@ func (p Timers) holdsProcess(timer, via *flow.Call) bool {
 	const harmless = 1000
 	ms, isKnown := p.Number(DelayOf(timer), via)
 	return DelayOf(timer).Valid() && (!isKnown || ms >= harmless)
+}
+
+func (p Timers) isBrief(timer, via *flow.Call) bool {
+	const long = 10_000
+	ms, isKnown := p.Number(DelayOf(timer), via)
+	return isKnown && ms < long
 }
 
 // inBrowser reports whether n runs where a timer keeps no process alive.
@@ -86,12 +95,12 @@ func (p Timers) leakOfRace(race *flow.Call) Leak {
 			at = item
 		}
 		if timer.API.Promise && timer.ArgCount() < 3 || !timer.API.Promise && p.handleOf(timer).isNeverCleared() {
-			return Leak{Deadline, at, race.Node}
+			return Leak{Deadline, at, race.Node, p.isBrief(timer, via)}
 		}
 		// `await Promise.race(…); clearTimeout(timer)` forgets that the work may fail.
 		if h := p.handleOf(timer); !timer.API.Promise && !h.escapes {
 			if exit := p.exitWithout(h, race.Node); exit.Valid() {
-				return Leak{OnPath, at, exit}
+				return Leak{OnPath, at, exit, p.isBrief(timer, via)}
 			}
 		}
 	}
