@@ -13,9 +13,9 @@ var (
 	Change = convention(first, "save insert update upsert delete remove create write put store persist append unlink rename "+
 		"copy move mkdir truncate drop flush clear set add mark increment decrement upload destroy bulk")
 	// Storing names work that alters stored data, whatever it is called on.
-	Storing = convention(first, "save insert upsert persist write store unlink rename bulk")
-	// Erasure names the method by which a record removes itself.
-	Erasure = convention(whole, "delete destroy")
+	Storing = convention(first, "save upsert persist write store unlink rename bulk")
+	// RecordChange names the same, where a longer name could mean anything: `insertCSS`, `deleteReply`.
+	RecordChange = convention(whole, "delete destroy insert insertOne insertMany deleteOne deleteMany updateOne updateMany")
 	// Boot names the function that sets a whole program or service going.
 	Boot = convention(whole, "start init initialize initialise setup bootstrap boot main")
 	// Sending names a request that is not for reading.

@@ -121,7 +121,10 @@ const (
 	MessageEvent    = "message"
 	EpochClock      = "Date.now"
 	TimeoutSignal   = "AbortSignal.timeout"
-	ChosenFiles     = "files" // of an input: each change costs the user a dialog
+	CapturingOption = "captureRejections" // of an emitter: a listener's rejection becomes an error event
+	Disabled        = "disabled"          // of an element: it raises no more events
+	Pause           = "pause"             // of a stream or a socket: it keeps what comes
+	ChosenFiles     = "files"             // of an input: each change costs the user a dialog
 	ClickEvent      = "click"
 	FieldValue      = "value"        // of an input, and of a ref in Vue
 	NativeApps      = "react-native" // a package whose programs are no more Node's than a page is

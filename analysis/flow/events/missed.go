@@ -45,13 +45,12 @@ func (p Events) MissedEvents(fn *ir.Func) (found []Missed) {
 		if !await.Valid() || p.isCaused(l, await) || p.checksState(fn, l) {
 			continue
 		}
-		// An earlier listener has seen the event, so this one is for its repeats, or is a second way to learn of it.
-		if l.event == catalog.ErrorEvent || catalog.StreamedEvents[l.event] {
-			if slices.ContainsFunc(all, func(other listening) bool {
-				return other.site.V < await.V && other.event == l.event && flow.SameObject(other.target, l.target)
-			}) {
-				continue
-			}
+		// An earlier listener sees the event, so this one is for its repeats, or for where it has not come yet.
+		isSeen := slices.ContainsFunc(all, func(other listening) bool {
+			return other.site.V < await.V && other.event == l.event && flow.SameObject(other.target, l.target)
+		})
+		if isSeen || actOn(l.target, fn, ir.Range{End: await.V}, catalog.Names{catalog.Pause: true}).Valid() {
+			continue
 		}
 		found = append(found, Missed{l.node, l.target, l.event, start, await, p.isSlight(l)})
 	}
@@ -161,7 +160,11 @@ func (p Events) isCaused(l listening, await ir.Node) bool {
 		l.target.Var() != nil && l.target.Var().Kind == ir.Parameter {
 		return false
 	}
-	return slices.ContainsFunc(p.Reads(l.target), func(read ir.Node) bool {
+	object := l.target
+	if catalog.ChildOutputs[object.Name()] {
+		object = object.A()
+	}
+	return slices.ContainsFunc(p.Reads(object), func(read ir.Node) bool {
 		if read.Fn != l.node.Fn && read.Fn != await.Fn || read.Fn == await.Fn && read.V < await.V {
 			return false
 		}

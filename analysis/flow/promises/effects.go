@@ -44,7 +44,7 @@ func (p Promises) storesData(call *flow.Call, depth int) bool {
 		return depth > 0 && p.HasCall(call.Func, func(inner *flow.Call) bool {
 			return p.isWaitedCall(inner) && p.storesData(inner, depth-1) && len(flow.Guards(inner.Node, nil)) == 0
 		}) && !naming.Lookup.Matches(name)
-	case naming.Storing.Matches(name), naming.Erasure.Matches(name) && call.API == nil:
+	case naming.Storing.Matches(name), naming.RecordChange.Matches(name) && call.API == nil:
 		return true
 	}
 	owner := flow.ChainStart(call.Node).B()

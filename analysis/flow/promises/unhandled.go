@@ -2,6 +2,7 @@ package promises
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/handlers"
@@ -181,6 +182,9 @@ func (p Promises) CarelessCaller(call *flow.Call) Caller {
 			return Timer
 		}
 	case api.Role == catalog.Listen && api.When == catalog.Listener && flow.RoleByName(call.Node) == catalog.Listen:
+		if strings.Contains(file.Text, catalog.CapturingOption) {
+			return NoCaller
+		}
 		run := flow.Run{When: api.When, Origin: call.Node, Repeats: api.Repeats, Event: p.EventOf(call)}
 		if p.KindOfRun(run) == handlers.RequestHandler || catalog.StreamedEvents[run.Event] && p.HostOfFile(file) == syntax.Node {
 			return Listener

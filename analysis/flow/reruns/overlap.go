@@ -132,9 +132,9 @@ func (p Reruns) clashInMemory(fn *ir.Func) Clash {
 			target = target.A()
 		}
 		for _, wait := range waits {
-			// `cached ??= await load()` at worst loads twice.
-			isCache := slices.Contains(flow.Ingredients(write), wait)
-			if read := p.choosingRead(wait, target, !isCache); read.Valid() && !p.isClaimed(target, wait) {
+			// `cached ??= await load()` at worst loads twice, and `failures++` only counts.
+			isHarmless := slices.Contains(flow.Ingredients(write), wait) || write.Has(ir.Update) || write.A().Op() == ir.Number || write.B().Op() == ir.Number
+			if read := p.choosingRead(wait, target, !isHarmless); read.Valid() && !p.isClaimed(target, wait) {
 				return Clash{read, wait, write}
 			}
 		}
@@ -208,7 +208,7 @@ func (p Reruns) clashInStore(fn *ir.Func) Clash {
 				continue
 			}
 			switch isMark := marksDone(step); {
-			case isMark && act.Valid() && act.Dominates(step.Node):
+			case isMark && act.Valid() && act.Dominates(step.Node) && !p.notesBetween(fetch.Node, act):
 				return Clash{fetch.Node, act, step.Node}
 			case isMark:
 				return Clash{} // it claims the item first
@@ -225,4 +225,14 @@ func marksDone(call *flow.Call) bool {
 	name := flow.CalleeName(call.Node)
 	// `job.save()` stores the item itself, where `saveResult(id, result)` stores something else.
 	return naming.Marking.Matches(name) || naming.Storing.Matches(name) && call.ArgCount() == 0 || text.Op() == ir.String && naming.IsChangingSQL(text.Name())
+}
+
+// notesBetween reports whether a round notes something in shared state between two instructions: `inFlight.add(id)`.
+func (p Reruns) notesBetween(from, to ir.Node) bool {
+	for n := range from.Fn.Nodes(ir.Range{Start: from.V, End: to.V}) {
+		if _, isShared := p.WrittenPlace(n.Fn, n); isShared {
+			return true
+		}
+	}
+	return false
 }

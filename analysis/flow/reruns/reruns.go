@@ -70,6 +70,9 @@ func (p Reruns) calleeOf(call *flow.Call) *ir.Func {
 // goesOn reports whether the callbacks of a call are the rest of their caller's work.
 func goesOn(call *flow.Call) bool {
 	api := call.API
+	if call.IsChained() && !flow.Definition(call.Receiver()).Op().IsCall() {
+		return false // `tail = tail.then(work)` makes the runs take turns
+	}
 	return api != nil && (api.When.Queued() && !api.Repeats || api.Results != catalog.NotIterated) || isSubscription(call) ||
 		naming.Delayer.Matches(flow.CalleeName(call.Node))
 }
@@ -100,7 +103,8 @@ func (p Reruns) wrapped(n ir.Node) *ir.Func {
 	return p.ValueOf(n).Func()
 }
 
-// keepsOut reports whether fn, before it first waits, takes a lock or raises a flag that has been tested. It adds what
+// keepsOut reports whether fn, before it first waits, takes a lock, disables its input or raises a flag that has
+// been tested. It adds what
 // it tests to what its callers have.
 func (p Reruns) keepsOut(fn *ir.Func, tested *[]ir.Node) bool {
 	if naming.Lock.Matches(fn.Name) && len(fn.Params) > 0 { // `withMutex(work)`
@@ -113,7 +117,7 @@ func (p Reruns) keepsOut(fn *ir.Func, tested *[]ir.Node) bool {
 		case ir.Await:
 			return naming.Lock.Matches(flow.CalleeName(n.A())) || naming.Lock.Matches(flow.NameOf(n.A().B())) && n.A().Arg(0).Func() != nil
 		case ir.Store, ir.Set, ir.Call:
-			if len(*tested) > 0 && p.raisesFlag(n, *tested) {
+			if n.Name() == catalog.Disabled && n.B().Op() == ir.True || len(*tested) > 0 && p.raisesFlag(n, *tested) {
 				return true
 			}
 		default:

@@ -114,6 +114,8 @@ func (s staleFinder) isShower(n ir.Node) bool {
 	value := s.ValueOf(n)
 	fn := value.Func()
 	switch {
+	case n.Var() != nil && len(n.Var().Stores) > 1:
+		return false // a clean-up may put a function that does nothing in its place
 	case value.Kind == flow.Host:
 		return value.API.Role == catalog.SetState
 	case fn == nil:

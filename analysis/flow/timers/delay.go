@@ -127,11 +127,17 @@ func (p Timers) isFarOff(delay ir.Node) bool {
 		return isOpen && factor >= day
 	}
 	isNamed := func(part ir.Node) bool {
-		isParsed := part.Op() == ir.New && len(part.List()) == 1 && p.CallAt(part).Role() == catalog.Clock
+		isParsed := part.Op() == ir.New && len(part.List()) == 1 && p.CallAt(part).Role() == catalog.Clock && !isAdjusted(part)
 		return isParsed || naming.FarDate.Matches(flow.NameOf(part))
 	}
 	date := flow.Ingredients(n.A())
 	return slices.ContainsFunc(flow.Ingredients(n.B()), p.readsClock) && !slices.ContainsFunc(date, p.readsClock) && slices.ContainsFunc(date, isNamed)
+}
+
+// isAdjusted recognises a date that is moved once it is made, as by `next.setHours(24, 0, 0, 0)`.
+func isAdjusted(date ir.Node) bool {
+	v := date.User().Var()
+	return v != nil && slices.ContainsFunc(v.Loads, func(load ir.Node) bool { return flow.MethodCallOn(load).Has(ir.Unused) })
 }
 
 // factorOf is the product of the constants in `days * 24 * HOUR`. It also reports whether there is anything else in it.
@@ -139,7 +145,7 @@ func (p Timers) factorOf(n ir.Node) (factor float64, isOpen bool) {
 	if constant, ok := p.Number(n, nil); ok {
 		return constant, false
 	}
-	if call := p.CallAt(n); call != nil && call.Role() == catalog.Random {
+	if call := p.CallAt(n); call != nil && call.API != nil && call.API.Pure && (call.API.Compute != nil || call.Role() == catalog.Random) {
 		return 1, false
 	}
 	if n.Op() != ir.Binary || n.Operator() != ir.Multiply {
