@@ -30,7 +30,7 @@ var suites = []struct {
 }{
 	{"lint", (*bench).lint}, {"applications", (*bench).applications}, {"server", (*bench).server}, {"shapes", (*bench).shapes},
 	{"trace", (*bench).trace}, {"features", (*bench).features}, {"scale", (*bench).scale}, {"eslint", (*bench).eslint},
-	{"costs", (*bench).costs},
+	{"costs", (*bench).costs}, {"record", (*bench).record},
 }
 
 func main() {

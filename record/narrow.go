@@ -39,6 +39,7 @@ func (s *searcher) explain(a *attempt, target failure) error {
 		return err
 	}
 
+	s.summary.FoundBy = append(s.summary.FoundBy, s.summary.Runs)
 	race := diagnose.Race{Test: target.test, Failure: n.target.message, Replay: n.last.plan.String()}
 	for _, id := range late {
 		race.Late = append(race.Late, n.last.operations[id].Operation)

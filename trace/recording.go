@@ -45,6 +45,8 @@ type Group struct {
 // Search says what a search for races covered.
 type Search struct {
 	Runs int `json:"runs"`
+	// FoundBy has, for each race in the order of its discovery, the run by which it had been narrowed down and confirmed.
+	FoundBy []int `json:"foundBy,omitempty"`
 	// Operations are those of the undisturbed run that Node could have made late, on this many Lines of the user's.
 	Operations int `json:"operations"`
 	Lines      int `json:"lines"`
