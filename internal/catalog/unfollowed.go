@@ -14,6 +14,9 @@ var SelfRaisedEvents = names(`load error abort scroll scrollend resize select se
 // WindowEvents are those of them that the host library does raise on the window.
 var WindowEvents = names("load error")
 
+// MultipleResolvesEvent is one of process that the host library does not raise.
+const MultipleResolvesEvent = "multipleResolves"
+
 // FakeClockPackages replace the timers and the clock.
 var FakeClockPackages = names("@sinonjs/fake-timers lolex mockdate timekeeper")
 

@@ -14,6 +14,8 @@ func (m *Machine) evaluateAccess(f *frame, node ir.Node) Value {
 		m.checkMember(f, in.Op, target, node.Name())
 	}
 	switch {
+	case in.Op == ir.Delete && f.code.Code[in.A].Op == ir.Super:
+		m.outOfModel()
 	case in.Op == ir.Delete:
 		return m.delete(target, m.keyOf(f, node), f.code.Strict)
 	case isSuper && in.Op == ir.Get:
@@ -66,7 +68,7 @@ func (m *Machine) accessPrivate(op ir.Op, target Value, key string, value Value)
 	case object != nil && object.escaped && (!present || holder == object):
 		m.Escape(value)
 		return m.changedMember(key)
-	case op == ir.HasBrand:
+	case op == ir.HasBrand && object != nil:
 		return false
 	case !present && object != nil && object.class == ClassProxy:
 		m.outOfModel()

@@ -142,8 +142,11 @@ func (t members) addMath() {
 func extreme(start float64, pick func(a, b float64) float64) Native {
 	return func(m *Machine, c Call) Value {
 		low, high := start, start
-		for _, argument := range c.Args {
-			number := m.toNumeric(argument)
+		numbers := make([]Value, len(c.Args))
+		for i, argument := range c.Args {
+			numbers[i] = m.toNumeric(argument)
+		}
+		for _, number := range numbers {
 			bounds, ok := BoundsOf(number)
 			if !ok {
 				return m.Number(number)

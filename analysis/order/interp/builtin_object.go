@@ -170,6 +170,9 @@ func (t members) addIntegrity() {
 		}
 		t.pure(level.test, KindBoolean, func(m *Machine, c Call) Value {
 			object, ok := m.Known(c.Arg(0)).(*Object)
+			if ok && object.class == ClassProxy {
+				m.outOfModel()
+			}
 			return !ok || m.known(object).sealed && !slices.ContainsFunc(m.ownKeys(object), func(key string) bool {
 				found, _ := m.own(object, key)
 				return found.flags&level.removes != 0
@@ -178,13 +181,13 @@ func (t members) addIntegrity() {
 	}
 	t.pure("isExtensible", KindBoolean, func(m *Machine, c Call) Value {
 		object, ok := m.Known(c.Arg(0)).(*Object)
-		return ok && !m.known(object).sealed
+		return ok && !m.known(object.ProxyTarget()).sealed
 	})
 }
 
 // restrict is SetIntegrityLevel.
 func (m *Machine) restrict(o *Object, removes flags) {
-	if o.members != nil && o.shared {
+	if o.members != nil && o.shared || o.class == ClassProxy && !o.byHost {
 		m.outOfModel()
 	}
 	if o.class == ClassProxy || o.isList() && removes&writable == 0 {
@@ -229,7 +232,7 @@ func (t members) addDescriptors() {
 
 // getOwnPropertyDescriptor ends in FromPropertyDescriptor.
 func getOwnPropertyDescriptor(m *Machine, c Call) Value {
-	found, ok := m.own(m.reflectedOn(c.Arg(0)), m.key(c.Arg(1)))
+	found, ok := m.own(m.reflectedOn(m.listed(c.Arg(0))), m.key(c.Arg(1)))
 	if !ok {
 		return nil
 	}

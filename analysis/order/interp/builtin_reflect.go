@@ -21,6 +21,10 @@ func (t members) addReflect() {
 		if call.NewTarget = receiver(c, 2); !isConstructor(m.Known(call.NewTarget)) {
 			m.throwTypeError()
 		}
+		// When a built-in reads the prototype, among its other steps, is not modelled.
+		if found, _ := m.stored(call.NewTarget.(*Object), "prototype"); found.flags&accessor != 0 {
+			m.outOfModel()
+		}
 		return m.Apply(c.Arg(0), call)
 	})
 	t.method("get", func(m *Machine, c Call) Value { return m.getFrom(target(m, c), m.key(c.Arg(1)), receiver(c, 2)) })
@@ -64,7 +68,7 @@ func proxyConstructor(m *Machine) Value {
 				m.GiveUp()
 			}
 		}
-		if c.NewTarget == nil || target.class == ClassProxy && m.InUserCode() {
+		if c.NewTarget == nil || (target.class == ClassProxy || handler.class == ClassProxy) && m.InUserCode() {
 			m.outOfModel()
 		}
 		proxy := m.NewInstance(ClassProxy, nil, target, handler)

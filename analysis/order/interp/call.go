@@ -128,7 +128,7 @@ func (m *Machine) furnish(o *Object) {
 	made := o.function
 	made.bare = false
 	var length Value = float64(made.length)
-	if made.builtin != nil {
+	if made.builtin != nil || made.library {
 		length = NewUnknown(KindNumber)
 	}
 	o.add(property{key: "length", value: length, flags: configurable})
@@ -229,7 +229,7 @@ func (m *Machine) Apply(callee Value, call Call) Value {
 	case call.NewTarget != nil:
 		return m.construct(object, call)
 	case target.isClass && target.library:
-		m.throwTypeError()
+		m.outOfModel() // each class of a real host refuses that in its own way
 	case target.isClass:
 		m.typeError("Class constructor %s cannot be invoked without 'new'", target.name)
 	}

@@ -69,8 +69,11 @@ var reliedOn = strings.Fields("constructor next return values push length source
 // changesLanguage reports whether a new member of a built-in object changes what other built-ins do, as
 // `Array.prototype[1] = 0` does. A method of the program's own, such as `Array.prototype.sum`, does not.
 func (m *Machine) changesLanguage(o *Object, added property) bool {
-	if o.members == nil || !o.shared || o == m.Global || m.sharing {
+	if !o.shared || o == m.Global || m.sharing {
 		return false
+	}
+	if o.members == nil {
+		return added.key == keySpecies && m.InUserCode()
 	}
 	isMethod := added.flags&(accessor|deleted) == 0 && KindsOf(added.value)&KindFunction != 0
 	return isSymbolKey(added.key) || o.isPrototype && (!isMethod || arrayIndex(added.key) >= 0 ||

@@ -32,10 +32,11 @@ func (r *realm) bufferExports() *interp.Object {
 		return internalOf[*bufferText](c.This).text
 	})
 	method(class, "isEncoding", func(c interp.Call) value {
-		if c.Arg(0) != nil && isUTF8(c.Arg(0)) {
-			return true
+		if interp.IsVague(c.Arg(0)) {
+			return interp.NewUnknown(interp.KindBoolean)
 		}
-		return interp.NewUnknown(interp.KindBoolean)
+		name, _ := c.Arg(0).(string)
+		return slices.Contains(encodings, strings.ToLower(name))
 	})
 	method(class, "from", func(c interp.Call) value {
 		if text, ok := c.Arg(0).(string); ok && isUTF8(c.Arg(1)) {
@@ -63,6 +64,8 @@ func givesUp(m *interp.Machine, _ interp.Call) value {
 	m.GiveUp()
 	return nil
 }
+
+var encodings = strings.Fields("utf8 utf-8 ucs2 ucs-2 utf16le utf-16le latin1 binary base64 base64url ascii hex")
 
 func isUTF8(encoding value) bool { return slices.Contains([]value{nil, "utf8", "utf-8"}, encoding) }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order/interp"
+	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/hostlib"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -121,6 +122,22 @@ func (r *realm) adapt(name string, module value) {
 			}
 			return r.m.Apply(original, c)
 		})
+	case "node/stream/operators":
+		// These print what Node's do, but not after the same number of microtasks.
+		r.stopAt(exports, "map filter reduce flatMap drop take some find every forEach")
+	case "node/stream/compose":
+		r.stopAt(exports, "compose duplexOf")
+	case "node/stream/base":
+		// Node's streams list their events in an order of their own.
+		r.m.DefineHidden(r.m.Get(exports, "prototype").(*interp.Object), "eventNames", r.m.NewFunction("eventNames", givesUp))
+	case "core/type-errors":
+		// To name an object, the library would run its getters.
+		r.wrap(exports, "incompatibleReceiver", func(original value, c interp.Call) value {
+			if interp.KindsOf(c.Arg(1))&interp.KindObject != 0 {
+				return r.m.NewError("TypeError", interp.NewText(false))
+			}
+			return r.m.Apply(original, c)
+		})
 	case "core/process":
 		r.forgetMachine(exports.(*interp.Object))
 	case "core/standard-streams":
@@ -179,6 +196,16 @@ func (r *realm) wrote() {
 	r.loop.Wrote()
 }
 
+// stopAt makes a call of some methods end the prediction.
+func (r *realm) stopAt(object value, names string) {
+	for name := range strings.FieldsSeq(names) {
+		r.m.Define(object.(*interp.Object), name, r.m.NewVariadic(name, func(m *interp.Machine, _ interp.Call) value {
+			m.Halt(interp.NotModelled)
+			return nil
+		}))
+	}
+}
+
 func (r *realm) forget(object *interp.Object, names string) {
 	for name := range strings.FieldsSeq(names) {
 		r.m.Define(object, name, hostValue(name, nil))
@@ -188,10 +215,14 @@ func (r *realm) forget(object *interp.Object, names string) {
 // forgetMachine makes unknown what process says of the machine and the command line.
 func (r *realm) forgetMachine(process *interp.Object) {
 	r.forget(process, "argv argv0 execArgv execPath title version platform arch pid ppid cwd chdir")
-	for _, name := range []string{"kill", "abort"} {
-		r.m.Define(process, name, r.m.NewVariadic(name, func(m *interp.Machine, _ interp.Call) value {
-			m.Halt(interp.NotModelled)
-			return nil
+	r.stopAt(process, "kill abort")
+	for _, name := range []string{"on", "once"} {
+		original := r.m.Get(process, name)
+		r.m.DefineHidden(process, name, r.m.NewVariadic(name, func(m *interp.Machine, c interp.Call) value {
+			if c.Arg(0) == catalog.MultipleResolvesEvent {
+				m.Halt(interp.NotModelled)
+			}
+			return m.Apply(original, c)
 		}))
 	}
 	env := r.m.NewObject()

@@ -59,9 +59,20 @@ function setInterval(delay, value, options) {
   return require('core/interval-ticks')(value, () => ({ delay: checkDelay(delay), ...checkOptions(options) }));
 }
 
-const scheduler = {
-  wait: (delay, options) => setTimeout(delay, undefined, options),
-  yield: () => setImmediate(),
-};
+class Scheduler {
+  constructor() {
+    throw require('node/errors').codedError(TypeError, 'ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
+  }
+
+  wait(delay, options) {
+    return setTimeout(delay, undefined, options);
+  }
+
+  yield() {
+    return setImmediate();
+  }
+}
+
+const scheduler = Object.create(Scheduler.prototype);
 
 module.exports = { setTimeout, setImmediate, setInterval, scheduler };

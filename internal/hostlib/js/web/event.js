@@ -105,6 +105,7 @@ function defineEventClass(name, Base, defaults) {
 const CustomEvent = defineEventClass('CustomEvent', Event, { detail: null });
 
 CustomEvent.prototype.initCustomEvent = function initCustomEvent(type, bubbles, cancelable, detail = null) {
+  requireArguments('CustomEvent.initCustomEvent', arguments.length, 'type');
   this.initEvent(type, bubbles, cancelable);
   this[slots].detail = detail;
 };

@@ -54,8 +54,14 @@ function aliasCoordinate(names, source) {
   }
 }
 
-aliasCoordinate(['x', 'pageX', 'offsetX'], 'clientX');
-aliasCoordinate(['y', 'pageY', 'offsetY'], 'clientY');
+aliasCoordinate(['x', 'pageX'], 'clientX');
+aliasCoordinate(['y', 'pageY'], 'clientY');
+for (const axis of ['X', 'Y']) {
+  defineAccessor(MouseEvent.prototype, `offset${axis}`, function get() {
+    const note = `offset${axis} is client${axis} in a trace, which lays nothing out.`;
+    return binding.simulated(note, this[`client${axis}`]);
+  });
+}
 
 defineAccessor(UIEvent.prototype, 'which', function get() {
   return this instanceof MouseEvent ? this.button + 1 : (this.keyCode ?? 0);

@@ -135,11 +135,11 @@ class Pipeline {
         this.value = value;
         if (value != null) output.write(value);
         if (stage.ends) output.end();
-        done();
+        nextTick(done);
       },
       (error) => {
         output.destroy(error);
-        done(error);
+        nextTick(done, error);
       },
     );
   }
