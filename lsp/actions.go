@@ -15,11 +15,13 @@ import (
 const (
 	kindFixAll protocol.CodeActionKind = "source.fixAll.runswhen"
 	kindTrace  protocol.CodeActionKind = "source.runswhen.trace"
+	kindRecord protocol.CodeActionKind = "source.runswhen.record"
+	kindOrder  protocol.CodeActionKind = "source.runswhen.order"
 
 	traceTitle = "Run with trace"
 )
 
-var actionKinds = []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, kindFixAll, kindTrace}
+var actionKinds = []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, kindFixAll, kindTrace, kindRecord, kindOrder}
 
 func (s *server) codeActions(st *state, params *protocol.CodeActionParams) (any, error) {
 	actions := []protocol.CommandOrCodeAction{}
@@ -27,7 +29,7 @@ func (s *server) codeActions(st *state, params *protocol.CodeActionParams) (any,
 	if v == nil {
 		return actions, nil
 	}
-	for _, action := range slices.Concat(v.quickFixes(params.Range), v.sourceActions()) {
+	for _, action := range slices.Concat(v.quickFixes(params.Range), v.sourceActions(int(params.Range.Start.Line)+1)) {
 		switch {
 		case !isWanted(*action.Kind, params.Context.Only):
 		case s.client.actionLiterals:
@@ -74,13 +76,30 @@ func (v *view) quickFixes(at protocol.Range) (actions []*protocol.CodeAction) {
 	return append(actions, explanations...)
 }
 
-func (v *view) sourceActions() (actions []*protocol.CodeAction) {
+func (v *view) sourceActions(line int) (actions []*protocol.CodeAction) {
 	if edits, fixes := lint.Mend(v.code, v.findings(), lint.SafeFixes); fixes > 0 && v.canEdit() {
 		actions = append(actions, &protocol.CodeAction{Title: "Apply all safe runswhen fixes", Kind: new(kindFixAll), Edit: v.workspaceEdit(edits)})
 	}
-	if v.state.settings.Trusted && timing.WorthTracing(v.checker.Program, v.code) {
-		command := newCommand(traceTitle, commandTrace, arguments{URI: v.uri})
-		actions = append(actions, &protocol.CodeAction{Title: traceTitle, Kind: new(kindTrace), Command: command})
+	offer := func(title string, kind protocol.CodeActionKind, command string, args arguments) {
+		args.URI = v.uri
+		actions = append(actions, &protocol.CodeAction{Title: title, Kind: &kind, Command: newCommand(title, command, args)})
+	}
+	switch {
+	case !v.state.settings.Trusted:
+	case len(v.tests()) == 0:
+		if timing.WorthTracing(v.checker.Program, v.code) {
+			offer(traceTitle, kindTrace, commandTrace, arguments{})
+		}
+	case v.testOn(line) != nil && v.launcher().Runner(v.code) != nil:
+		offer("Record this test", kindRecord, commandRecord, arguments{Target: targetTest, Line: line})
+		offer("Look for races in this test", kindRecord, commandRecord, arguments{Target: targetTest, Line: line, Explore: true})
+	}
+	if fn := v.deferringFunctionOn(line); fn != nil {
+		verb := "Show"
+		if fn == v.detailedFunction() {
+			verb = "Hide"
+		}
+		offer(verb+" the order within "+functionName(fn), kindOrder, commandDetail, arguments{Line: line})
 	}
 	return actions
 }
@@ -98,23 +117,4 @@ func (v *view) workspaceEdit(edits []syntax.Edit) *protocol.WorkspaceEdit {
 	change := &protocol.TextDocumentEdit{Edits: elements}
 	change.TextDocument.URI, change.TextDocument.Version = v.uri, new(v.version)
 	return &protocol.WorkspaceEdit{DocumentChanges: []protocol.DocumentChange{change}}
-}
-
-func (s *server) codeLenses(st *state, params *protocol.CodeLensParams) (any, error) {
-	lenses := []protocol.CodeLens{}
-	v := s.parsedView(st, params.TextDocument.URI)
-	if v == nil || !st.settings.CodeLens || !st.settings.Trusted || !timing.WorthTracing(v.checker.Program, v.code) {
-		return lenses, nil
-	}
-	lenses = append(lenses, protocol.CodeLens{Command: newCommand(traceTitle, commandTrace, arguments{URI: v.uri})})
-	for _, listener := range timing.Clicks(v.checker.Program, v.code) {
-		if at, ok := v.rangeOf(listener.Span); ok {
-			click := arguments{URI: v.uri, Clicks: []string{listener.Selector}}
-			lenses = append(lenses, protocol.CodeLens{
-				Range:   protocol.Range{Start: at.Start, End: at.Start},
-				Command: newCommand("Trace a click on "+listener.Selector, commandTrace, click),
-			})
-		}
-	}
-	return lenses, nil
 }

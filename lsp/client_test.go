@@ -3,6 +3,7 @@ package lsp_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -80,7 +81,7 @@ var fullCapabilities = object{
 	},
 	"window":       object{"workDoneProgress": true, "showDocument": object{"support": true}},
 	"workspace":    object{"inlayHint": object{"refreshSupport": true}, "workspaceEdit": object{"documentChanges": true}},
-	"experimental": object{"runswhenHost": true},
+	"experimental": object{"runswhenHost": true, "runswhenStale": true},
 }
 
 // editor is a client, connected to a server by pipes.
@@ -97,6 +98,8 @@ type editor struct {
 	// inbox has what the server has sent and no test has taken yet, by method.
 	inbox   map[string][]json.RawMessage
 	arrived chan struct{}
+	// consent is what the user answers when the server asks. Nil is a refusal.
+	consent any
 }
 
 func connect(t testing.TB) *editor {
@@ -145,6 +148,9 @@ func (e *editor) receive(_ context.Context, req *jsonrpc2.Request) (any, error) 
 	select {
 	case e.arrived <- struct{}{}:
 	default:
+	}
+	if method == "window/showMessageRequest" {
+		return e.consent, nil
 	}
 	return nil, nil
 }
@@ -209,7 +215,7 @@ func (e *editor) configure(settings object) {
 
 func (e *editor) write(name, text string) string {
 	path := filepath.Join(e.dir, name)
-	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
 		e.t.Fatal(err)
 	}
 	return string(uri.File(path))

@@ -13,12 +13,15 @@ import (
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/project/lint"
 	"github.com/runswhen/runswhen/project/program"
+	"github.com/runswhen/runswhen/project/workspace"
 	"github.com/runswhen/runswhen/report"
 )
 
 const (
 	commandTrace   = "runswhen.trace"
 	commandExplain = "runswhen.explain"
+	commandRecord  = "runswhen.record"
+	commandDetail  = "runswhen.detail"
 	methodHost     = "runswhen/host"
 )
 
@@ -31,6 +34,10 @@ var commands = map[string]func(*invocation) (any, error){
 	"runswhen.stop":    (*invocation).stop,
 	"runswhen.clear":   (*invocation).clear,
 	"runswhen.host":    (*invocation).host,
+	commandRecord:      (*invocation).record,
+	"runswhen.targets": (*invocation).listTargets,
+	"runswhen.outcome": (*invocation).chooseOutcome,
+	commandDetail:      (*invocation).toggleDetail,
 	commandExplain:     (*invocation).explain,
 }
 
@@ -48,6 +55,11 @@ type arguments struct {
 	Explore  bool   `json:"explore,omitzero"`
 	Function string `json:"function,omitzero"`
 	Rule     string `json:"rule,omitzero"`
+	Target   string `json:"target,omitzero"`
+	ID       int    `json:"id,omitzero"`
+	// Line and Outcome count from 1.
+	Line    int `json:"line,omitzero"`
+	Outcome int `json:"outcome,omitzero"`
 }
 
 func newCommand(title, name string, args arguments) protocol.Command {
@@ -86,6 +98,11 @@ func (s *server) executeCommand(current *state, req *jsonrpc2.Request, release f
 	}
 
 	result, err := command(call)
+	// A client that cannot refresh hints is a plain one, which may do nothing with a command's failure.
+	// This comes after the end of the progress report, which would wipe it from a status line.
+	if err != nil && !s.client.refreshesHints && !errors.Is(err, protocol.ErrRequestCancelled) {
+		s.show(protocol.MessageTypeError, err.Error())
+	}
 	if _, hasCode := errors.AsType[*jsonrpc2.Error](err); err != nil && !hasCode {
 		return nil, failed("%v", err)
 	}
@@ -105,12 +122,14 @@ func (c *invocation) document() (*document, error) {
 	return nil, failed("%q is not an open document", c.URI)
 }
 
+// snapshot is that of the document, which must be open.
+func (c *invocation) snapshot() *workspace.Snapshot {
+	return c.current.snapshotOf(c.current.documents[c.URI])
+}
+
 // program gives the document as it is now, with the host and the inputs that the arguments name.
-func (c *invocation) program() (*program.Program, error) {
-	doc, err := c.document()
-	if err != nil {
-		return nil, err
-	}
+func (c *invocation) program(snapshot *workspace.Snapshot) (_ *program.Program, err error) {
+	doc := c.current.documents[c.URI]
 	options := program.Options{Host: doc.host, Choices: c.Choices, Timeout: c.current.settings.timeout()}
 	if c.Host != "" {
 		if options.Host, err = parseHost(c.Host); err != nil {
@@ -120,7 +139,7 @@ func (c *invocation) program() (*program.Program, error) {
 	if options.Inputs, err = c.inputs(); err != nil {
 		return nil, err
 	}
-	return program.New(c.current.snapshotOf(doc), doc.buffer.File, options)
+	return program.New(snapshot, doc.buffer.File, options)
 }
 
 func (c *invocation) inputs() (inputs []eventloop.Input, err error) {
@@ -137,23 +156,6 @@ func (c *invocation) inputs() (inputs []eventloop.Input, err error) {
 		inputs, err = append(inputs, input), cmp.Or(err, requestError)
 	}
 	return inputs, err
-}
-
-func (c *invocation) stop() (any, error) {
-	c.runs.stop(func(r *run) bool { return c.URI == "" || r.document == c.URI })
-	return nil, nil
-}
-
-func (c *invocation) clear() (any, error) {
-	c.update(func(next *state) {
-		for id := range next.documents {
-			if c.URI == "" || id == c.URI {
-				next.clearResults(id)
-			}
-		}
-	})
-	c.refreshHints()
-	return nil, nil
 }
 
 // hostInfo is the result of runswhen.host, and the parameters of runswhen/host.
@@ -186,7 +188,6 @@ func (c *invocation) host() (any, error) {
 			return nil, err
 		}
 		current = c.update(func(next *state) {
-			next.clearResults(c.URI)
 			next.amend(c.URI, func(doc *document) { doc.host = host })
 		})
 		c.refreshHints()

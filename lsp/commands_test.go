@@ -62,7 +62,7 @@ func TestClickListenersHaveLenses(t *testing.T) {
 	e.write("index.html", example(t, "frozen-page/index.html"))
 	b := e.open("tea-room.js", example(t, "frozen-page/tea-room.js"))
 	b.mustRun("runswhen.trace", nil, nil)
-	contains(t, await[struct{ Message string }](e, "window/showMessage", nil).Message, "--click '#ring'")
+	contains(t, await[struct{ Message string }](e, "window/showMessage", nil).Message, "click on button#ring")
 
 	lenses := b.lenses()
 	equal(t, "lenses", len(lenses), 4)

@@ -1,63 +1,18 @@
 package lsp
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order"
 	"github.com/runswhen/runswhen/internal/syntax"
-	"github.com/runswhen/runswhen/project/program"
-	"github.com/runswhen/runswhen/project/workspace"
-	"github.com/runswhen/runswhen/report"
-	"github.com/runswhen/runswhen/trace"
+	"github.com/runswhen/runswhen/internal/words"
 )
-
-// results are what a trace left in one document.
-type results struct {
-	// traced is the document that was run, which may be another that loads this one.
-	traced uri.URI
-	lines  []report.InlineResult
-}
-
-// keepResults shows a trace in the open documents that it ran, unless they were edited meanwhile.
-func (c *invocation) keepResults(runnable *program.Program, t *trace.Trace) {
-	all := report.InlineResults(t, runnable.OutputPlacer(t))
-	found := map[uri.URI]*results{}
-	root := c.current.snapshotOf(c.current.documents[c.URI])
-	for id, doc := range c.current.documents {
-		if lines := all[workspace.Relative(root.Dir, doc.buffer.Path)]; len(lines) > 0 {
-			found[id] = &results{c.URI, lines}
-		}
-	}
-	c.update(func(next *state) {
-		isUnchanged := func(id uri.URI) bool {
-			return next.documents[id] != nil && next.documents[id].buffer == c.current.documents[id].buffer
-		}
-		if !isUnchanged(c.URI) {
-			return
-		}
-		next.clearResults(c.URI)
-		for id, kept := range found {
-			if isUnchanged(id) {
-				next.amend(id, func(doc *document) { doc.results = kept })
-			}
-		}
-	})
-	c.refreshHints()
-}
-
-// clearResults removes the results in a document, and those that tracing it left in others. It says if there were any.
-func (st *state) clearResults(id uri.URI) (hadAny bool) {
-	for other, doc := range st.documents {
-		if doc.results != nil && (other == id || doc.results.traced == id) {
-			st.amend(other, func(doc *document) { doc.results = nil })
-			hadAny = true
-		}
-	}
-	return hadAny
-}
 
 func (s *server) inlayHints(st *state, params *protocol.InlayHintParams) (any, error) {
 	hints := []protocol.InlayHint{}
@@ -72,22 +27,106 @@ func (s *server) inlayHints(st *state, params *protocol.InlayHintParams) (any, e
 		hints = append(hints, hint)
 	}
 
-	switch v := s.parsedView(st, params.TextDocument.URI); {
-	case v == nil:
-	case v.results != nil:
-		// What happened takes the place of what was predicted.
-		for _, result := range v.results.lines {
-			add(s.client.positionOf(v.buffer.Lines, v.buffer.Lines.Span(result.Line-1).End), result.Label, result.Detail)
-		}
-	case st.settings.OrderHints && v.outline() != nil:
-		for _, hint := range byLine(v.outline().Hints(v.visibleSpan(params.Range), order.Detail{}), v.file.Lines) {
-			if at, ok := v.rangeOf(hint.Span); ok {
-				add(at.End, hint.Label, hint.Tooltip)
-			}
-		}
-		s.publisher.gaveHints(params.TextDocument.URI, v.basis())
+	v := s.parsedView(st, params.TextDocument.URI)
+	if v == nil {
+		return hints, nil
 	}
+	// What happened takes the place of what was predicted, unless the user has since asked for a function's order.
+	detail := order.Detail{Within: v.detailedFunction(), Unreached: st.settings.FunctionHints}
+	results := s.inlineResults(st, v.buffer.Path)
+	for _, result := range results {
+		if line := v.buffer.Lines.Span(result.Line - 1); detail.Within == nil || !detail.Within.Span.Contains(line.End) {
+			add(s.client.positionOf(v.buffer.Lines, line.End), result.Label, result.Detail)
+		}
+	}
+	wantsAll := st.settings.OrderHints && len(results) == 0
+	if !wantsAll && detail.Within == nil || v.outline() == nil {
+		return hints, nil
+	}
+	span := v.visibleSpan(params.Range)
+	if !wantsAll {
+		span = detail.Within.Span
+	}
+	for _, hint := range byLine(v.outline().Hints(span, detail), v.file.Lines) {
+		if at, ok := v.rangeOf(hint.Span); ok {
+			add(at.End, hint.Label, hint.Tooltip)
+		}
+	}
+	s.publisher.gaveHints(params.TextDocument.URI, v.basis())
 	return hints, nil
+}
+
+// deferringFunctionOn gives the function around a line, counted from 1, that has an order of its own to show.
+// A callback that only prints is best seen from the function that schedules it.
+func (v *view) deferringFunctionOn(line int) *ir.Func {
+	for _, fn := range slices.Backward(v.code.Funcs) {
+		at, ok := v.rangeOf(fn.Span)
+		if !ok || int(at.Start.Line) >= line || int(at.End.Line)+1 < line || fn.Kind == ir.TopLevel || fn.Kind == ir.Initializer {
+			continue
+		}
+		if fn.Async || v.checker.Program.Effects(fn).Has(flow.Schedules) {
+			return fn
+		}
+	}
+	return nil
+}
+
+func functionName(fn *ir.Func) string { return cmp.Or(words.Printable(fn.Name), "this function") }
+
+// detailedFunction gives the function whose own order the user has asked for, or nil.
+func (v *view) detailedFunction() *ir.Func {
+	if v.detailed == nil {
+		return nil
+	}
+	start, ok := v.since.Back(*v.detailed)
+	at := slices.IndexFunc(v.code.Funcs, func(fn *ir.Func) bool { return fn.Parent != nil && fn.Span.Start == start })
+	if !ok || at < 0 {
+		return nil
+	}
+	return v.code.Funcs[at]
+}
+
+// follow moves an offset through a change that is wholly before or after it, and loses it in any other.
+func follow(offset *int32, before, after string) *int32 {
+	switch {
+	case offset == nil:
+		return nil
+	case strings.HasSuffix(after, before[*offset:]):
+		return new(*offset + int32(len(after)-len(before)))
+	case strings.HasPrefix(after, before[:*offset]):
+		return offset
+	default:
+		return nil
+	}
+}
+
+// toggleDetail shows or hides the order within the function around a line.
+func (c *invocation) toggleDetail() (any, error) {
+	if _, err := c.document(); err != nil {
+		return nil, err
+	}
+	c.release()
+	v := c.parsedView(c.current, c.URI)
+	if v == nil || v.outline() == nil {
+		return nil, failed("There is no order to show until this file parses, and can run on its host.")
+	}
+	fn := v.deferringFunctionOn(c.Line)
+	if fn == nil {
+		return nil, failed("No function around this line waits, or schedules anything.")
+	}
+	var start *int32
+	if fn != v.detailedFunction() {
+		if len(v.outline().FunctionHints(fn)) == 0 {
+			return nil, failed("No order within %s can be told from the text.", functionName(fn))
+		}
+		span, _ := v.since.Forward(fn.Span)
+		start = &span.Start
+	}
+	c.update(func(next *state) {
+		next.amend(c.URI, func(doc *document) { doc.detailed = follow(start, v.buffer.Text, doc.buffer.Text) })
+	})
+	c.refreshHints()
+	return nil, nil
 }
 
 // visibleSpan gives a span that holds all of a range of the document.

@@ -21,15 +21,16 @@ type client struct {
 	actionLiterals, versionedEdits                bool
 	progress, showDocument, watchesFiles          bool
 	refreshesHints, refreshesLenses               bool
-	wantsHost                                     bool
+	wantsHost, wantsStale                         bool
 }
 
 // settings are the user's own. docs/language-server.md describes them.
 type settings struct {
-	OrderHints bool    `json:"orderHints"`
-	CodeLens   bool    `json:"codeLens"`
-	TimeoutMs  float64 `json:"timeoutMs"`
-	Trusted    bool    `json:"trusted"`
+	OrderHints    bool    `json:"orderHints"`
+	FunctionHints bool    `json:"functionHints"`
+	CodeLens      bool    `json:"codeLens"`
+	TimeoutMs     float64 `json:"timeoutMs"`
+	Trusted       bool    `json:"trusted"`
 }
 
 var defaultSettings = settings{OrderHints: true, CodeLens: true, Trusted: true}
@@ -108,7 +109,8 @@ func prefersMarkdown(formats []protocol.MarkupKind) bool {
 func readCapabilities(capabilities protocol.ClientCapabilities) client {
 	text, window, space := orZero(capabilities.TextDocument), orZero(capabilities.Window), orZero(capabilities.Workspace)
 	var experimental struct {
-		Host bool `json:"runswhenHost"`
+		Host  bool `json:"runswhenHost"`
+		Stale bool `json:"runswhenStale"`
 	}
 	// Whatever else is there is meant for other servers.
 	_ = json.Unmarshal(capabilities.Experimental, &experimental)
@@ -125,6 +127,7 @@ func readCapabilities(capabilities protocol.ClientCapabilities) client {
 		refreshesHints:     orZero(orZero(space.InlayHint).RefreshSupport),
 		refreshesLenses:    orZero(orZero(space.CodeLens).RefreshSupport),
 		wantsHost:          experimental.Host,
+		wantsStale:         experimental.Stale,
 	}
 	if slices.Contains(orZero(capabilities.General).PositionEncodings, protocol.PositionEncodingKindUTF8) {
 		c.unit = syntax.UTF8

@@ -108,6 +108,7 @@ func (p *publisher) notice(st *state) {
 // review has each document checked again if what it read has changed, before and after its project is indexed.
 func (p *publisher) review() {
 	st := p.state.Load()
+	_ = p.guard(func() error { p.reviewResults(st); return nil })
 	for id, doc := range st.documents {
 		if p.life.Err() != nil {
 			return
@@ -164,7 +165,7 @@ func (p *publisher) publish(ctx context.Context, id uri.URI, t *track) {
 	v := p.view(p.state.Load(), id)
 	if v == nil {
 		if t.sent.buffer != nil {
-			p.send(&protocol.PublishDiagnosticsParams{URI: t.sent.uri})
+			p.showChecked(&protocol.PublishDiagnosticsParams{URI: t.sent.uri})
 		}
 		t.sent = publication{}
 		p.showMistake(id, nil)
@@ -217,7 +218,7 @@ func (p *publisher) publishFindings(ctx context.Context, v *view, sent *publicat
 		return false
 	}
 	if v.buffer != sent.buffer || !reflect.DeepEqual(diagnostics, sent.diagnostics) {
-		p.send(&protocol.PublishDiagnosticsParams{URI: v.uri, Version: protocol.NewOptional(v.version), Diagnostics: diagnostics})
+		p.showChecked(&protocol.PublishDiagnosticsParams{URI: v.uri, Version: protocol.NewOptional(v.version), Diagnostics: diagnostics})
 	}
 	sent.basis, sent.uri, sent.diagnostics = *checked.basis(), v.uri, diagnostics
 	return true
@@ -240,15 +241,6 @@ func (p *publisher) awaitIndex(v *view) bool {
 	}
 }
 
-func (p *publisher) send(params *protocol.PublishDiagnosticsParams) {
-	if params.Diagnostics == nil {
-		params.Diagnostics = []protocol.Diagnostic{}
-	}
-	if !p.isShutDown.Load() {
-		p.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
-	}
-}
-
 // showMistake notes the mistake in a document's configuration, if it is open and has one, and updates what is shown.
 func (p *publisher) showMistake(id uri.URI, v *view) {
 	p.showing.Lock()
@@ -265,14 +257,14 @@ func (p *publisher) showMistake(id uri.URI, v *view) {
 	}
 	for id := range p.shown {
 		if _, remains := mistakes[id]; !remains {
-			p.send(&protocol.PublishDiagnosticsParams{URI: id})
+			p.showChecked(&protocol.PublishDiagnosticsParams{URI: id})
 		}
 	}
 	for id, mistake := range mistakes {
 		line := uint32(mistake.Line - 1)
 		wholeLine := protocol.Range{Start: protocol.Position{Line: line}, End: protocol.Position{Line: line + 1}}
 		diagnostic := newDiagnostic(wholeLine, protocol.DiagnosticSeverityError, mistake.Message+" (until this is mended, the defaults apply)")
-		p.send(&protocol.PublishDiagnosticsParams{URI: id, Diagnostics: []protocol.Diagnostic{diagnostic}})
+		p.showChecked(&protocol.PublishDiagnosticsParams{URI: id, Diagnostics: []protocol.Diagnostic{diagnostic}})
 	}
 	p.shown = mistakes
 }

@@ -39,8 +39,10 @@ type server struct {
 	updating  sync.Mutex
 	publisher *publisher
 
-	unanswered sync.WaitGroup
-	runs       runs
+	unanswered     sync.WaitGroup
+	runs           runs
+	results        results
+	diagnosticSets diagnosticSets
 }
 
 // Serve answers one client until it exits or closes the connection.
@@ -54,6 +56,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) err
 	s.conn.Go(ctx, s.handle)
 
 	<-s.life.Done()
+	s.runs.awaitRecording()
 	// Answers that are under way are still sent, and runs take their child processes with them.
 	select {
 	case <-s.conn.Done():

@@ -33,8 +33,8 @@ type document struct {
 	buffer  *workspace.Buffer
 	// host is the one that the user has chosen, or "".
 	host syntax.Host
-	// results are what the last trace left in this document, or nil.
-	results *results
+	// detailed is where the function starts whose own order the user has asked for, or nil.
+	detailed *int32
 }
 
 // update makes the next state from a copy of the current one.
@@ -120,20 +120,17 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) error {
 	if s.state.Load().documents[id] == nil {
 		return fmt.Errorf("%s is not open", id)
 	}
-	hadResults := false
 	s.update(func(next *state) {
-		hadResults = next.clearResults(id)
 		next.amend(id, func(doc *document) {
 			doc.version = params.TextDocument.Version
 			for _, change := range params.ContentChanges {
+				before := doc.buffer.Text
 				doc.buffer = s.applyChange(doc.buffer, change)
+				doc.detailed = follow(doc.detailed, before, doc.buffer.Text)
 			}
 			next.changeRoots(func(root *workspace.Snapshot) *workspace.Snapshot { return root.WithBuffer(doc.buffer) })
 		})
 	})
-	if hadResults {
-		s.refreshHints()
-	}
 	return nil
 }
 
@@ -153,7 +150,6 @@ func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) error {
 	s.runs.stop(func(r *run) bool { return r.document == id })
 	s.update(func(next *state) {
 		if doc := next.documents[id]; doc != nil {
-			next.clearResults(id)
 			delete(next.documents, id)
 			s.rescanUnwatched(next)
 			next.changeRoots(func(root *workspace.Snapshot) *workspace.Snapshot { return root.WithoutBuffer(doc.buffer.Path) })

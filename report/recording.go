@@ -33,7 +33,7 @@ func Recording(w io.Writer, t *trace.Trace, style Style) error {
 	if t.Limit != nil && t.Recording.Search == nil {
 		p.paragraph("", t.Limit.Message)
 	}
-	p.paragraph("", summarize(t, result), bold)
+	p.paragraph("", RecordingSummary(t), bold)
 	return p.Flush()
 }
 
@@ -48,11 +48,13 @@ func describeRun(t *trace.Trace) string {
 	return joined(processes, words.RoughDuration(t.EndMs), fmt.Sprintf("status %d", t.ExitCode))
 }
 
-func summarize(t *trace.Trace, result *lint.Result) string {
+// RecordingSummary is the last line of a recording's report.
+func RecordingSummary(t *trace.Trace) string {
 	if search := t.Recording.Search; search != nil {
 		return summarizeSearch(search, len(t.Findings))
 	}
 	var counts []string
+	result := AsLint(t)
 	for _, severity := range []rules.Severity{rules.Error, rules.Warning, rules.Hint} {
 		if n := result.Count(severity); n > 0 {
 			counts = append(counts, words.Count(n, string(severity)))

@@ -52,6 +52,16 @@ func (r *Reads) HoldIn(s *Snapshot) bool {
 	return true
 }
 
+// Paths lists the files that were read.
+func (r *Reads) Paths() (paths []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for file := range r.files {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}
+
 func (r *Reads) isHasty() bool { return r != nil && r.hasty }
 
 func (r *Reads) addFile(file *File) {
