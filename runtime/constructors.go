@@ -60,5 +60,7 @@ func (r *realm) evaluateFunction(text string) *goja.Object {
 	if err != nil {
 		panic(r.newError("SyntaxError", err.Error()))
 	}
-	return r.must(r.runProgram(code)).ToObject(r.vm)
+	function := r.must(r.runProgram(code)).ToObject(r.vm)
+	r.program.madeTexts[r.must(r.Call(r.functionText, function)).String()] = text[1 : len(text)-1]
+	return function
 }

@@ -71,6 +71,9 @@ func (r *realm) loweredPrototypes(text string) (inherited, own goja.Value) {
 
 // originalText finds a traced function by the site in its last hook.
 func (p *program) originalText(compiled string) string {
+	if text, isMade := p.madeTexts[compiled]; isMade {
+		return text
+	}
 	if strings.HasPrefix(compiled, "class ") {
 		return p.classText(compiled)
 	}

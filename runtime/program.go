@@ -30,6 +30,8 @@ type program struct {
 	units   []*unit
 	byKey   map[unitKey]*unit
 	library map[string]*goja.Program
+	// madeTexts has the text of each function that `new AsyncFunction` made, by its compiled text.
+	madeTexts map[string]string
 
 	// mutex guards sites against the watchdog. The program's own goroutine needs it only to write.
 	mutex sync.Mutex
@@ -82,11 +84,12 @@ var commonJSParams = []string{"exports", "require", "module", "__filename", "__d
 
 func newProgram(request Request) *program {
 	return &program{
-		request:  request,
-		resolver: sync.OnceValue(resolve.New),
-		byKey:    map[unitKey]*unit{},
-		library:  map[string]*goja.Program{},
-		sites:    []site{{}},
+		request:   request,
+		resolver:  sync.OnceValue(resolve.New),
+		byKey:     map[unitKey]*unit{},
+		library:   map[string]*goja.Program{},
+		madeTexts: map[string]string{},
+		sites:     []site{{}},
 	}
 }
 

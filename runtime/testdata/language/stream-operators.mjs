@@ -1,4 +1,4 @@
-import { compose, PassThrough, Readable, Writable } from 'node:stream';
+import { compose, PassThrough, pipeline, Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -19,3 +19,7 @@ async function* slowly(rows) {
 const sink = new Writable({ write: (chunk, _encoding, done) => done(void (written += chunk)) });
 await finished(compose(new PassThrough(), slowly, sink).end('all'));
 console.log(written);
+
+// A pipeline that ends in an async function leaves no error behind.
+const count = async (rows) => (await Array.fromAsync(rows)).length;
+pipeline(Readable.from(['a', 'b']), count, console.log);

@@ -52,7 +52,10 @@ function duplexOfFunction(body, name) {
   if (typeof result?.then !== 'function')
     throw invalidReturnValue('Iterable, AsyncIterable or AsyncFunction', name, result);
   const duplex = join(input);
-  const settled = Promise.resolve(result).catch((error) => duplex.destroy(error));
+  const settled = Promise.resolve(result).then(
+    (value) => value == null || duplex.destroy(invalidReturnValue('nully', 'body', value)),
+    (error) => duplex.destroy(error),
+  );
   duplex._final = (callback) => {
     input.end();
     settled.then(() => nextTick(callback));
