@@ -112,6 +112,8 @@ function logSeries(isLast) {
   }
 }
 on.beat.push(logSeries);
+// These may now resume unseen.
+on.light.push(() => waiting.clear());
 
 /** @returns {{ work: Work, turn: number, waiters: Work[] }[]} the innermost awaits that still wait, each with those that wait for it */
 function stillWaiting() {

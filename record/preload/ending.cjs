@@ -28,7 +28,7 @@ let hasCrashed = false;
 
 function noteWork() {
   if (hasRunOut) return;
-  lastWorkMs = now();
+  lastWorkMs = state.isLight ? state.lastMs : now();
   if (leftovers.length > 0) leftovers = [];
   if (logged !== undefined) write({ kind: 'busy', atMs: lastWorkMs });
   logged = undefined;
@@ -49,7 +49,7 @@ on.task.push((work, resource) => {
   hasRunOut = false;
   if (!work.isTimer() && work.type !== 'Immediate') {
     noteWork();
-  } else if (work.type === 'Timeout' && work.stack && work.origin && work.madeMs < lastWorkMs && onlyTimeoutsHold()) {
+  } else if (work.type === 'Timeout' && work.stack && work.origin && isLeftOver(work)) {
     const ms = state.lastMs - Math.max(lastWorkMs, lastTickMs);
     if (ms > QUIET_MS && leftovers.length < MAX_LISTED) leftovers.push({ work: work.describe(), ms });
   } else if (work.isTimer()) {
@@ -67,8 +67,11 @@ function holds(work) {
   return !/^(TCP|PIPE|TTY)WRAP$/.test(work.type) || handle.reading === true;
 }
 
-/** Where something else holds the thread, a timer may be what ends that: `setTimeout(() => server.close(), 5000)`. */
-function onlyTimeoutsHold() {
+/** @param {Work} timer */
+function isLeftOver(timer) {
+  if (timer.madeMs >= lastWorkMs || timer.madeMs < state.lightUntilMs) return false;
+  if (state.lastMs - lastWorkMs < QUIET_MS) return true;
+  // Where something else holds the thread, a timer may be what ends that: `setTimeout(() => server.close(), 5000)`.
   for (const work of state.live) if (work.type !== 'Timeout' && holds(work)) return false;
   return true;
 }

@@ -1,6 +1,7 @@
 // Tells which request or test the running code belongs to. node:test's tests are resources, which the tracker sees itself.
 'use strict';
 
+const { AsyncLocalStorage } = require('node:async_hooks');
 const { subscribe } = require('node:diagnostics_channel');
 const vm = require('node:vm');
 const { spy } = require('./log.cjs');
@@ -11,6 +12,13 @@ const { noteJob, on, state } = require('./tracker.cjs');
 /** @type {((group: Group, path: string) => void)[]} */
 const onRequest = [];
 
+// Since Node 24 this follows promises at no cost. Before, it needs hooks, so the tracker never goes light there.
+const isStorageFree = Number.parseInt(process.versions.node, 10) >= 24 && !process.execArgv.includes('--no-async-context-frame');
+const storage = isStorageFree ? new AsyncLocalStorage() : undefined;
+
+/** @returns {Group | undefined} */
+const currentGroup = () => (state.isLight ? storage?.getStore() : undefined) ?? state.current.group;
+
 subscribe('http.server.request.start', (/** @type {any} */ { request, socket }) => {
   // The query string often holds a token, so it is never logged.
   const name = `${request.method} ${request.url.split('?', 1)[0].slice(0, 200)}`;
@@ -19,6 +27,8 @@ subscribe('http.server.request.start', (/** @type {any} */ { request, socket }) 
   state.current.group = group;
   state.current.forgetHeir();
   noteJob();
+  storage?.enterWith(group);
+  if (storage) state.requests++;
   for (const listener of onRequest) listener(group, request.url);
 });
 
@@ -41,4 +51,4 @@ on.runnersTest = () => {
   return test;
 };
 
-module.exports = { onRequest };
+module.exports = { currentGroup, onRequest };

@@ -2,10 +2,11 @@
 'use strict';
 
 const inspector = require('node:inspector');
-const { now } = require('./log.cjs');
+const { now, settings } = require('./log.cjs');
 const { announce, isUsers } = require('./maps.cjs');
 
-const INTERVAL_MS = 2;
+/** The shortest stall gets about twenty samples. */
+const INTERVAL_MS = Math.min(5, Math.max(1, Math.round(settings.stallMs / 20)));
 const STRETCH_MS = 5000;
 /** A longer gap between samples means that the process was not running at all. */
 const MAX_GAP_MS = 25;

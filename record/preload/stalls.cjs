@@ -5,15 +5,15 @@
 const { subscribe } = require('node:diagnostics_channel');
 const { existsSync, openSync, readSync } = require('node:fs');
 const { Worker, isMainThread } = require('node:worker_threads');
-const { onRequest } = require('./groups.cjs');
+const { currentGroup, onRequest } = require('./groups.cjs');
 const { now, path, settings, write } = require('./log.cjs');
 const profiler = require('./profiler.cjs');
 const { capture, placeOf } = require('./stacks.cjs');
-const { describeJob, dueMs, on, state, unrecorded } = require('./tracker.cjs');
+const { describeJob, dueMs, idleMs, on, state, unrecorded } = require('./tracker.cjs');
 const { describeGroup } = require('./work.cjs');
 
 /** Reading the thread's times costs system calls, so a turn uses a reading that is up to this old. */
-const READING_MS = 4;
+const READING_MS = settings.stallMs / 10;
 /** A turn this long may never end, so it is logged as it goes. */
 const ENDLESS_MS = 500;
 const MAX_WAITERS = 8;
@@ -56,7 +56,7 @@ function describeTurn(endMs) {
 
 on.turnEnd.push(() => {
   const ms = state.lastMs - state.turnStartMs;
-  if (process._exiting || ms >= settings.stallMs) logWaiters();
+  if (last && (process._exiting || ms >= settings.stallMs)) logWaiters();
   if (ms >= settings.stallMs) {
     const group = sampledGroup ?? state.longest.group;
     const work = { ...state.longest.describe(), group: describeGroup(group) };
@@ -69,8 +69,6 @@ on.turnEnd.push(() => {
   sampledGroup = undefined;
   loggedMs = 0;
 });
-
-const idleMs = () => require('node:perf_hooks').performance.nodeTiming.idleTime;
 
 on.task.push((work, resource) => {
   if (state.lastMs - reading.atMs > READING_MS) reading = readTimes();
@@ -131,7 +129,7 @@ function sample(turn) {
   const seen = samples.get(place) ?? { stack, count: 0 };
   seen.count++;
   samples.set(place, seen);
-  if (place !== '') sampledGroup = on.runnersTest() ?? state.current.group ?? sampledGroup;
+  if (place !== '') sampledGroup = on.runnersTest() ?? currentGroup() ?? sampledGroup;
 
   const nowMs = now();
   if (nowMs - Math.max(state.turnStartMs, loggedMs) < Math.max(ENDLESS_MS, (nowMs - state.turnStartMs) / 10)) return;

@@ -9,7 +9,7 @@ const { workerData } = require('node:worker_threads');
 /** @type {{ pulse: Int32Array, signals: Int32Array, log: string, stallMs: number }} */
 const { pulse, signals, log, stallMs } = workerData;
 const [TAKEN, ASKING, STOP] = [0, 1, 2];
-const PERIOD_MS = Math.min(10, Math.max(2, stallMs / 10));
+const PERIOD_MS = Math.min(20, Math.max(2, stallMs / 5));
 /** A long turn is sampled ever more rarely, down to this. */
 const MAX_PERIOD_MS = 100;
 /** Native code cannot be interrupted. After this long without an answer, the log says so. */
@@ -29,11 +29,10 @@ function ask(turn) {
 }
 
 let [turn, jobs, asked, askedMs, turnMs, isStuck] = [0, 0, 0, 0, 0, false];
-const timer = setInterval(() => {
+function look() {
   const [nowTurn, depth, nowJobs] = pulse;
   const nowMs = process.uptime() * 1000;
   const isRunning = nowTurn === turn && (depth > 0 || nowJobs !== jobs);
-  if (nowTurn < 0) clearInterval(timer);
   if (nowTurn !== turn) turnMs = nowMs;
   [turn, jobs] = [nowTurn, nowJobs];
 
@@ -45,4 +44,14 @@ const timer = setInterval(() => {
     [asked, askedMs, isStuck] = [asked + 1, nowMs, false];
     ask(turn);
   }
-}, PERIOD_MS);
+}
+
+// Sleeping costs less than a timer. The loop must still turn now and then, to drop the inspector's answers.
+(function watch() {
+  for (let round = 0; round < 50; round++) {
+    Atomics.wait(signals, STOP, 0, askedMs > turnMs ? PERIOD_MS / 2 : PERIOD_MS);
+    if (pulse[0] < 0 || Atomics.load(signals, STOP) !== 0) return;
+    look();
+  }
+  setImmediate(watch);
+})();
