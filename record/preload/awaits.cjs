@@ -49,7 +49,10 @@ on.promise = (work, promise, parent) => {
   if (isDirect) {
     const name = functionOf(frames[0]);
     const resumed = state.current;
-    const goesOn = resumed.type === 'await' && frames.every((frame, i) => i === 0 || frame.async) && functionOf(resumed.origin.frames[0]) === name;
+    const goesOn =
+      resumed.type === 'await' &&
+      frames.every((frame, i) => i === 0 || frame.async) &&
+      functionOf(resumed.origin.frames[0]) === name;
     work.type = 'await';
     work.next = goesOn ? resumed.next : latestCall.get(name);
     lastAwaited = promise;
@@ -63,7 +66,11 @@ on.promise = (work, promise, parent) => {
     if (above[1] === 'race' || above[1] === 'any') source.isRaced = true;
     else if (above[1] === 'all' || above[1] === 'allSettled') source.next = combined;
     // `return promise` calls its `then` in a job of the promise that adopts it.
-    else source.next = above[0] === 'then' && state.current.type === 'PROMISE' && frames.every((frame) => frame.async) ? state.current : work;
+    else
+      source.next =
+        above[0] === 'then' && state.current.type === 'PROMISE' && frames.every((frame) => frame.async)
+          ? state.current
+          : work;
   }
 };
 
@@ -117,7 +124,9 @@ on.light.push(() => waiting.clear());
 
 /** @returns {{ work: Work, turn: number, waiters: Work[] }[]} the innermost awaits that still wait, each with those that wait for it */
 function stillWaiting() {
-  const all = Array.from(waiting, ([work, turn]) => ({ work, turn, waiters: waitersOf(work) })).filter(({ waiters }) => waiters);
+  const all = Array.from(waiting, ([work, turn]) => ({ work, turn, waiters: waitersOf(work) })).filter(
+    ({ waiters }) => waiters,
+  );
   const outerWorks = new Set(all.flatMap(({ waiters }) => waiters));
   // Where the chain of promises is broken, as by an async generator, an inner await's stack still has the outer's line.
   const lineOf = (/** @type {import('./stacks.cjs').Frame} */ frame) => `${frame.line}:${frame.file}`;

@@ -21,10 +21,20 @@ function watch(name, stream) {
     for (const listener of onOutput) listener();
     if (++writes === MAX_WRITES) write({ kind: 'omitted', atMs: now() });
     if (writes < MAX_WRITES && (typeof args[0] === 'string' || args[0] instanceof Uint8Array)) {
-      const text = typeof args[0] === 'string' ? args[0].slice(0, MAX_LENGTH) : Buffer.from(args[0].subarray(0, MAX_LENGTH)).toString();
+      const text =
+        typeof args[0] === 'string'
+          ? args[0].slice(0, MAX_LENGTH)
+          : Buffer.from(args[0].subarray(0, MAX_LENGTH)).toString();
       const stack = capture(FRAMES, passOn);
       const id = stack.frames.length > 0 ? noteJob(stack) : 0;
-      write({ kind: 'output', stream: name, atMs: now(), text: args[0].length > MAX_LENGTH ? `${text}…\n` : text, stack, id });
+      write({
+        kind: 'output',
+        stream: name,
+        atMs: now(),
+        text: args[0].length > MAX_LENGTH ? `${text}…\n` : text,
+        stack,
+        id,
+      });
     }
     return Object.getPrototypeOf(stream).write.apply(this, args);
   }

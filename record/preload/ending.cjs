@@ -95,7 +95,14 @@ on.beat.push(() => {
   logged = summary;
   const timers = [...state.live].filter((work) => work.isTimer());
   const describe = (/** @type {Work} */ work) => ({ work: work.describe(), isInput: work.resource?.deref()?.fd === 0 });
-  write({ kind: 'quiet', atMs: now(), sinceMs: lastWorkMs, count: process._getActiveRequests().length + timers.length, holders: holders.map(describe), waiting: describeWaiting() });
+  write({
+    kind: 'quiet',
+    atMs: now(),
+    sinceMs: lastWorkMs,
+    count: process._getActiveRequests().length + timers.length,
+    holders: holders.map(describe),
+    waiting: describeWaiting(),
+  });
 });
 
 /** A stream opens its file in a later tick, so it can hold data while no request is under way. @type {Map<any, object>} */
@@ -108,11 +115,16 @@ on.beat.push(() => {
 });
 
 function unfinished() {
-  const requests = process._getActiveRequests().map(workOf).filter((work) => work?.stack && work.origin && !work.hasRun);
+  const requests = process
+    ._getActiveRequests()
+    .map(workOf)
+    .filter((work) => work?.stack && work.origin && !work.hasRun);
   const lost = requests.map((work) => ({ work: work.describe(), name: work.stack.above.find((name) => name !== '') }));
   for (const [stream, stack] of fileStreams) {
-    const isFed = stream.listenerCount('unpipe') > 0 && !stream.writableEnded && (stream.pending || requests.length > 0);
-    if (!stream.destroyed && (stream.writableLength > 0 || isFed)) lost.unshift({ work: { type: 'WriteStream', stack, isUsers: true } });
+    const isFed =
+      stream.listenerCount('unpipe') > 0 && !stream.writableEnded && (stream.pending || requests.length > 0);
+    if (!stream.destroyed && (stream.writableLength > 0 || isFed))
+      lost.unshift({ work: { type: 'WriteStream', stack, isUsers: true } });
   }
   return lost.slice(0, MAX_LISTED);
 }

@@ -13,7 +13,8 @@ const { noteJob, on, state } = require('./tracker.cjs');
 const onRequest = [];
 
 // Since Node 24 this follows promises at no cost. Before, it needs hooks, so the tracker never goes light there.
-const isStorageFree = Number.parseInt(process.versions.node, 10) >= 24 && !process.execArgv.includes('--no-async-context-frame');
+const isStorageFree =
+  Number.parseInt(process.versions.node, 10) >= 24 && !process.execArgv.includes('--no-async-context-frame');
 const storage = isStorageFree ? new AsyncLocalStorage() : undefined;
 
 /** @returns {Group | undefined} */

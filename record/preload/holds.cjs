@@ -52,7 +52,9 @@ function begin(name, below) {
   const ownStack = capture(FRAMES, below);
   const stack = ownStack.frames.length > 0 ? ownStack : state.current.origin;
   if (!stack || IS_INNER_STEP.test(ownStack.topFile)) return undefined;
-  const places = stack.frames.map(({ file, line, column }) => `${file.split(/[\\/]/).at(-1).split('?')[0]}:${line}:${column}`);
+  const places = stack.frames.map(
+    ({ file, line, column }) => `${file.split(/[\\/]/).at(-1).split('?')[0]}:${line}:${column}`,
+  );
   const call = hash(`${name} ${places}`);
   const repeat = (repeats.get(call) ?? 0) + 1;
   repeats.set(call, repeat);
@@ -62,7 +64,14 @@ function begin(name, below) {
   }
   const id = `${call}.${repeat}`;
   const group = describeGroup(on.runnersTest() ?? state.current.group);
-  const operation = { id, name, stack, group, startMs: now(), isChosen: plan.side !== undefined && (only?.has(id) ?? true) };
+  const operation = {
+    id,
+    name,
+    stack,
+    group,
+    startMs: now(),
+    isChosen: plan.side !== undefined && (only?.has(id) ?? true),
+  };
   write({ kind: 'operation', operation: id, text: name, stack, work: { group } });
   running.add(operation);
   return operation;
@@ -151,7 +160,8 @@ function isMoreComing(nowMs) {
   for (const work of state.live) {
     if (work.type === 'WORKER' && work.resource?.deref()?.hasRef?.()) return true;
     // An interval that has run before is a background chore, and waiting for each of its rounds would never end.
-    if (work.isTimer() && !work.isOver() && !work.hasRun && dueMs(work.resource?.deref()) < held[0].untilMs) return true;
+    if (work.isTimer() && !work.isOver() && !work.hasRun && dueMs(work.resource?.deref()) < held[0].untilMs)
+      return true;
   }
   return process._getActiveRequests().length > 0;
 }

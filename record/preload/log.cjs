@@ -70,6 +70,7 @@ function spy(owner, name, observe) {
  * Without `bigint`, a pipe's status would stay in a buffer that realpathSync reads, which then follows no link.
  * @returns {string[]} what standard output and standard error are. A child that inherits them has the same.
  */
-const consoleIdentity = () => [1, 2].map((fd) => fstatSync(fd, { bigint: true })).map(({ dev, ino }) => `${dev}:${ino}`);
+const consoleIdentity = () =>
+  [1, 2].map((fd) => fstatSync(fd, { bigint: true })).map(({ dev, ino }) => `${dev}:${ino}`);
 
 module.exports = { consoleIdentity, settings, path, now, queue, flush, write, intercept, spy };

@@ -28,7 +28,8 @@ function announce(file) {
 /** Since version 5, Vitest keeps a module's map beside its code, and not in it. @param {string} file */
 function vitestMap(file) {
   const modules = globalThis.__vitest_worker__?.evaluatedModules;
-  const id = modules && (file.startsWith('file:') ? require('node:url').fileURLToPath(file).replaceAll('\\', '/') : file);
+  const id =
+    modules && (file.startsWith('file:') ? require('node:url').fileURLToPath(file).replaceAll('\\', '/') : file);
   return modules?.getModuleById?.(id)?.meta?.sourceMap;
 }
 

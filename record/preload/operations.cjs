@@ -31,7 +31,9 @@ function callInside(original, receiver, args) {
 /** Node reads options during the call, so the program may change them afterwards. @param {any} value */
 function snapshot(value) {
   if (Array.isArray(value)) return [...value];
-  return value?.constructor?.name === 'Object' && !value[Symbol.iterator] && !value[Symbol.asyncIterator] ? { ...value } : value;
+  return value?.constructor?.name === 'Object' && !value[Symbol.iterator] && !value[Symbol.asyncIterator]
+    ? { ...value }
+    : value;
 }
 
 /**
@@ -88,7 +90,11 @@ function withCallback(owner, names, canStartLate) {
       const operation = isInside || typeof callback !== 'function' ? undefined : begin(name, call);
       if (!operation) return apply(original, receiver, args);
       const start = (/** @type {any[]} */ actual, /** @type {Function} */ settle) =>
-        callInside(original, receiver, actual.with(-1, (/** @type {any[]} */ ...results) => settle(() => callback(...results))));
+        callInside(
+          original,
+          receiver,
+          actual.with(-1, (/** @type {any[]} */ ...results) => settle(() => callback(...results))),
+        );
       return perform(operation, canStartLate, args, start, callback);
     });
   }

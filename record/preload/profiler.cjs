@@ -77,7 +77,14 @@ function describe({ node, parent, ms, hits }) {
   const { url, functionName, lineNumber, columnNumber } = node.callFrame;
   if (isUsers(url)) announce(url);
   const frame = { file: url, name: functionName, startLine: lineNumber + 1, startColumn: columnNumber + 1 };
-  return { id: node.id, parent, frame, ms, sampledMs: hits * INTERVAL_MS, lines: hits > 0 ? node.positionTicks : undefined };
+  return {
+    id: node.id,
+    parent,
+    frame,
+    ms,
+    sampledMs: hits * INTERVAL_MS,
+    lines: hits > 0 ? node.positionTicks : undefined,
+  };
 }
 
 module.exports = { start, trim, take, stop: () => session.disconnect() };

@@ -60,7 +60,12 @@ on.turnEnd.push(() => {
   if (ms >= settings.stallMs) {
     const group = sampledGroup ?? state.longest.group;
     const work = { ...state.longest.describe(), group: describeGroup(group) };
-    write({ kind: 'stall', ...describeTurn(state.lastMs), work, nodes: profiler.take(state.turnStartMs, state.lastMs) });
+    write({
+      kind: 'stall',
+      ...describeTurn(state.lastMs),
+      work,
+      nodes: profiler.take(state.turnStartMs, state.lastMs),
+    });
     last = { startMs: state.turnStartMs, endMs: state.lastMs, group, idleMs: idleMs(), beats: 0, waiters: [] };
   } else if (loggedMs > 0) {
     write({ kind: 'stall' });
@@ -145,7 +150,9 @@ function startWatchdog() {
   try {
     const workerData = { pulse: state.pulse, signals, log: path, stallMs: settings.stallMs };
     const options = { workerData, env: {}, execArgv: [], stdout: true, stderr: true };
-    unrecorded(() => new Worker(`${__dirname}/watchdog.cjs`, options)).on('error', () => {}).unref();
+    unrecorded(() => new Worker(`${__dirname}/watchdog.cjs`, options))
+      .on('error', () => {})
+      .unref();
   } finally {
     process.nextTick = nextTick;
   }

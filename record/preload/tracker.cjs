@@ -23,7 +23,9 @@ const TASK_FRAMES = 24;
 const PROMISE_FRAMES = 10;
 /** The resources that can keep a process alive. */
 const LASTING = new Set(
-  'Timeout Interval TCPWRAP TCPSERVERWRAP PIPEWRAP PIPESERVERWRAP UDPWRAP TTYWRAP PROCESSWRAP FSEVENTWRAP STATWATCHER WORKER MESSAGEPORT'.split(' '),
+  'Timeout Interval TCPWRAP TCPSERVERWRAP PIPEWRAP PIPESERVERWRAP UDPWRAP TTYWRAP PROCESSWRAP FSEVENTWRAP STATWATCHER WORKER MESSAGEPORT'.split(
+    ' ',
+  ),
 );
 
 const script = new Work('script');
@@ -119,7 +121,9 @@ function init(id, type, _trigger, resource) {
   const name = isTimer && resource._repeat !== null ? 'Interval' : type;
   const isWorthAStack = isTimer ? resource.hasRef() : type !== 'HTTPINCOMINGMESSAGE';
   // The search for races must find the same origin for an operation in every run.
-  const isSampled = isWorthAStack && (Boolean(settings.plan) || spend(isTimer && resource._idleTimeout >= 1000 ? 'long' : name, state.lastMs));
+  const isSampled =
+    isWorthAStack &&
+    (Boolean(settings.plan) || spend(isTimer && resource._idleTimeout >= 1000 ? 'long' : name, state.lastMs));
   if (!isSampled && type === 'TickObject') return stamp(resource, state.current.heir());
 
   const work = newWork(name, isSampled ? capture(TASK_FRAMES, init) : undefined);
@@ -142,7 +146,8 @@ function init(id, type, _trigger, resource) {
 function initPromise(promise, parent) {
   try {
     // A search for races needs no await's place, and must name its operations alike in every run.
-    const isSampled = !settings.plan && spend(state.current.group?.kind === 'request' ? 'served' : 'PROMISE', state.lastMs);
+    const isSampled =
+      !settings.plan && spend(state.current.group?.kind === 'request' ? 'served' : 'PROMISE', state.lastMs);
     const work = isSampled ? newWork('PROMISE', capture(PROMISE_FRAMES, initPromise)) : undefined;
     stamp(promise, work ?? state.current.heir());
     on.promise(work, promise, parent);
