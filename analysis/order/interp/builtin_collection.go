@@ -112,6 +112,9 @@ func (t members) addCollection(id intrinsic) {
 		return nil
 	})
 	t.addCollectionVisits(class)
+	if class == ClassSet {
+		t.alias("keys", id, "values")
+	}
 }
 
 func (t members) addCollectionVisits(class Class) {

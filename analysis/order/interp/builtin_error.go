@@ -42,7 +42,7 @@ func (t members) addError(id intrinsic) {
 	statics.lazy("stackTraceLimit", func(*Machine) Value { return 10.0 })
 	statics.pure("isError", KindBoolean, func(m *Machine, c Call) Value {
 		object, ok := m.Known(c.Arg(0)).(*Object)
-		return ok && object.class == ClassError
+		return ok && m.known(object).class == ClassError
 	})
 	statics.method("captureStackTrace", func(m *Machine, c Call) Value {
 		if object, ok := c.Arg(0).(*Object); ok {

@@ -266,7 +266,13 @@ func (t members) addIteration(id intrinsic) {
 		}, statics)
 		// That its constructor is a getter is why Node shows a generator as an Object.
 		t[keyClass] = t["constructor"]
-		t.getter("constructor", KindFunction, iteratorClass)
+		t["constructor"] = func(m *Machine) property {
+			stop := m.NewFunction("set constructor", func(m *Machine, _ Call) Value {
+				m.outOfModel()
+				return nil
+			})
+			return property{value: m.NewFunction("get constructor", iteratorClass), setter: stop, flags: accessor | configurable}
+		}
 		t.method(keyIterator, returnThis)
 		t.unmodelled("reduce", KindAny, anyEffect)
 		t.inLibrary("drop every filter find flatMap forEach map some take toArray")

@@ -14,6 +14,9 @@ func (t members) addObject() {
 		return m.toObject(c.Arg(0))
 	}, objectStatics())
 	t.pure("hasOwnProperty", KindBoolean, func(m *Machine, c Call) Value {
+		if c.This == m.Global && m.Global.find(m.key(c.Arg(0))) >= 0 {
+			return m.Has(m.Global, m.key(c.Arg(0))) // the program has set it
+		}
 		_, ok := m.own(m.reflectedOn(c.This), m.key(c.Arg(0)))
 		return ok
 	})

@@ -43,7 +43,10 @@ func (t members) addReflect() {
 	})
 	t.method("getPrototypeOf", func(m *Machine, c Call) Value { return m.prototypeValue(target(m, c)) })
 	t.method("setPrototypeOf", func(m *Machine, c Call) Value {
-		m.setPrototype(target(m, c).ProxyTarget(), c.Arg(1))
+		object := target(m, c).ProxyTarget()
+		if _, threw := m.Try(func() { m.setPrototype(object, c.Arg(1)) }); threw {
+			m.outOfModel() // for a cycle it gives false, where Object's throws
+		}
 		return true
 	})
 	t.unmodelled("isExtensible preventExtensions", KindBoolean, anyEffect)
@@ -64,7 +67,7 @@ func proxyConstructor(m *Machine) Value {
 			m.GiveUp()
 		}
 		for trap := range strings.FieldsSeq("getPrototypeOf setPrototypeOf isExtensible preventExtensions defineProperty") {
-			if m.Get(handler, trap) != nil && !m.top.library {
+			if m.InUserCode() && m.Has(handler, trap) != false {
 				m.GiveUp()
 			}
 		}
@@ -97,12 +100,13 @@ func (m *Machine) trap(proxy *Object, name string, args ...Value) (result Value,
 	if isNullish(method) {
 		return nil, target, false
 	}
+	result = m.Call(method, handler, append([]Value{target}, args...)...)
 	// A real engine checks that a trap tells the truth about what cannot change.
 	isFixed := func(each property) bool { return each.flags&configurable == 0 }
-	if !proxy.byHost && (target.sealed || slices.ContainsFunc(target.properties, isFixed) || target.isList() && name != "get" && name != "set") {
+	if !proxy.byHost && (target.sealed || target.escaped && name != "get" && name != "set" || slices.ContainsFunc(target.properties, isFixed) || target.isList() && name != "get" && name != "set") {
 		m.outOfModel()
 	}
-	return m.Call(method, handler, append([]Value{target}, args...)...), target, true
+	return result, target, true
 }
 
 func (m *Machine) proxyGet(proxy *Object, key string, receiver Value) Value {

@@ -14,6 +14,7 @@ const mostBacktracking = 1e6
 
 var (
 	lookAround          = lazyPattern(`\(\?<?[=!]`)
+	repeatedLookAround  = lazyPattern(`\(\?[=!]([^()]|\([^()]*\))*\)\)?[?*+{]`)
 	repeatedAlternative = lazyPattern(`\|.*\)[+*{]`)
 )
 
@@ -31,7 +32,7 @@ func compileLookAround(translated string) *pattern {
 		return nil
 	}
 	// Go's parser folds a|a into a, which would hide a repeated choice.
-	if repeatedAlternative().MatchString(translated) {
+	if repeatedAlternative().MatchString(translated) || repeatedLookAround().MatchString(translated) {
 		return nil
 	}
 	compiled, err := regexp2.Compile(translated, regexp2.RE2)

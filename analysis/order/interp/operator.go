@@ -311,7 +311,14 @@ func ordinaryHasInstance(m *Machine, c Call) Value {
 	if bound := c.This.(*Object).function.bound; bound != nil {
 		return m.instanceOf(c.Arg(0), bound.target)
 	}
-	return m.inherits(c.Arg(0), m.Get(c.This, "prototype"))
+	if KindsOf(c.Arg(0))&KindObject == 0 {
+		return false
+	}
+	proto := m.Get(c.This, "prototype")
+	if KindsOf(proto)&KindObject == 0 && !isUnknown(c.Arg(0)) && m.InUserCode() {
+		m.outOfModel()
+	}
+	return m.inherits(c.Arg(0), proto)
 }
 
 func (m *Machine) inherits(value, proto Value) Value {
