@@ -3,18 +3,17 @@ package lsp_test
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"go.lsp.dev/protocol"
+
+	"github.com/runswhen/runswhen/internal/need"
 )
 
 func startRecording(t *testing.T) *editor {
-	if _, err := exec.LookPath("node"); err != nil {
-		t.Skip("recording needs Node")
-	}
+	need.Node(t)
 	e := start(t)
 	e.consent = object{"title": "Run"}
 	return e

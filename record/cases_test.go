@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,12 +16,10 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/runswhen/runswhen/internal/need"
 	"github.com/runswhen/runswhen/trace"
 	"github.com/runswhen/runswhen/trace/story"
 )
-
-// packagesVariable names a folder in which npm has installed testdata/hosts/node/packages/package.json.
-const packagesVariable = "RUNSWHEN_TEST_PACKAGES"
 
 var (
 	wantMark      = regexp.MustCompile(`// want \S+`)
@@ -39,9 +36,7 @@ func succeed(t *testing.T, err error) {
 // project writes files into a new folder, and gives the options that run a command there.
 func project(t *testing.T, files map[string]string, command ...string) Options {
 	t.Helper()
-	if _, err := exec.LookPath("node"); err != nil && os.Getenv(packagesVariable) == "" {
-		t.Skip("there is no node on the PATH")
-	}
+	need.Node(t)
 	parent := t.TempDir()
 	options := Options{Dir: filepath.Join(parent, "project"), Command: command, Env: os.Environ(), Stdout: io.Discard, Stderr: io.Discard}
 	succeed(t, os.Mkdir(options.Dir, 0o700))
@@ -53,10 +48,7 @@ func project(t *testing.T, files map[string]string, command ...string) Options {
 		all += " " + text
 	}
 	if needsPackages.MatchString(all) {
-		installed := os.Getenv(packagesVariable)
-		if installed == "" {
-			t.Skipf("%s does not name a folder with the packages installed", packagesVariable)
-		}
+		installed := need.Packages(t)
 		succeed(t, os.Symlink(filepath.Join(installed, "node_modules"), filepath.Join(parent, "node_modules")))
 		if needsPackages.MatchString(command[0]) {
 			options.Command[0] = filepath.Join(installed, "node_modules", ".bin", command[0])
@@ -67,10 +59,7 @@ func project(t *testing.T, files map[string]string, command ...string) Options {
 
 // TestCases runs each program in testdata/RULE.txtar on real Node. It must give that rule's findings on just the marked lines.
 func TestCases(t *testing.T) {
-	archives, _ := filepath.Glob("testdata/*.txtar")
-	if len(archives) == 0 {
-		t.Fatal("there are no cases")
-	}
+	archives := need.Files(t, "testdata/*.txtar")
 	for _, path := range archives {
 		archive, err := txtar.ParseFile(path)
 		succeed(t, err)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/runswhen/runswhen/internal/need"
 	"github.com/runswhen/runswhen/project/lint"
 	"github.com/runswhen/runswhen/project/workspace"
 )
@@ -19,10 +20,7 @@ console.log(errors.join('\n'));
 
 // The schema and its validator, the one that GitHub's upload action uses, come from packages that .ci/run installs.
 func TestSARIFFitsItsSchema(t *testing.T) {
-	packages := os.Getenv("RUNSWHEN_TEST_SARIF")
-	if packages == "" {
-		t.Skip("RUNSWHEN_TEST_SARIF names no folder with the schema")
-	}
+	packages := need.Folder(t, "RUNSWHEN_TEST_SARIF")
 	validate := func(log string) string {
 		command := exec.Command("node", "-e", validateSARIF)
 		command.Dir, command.Stdin = packages, strings.NewReader(log)

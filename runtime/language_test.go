@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/runswhen/runswhen/internal/need"
 	"github.com/runswhen/runswhen/trace"
 )
 
@@ -16,10 +17,7 @@ var updateGolden = flag.Bool("update", false, "rewrite the golden files; those i
 // TestLanguage compares each program of testdata/language with what Node printed, which is in the .out file beside it.
 // Folders there hold what the programs import.
 func TestLanguage(t *testing.T) {
-	paths, err := filepath.Glob("testdata/language/*.*[jt]s")
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no cases: %v", err)
-	}
+	paths := need.Files(t, "testdata/language/*.*[jt]s")
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
+	"github.com/runswhen/runswhen/internal/need"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/trace"
 )
@@ -22,8 +23,6 @@ var recordNode = flag.Bool("record-node", false, "rewrite the .out files of test
 
 const (
 	nodeCases = "../testdata/hosts/node"
-	// packagesVariable names a folder in which npm has installed testdata/hosts/node/packages/package.json.
-	packagesVariable = "RUNSWHEN_TEST_PACKAGES"
 )
 
 var (
@@ -42,10 +41,7 @@ func TestNodeHost(t *testing.T) {
 }
 
 func TestNodePackages(t *testing.T) {
-	installed := os.Getenv(packagesVariable)
-	if installed == "" {
-		t.Skipf("%s does not name a folder with the packages installed", packagesVariable)
-	}
+	installed := need.Packages(t)
 	project, cases := t.TempDir(), filepath.Join(nodeCases, "packages")
 	succeed(t, os.CopyFS(project, os.DirFS(cases)))
 	succeed(t, os.Remove(filepath.Join(project, "package.json")))
@@ -74,10 +70,7 @@ func succeed(t *testing.T, err error) {
 func nodePrograms(t *testing.T, directory string) []string {
 	directory, err := filepath.Abs(directory)
 	succeed(t, err)
-	programs, err := filepath.Glob(filepath.Join(directory, "*.[cm]js"))
-	if len(programs) == 0 {
-		t.Fatalf("no programs in %s: %v", directory, err)
-	}
+	programs := need.Files(t, filepath.Join(directory, "*.[cm]js"))
 	return programs
 }
 

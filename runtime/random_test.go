@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/runswhen/runswhen/internal/need"
 	"github.com/runswhen/runswhen/internal/randomjs"
 	"github.com/runswhen/runswhen/trace"
 )
@@ -19,10 +20,7 @@ var (
 // forEachRandomProgram calls test with each program and what it printed in Node 24.
 func forEachRandomProgram(t *testing.T, options randomjs.Options, test func(request Request, want string) (agrees bool)) {
 	t.Helper()
-	node := randomjs.FindNode()
-	if node == "" {
-		t.Skip("needs Node 24")
-	}
+	node := need.Node(t)
 	var programs []randomjs.Program
 	for i := range *randomPrograms {
 		programs = append(programs, randomjs.Generate(*firstSeed+i, options))

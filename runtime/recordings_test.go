@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
+	"github.com/runswhen/runswhen/internal/need"
 )
 
 var clicksOfRecording = regexp.MustCompile(`^<!-- click: (.*?) -->`)
@@ -26,10 +27,7 @@ func forEachRecording(t *testing.T, test func(t *testing.T, request Request, wan
 	const suffix = ".expected.json"
 	var paths []string
 	for _, dir := range []string{"order/node", "order/browser", "hosts/browser", "hosts/events", "hosts/process", "contradicted"} {
-		found, err := filepath.Glob("../testdata/" + dir + "/*" + suffix)
-		if err != nil || len(found) == 0 {
-			t.Fatalf("no cases in %s: %v", dir, err)
-		}
+		found := need.Files(t, "../testdata/"+dir+"/*"+suffix)
 		paths = append(paths, found...)
 	}
 	for _, path := range paths {

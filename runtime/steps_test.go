@@ -8,15 +8,13 @@ import (
 	"testing"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
+	"github.com/runswhen/runswhen/internal/need"
 	"github.com/runswhen/runswhen/trace"
 )
 
 // TestSteps compares the steps of each program of testdata/steps with the .steps file beside it.
 func TestSteps(t *testing.T) {
-	paths, err := filepath.Glob("testdata/steps/*js")
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no cases: %v", err)
-	}
+	paths := need.Files(t, "testdata/steps/*js")
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()

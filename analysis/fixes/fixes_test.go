@@ -12,6 +12,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/internal/need"
 	"github.com/runswhen/runswhen/project/config"
 	"github.com/runswhen/runswhen/project/lint"
 	"github.com/runswhen/runswhen/project/workspace"
@@ -31,7 +32,7 @@ func check(t *testing.T, dir, name, text string) (*ir.File, []rules.Finding) {
 // In each archive, NAME.safe is what --fix makes of NAME, and NAME.suggested what --fix-suggested then makes of it. Where
 // there is no such section, the file must stay as it was. Every script has a finding, so that no refusal passes for lack of one.
 func TestArchives(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*.txtar")
+	paths := need.Files(t, "testdata/*.txtar")
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			archive, err := txtar.ParseFile(path)

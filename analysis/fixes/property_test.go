@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/runswhen/runswhen/internal/randomjs"
+	"github.com/runswhen/runswhen/internal/need"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/project/lint"
 )
@@ -105,10 +105,7 @@ process.once('beforeExit', () => console.log(JSON.stringify(modules.map(({ marks
 `
 
 func TestFixesMendTheFaultAndLeaveItsSurroundings(t *testing.T) {
-	node := randomjs.FindNode()
-	if node == "" {
-		t.Skip("needs Node 24")
-	}
+	node := need.Node(t)
 	random, dir := rand.New(rand.NewPCG(1, 2)), t.TempDir()
 	var names, texts []string // each program, then what one fix makes of it
 	add := func(text, extension string) {

@@ -12,6 +12,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order"
 	"github.com/runswhen/runswhen/internal/eventloop"
+	"github.com/runswhen/runswhen/internal/need"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -141,10 +142,7 @@ const orderCases = "../../testdata/order"
 
 func recordedCases(t testing.TB, folder string) []string {
 	t.Helper()
-	paths, err := filepath.Glob(folder + "/*/*.expected.json")
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no cases: %v", err)
-	}
+	paths := need.Files(t, folder+"/*/*.expected.json")
 	for i := range paths {
 		paths[i] = strings.TrimSuffix(paths[i], ".expected.json")
 	}

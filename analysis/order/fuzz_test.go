@@ -2,19 +2,19 @@ package order_test
 
 import (
 	"os"
-	"path/filepath"
 	"reflect"
 	"testing"
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order"
+	"github.com/runswhen/runswhen/internal/need"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // FuzzPredict checks that any program is predicted without a panic, and the same each time.
 func FuzzPredict(f *testing.F) {
 	for _, pattern := range []string{"testdata/*.*js", "testdata/recorded/*/*.*js"} {
-		paths, _ := filepath.Glob(pattern)
+		paths := need.Files(f, pattern)
 		for _, path := range paths {
 			text, _ := os.ReadFile(path)
 			f.Add(string(text), false)

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/runswhen/runswhen/analysis/order"
+	"github.com/runswhen/runswhen/internal/need"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected part of the files in testdata")
@@ -54,7 +55,7 @@ var functionComment = regexp.MustCompile(`(?m)^ *// function: (\S+)`)
 // TestPredictions checks each file in testdata against the comment at its end. A line
 // `// function: NAME` asks for a call of that function in place of the program.
 func TestPredictions(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*.*js")
+	paths := need.Files(t, "testdata/*.*js")
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			loader := folder{}

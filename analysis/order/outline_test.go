@@ -7,12 +7,13 @@ import (
 	"testing"
 
 	"github.com/runswhen/runswhen/analysis/order"
+	"github.com/runswhen/runswhen/internal/need"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // TestOutline checks the hints of each file in testdata/outline, and what a hover on each adds.
 func TestOutline(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/outline/*")
+	paths := need.Files(t, "testdata/outline/*")
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			loader := folder{}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/runswhen/runswhen/analysis/order"
+	"github.com/runswhen/runswhen/internal/need"
 	"github.com/runswhen/runswhen/internal/randomjs"
 )
 
@@ -19,10 +20,7 @@ var (
 
 func needNode(t *testing.T) string {
 	t.Helper()
-	node := randomjs.FindNode()
-	if node == "" {
-		t.Skip("Node 24 is not on PATH")
-	}
+	node := need.Node(t)
 	return node
 }
 

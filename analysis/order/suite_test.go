@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/runswhen/runswhen/analysis/order"
+	"github.com/runswhen/runswhen/internal/need"
 )
 
 var suites = flag.String("suites", "../../testdata/contradicted", "a pattern for folders of programs, each with its NAME.expected.json")
@@ -15,15 +16,9 @@ var suites = flag.String("suites", "../../testdata/contradicted", "a pattern for
 // TestNoRecordingContradicts asks only that nothing false is claimed. With -v it says how much of each folder is known.
 func TestNoRecordingContradicts(t *testing.T) {
 	t.Parallel()
-	folders, err := filepath.Glob(*suites)
-	if err != nil || len(folders) == 0 {
-		t.Fatalf("no folder matches %s: %v", *suites, err)
-	}
+	folders := need.Files(t, *suites)
 	for _, dir := range folders {
-		paths, _ := filepath.Glob(filepath.Join(dir, "*.expected.json"))
-		if len(paths) == 0 {
-			t.Errorf("%s has no recordings", dir)
-		}
+		paths := need.Files(t, filepath.Join(dir, "*.expected.json"))
 		verdicts := map[string]int{}
 		for _, path := range paths {
 			verdicts[judge(t, strings.TrimSuffix(path, ".expected.json"))]++

@@ -16,6 +16,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/flowtest"
 	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/internal/need"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -75,7 +76,7 @@ func TestLabelledCases(t *testing.T) {
 
 // Each archive in testdata holds small programs. A section NAME.fixed is what NAME becomes with its fixes applied.
 func TestArchives(t *testing.T) {
-	archives, _ := filepath.Glob("testdata/*.txtar")
+	archives := need.Files(t, "testdata/*.txtar")
 	for _, name := range archives {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			archive, err := txtar.ParseFile(name)

@@ -12,6 +12,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/rules"
 	"github.com/runswhen/runswhen/analysis/timing"
+	"github.com/runswhen/runswhen/internal/need"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -30,7 +31,7 @@ func applyEdits(text string, edits []syntax.Edit) string {
 
 // FuzzAnalysis checks that rules and labels cope with any program, and that a fixed program still parses.
 func FuzzAnalysis(f *testing.F) {
-	archives, _ := filepath.Glob("testdata/*.txtar")
+	archives := need.Files(f, "testdata/*.txtar")
 	comments := regexp.MustCompile(` *// want .*`)
 	for _, name := range archives {
 		archive, err := txtar.ParseFile(name)

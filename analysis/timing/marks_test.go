@@ -12,6 +12,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/flow/flowtest"
 	"github.com/runswhen/runswhen/analysis/order"
 	"github.com/runswhen/runswhen/analysis/timing"
+	"github.com/runswhen/runswhen/internal/need"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -23,7 +24,7 @@ var mark = regexp.MustCompile(`/\*\^(\w+)\*/`)
 var claims = map[string]string{"runs now": "now", "runs after sync code": "later", "never runs": "never"}
 
 func TestNoLabelContradictsARealRun(t *testing.T) {
-	paths, _ := filepath.Glob("../../testdata/hover/*")
+	paths := need.Files(t, "../../testdata/hover/*")
 	marks, answered := 0, 0
 	for _, path := range paths {
 		text, err := os.ReadFile(path)

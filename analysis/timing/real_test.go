@@ -16,6 +16,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/flow/flowtest"
 	"github.com/runswhen/runswhen/analysis/timing"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/need"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -30,9 +31,7 @@ type observation struct {
 
 // Real Node runs each program, and the label of every console.log that it reaches must agree with what Node was doing.
 func TestLabelsAgreeWithNode(t *testing.T) {
-	if version, err := exec.Command("node", "--version").Output(); err != nil || string(version) < "v24" {
-		t.Skip("needs Node 24")
-	}
+	need.Node(t)
 	const dir = "../../testdata/order/node"
 	project := flowtest.NewProject(t, os.DirFS(dir))
 	program := flow.NewProgram(project, nil)

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/runswhen/runswhen/internal/need"
 )
 
 const root = "../.."
@@ -22,7 +24,7 @@ var (
 func pages(t *testing.T) map[string]string {
 	texts := map[string]string{}
 	for _, pattern := range []string{"*.md", "docs/*.md", "docs/*/*.md"} {
-		paths, _ := filepath.Glob(filepath.Join(root, pattern))
+		paths := need.Files(t, filepath.Join(root, pattern))
 		for _, path := range paths {
 			text, err := os.ReadFile(path)
 			if err != nil {

@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/runswhen/runswhen/internal/need"
 )
 
 func TestRowsAreConsistent(t *testing.T) {
@@ -54,9 +56,7 @@ func TestProjectMatchesWholeNames(t *testing.T) {
 
 // A misspelt row would never match, so real Node is asked for each member of its own modules.
 func TestNodeHasTheModuleMembers(t *testing.T) {
-	if version, err := exec.Command("node", "--version").Output(); err != nil || string(version) < "v24" {
-		t.Skip("needs Node 24")
-	}
+	need.Node(t)
 	var members [][2]string
 	for _, row := range load().rows {
 		if path, ok := strings.CutPrefix(row.Name, row.Module()+"."); ok {

@@ -13,18 +13,6 @@ import (
 //go:embed batch.cjs
 var batchScript string
 
-// FindNode returns the path of Node 24, or "" if that is not the node on PATH.
-func FindNode() string {
-	path, err := exec.LookPath("node")
-	if err != nil {
-		return ""
-	}
-	if version, err := exec.Command(path, "--version").Output(); err != nil || !strings.HasPrefix(string(version), "v24.") {
-		return ""
-	}
-	return path
-}
-
 // RunInNode returns what each program prints in a real Node. It writes them to dir, and runs all in one process.
 func RunInNode(node, dir string, programs []Program) ([]string, error) {
 	names := make([]string, len(programs))

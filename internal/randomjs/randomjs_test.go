@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/runswhen/runswhen/internal/need"
 	"github.com/runswhen/runswhen/internal/randomjs"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -30,10 +31,7 @@ func TestProgramsParseAndDependOnlyOnTheSeed(t *testing.T) {
 }
 
 func TestProgramsWithoutRacesPrintTheSameInEveryRun(t *testing.T) {
-	node := randomjs.FindNode()
-	if node == "" {
-		t.Skip("needs Node 24")
-	}
+	node := need.Node(t)
 	var programs []randomjs.Program
 	for seed := range uint64(150) {
 		programs = append(programs, randomjs.Generate(seed, randomjs.Options{}))
