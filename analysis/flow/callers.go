@@ -67,8 +67,8 @@ func (p *Program) elsewhere(fn *ir.Func) elsewhere {
 		}
 		search := referenceSearch{query: q, target: target, seen: map[any]bool{}, complete: true}
 		search.spread(target.Node)
-		for i := 0; i < len(search.names); i++ {
-			search.lookFor(search.names[i])
+		for ; len(search.names) > 0; search.names = search.names[1:] {
+			search.lookFor(search.names[0])
 		}
 		t := tracker{query: q}
 		for _, reference := range search.found {

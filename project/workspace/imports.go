@@ -81,7 +81,7 @@ type importKey struct {
 func (s *Snapshot) targetAs(kind resolve.Kind, importer, specifier string) resolve.Target {
 	// The specifier may be a part of the importer's text, which must not be kept alive.
 	specifier = strings.Clone(specifier)
-	return s.targets.Get(importKey{importer, specifier, kind}, func() resolve.Target { return s.layout.find(kind, importer, specifier) })
+	return s.targets.Get(importKey{importer, specifier, kind}, func() resolve.Target { return s.find(kind, importer, specifier) })
 }
 
 func (l *layout) find(kind resolve.Kind, importer, specifier string) resolve.Target {
