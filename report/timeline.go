@@ -198,13 +198,7 @@ func (p *timeline) isHousekeeping(job *trace.Job) bool {
 	case job.Site == 0 && job.Parent != 0:
 		return true
 	}
-	return !p.showSteps && (job.Queue != trace.QueueTask || job.Site != 0 && !p.isAskedFor(job))
-}
-
-// isAskedFor reports whether the user's code queued a job itself, as setTimeout(resolve, 100) does.
-func (p *timeline) isAskedFor(job *trace.Job) bool {
-	callee := p.trace.Site(job.Site).Name
-	return job.Phase != eventloop.IO && (callee == job.Label || strings.HasSuffix(callee, "."+job.Label))
+	return !p.showSteps && (job.Queue != trace.QueueTask || job.Site != 0 && !p.trace.IsAskedFor(job))
 }
 
 func (p *timeline) foldQuietJobs() {
@@ -218,7 +212,7 @@ func (p *timeline) jobHeading() {
 	job := p.unshown
 	p.unshown = nil
 	name := p.trace.Site(job.Callback).Name
-	if name == "" && p.isAskedFor(job) {
+	if name == "" && p.trace.IsAskedFor(job) {
 		name = job.Name
 	}
 	origin := p.origin(p.unshownID)

@@ -1,6 +1,13 @@
 package trace
 
-import "github.com/runswhen/runswhen/internal/eventloop"
+import (
+	"strings"
+
+	"github.com/runswhen/runswhen/internal/eventloop"
+)
+
+// MaxLineSteps is how many statements of a run get a step.
+const MaxLineSteps = 2000
 
 // StepID refers to an entry of Trace.Steps.
 type StepID int32
@@ -40,6 +47,16 @@ type Step struct {
 	Ref int32 `json:"ref,omitempty"`
 	// Scope holds the variables of the innermost of the user's functions.
 	Scope ScopeID `json:"scope,omitempty"`
+
+	// From is, at a push or a resume, where the user's function below stands.
+	From SiteID `json:"from,omitempty"`
+	// Paused is, at a resume, the step at which this call was suspended.
+	Paused StepID `json:"paused,omitempty"`
+	// Below holds, at a pop or a suspend, the variables of the user's function that is innermost afterwards.
+	// Its own have the values that they had at the call; what they point to, and its outer ones, are as they are now.
+	Below ScopeID `json:"below,omitempty"`
+	// Threw says, at a pop of one of the user's functions, that an exception ended it.
+	Threw bool `json:"threw,omitempty"`
 }
 
 // JobID refers to an entry of Trace.Jobs.
@@ -98,6 +115,12 @@ type Job struct {
 	// WaitedMs is how long after ReadyMs it started, and HeldBy the longest block in that time.
 	WaitedMs float64 `json:"waitedMs,omitempty"`
 	HeldBy   BlockID `json:"heldBy,omitempty"`
+}
+
+// IsAskedFor reports whether the user's code queued a job itself, as setTimeout(resolve, 100) does.
+func (t *Trace) IsAskedFor(job *Job) bool {
+	callee := t.Site(job.Site).Name
+	return job.Phase != eventloop.IO && (callee == job.Label || strings.HasSuffix(callee, "."+job.Label))
 }
 
 // BlockID refers to an entry of Trace.Blocks.

@@ -3,7 +3,6 @@ package story
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"regexp"
 	"strings"
 
@@ -18,33 +17,60 @@ const (
 	topLevel  = trace.TopLevel
 	// maxQuoted is how many characters of the program's own text a sentence repeats.
 	maxQuoted = 80
+	// quote stands around the program's own text until a sentence is split into parts. No legible text has it.
+	quote = "\x00"
 )
 
 // code quotes the start of a name or a text of the program.
 func code(text string) string {
 	line, _, cut := strings.Cut(text, "\n")
-	if characters := []rune(line[:min(len(line), 5*maxQuoted)]); len(characters) > maxQuoted {
+	if characters := []rune(legible(line[:min(len(line), 20*maxQuoted)])); len(characters) > maxQuoted {
 		line, cut = string(characters[:maxQuoted]), true
+	} else {
+		line = string(characters)
 	}
 	if cut {
 		line += "…"
 	}
-	return "`" + plain(line) + "`"
+	return quote + line + quote
 }
+
+// unquoted is a phrase for a label, where code is not set apart.
+func unquoted(phrase string) string { return strings.ReplaceAll(phrase, quote, "") }
 
 var colorCode = regexp.MustCompile(`\x1b\[[0-9;:]*m`)
 
 // legible drops a terminal's colour codes from printed text, and spells out its other control characters.
 func legible(printed string) string {
-	lines := strings.Split(colorCode.ReplaceAllString(printed, ""), "\n")
+	if strings.Contains(printed, "\x1b") {
+		printed = colorCode.ReplaceAllString(printed, "")
+	}
+	lines := strings.Split(printed, "\n")
 	for i, line := range lines {
 		lines[i] = words.Printable(strings.TrimSuffix(line, "\r"))
 	}
 	return strings.Join(lines, "\n")
 }
 
-// plain keeps a backtick in text from being read as a quote.
-func plain(text string) string { return strings.ReplaceAll(text, "`", "'") }
+// nameSources gives each file as much of its path as tells it from the others: "db/index.js" and "api/index.js".
+func nameSources(sources []Source) {
+	ends := func(file string, visit func(end string) (isLast bool)) {
+		for at := len(file); at >= 0; {
+			if at = strings.LastIndex(file[:at], "/"); visit(file[at+1:]) {
+				return
+			}
+		}
+	}
+	sharing := map[string]int{}
+	for _, source := range sources {
+		ends(source.File, func(end string) bool { sharing[end]++; return false })
+	}
+	for i := range sources {
+		ends(sources[i].File, func(end string) bool { sources[i].Name = end; return sharing[end] == 1 })
+	}
+}
+
+func (r *teller) fileName(file string) string { return legible(cmp.Or(r.fileNames[file], file)) }
 
 func siteName(t *trace.Trace, id trace.SiteID) string { return cmp.Or(t.Site(id).Name, anonymous) }
 
@@ -56,15 +82,55 @@ func jobName(t *trace.Trace, job *trace.Job) string {
 	case job.State == trace.JobRan:
 		// The callback itself may be a library's, around the user's.
 		return cmp.Or(t.Site(job.Callback).Name, job.Label)
-	default:
+	case t.IsAskedFor(job):
 		return cmp.Or(job.Name, job.Label)
+	default:
+		return job.Label // the name is that of some function inside the host
 	}
+}
+
+// cause names the request, the click or the test that led to a job, unless the job is that input itself.
+func (r *teller) cause(id trace.JobID) string {
+	job := r.trace.Job(id)
+	switch {
+	case job == nil || job.Phase == eventloop.UserInput:
+		return ""
+	case r.replay.Jobs[id-1].Group != 0:
+		return r.replay.Groups[r.replay.Jobs[id-1].Group-1].Name
+	case job.Request != 0:
+		return r.trace.Job(job.Request).Label
+	default:
+		return ""
+	}
+}
+
+// input is cause, but names an input's own job too.
+func (r *teller) input(id trace.JobID) string {
+	if job := r.trace.Job(id); job != nil && job.Phase == eventloop.UserInput {
+		return job.Label
+	}
+	return r.cause(id)
+}
+
+// ledBy puts a cause before a name: "GET /login › check".
+func ledBy(cause, name string) string {
+	if cause == "" {
+		return name
+	}
+	return cause + " › " + name
+}
+
+func forCause(cause string) string {
+	if cause == "" {
+		return ""
+	}
+	return " for " + code(cause)
 }
 
 // line names a position. The file is left out where there is only one.
 func (r *teller) line(position syntax.Position) string {
 	if len(r.trace.Sources) > 1 {
-		return words.Lines(plain(path.Base(position.File)), position.Line)
+		return words.Lines(r.fileName(position.File), position.Line)
 	}
 	return words.Lines("", position.Line)
 }
@@ -77,26 +143,34 @@ func (r *teller) onLine(id trace.SiteID) string {
 	return " on " + r.line(r.trace.Site(id).Position)
 }
 
+// startsWithArticle matches the labels that describe a part of the host, such as "a stream", and name no API.
+var startsWithArticle = regexp.MustCompile(`^(a|an|the) `)
+
 // subject is how a sentence refers to a job.
 func (r *teller) subject(id trace.JobID) string {
-	job, name := r.trace.Job(id), r.replay.Jobs[id-1].Name
+	job := r.trace.Job(id)
+	name, cause := jobName(r.trace, job), forCause(r.cause(id))
 	switch {
 	case job.Phase == eventloop.Script:
 		return "the script"
 	case job.Phase == eventloop.UserInput:
 		return code(name)
 	case job.Label == labelAwait && (name == job.Label || name == topLevel):
-		return "the code after the `await`" + r.onLine(job.Site)
+		return "the code after the " + code(labelAwait) + r.onLine(job.Site) + cause
 	case job.Label == labelAwait:
-		return "the rest of " + code(name)
+		return "the rest of " + code(name) + cause
 	case name == topLevel:
 		return "the script"
-	case name == job.Label && job.Callback == 0 && job.State == trace.JobRan:
-		return "the " + code(name) + " job"
-	case name == job.Label:
-		return "the " + code(name) + " callback" + r.onLine(job.Site)
+	case name != job.Label:
+		return code(name) + cause
+	case startsWithArticle.MatchString(name) && job.Callback != 0:
+		return "the callback" + r.onLine(job.Callback) + cause
+	case startsWithArticle.MatchString(name):
+		return "a job of " + legible(name) + cause
+	case job.Callback == 0 && job.State == trace.JobRan:
+		return "the " + code(name) + " job" + cause
 	default:
-		return code(name)
+		return "the " + code(name) + " callback" + r.onLine(job.Site) + cause
 	}
 }
 
@@ -104,24 +178,46 @@ func (r *teller) subject(id trace.JobID) string {
 func (r *teller) jobDetail(id trace.JobID) string {
 	job := r.trace.Job(id)
 	var parts []string
-	if job.Label != r.replay.Jobs[id-1].Name {
+	if job.Label != jobName(r.trace, job) {
 		parts = append(parts, job.Label)
 	}
 	if job.Site != 0 {
-		parts = append(parts, words.Lines("", r.trace.Site(job.Site).Line))
+		parts = append(parts, r.line(r.trace.Site(job.Site).Position))
 	}
 	return strings.Join(parts, ", ")
 }
 
+// blocker names the loop or the call that held the stack, and the request for which it did.
 func (r *teller) blocker(block *trace.Block) string {
-	if block.Kind == trace.BlockCall {
-		return code(siteName(r.trace, block.Site)) + r.onLine(block.Site)
+	name := "the loop"
+	switch {
+	case block.Kind == trace.BlockCall:
+		name = code(siteName(r.trace, block.Site))
+	case r.trace.Clock == trace.ClockReal: // a profile says which line was busy, not whether it has a loop
+		name = "the code"
 	}
-	return "the loop" + r.onLine(block.Site)
+	if r.trace.Host == syntax.Browser {
+		return name + r.onLine(block.Site)
+	}
+	return name + r.onLine(block.Site) + forCause(r.input(block.Job))
 }
 
-func (r *teller) blockLabel(block *trace.Block) string {
-	return words.Millis(block.EndMs-block.StartMs) + ": " + strings.ReplaceAll(r.blocker(block), "`", "")
+// holders names all that kept a job waiting, each with its share if there are several.
+func (r *teller) holders(job *trace.Job) string {
+	const mostNamed = 5
+	holds := r.trace.Holds(job)
+	// A recording's blocks are in no order, and may be another thread's.
+	if len(holds) < 2 || r.trace.Clock == trace.ClockReal {
+		return r.blocker(r.trace.Block(job.HeldBy))
+	}
+	var names []string
+	for _, hold := range holds[:min(len(holds), mostNamed)] {
+		names = append(names, r.blocker(hold.Block)+" ("+words.Millis(hold.Ms)+")")
+	}
+	if more := len(holds) - len(names); more > 0 {
+		names = append(names, words.Count(more, "other"))
+	}
+	return words.List(names, "and")
 }
 
 // sentence formats a sentence, which may start with a subject in lower case.
@@ -132,3 +228,6 @@ func sentence(format string, args ...any) string {
 	}
 	return text
 }
+
+// asSentence puts one of the trace's own messages on one line.
+func asSentence(message string) string { return legible(strings.Join(strings.Fields(message), " ")) }

@@ -3,7 +3,6 @@ package story
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -19,7 +18,7 @@ func (r *teller) say(step trace.Step) string {
 	switch step.Kind {
 	case trace.StepPush:
 		if siteName(r.trace, step.Site) == topLevel {
-			return sentence("The top level of %s goes on the stack.", code(path.Base(r.trace.Site(step.Site).File)))
+			return sentence("The top level of %s goes on the stack.", code(r.fileName(r.trace.Site(step.Site).File)))
 		}
 		return sentence("%s is called, and goes on top of the stack.", function(siteName(r.trace, step.Site)))
 	case trace.StepCall:
@@ -27,6 +26,9 @@ func (r *teller) say(step trace.Step) string {
 	case trace.StepResume:
 		return sentence("%s is back on the stack, and carries on where it paused.", function(siteName(r.trace, step.Site)))
 	case trace.StepPop:
+		if step.Threw {
+			return sentence("An exception throws %s off the stack: it does not return.", function(r.top().Name))
+		}
 		return sentence("%s ends, and leaves the stack.", function(r.top().Name))
 	case trace.StepSuspend:
 		return sentence("%s pauses%s and leaves the stack, so that other code can run.", function(r.top().Name), r.onLine(step.Site))
@@ -41,7 +43,9 @@ func (r *teller) say(step trace.Step) string {
 	case trace.StepCancel:
 		return sentence("%s is cancelled, and will not run.", r.subject(id))
 	case trace.StepOutput:
-		return sayOutput(r.replay.Output[step.Ref-1])
+		return sayOutput(r.trace.Output[step.Ref-1])
+	case trace.StepNote:
+		return asSentence(r.trace.Notes[step.Ref-1].Message)
 	case trace.StepBlock:
 		block := r.trace.Block(trace.BlockID(step.Ref))
 		return sentence("%s keeps the stack busy for %s: nothing else can run until %s.",
@@ -58,7 +62,7 @@ func (r *teller) say(step trace.Step) string {
 		listener := r.trace.Listeners[step.Ref-1]
 		return sentence("The listener for %s on %s is removed.", code(listener.Event), code(listener.Target))
 	case trace.StepError:
-		return sentence("Nothing catches %s.", code(legible(r.trace.Errors[step.Ref-1].Message)))
+		return sentence("Nothing catches %s.", code(r.trace.Errors[step.Ref-1].Message))
 	default:
 		return r.sayStatement(r.trace.Site(step.Site).Position)
 	}
@@ -76,14 +80,18 @@ func function(name string) string {
 }
 
 func (r *teller) sayStatement(position syntax.Position) string {
-	lines := r.lines[position.File]
-	if position.Line < 1 || position.Line > len(lines) {
+	before, after := r.code.Around(position)
+	if after == "" {
 		return sentence("Next is %s.", r.line(position))
 	}
-	return sentence("Next is %s: %s", r.line(position), code(strings.TrimSpace(lines[position.Line-1])))
+	// In a long line, as of minified code, the start may be another statement's.
+	if before = strings.TrimLeft(before, " \t"); len(before) > maxQuoted/2 {
+		before = "…"
+	}
+	return sentence("Next is %s: %s", r.line(position), code(before+strings.TrimSpace(after)))
 }
 
-func sayOutput(output Output) string {
+func sayOutput(output trace.Output) string {
 	switch {
 	case strings.TrimSpace(output.Text) == "":
 		return "The program prints a blank line."
@@ -164,15 +172,8 @@ func (r *teller) sayRun(id trace.JobID) string {
 	if job.Label == labelAdopt {
 		return "A promise was resolved with another, and this extra microtask is part of passing that one's result on."
 	}
-	if block := r.trace.Block(job.HeldBy); block != nil {
-		const mostNamed = 4
-		blockers := []string{r.blocker(block)}
-		for _, hold := range r.trace.Holds(job) {
-			if name := r.blocker(hold.Block); len(blockers) < mostNamed && !slices.Contains(blockers, name) {
-				blockers = append(blockers, name)
-			}
-		}
-		return sentence("%s runs at last, %s late: %s kept the stack busy.", r.subject(id), words.Millis(job.WaitedMs), words.List(blockers, "and"))
+	if job.HeldBy != 0 {
+		return sentence("%s runs at last, %s late: %s kept the stack busy.", r.subject(id), words.Millis(job.WaitedMs), r.holders(job))
 	}
 	return sentence("%s runs: %s.", r.subject(id), r.whyNext(job))
 }
@@ -238,18 +239,18 @@ func (r *teller) racer(id trace.JobID) string {
 	return r.subject(id)
 }
 
-const sayOmitted = "The run goes on, but is too long to record: from here on, only its output is known."
-
 func (r *teller) sayEnd() string {
 	switch t := r.trace; {
 	case t.Limit != nil:
-		return plain(strings.Join(strings.Fields(t.Limit.Message), " "))
+		return asSentence(t.Limit.Message)
 	case t.End == trace.EndError:
 		return sentence("The uncaught error ends the program, with status %d.", t.ExitCode)
-	case t.End == trace.EndExit:
+	case t.End == trace.EndExit && t.Clock != trace.ClockReal:
 		return sentence("The program exits with status %d. Whatever is still waiting never runs.", t.ExitCode)
 	case slices.ContainsFunc(t.Findings, func(f trace.Finding) bool { return f.Rule == trace.RuleNeverResumed }):
 		return "Nothing is left to run, so the program ends, although some of its code still waits."
+	case t.Clock == trace.ClockReal:
+		return sentence("The command ends, with status %d.", t.ExitCode)
 	case len(r.replay.Buttons) > 0:
 		return "Nothing is left to run. The listeners go on waiting for input."
 	case t.ExitCode != 0:
@@ -279,24 +280,16 @@ func sayPending(job trace.Pending) string {
 	return fmt.Sprintf("%s (%s)", job.Label, strings.TrimSuffix(words.Lines("", job.Line)+", "+job.Detail, ", "))
 }
 
-func notes(t *trace.Trace) []string {
-	all := []string{}
-	for _, finding := range t.Findings {
-		all = append(all, fmt.Sprintf("%s:%d: %s %s: %s", path.Base(finding.File), finding.Line, finding.Severity, finding.Rule, finding.Message))
+// sayEnding is the end in a few words, to compare outcomes by.
+func sayEnding(t *trace.Trace) string {
+	switch {
+	case t.Limit != nil:
+		return fmt.Sprintf("stopped by a limit (%s)", t.Limit.Kind)
+	case t.End == trace.EndError:
+		return fmt.Sprintf("uncaught error, exit status %d", t.ExitCode)
+	case t.Host == syntax.Browser:
+		return ""
+	default:
+		return fmt.Sprintf("exit status %d", t.ExitCode)
 	}
-	for _, note := range t.Notes {
-		if note.Line == 0 {
-			all = append(all, note.Message)
-		} else {
-			all = append(all, fmt.Sprintf("%s:%d: %s", path.Base(note.File), note.Line, note.Message))
-		}
-	}
-	if t.Hidden != nil && *t.Hidden > 0 {
-		all = append(all, fmt.Sprintf("This page hides %s that may be secret. Saving it with --reveal keeps everything.", words.Count(*t.Hidden, "value")))
-	}
-	if omitted := t.Omitted; omitted != nil {
-		all = append(all, fmt.Sprintf("This run is long, so %d steps from %s on are left out. Their output is kept.",
-			omitted.Steps, words.Millis(omitted.FromMs)))
-	}
-	return all
 }

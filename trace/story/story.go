@@ -6,6 +6,8 @@
 package story
 
 import (
+	"cmp"
+	"path"
 	"slices"
 
 	"github.com/runswhen/runswhen/internal/syntax"
@@ -14,32 +16,53 @@ import (
 
 // Document is one run of a program, or one for each of its outcomes.
 type Document struct {
-	// Entry is the file that was run.
-	Entry string      `json:"entry"`
+	// Title names the file that was run, or the command that was recorded.
+	Title string      `json:"title"`
 	Host  syntax.Host `json:"host"`
-	// Explored says that the runs are outcomes, and Exhaustive that there are no others.
-	Explored   bool           `json:"explored"`
-	Exhaustive bool           `json:"exhaustive"`
-	Sources    []trace.Source `json:"sources"`
+	// Recorded says that the run was real Node's. It then has no statements, variables or queues, and only some stacks.
+	Recorded bool `json:"recorded"`
+	// Explored says that the runs are the first of Found outcomes, and Exhaustive that there are no more than those.
+	Explored   bool     `json:"explored"`
+	Found      int      `json:"found"`
+	Exhaustive bool     `json:"exhaustive"`
+	Sources    []Source `json:"sources"`
 	// Phases are those of the host's loop, in order. Places are where its jobs wait.
 	Phases []Term    `json:"phases"`
 	Places []Term    `json:"places"`
 	Runs   []*Replay `json:"runs"`
 }
 
+// Source is a file of the user's.
+type Source struct {
+	trace.Source
+	// Name is the shortest end of its path that no other file shares.
+	Name string `json:"name"`
+}
+
 // Replay is one run, ready to be stepped through. It has at least one step.
 type Replay struct {
-	// Choice says what leads to this outcome.
-	Choice string  `json:"choice"`
-	Steps  []Step  `json:"steps"`
-	Frames []Frame `json:"frames"`
-	Jobs   []Job   `json:"jobs"`
-	// Stays are in the order in which they end, so that the head of a queue comes first.
-	Stays   []Stay   `json:"stays"`
-	Blocks  []Block  `json:"blocks"`
-	Output  []Output `json:"output"`
-	Buttons []Button `json:"buttons"`
-	Notes   []string `json:"notes"`
+	// Choice says what leads to this outcome, and Ending how it ends: "exit status 1".
+	Choice string `json:"choice"`
+	Ending string `json:"ending"`
+
+	Steps []Step `json:"steps"`
+	// Sentences has each sentence once, in parts. Every second part is the program's own text.
+	Sentences [][]string `json:"sentences"`
+	Frames    []Frame    `json:"frames"`
+	Jobs      []Job      `json:"jobs"`
+	// Stays are sorted so that the head of each queue comes first.
+	Stays    []Stay    `json:"stays"`
+	Blocks   []Block   `json:"blocks"`
+	Output   []Output  `json:"output"`
+	Answers  []Answer  `json:"answers"`
+	Buttons  []Button  `json:"buttons"`
+	Findings []Finding `json:"findings"`
+	Gaps     []Gap     `json:"gaps"`
+	Notes    []string  `json:"notes"`
+
+	// Threads has the names of a recording's threads, and Groups its requests and tests.
+	Threads []string `json:"threads"`
+	Groups  []Group  `json:"groups"`
 
 	Sites   []trace.Site   `json:"sites"`
 	Scopes  []trace.Scope  `json:"scopes"`
@@ -48,21 +71,24 @@ type Replay struct {
 
 // Step is the state just after one event.
 type Step struct {
-	// Say is what happened, with names from the program between backticks.
-	Say  string         `json:"say"`
+	// Say is the sentence that tells what happened.
+	Say  int            `json:"say"`
 	Kind trace.StepKind `json:"kind"`
 	AtMs float64        `json:"atMs"`
-	Site trace.SiteID   `json:"site,omitempty"`
+	// Site is where the top of the stack stands or, while the stack is empty, the place that the step is about.
+	Site trace.SiteID `json:"site,omitempty"`
 	// Frame is the top of the call stack, and Job the job that is running.
-	Frame int           `json:"frame,omitempty"`
-	Job   trace.JobID   `json:"job,omitempty"`
+	Frame int         `json:"frame,omitempty"`
+	Job   trace.JobID `json:"job,omitempty"`
+	// Scope has the variables of the innermost of the user's functions.
 	Scope trace.ScopeID `json:"scope,omitempty"`
 	Phase string        `json:"phase,omitempty"`
 }
 
 // The kinds of step that a replay adds to those of its trace.
 const (
-	stepOmitted trace.StepKind = "omitted" // the part of a long run that was not recorded
+	stepThrow   trace.StepKind = "throw"   // a pop by an exception
+	stepOmitted trace.StepKind = "omitted" // the part of a long run that has no steps
 	stepEnd     trace.StepKind = "end"     // the last step
 )
 
@@ -78,46 +104,67 @@ type Frame struct {
 
 // Job is the trace's job with the same ID.
 type Job struct {
+	// Name starts with the request or the click that led to it: "GET /login › check".
 	Name   string       `json:"name"`
 	Label  string       `json:"label"`
 	Queue  trace.Queue  `json:"queue"`
 	Site   trace.SiteID `json:"site,omitempty"`
 	Parent trace.JobID  `json:"parent,omitempty"`
+	// Own marks a job of the host's or a library's own. It has no steps, so it starts and ends at the one that follows.
+	Own bool `json:"own,omitempty"`
 	// Scheduled, Started and Ended are steps.
 	Scheduled int     `json:"scheduled,omitempty"`
 	Started   int     `json:"started,omitempty"`
 	Ended     int     `json:"ended,omitempty"`
 	ReadyMs   float64 `json:"readyMs,omitempty"`
 	WaitedMs  float64 `json:"waitedMs,omitempty"`
+	// HeldBy names each loop and call for which it waited.
+	HeldBy string `json:"heldBy,omitempty"`
+
+	// The rest is only in a recording. Callers led to Site, the nearest first.
+	StartMs float64        `json:"startMs,omitempty"`
+	EndMs   float64        `json:"endMs,omitempty"`
+	Thread  int            `json:"thread,omitempty"`
+	Group   int            `json:"group,omitempty"`
+	Callers []trace.SiteID `json:"callers,omitempty"`
 }
 
-// Stay says that a job or a listener is at a place from the step From until just before the step To.
+// Stay says that a job, a listener or a paused function is at a place from the step From until just before the step To.
 type Stay struct {
 	Place  string      `json:"place"`
 	Name   string      `json:"name"`
 	Detail string      `json:"detail"`
 	Job    trace.JobID `json:"job,omitempty"`
-	From   int         `json:"from"`
-	To     int         `json:"to"`
+	// Site is where a function is paused.
+	Site trace.SiteID `json:"site,omitempty"`
+	From int          `json:"from"`
+	To   int          `json:"to"`
 	// ReadyMs is when a task is, or was, ready to run.
 	ReadyMs *float64 `json:"readyMs,omitempty"`
 }
 
 // Block is a stretch of time in which the stack was busy.
 type Block struct {
+	// Label names the loop or the call.
 	Label   string  `json:"label"`
 	Step    int     `json:"step"`
 	StartMs float64 `json:"startMs"`
 	EndMs   float64 `json:"endMs"`
 }
 
-// Output is one write to the console.
+// Output is one write to the console, or with the stream "gap" a remark on the writes that are left out.
 type Output struct {
 	Text   string      `json:"text"`
 	Stream string      `json:"stream"`
 	AtMs   float64     `json:"atMs"`
 	Step   int         `json:"step"`
 	Job    trace.JobID `json:"job,omitempty"`
+}
+
+// Answer is a server's response to a request.
+type Answer struct {
+	Text string `json:"text"`
+	Step int    `json:"step"`
 }
 
 // Button is an input that the program listens for, with its argument for --click or --request.
@@ -127,9 +174,46 @@ type Button struct {
 	Request string `json:"request,omitempty"`
 }
 
-// Run tells the story of one trace.
+// Finding is a part of the trace's diagnosis, with the step that shows it.
+type Finding struct {
+	Remark
+	Rule     string         `json:"rule"`
+	Severity trace.Severity `json:"severity"`
+	Step     int            `json:"step"`
+	Related  []Remark       `json:"related"`
+}
+
+// Remark is a message about a place.
+type Remark struct {
+	Message string       `json:"message"`
+	Site    trace.SiteID `json:"site,omitempty"`
+}
+
+// Gap says that from a step on, something is missing.
+type Gap struct {
+	// Lacks is "statements", "variables" or "steps".
+	Lacks string `json:"lacks"`
+	From  int    `json:"from"`
+	Note  string `json:"note"`
+}
+
+// Group is a request or a test of a recording.
+type Group struct {
+	Kind    trace.GroupKind `json:"kind"`
+	Name    string          `json:"name"`
+	Step    int             `json:"step"`
+	StartMs float64         `json:"startMs"`
+	EndMs   float64         `json:"endMs"`
+	// BusyMs is the time for which its jobs ran.
+	BusyMs float64 `json:"busyMs"`
+}
+
+// Run tells the story of one trace or recording.
 func Run(t *trace.Trace) *Document {
-	document := newDocument(t.Subject())
+	document := newDocument(t.Subject(), t)
+	if t.Clock == trace.ClockReal {
+		document.Title, document.Recorded, document.Places = cmp.Or(t.Entry, "recording"), true, []Term{}
+	}
 	document.add(t)
 	return document
 }
@@ -139,37 +223,52 @@ const mostOutcomes = 12
 
 // Explore tells the story of the first outcomes. One without its trace has only its output.
 func Explore(exploration *trace.Exploration) *Document {
-	document := newDocument(exploration.Subject())
-	document.Explored, document.Exhaustive = true, exploration.Exhaustive
-	for _, outcome := range exploration.Outcomes[:min(len(exploration.Outcomes), mostOutcomes)] {
-		run := outcome.Trace
-		if run == nil {
-			run = &trace.Trace{
-				Host: exploration.Host, End: outcome.End, ExitCode: outcome.ExitCode, Limit: outcome.Limit, Hidden: exploration.Hidden,
-				Notes: []trace.Note{{Message: "Only the output of this outcome was saved. For its steps, trace the program with --explore --format html."}},
-			}
-			for _, output := range outcome.Output {
-				output.Job, run.EndMs = 0, output.AtMs
-				run.Output = append(run.Output, output)
-			}
+	outcomes := exploration.Outcomes[:min(len(exploration.Outcomes), mostOutcomes)]
+	runs := make([]*trace.Trace, len(outcomes))
+	for i, outcome := range outcomes {
+		if runs[i] = outcome.Trace; runs[i] == nil {
+			runs[i] = onlyOutput(exploration, outcome)
 		}
-		document.add(run).Choice = sayChoices(outcome.Choices)
+	}
+	document := newDocument(exploration.Subject(), runs...)
+	document.Explored, document.Found, document.Exhaustive = true, len(exploration.Outcomes), exploration.Exhaustive
+	for i, run := range runs {
+		document.add(run).Choice = sayChoices(outcomes[i].Choices)
 	}
 	return document
 }
 
-func newDocument(subject trace.Subject) *Document {
+func onlyOutput(exploration *trace.Exploration, outcome trace.Outcome) *trace.Trace {
+	run := &trace.Trace{
+		Host: exploration.Host, End: outcome.End, ExitCode: outcome.ExitCode, Limit: outcome.Limit, Hidden: exploration.Hidden,
+		Notes: []trace.Note{{Message: "Only the output of this outcome was saved. For its steps, trace the program with --explore --format html."}},
+	}
+	for _, output := range outcome.Output {
+		output.Job, run.EndMs = 0, output.AtMs
+		run.Output = append(run.Output, output)
+	}
+	return run
+}
+
+func newDocument(subject trace.Subject, runs ...*trace.Trace) *Document {
 	terms := hostTerms[subject.Host]
-	return &Document{Entry: subject.File, Host: subject.Host, Phases: terms.phases, Places: terms.places, Sources: []trace.Source{}, Runs: []*Replay{}}
+	document := &Document{
+		Title: path.Base(cmp.Or(subject.File, "trace")), Host: subject.Host, Found: 1,
+		Phases: terms.phases, Places: terms.places, Sources: []Source{}, Runs: []*Replay{},
+	}
+	for _, run := range runs {
+		for _, source := range run.Sources {
+			if !slices.ContainsFunc(document.Sources, func(known Source) bool { return known.File == source.File }) {
+				document.Sources = append(document.Sources, Source{Source: source})
+			}
+		}
+	}
+	nameSources(document.Sources)
+	return document
 }
 
 func (d *Document) add(t *trace.Trace) *Replay {
-	for _, source := range t.Sources {
-		if !slices.Contains(d.Sources, source) {
-			d.Sources = append(d.Sources, source)
-		}
-	}
-	replay := tell(t)
+	replay := tell(t, d.Sources)
 	d.Runs = append(d.Runs, replay)
 	return replay
 }

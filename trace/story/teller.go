@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/trace"
 )
@@ -16,68 +15,71 @@ type teller struct {
 	replay *Replay
 	// now is the step that is being told. It starts as the one before.
 	now Step
+	// told gives, by its ID, the step that shows each of the trace's.
+	told      []int
+	sentences map[string]int
 	// running is a stack, since microtasks run between the listeners of one click.
 	running []trace.JobID
 	// lastRan is the queue of the job that ended last.
 	lastRan trace.Queue
-	// jobStays and listenerStays give the stay that each is in now, or 0.
-	jobStays, listenerStays []int
-	// present counts the stays at each place.
-	present map[string]int
-	// lines has the lines of each source.
-	lines  map[string][]string
-	crowds []int
-	twins  map[trace.JobID]string
+
+	callStack
+	places
+
+	code      trace.Code
+	fileNames map[string]string
+	crowds    []int
+	twins     map[trace.JobID]string
 }
 
-func tell(t *trace.Trace) *Replay {
-	lines := map[string][]string{}
-	for _, source := range t.Sources {
-		lines[source.File] = strings.Split(source.Text, "\n")
-	}
-	t = withAttributeNames(t, lines)
+func tell(whole *trace.Trace, sources []Source) *Replay {
+	code := whole.Code()
+	t := abridged(withAttributeNames(whole, code))
 	r := &teller{
-		trace:         t,
-		replay:        newReplay(t),
-		jobStays:      make([]int, len(t.Jobs)+1),
-		listenerStays: make([]int, len(t.Listeners)+1),
-		present:       map[string]int{},
-		lines:         lines,
-		crowds:        t.Crowds(),
-		twins:         t.Twins(),
+		trace: t, replay: newReplay(t), told: make([]int, len(t.Steps)+1), sentences: map[string]int{},
+		places: newPlaces(t), code: code, fileNames: map[string]string{}, crowds: t.Crowds(), twins: t.Twins(),
 	}
-	for _, step := range plot(t, r.crowds) {
-		r.step(step)
+	for _, source := range sources {
+		r.fileNames[source.File] = source.Name
 	}
+	r.addGroups()
+	r.addJobs()
+	if t.Clock == trace.ClockReal {
+		r.tellRecording()
+	} else {
+		r.nextScopes = nextScopes(t)
+		for _, e := range r.plot() {
+			r.step(e)
+		}
+	}
+	r.addGaps()
 	r.finish()
+	r.dropUnused()
+	r.addOutput()
+	r.addFindings()
+	r.addNotes()
 	return r.replay
 }
 
 func newReplay(t *trace.Trace) *Replay {
-	replay := &Replay{
-		Steps: make([]Step, 0, len(t.Steps)+1), Frames: []Frame{}, Stays: []Stay{}, Blocks: []Block{},
-		Jobs: make([]Job, len(t.Jobs)), Output: make([]Output, len(t.Output)),
-		Buttons: buttons(t), Notes: notes(t),
-		Sites: orEmpty(t.Sites), Scopes: orEmpty(t.Scopes), Objects: orEmpty(t.Objects),
+	return &Replay{
+		Ending: sayEnding(t), Steps: make([]Step, 0, len(t.Steps)+1), Jobs: make([]Job, len(t.Jobs)), Buttons: buttons(t),
+		Frames: []Frame{}, Stays: []Stay{}, Blocks: []Block{}, Output: []Output{}, Answers: []Answer{}, Findings: []Finding{},
+		Gaps: []Gap{}, Notes: []string{}, Threads: []string{}, Groups: []Group{},
+		Sites: append([]trace.Site{}, t.Sites...), Scopes: append([]trace.Scope{}, t.Scopes...), Objects: append([]trace.Object{}, t.Objects...),
 	}
-	for i, job := range t.Jobs {
-		replay.Jobs[i] = Job{
-			Name: jobName(t, &job), Label: job.Label, Queue: job.Queue, Site: job.Site, Parent: job.Parent,
-			ReadyMs: job.ReadyMs, WaitedMs: job.WaitedMs,
-		}
-	}
-	for i, output := range t.Output {
-		replay.Output[i] = Output{Text: legible(output.Text), Stream: output.Stream, AtMs: output.AtMs, Job: output.Job}
-	}
-	return replay
 }
 
-// orEmpty keeps a table from being null in JSON.
-func orEmpty[T any](table []T) []T {
-	if table == nil {
-		return []T{}
+func (r *teller) addJobs() {
+	own := ownJobs(r.trace)
+	for i := range r.trace.Jobs {
+		job, told := &r.trace.Jobs[i], &r.replay.Jobs[i]
+		told.Name, told.Label, told.Own = ledBy(r.cause(trace.JobID(i+1)), jobName(r.trace, job)), job.Label, own[i+1]
+		told.Queue, told.Site, told.Parent, told.ReadyMs, told.WaitedMs = job.Queue, job.Site, job.Parent, job.ReadyMs, job.WaitedMs
+		if job.HeldBy != 0 {
+			told.HeldBy = unquoted(r.holders(job))
+		}
 	}
-	return table
 }
 
 func buttons(t *trace.Trace) []Button {
@@ -92,33 +94,55 @@ func buttons(t *trace.Trace) []Button {
 	return found
 }
 
-// stepID is the ID of the step that is being told.
+// stepID is the ID of the step that is being told. What a silent event changes is first seen there too.
 func (r *teller) stepID() int { return len(r.replay.Steps) + 1 }
 
-func (r *teller) step(step trace.Step) {
-	previous := r.now.Site
-	r.now.Kind, r.now.AtMs = step.Kind, max(step.AtMs, r.now.AtMs)
-	r.now.Site, r.now.Scope = cmp.Or(step.Site, r.now.Site), cmp.Or(step.Scope, r.now.Scope)
-	r.now.Say = r.say(step)
-	r.apply(step, previous)
+// emit adds the present state as a step.
+func (r *teller) emit(text string) {
+	if r.sentences[text] == 0 {
+		r.replay.Sentences = append(r.replay.Sentences, strings.Split(text, quote))
+		r.sentences[text] = len(r.replay.Sentences)
+	}
+	r.now.Say = r.sentences[text]
 	r.replay.Steps = append(r.replay.Steps, r.now)
 }
 
-// apply changes the state as the step says. The program stood at previous before it.
-func (r *teller) apply(step trace.Step, previous trace.SiteID) {
-	id := trace.JobID(step.Ref)
-	switch step.Kind {
-	case trace.StepPush, trace.StepResume:
-		r.now.Scope = step.Scope
-		r.push(Frame{Name: siteName(r.trace, step.Site), CalledAt: previous})
+func (r *teller) step(e event) {
+	r.told[e.id] = r.stepID()
+	r.now.Kind, r.now.AtMs = e.Kind, max(e.AtMs, r.now.AtMs)
+	if e.Threw {
+		r.now.Kind = stepThrow
+	}
+	text := ""
+	if !e.isSilent {
+		text = r.say(e.Step)
+	}
+	r.apply(e)
+	r.locate(e)
+	if !e.isSilent {
+		r.emit(text)
+	}
+}
+
+// apply changes the state as the event says.
+func (r *teller) apply(e event) {
+	id := trace.JobID(e.Ref)
+	switch e.Kind {
+	case trace.StepLine:
+		r.stand(e)
+	case trace.StepPush:
+		r.push(e)
+	case trace.StepResume:
+		r.unpause(e)
+		r.push(e)
 	case trace.StepCall:
-		r.push(Frame{Name: siteName(r.trace, step.Site), CalledAt: step.Site, Host: true})
-	case trace.StepPop, trace.StepSuspend:
-		top := r.top()
-		r.now.Frame, r.now.Scope = top.Caller, step.Scope
-		if top.Caller != 0 && step.Kind == trace.StepPop {
-			r.now.Site = top.CalledAt
-		}
+		r.stand(e)
+		r.push(e)
+	case trace.StepSuspend:
+		r.pause(e)
+		r.pop(e)
+	case trace.StepPop:
+		r.pop(e)
 	case trace.StepRegister:
 		r.moveJob(id, placeHost)
 	case trace.StepQueue:
@@ -129,45 +153,42 @@ func (r *teller) apply(step trace.Step, previous trace.SiteID) {
 		r.startJob(id)
 	case trace.StepDone:
 		r.endJob(id)
-	case trace.StepOutput:
-		r.replay.Output[step.Ref-1].Step = r.stepID()
 	case trace.StepBlock:
-		block := r.trace.Block(trace.BlockID(step.Ref))
-		r.replay.Blocks = append(r.replay.Blocks, Block{r.blockLabel(block), r.stepID(), block.StartMs, block.EndMs})
-	case trace.StepListen:
-		listener := r.trace.Listeners[step.Ref-1]
-		stay := Stay{Place: placeHost, Name: listener.Target, Detail: listener.Event + " listener"}
-		if crowd := r.crowds[step.Ref-1]; crowd > 1 {
-			stay.Detail = words.Count(crowd, "listener")
+		r.addBlock(r.trace.Block(trace.BlockID(e.Ref)))
+		if top := r.topCall(); top != nil && !top.isHost {
+			top.at = cmp.Or(e.Site, top.at)
 		}
-		r.enter(&r.listenerStays[step.Ref], stay)
+	case trace.StepListen:
+		r.addListener(e.Ref)
 	case trace.StepUnlisten:
-		r.leave(&r.listenerStays[step.Ref])
+		r.leave(&r.listenerStays[e.Ref])
 	default:
 	}
 }
 
-func (r *teller) top() Frame {
-	if r.now.Frame == 0 {
-		return Frame{}
-	}
-	return r.replay.Frames[r.now.Frame-1]
+func (r *teller) addBlock(block *trace.Block) {
+	r.replay.Blocks = append(r.replay.Blocks, Block{unquoted(r.blocker(block)), r.stepID(), block.StartMs, block.EndMs})
 }
 
-func (r *teller) push(frame Frame) {
-	frame.Caller = r.now.Frame
-	r.replay.Frames = append(r.replay.Frames, frame)
-	r.now.Frame = len(r.replay.Frames)
+func (r *teller) addListener(id int32) {
+	listener := r.trace.Listeners[id-1]
+	stay := Stay{Place: placeHost, Name: listener.Target, Detail: listener.Event + " listener"}
+	switch crowd := r.crowds[id-1]; {
+	case crowd == 0:
+		return
+	case crowd > 1:
+		stay.Detail = words.Count(crowd, "listener")
+	}
+	r.enter(&r.listenerStays[id], stay)
 }
 
 func (r *teller) startJob(id trace.JobID) {
-	job := r.trace.Job(id)
 	r.leave(&r.jobStays[id])
 	r.replay.Jobs[id-1].Started = r.stepID()
 	r.running = append(r.running, id)
-	r.now.Job, r.now.Site, r.now.Scope = id, job.Site, 0
+	r.now.Job = id
 	// Ticks and microtasks belong to the phase of the task before them.
-	if job.Queue == trace.QueueTask {
+	if job := r.trace.Job(id); job.Queue == trace.QueueTask {
 		r.now.Phase = job.Phase.String()
 		if outer, ok := hostTerms[r.trace.Host].within[job.Phase]; ok {
 			r.now.Phase = outer.String()
@@ -179,46 +200,12 @@ func (r *teller) endJob(id trace.JobID) {
 	r.replay.Jobs[id-1].Ended = r.stepID()
 	r.lastRan = r.trace.Job(id).Queue
 	r.running = slices.DeleteFunc(r.running, func(other trace.JobID) bool { return other == id })
-	r.now.Job, r.now.Site, r.now.Scope = 0, 0, 0
+	r.now.Job = 0
 	if len(r.running) > 0 {
 		r.now.Job = r.running[len(r.running)-1]
 	} else {
-		r.now.Frame = 0
+		r.calls = nil
 	}
-}
-
-func (r *teller) moveJob(id trace.JobID, place string) {
-	job, told := r.trace.Job(id), &r.replay.Jobs[id-1]
-	told.Scheduled = cmp.Or(told.Scheduled, r.stepID())
-	stay := Stay{Place: place, Name: told.Name, Detail: r.jobDetail(id), Job: id}
-	if job.Queue == trace.QueueTask && (place != placeHost || hasDueTime(job)) {
-		stay.ReadyMs = &job.ReadyMs
-	}
-	r.enter(&r.jobStays[id], stay)
-}
-
-// hasDueTime tells the tasks that wait for a known time from those whose time is only simulated.
-func hasDueTime(job *trace.Job) bool {
-	return job.Phase == eventloop.Timer || job.Phase == eventloop.UserInput
-}
-
-// enter ends the current stay, if there is one, and starts the next.
-func (r *teller) enter(current *int, next Stay) {
-	r.leave(current)
-	next.From = r.stepID()
-	r.replay.Stays = append(r.replay.Stays, next)
-	r.present[next.Place]++
-	*current = len(r.replay.Stays)
-}
-
-func (r *teller) leave(current *int) {
-	if *current == 0 {
-		return
-	}
-	stay := &r.replay.Stays[*current-1]
-	stay.To = r.stepID()
-	r.present[stay.Place]--
-	*current = 0
 }
 
 // forget adds the step from which on nothing is known of the stack and the queues.
@@ -227,14 +214,8 @@ func (r *teller) forget(omitted *trace.Omitted) {
 		r.replay.Jobs[id-1].Ended = r.stepID()
 	}
 	r.endStays()
-	r.now = Step{Say: sayOmitted, Kind: stepOmitted, AtMs: max(omitted.FromMs, r.now.AtMs)}
-	r.replay.Steps = append(r.replay.Steps, r.now)
-}
-
-func (r *teller) endStays() {
-	for i := range r.replay.Stays {
-		r.replay.Stays[i].To = cmp.Or(r.replay.Stays[i].To, r.stepID())
-	}
+	r.now = Step{Kind: stepOmitted, AtMs: max(omitted.FromMs, r.now.AtMs)}
+	r.emit("The run goes on, but is too long to record: from here on, only its output is known.")
 }
 
 // finish adds the last step. What is still waiting stays to be seen there.
@@ -242,12 +223,19 @@ func (r *teller) finish() {
 	if omitted := r.trace.Omitted; omitted != nil {
 		r.forget(omitted)
 	}
-	last := r.stepID()
-	r.now.Kind, r.now.AtMs, r.now.Say = stepEnd, max(r.trace.EndMs, r.now.AtMs), r.sayEnd()
-	r.replay.Steps = append(r.replay.Steps, r.now)
-	for i := range r.replay.Output {
-		r.replay.Output[i].Step = cmp.Or(r.replay.Output[i].Step, last)
+	r.now.Kind, r.now.AtMs = stepEnd, max(r.trace.EndMs, r.now.AtMs)
+	if limit := r.trace.Limit; r.now.Frame == 0 && limit != nil {
+		r.now.Site = r.siteAt(limit.Position)
 	}
+	r.emit(r.sayEnd())
 	r.endStays()
-	slices.SortStableFunc(r.replay.Stays, func(a, b Stay) int { return a.To - b.To })
+	r.sortStays()
+}
+
+// stepOf gives the step that shows one of the trace's. For one that was left out, that is the last.
+func (r *teller) stepOf(id trace.StepID) int {
+	if id < 1 || int(id) >= len(r.told) || r.told[id] == 0 {
+		return len(r.replay.Steps)
+	}
+	return r.told[id]
 }

@@ -12,8 +12,11 @@ type Term struct {
 	Title string `json:"title"`
 }
 
-// placeHost holds what is not ready yet. The other places are the trace's queues.
-const placeHost = "host"
+// The places other than the trace's queues.
+const (
+	placeHost   = "host"   // what is not ready yet
+	placePaused = "paused" // the functions that stand at an await or a yield
+)
 
 // The labels of the jobs that the language itself makes.
 const (
@@ -30,6 +33,7 @@ type terms struct {
 }
 
 var (
+	paused         = Term{placePaused, "Paused functions"}
 	microtaskQueue = Term{string(trace.QueueMicrotask), "Microtask queue"}
 	taskQueue      = Term{string(trace.QueueTask), "Task queue"}
 )
@@ -40,12 +44,12 @@ var hostTerms = map[syntax.Host]terms{
 			phase(eventloop.Script, "script"), phase(eventloop.Timer, "timers"), phase(eventloop.IO, "poll"),
 			phase(eventloop.Immediate, "check"), phase(eventloop.Close, "close"), phase(eventloop.Exit, "exit"),
 		},
-		places: []Term{{placeHost, "Held by Node"}, {string(trace.QueueTick), "Next-tick queue"}, microtaskQueue, taskQueue},
+		places: []Term{paused, {placeHost, "Held by Node"}, {string(trace.QueueTick), "Next-tick queue"}, microtaskQueue, taskQueue},
 		within: map[trace.Phase]trace.Phase{eventloop.Task: eventloop.IO, eventloop.UserInput: eventloop.IO},
 	},
 	syntax.Browser: {
 		phases: []Term{phase(eventloop.Script, "script"), phase(eventloop.Task, "task"), phase(eventloop.Frame, "render"), phase(eventloop.Idle, "idle")},
-		places: []Term{{placeHost, "Held by the browser"}, microtaskQueue, taskQueue},
+		places: []Term{paused, {placeHost, "Held by the browser"}, microtaskQueue, taskQueue},
 		within: map[trace.Phase]trace.Phase{eventloop.Timer: eventloop.Task, eventloop.IO: eventloop.Task, eventloop.UserInput: eventloop.Task},
 	},
 }

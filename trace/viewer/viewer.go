@@ -5,14 +5,12 @@
 package viewer
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
-	"path"
 
 	"github.com/runswhen/runswhen/trace/story"
 )
@@ -31,7 +29,7 @@ func WriteHTML(w io.Writer, document *story.Document) error {
 		return err
 	}
 	return page.Execute(w, map[string]any{
-		"Title":  path.Base(cmp.Or(document.Entry, "trace")),
+		"Title":  document.Title,
 		"Policy": fmt.Sprintf("default-src 'none'; script-src %s; style-src %s", hashSource(script), hashSource(style)),
 		"Script": template.JS(script),
 		"Style":  template.CSS(style),
