@@ -165,7 +165,7 @@ func (r *realm) loadFile(call goja.FunctionCall) goja.Value {
 	body, exports := r.must(r.runProgram(u.code)), module.Get("exports")
 	leave := r.enterTopLevel(u)
 	_, err = r.Call(body, exports, exports, require, module, r.shownPath(path), r.shownPath(filepath.Dir(path)))
-	leave()
+	leave(err)
 	r.check(err)
 	return goja.Undefined()
 }

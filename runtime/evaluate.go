@@ -84,8 +84,8 @@ func (s moduleSource) Run(watch func(*promise)) error {
 	r.fillNamespace(m)
 	leave := r.enterTopLevel(m.unit)
 	if !m.unit.Awaits {
-		defer leave()
 		_, err := r.Call(m.body.Get("next"), m.body)
+		leave(err)
 		return err
 	}
 	done, err := r.loop.NewPromise()
@@ -94,7 +94,7 @@ func (s moduleSource) Run(watch func(*promise)) error {
 	}
 	watch(done)
 	return r.drive(m.body, done, func(_ goja.Value, err error) error {
-		leave()
+		leave(err)
 		return r.loop.Complete(done, goja.Undefined(), err)
 	})
 }

@@ -33,6 +33,7 @@ func hooks() map[string]native {
 		compile.HookSpend:          (*realm).spend,
 		compile.HookExec:           (*realm).meteringExec,
 		compile.HookCaught:         func(r *realm, call goja.FunctionCall) goja.Value { return r.polish(call.Argument(0)) },
+		compile.HookThrown:         (*realm).thrown,
 		compile.HookNullish:        (*realm).noteNullish,
 		compile.HookAsync:          (*realm).startAsync,
 		compile.HookLowered:        (*realm).markLowered,
@@ -141,14 +142,22 @@ func (r *realm) leave(call goja.FunctionCall) goja.Value {
 	return goja.Undefined()
 }
 
-// enterTopLevel pushes the frame of a unit's top level, and gives the function that pops it.
-func (r *realm) enterTopLevel(u *unit) (leave func()) {
+func (r *realm) thrown(call goja.FunctionCall) goja.Value {
+	r.recorder.Throws(integer(call, 0))
+	return r.polish(call.Argument(1))
+}
+
+// enterTopLevel pushes the frame of a unit's top level, and gives the function that pops it, with what it threw.
+func (r *realm) enterTopLevel(u *unit) (leave func(error)) {
 	if u.firstSite == 0 {
-		return func() {}
+		return func(error) {}
 	}
 	r.recorder.AddSource(trace.Source{File: u.file, Text: u.text})
 	r.recorder.EnterTopLevel(u.firstSite)
-	return func() {
+	return func(err error) {
+		if err != nil {
+			r.recorder.Throws(-u.firstSite)
+		}
 		// After an exit or a limit, the stack stays as it was.
 		if r.fatal == nil {
 			r.recorder.Leave(-u.firstSite)

@@ -67,7 +67,7 @@ func (r *realm) runScript(call goja.FunctionCall) goja.Value {
 	}
 	leave := r.enterTopLevel(u)
 	_, err = r.runProgram(u.code)
-	leave()
+	leave(err)
 	r.check(err)
 	return goja.Undefined()
 }
@@ -112,7 +112,7 @@ func (r *realm) attributeHandler(u *unit) goja.Value {
 	return r.newFunction("", func(call goja.FunctionCall) goja.Value {
 		leave := r.enterTopLevel(u)
 		result, err := r.Call(body, call.This, call.Arguments...)
-		leave()
+		leave(err)
 		return r.must(result, err)
 	})
 }

@@ -139,7 +139,7 @@ func (r *rewriter) traceBody(block *js_ast.SBlock, at loc, name string) {
 	r.loc = at
 	block.Stmts = append(directives, r.constant(frameName, enter), r.try(
 		body,
-		[]stmt{r.throw(r.call(HookCaught, r.name(exceptionName)))},
+		[]stmt{r.throw(r.call(HookThrown, r.frame(), r.name(exceptionName)))},
 		[]stmt{r.evaluate(r.call(HookLeave, r.frame(), site))},
 	))
 }

@@ -26,6 +26,7 @@ const (
 	HookSpend     = Prefix + "spend"     // (work) charges what Spent has added up, and gives 0
 	HookExec      = Prefix + "exec"      // (value) gives what to call exec on, in place of value
 	HookCaught    = Prefix + "caught"    // (exception) gives it back, worded as V8 would
+	HookThrown    = Prefix + "thrown"    // (frame, exception) is HookCaught for an exception that leaves the function
 	HookNullish   = Prefix + "nullish"   // (value) gives it back, just before a member of it fails
 
 	HookAsync          = Prefix + "async"          // (generator function, this, ...arguments, moreArguments, marker) starts an async function

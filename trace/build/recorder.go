@@ -13,9 +13,8 @@ import (
 
 // The bounds of a trace. Past them a run goes on, and keeps only its output.
 const (
-	MaxSteps     = 100_000
-	maxLineSteps = 2000
-	maxEntries   = 10_000 // of listeners, errors and notes each
+	MaxSteps   = 100_000
+	maxEntries = 10_000 // of listeners, errors and notes each
 )
 
 // Sites describes the sites of the compiled code, whose IDs the hooks pass.

@@ -19,6 +19,9 @@ type frame[V any] struct {
 	// shown and callShown say that the push of the frame, and of its call, is among the steps.
 	shown, callShown   bool
 	onStack, suspended bool
+	// threw says that an exception is leaving it, and pausedAt is the step of its last suspension.
+	threw    bool
+	pausedAt trace.StepID
 	// request is the input for which it was called.
 	request trace.JobID
 
@@ -167,6 +170,13 @@ func (r *Recorder[V]) Leave(id int32) {
 	}
 }
 
+// Throws says that an exception is about to end a frame.
+func (r *Recorder[V]) Throws(id int32) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.frame(id).threw = true
+}
+
 // At moves a frame to a site, and pushes it again if it was suspended.
 func (r *Recorder[V]) At(id, site int32, values []V) {
 	r.mutex.Lock()
@@ -182,7 +192,7 @@ func (r *Recorder[V]) Line(id, site int32, values []V) (wanted bool) {
 		r.lines++
 		r.step(trace.StepLine, site, 0)
 	}
-	return r.lines < maxLineSteps && r.Recording()
+	return r.lines < trace.MaxLineSteps && r.Recording()
 }
 
 // Call is At, just before a call.
@@ -271,23 +281,41 @@ func (r *Recorder[V]) push(f *frame[V], kind trace.StepKind) {
 	if !f.shown {
 		return
 	}
-	r.step(kind, f.enteredAt, 0)
+	if id := r.step(kind, f.enteredAt, 0); id != 0 {
+		step := &r.trace.Steps[id-1]
+		if step.Paused = f.pausedAt; len(r.stack) > 1 {
+			step.From = r.siteID(r.stack[len(r.stack)-2].at)
+		}
+	}
 	if job != nil && job.Callback == 0 {
 		job.Callback = r.siteID(f.function)
 	}
 }
 
 func (r *Recorder[V]) pop(f *frame[V], kind trace.StepKind) {
+	var id trace.StepID
 	if f.shown {
-		r.step(kind, f.at, 0)
+		id = r.step(kind, f.at, 0)
+	}
+	if id != 0 {
+		f.pausedAt, r.trace.Steps[id-1].Threw = id, f.threw
 	}
 	if r.fold.frame == f {
 		r.fold = fold[V]{}
 	}
 	f.onStack, r.loose = false, 0
 	r.stack = r.stack[:len(r.stack)-1]
-	if top := r.top(); top != nil {
-		top.scopeIsFresh = false
+	r.addBelow(id)
+}
+
+// addBelow gives a step that ends a call the variables of the frame that made it, whose objects the call may have changed.
+func (r *Recorder[V]) addBelow(id trace.StepID) {
+	top := r.top()
+	if top == nil {
+		return
+	}
+	if top.scopeIsFresh = false; id != 0 && r.WantsVariables() {
+		r.trace.Steps[id-1].Below = r.scope()
 	}
 }
 
@@ -301,7 +329,7 @@ func (r *Recorder[V]) showCall() {
 
 func (r *Recorder[V]) endCall(f *frame[V]) {
 	if r.showCall(); f.callShown {
-		r.step(trace.StepPop, f.call, 0)
+		r.addBelow(r.step(trace.StepPop, f.call, 0))
 	}
 	f.call, f.callShown = 0, false
 }

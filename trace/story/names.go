@@ -72,7 +72,10 @@ func nameSources(sources []Source) {
 
 func (r *teller) fileName(file string) string { return legible(cmp.Or(r.fileNames[file], file)) }
 
-func siteName(t *trace.Trace, id trace.SiteID) string { return cmp.Or(t.Site(id).Name, anonymous) }
+// siteName shortens V8's name for the callee of `new Promise(…).then()`.
+func siteName(t *trace.Trace, id trace.SiteID) string {
+	return cmp.Or(strings.ReplaceAll(t.Site(id).Name, "(intermediate value)", "(…)"), anonymous)
+}
 
 // jobName is the name of the user's function that the job runs, or else of what made the job.
 func jobName(t *trace.Trace, job *trace.Job) string {
@@ -149,7 +152,10 @@ var startsWithArticle = regexp.MustCompile(`^(a|an|the) `)
 // subject is how a sentence refers to a job.
 func (r *teller) subject(id trace.JobID) string {
 	job := r.trace.Job(id)
-	name, cause := jobName(r.trace, job), forCause(r.cause(id))
+	name, cause := jobName(r.trace, job), r.cause(id)
+	if cause != "" {
+		cause = " (for " + code(cause) + ")"
+	}
 	switch {
 	case job.Phase == eventloop.Script:
 		return "the script"

@@ -32,6 +32,9 @@ func (r *teller) moveJob(id trace.JobID, place string) {
 	job, told := r.trace.Job(id), &r.replay.Jobs[id-1]
 	told.Scheduled = cmp.Or(told.Scheduled, r.stepID())
 	stay := Stay{Place: place, Name: told.Name, Detail: r.jobDetail(id), Job: id}
+	if told.Own {
+		stay.Detail = "internal"
+	}
 	if job.Queue == trace.QueueTask && (place != placeHost || hasDueTime(job)) {
 		stay.ReadyMs = &job.ReadyMs
 	}

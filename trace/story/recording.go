@@ -57,6 +57,11 @@ func (r *teller) tellRecording() {
 		owners[trace.StepID(i+1)] = running
 		events = append(events, event{Step: step, id: trace.StepID(i + 1)})
 	}
+	for i := range events {
+		if events[i].Kind == trace.StepBlock {
+			events[i].AtMs = longestSilence(events[i:], r.trace.Block(trace.BlockID(events[i].Ref)).EndMs)
+		}
+	}
 	slices.SortStableFunc(events, func(a, b event) int { return cmp.Compare(a.AtMs, b.AtMs) })
 	for _, e := range events {
 		r.tellRecorded(e, owners[e.id])
@@ -73,6 +78,28 @@ func (r *teller) tellRecording() {
 		}
 	}
 	r.now = Step{AtMs: r.now.AtMs}
+}
+
+// longestSilence gives the moment at which a stall is shown. A profile does not say when in its job the time went, but
+// it cannot have been before a line that the job printed at once.
+func longestSilence(job []event, endMs float64) float64 {
+	startMs, lastMs, longest := job[0].AtMs, job[0].AtMs, 0.0
+	for _, e := range job {
+		if e.Kind == trace.StepDone {
+			break
+		}
+		if e.Kind == trace.StepOutput {
+			if e.AtMs-lastMs > longest {
+				startMs, longest = lastMs, e.AtMs-lastMs
+			}
+			lastMs = e.AtMs
+		}
+	}
+	if endMs-lastMs > longest {
+		startMs = lastMs
+	}
+	const justAfter = 0.001
+	return startMs + justAfter
 }
 
 func (r *teller) tellRecorded(e event, id trace.JobID) {

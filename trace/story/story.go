@@ -268,7 +268,7 @@ func newDocument(subject trace.Subject, runs ...*trace.Trace) *Document {
 }
 
 func (d *Document) add(t *trace.Trace) *Replay {
-	replay := tell(t, d.Sources)
+	replay := tell(t, d.Sources).replay
 	d.Runs = append(d.Runs, replay)
 	return replay
 }

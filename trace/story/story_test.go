@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
@@ -21,9 +24,10 @@ func TestMain(m *testing.M) {
 }
 
 // TestStories traces each program in testdata. Each of its `// want: TEXT` comments must be part of a
-// line of the story's listing, in order. A page gets a click on #go.
+// line of the story's listing, in order. A page gets a click on #go, and each `// send: PATH@MS` is a request.
+// No line may have the text of a `// never: TEXT`.
 func TestStories(t *testing.T) {
-	paths, err := filepath.Glob("testdata/*")
+	paths, err := filepath.Glob("testdata/*.*")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("found no cases: %v", err)
 	}
@@ -34,9 +38,15 @@ func TestStories(t *testing.T) {
 			if len(wants) == 0 {
 				t.Fatal("the case wants nothing")
 			}
+			for _, never := range regexp.MustCompile(`// never: (.*)`).FindAllStringSubmatch(read(t, path), -1) {
+				if strings.Contains(told, never[1]) {
+					t.Errorf("it says %s\n\n%s", never[1], told)
+				}
+			}
 			rest := told
 			for _, want := range wants {
 				want, _, _ = strings.Cut(want, "\n")
+				want = strings.ReplaceAll(want, `\n`, "\n")
 				var found bool
 				if _, rest, found = strings.Cut(rest, want); !found {
 					t.Fatalf("missing or out of order: %s\n\n%s", want, told)
@@ -50,7 +60,8 @@ func TestNothingIsClaimedOfOmittedSteps(t *testing.T) {
 	replay := story.Run(&trace.Trace{
 		Host:    syntax.Node,
 		Jobs:    []trace.Job{{Queue: trace.QueueTask, Label: "setTimeout"}},
-		Steps:   []trace.Step{{Kind: trace.StepRegister, Ref: 1}, {Kind: trace.StepPush}},
+		Sites:   []trace.Site{{}},
+		Steps:   []trace.Step{{Kind: trace.StepRegister, Ref: 1}, {Kind: trace.StepPush, Site: 1}},
 		Output:  []trace.Output{{Text: "late", AtMs: 70}},
 		Omitted: &trace.Omitted{FromMs: 50, Steps: 9},
 	}).Runs[0]
@@ -85,6 +96,21 @@ func run(t *testing.T, path string) *trace.Trace {
 		request.Host = syntax.Browser
 		request.Inputs = []eventloop.Input{{Kind: eventloop.Click, Selector: "#go"}}
 	}
+	for _, send := range regexp.MustCompile(`// send: (.*)@(\d+)`).FindAllStringSubmatch(request.Text, -1) {
+		ms, _ := strconv.ParseFloat(send[2], 64)
+		request.Inputs = append(request.Inputs, eventloop.Input{Kind: eventloop.Request, Method: "GET", Path: send[1], AtMs: &ms})
+	}
+	return runRequest(t, request)
+}
+
+func runText(t *testing.T, name, text string) *trace.Trace {
+	t.Helper()
+	return runRequest(t, runtime.Request{Path: filepath.Join(t.TempDir(), name), Text: text})
+}
+
+func runRequest(t *testing.T, request runtime.Request) *trace.Trace {
+	t.Helper()
+	request.Timeout = time.Minute // no case is about the time limit, so none may meet it on a busy machine
 	result, err := runtime.Run(t.Context(), request)
 	if err != nil {
 		t.Fatal(err)
@@ -92,7 +118,45 @@ func run(t *testing.T, path string) *trace.Trace {
 	return result
 }
 
+// said is a step's sentence, with the program's own text between backticks.
+func said(replay *story.Replay, step int) string {
+	return strings.Join(replay.Sentences[replay.Steps[step-1].Say-1], "`")
+}
+
+// stackLines has the line of each frame, from the bottom up.
+func stackLines(replay *story.Replay, step story.Step) (lines []int) {
+	for frame, site := step.Frame, step.Site; frame != 0; frame, site = replay.Frames[frame-1].Caller, replay.Frames[frame-1].CalledAt {
+		lines = slices.Insert(lines, 0, replay.Sites[site-1].Line)
+	}
+	return lines
+}
+
+func scopeOf(replay *story.Replay, step story.Step) trace.Scope {
+	if step.Scope == 0 {
+		return nil
+	}
+	return replay.Scopes[step.Scope-1]
+}
+
+func variables(replay *story.Replay, step story.Step) string {
+	var parts []string
+	for _, variable := range scopeOf(replay, step) {
+		parts = append(parts, variable.Name+"="+variable.Value)
+	}
+	return "{" + strings.Join(parts, " ") + "}"
+}
+
+func staysAt(replay *story.Replay, step int, place string) (stays []story.Stay) {
+	for _, stay := range replay.Stays {
+		if stay.Place == place && stay.From <= step && step < stay.To {
+			stays = append(stays, stay)
+		}
+	}
+	return stays
+}
+
 // listing has a line for each step: its sentence | the phase | the stack | what is waiting, and where.
+// Under that are the stack's lines with the variables, and the paused functions.
 func listing(replay *story.Replay) string {
 	var text strings.Builder
 	for i, step := range replay.Steps {
@@ -105,7 +169,17 @@ func listing(replay *story.Replay) string {
 				waiting = append(waiting, stay.Place+": "+stay.Name)
 			}
 		}
-		fmt.Fprintf(&text, "%s | %s | %s | %s\n", step.Say, step.Phase, strings.Join(stack, " "), strings.Join(waiting, ", "))
+		fmt.Fprintf(&text, "%s | %s | %s | %s\n", said(replay, i+1), step.Phase, strings.Join(stack, " "), strings.Join(waiting, ", "))
+		fmt.Fprintf(&text, "  at %v with %s\n", stackLines(replay, step), variables(replay, step))
+		for _, stay := range staysAt(replay, i+1, "paused") {
+			fmt.Fprintf(&text, "  %s is paused on %s\n", stay.Name, stay.Detail)
+		}
+	}
+	for _, finding := range replay.Findings {
+		fmt.Fprintf(&text, "%s leads to: %s\n", finding.Rule, said(replay, finding.Step))
+	}
+	for _, answer := range replay.Answers {
+		fmt.Fprintf(&text, "answer: %s\n", answer.Text)
 	}
 	for _, button := range replay.Buttons {
 		fmt.Fprintf(&text, "button %q: %s\n", button.Label, button.Click)

@@ -32,7 +32,7 @@ type teller struct {
 	twins     map[trace.JobID]string
 }
 
-func tell(whole *trace.Trace, sources []Source) *Replay {
+func tell(whole *trace.Trace, sources []Source) *teller {
 	code := whole.Code()
 	t := abridged(withAttributeNames(whole, code))
 	r := &teller{
@@ -58,7 +58,7 @@ func tell(whole *trace.Trace, sources []Source) *Replay {
 	r.addOutput()
 	r.addFindings()
 	r.addNotes()
-	return r.replay
+	return r
 }
 
 func newReplay(t *trace.Trace) *Replay {

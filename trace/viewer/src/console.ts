@@ -1,82 +1,70 @@
-import { button, h, pane, reveal } from './dom.ts';
-import { formatMs, formatNumber, formatSite } from './format.ts';
+import { outputChain } from './chain.ts';
+import { button, h, pane } from './dom.ts';
+import { formatMs } from './format.ts';
+import { LongList } from './long-list.ts';
 import { countWhile, type Player } from './player.ts';
-import { byId, type Job, type Output } from './story.ts';
-
-// A long output shows the lines around the current step.
-const MAX_LINES = 120;
-const MAX_CHARACTERS = 4000;
-const MAX_CHAIN = 12;
-
-export function outputText({ text }: Output): string {
-  return text.length > MAX_CHARACTERS ? `${text.slice(0, MAX_CHARACTERS)}…` : text;
-}
-
-function chainLink(player: Player, job: Job): HTMLElement {
-  const site = byId(player.run.sites, job.site);
-  const origin = [job.label === job.name ? '' : job.label, formatSite(site)].join(' ');
-  const goToOrigin = () => player.goTo(job.scheduled ?? job.started ?? 1);
-  return h('li', {}, button({ class: `link ${job.queue}` }, goToOrigin, h('b', {}, job.name), ` ${origin}`));
-}
-
-/** The job that printed, the job that scheduled that one, and so on back to the start. */
-function chain(player: Player, output: Output): HTMLElement {
-  const jobs: Job[] = [];
-  for (let job = byId(player.run.jobs, output.job); job; job = byId(player.run.jobs, job.parent)) jobs.push(job);
-  return h(
-    'ol',
-    { class: 'chain', 'aria-label': 'The chain that scheduled this line' },
-    ...jobs.slice(0, MAX_CHAIN).map((job) => chainLink(player, job)),
-    jobs.length > MAX_CHAIN && h('li', { class: 'more' }, `and ${formatNumber(jobs.length - MAX_CHAIN)} more`),
-  );
-}
+import { searchField } from './search.ts';
+import { byId } from './story.ts';
 
 export function consolePane(player: Player): HTMLElement {
   const { output } = player.run;
-  const list = h('ol', { class: 'body' });
-  let rows: { id: number; element: HTMLElement }[] = [];
-  let shownChain: HTMLElement | undefined;
+  const list = new LongList(h('div', { class: 'body lines' }));
+  /** The entries that the search leaves, by ID. */
+  let ids = output.map((_, index) => index + 1);
+  let printed = 0;
+  /** The row of the chosen line, or else of the last that has been printed. */
+  let current = 0;
+  let followed = '';
 
-  function row(line: Output, id: number) {
-    const text = h('span', { class: 'text' }, outputText(line));
-    const time = h('span', { class: 'time' }, formatMs(line.atMs));
-    return {
-      id,
-      element: h(
-        'li',
-        { class: line.stream },
-        button({}, () => player.goToOutput(id), text, time),
-      ),
-    };
+  function mark(row: HTMLElement, index: number): void {
+    const id = ids[index] ?? 0;
+    row.classList.toggle('future', id > printed);
+    row.classList.toggle('fresh', index === current && byId(output, id)?.step === player.stepId);
+    row.classList.toggle('chosen', id === player.outputId);
+    row.tabIndex = index === current ? 0 : -1;
   }
 
-  function showAround(id: number): void {
-    if (rows.some((shown) => shown.id === id) && rows.at(-1)?.id !== id) return;
-    const start = Math.max(0, Math.min(id - MAX_LINES / 2, output.length - MAX_LINES));
-    if (rows[0]?.id === start + 1) return;
-    rows = output.slice(start, start + MAX_LINES).map((line, index) => row(line, start + index + 1));
-    const hidden = (count: number, when: string) =>
-      count > 0 ? [h('li', { class: 'more' }, `${formatNumber(count)} ${when} lines`)] : [];
-    list.replaceChildren(
-      ...hidden(start, 'earlier'),
-      ...rows.map(({ element }) => element),
-      ...hidden(output.length - start - rows.length, 'later'),
-    );
+  function row(index: number): HTMLElement {
+    const id = ids[index] ?? 0;
+    const { text = '', stream, atMs = 0 } = byId(output, id) ?? {};
+    const parts = [h('span', { class: 'text' }, text), h('span', { class: 'time' }, formatMs(atMs))];
+    const element = button({ class: `entry ${stream}` }, () => player.goToOutput(id), ...parts);
+    mark(element, index);
+    return element;
   }
 
-  player.onChange(() => {
-    const printed = countWhile(output.length, (id) => (byId(output, id)?.step ?? 0) <= player.stepId);
-    const focusId = player.outputId ?? Math.max(printed, 1);
-    showAround(focusId);
-    shownChain?.remove();
-    for (const { id, element } of rows) {
-      element.classList.toggle('future', id > printed);
-      element.classList.toggle('fresh', id === focusId && byId(output, id)?.step === player.stepId);
-    }
-    const focused = rows.find(({ id }) => id === focusId)?.element;
-    const selected = byId(output, player.outputId);
-    if (selected?.job) shownChain = focused?.appendChild(chain(player, selected));
-    if (focused) reveal(focused, list);
+  function update(): void {
+    printed = countWhile(output.length, (id) => (byId(output, id)?.step ?? 0) <= player.stepId);
+    const isAtChosen = byId(output, player.outputId)?.step === player.stepId;
+    const id = (isAtChosen && player.outputId) || printed;
+    current = Math.max(0, countWhile(ids.length, (place) => (byId(ids, place) ?? 0) <= id) - 1);
+    list.eachDrawn(mark);
+    // Whoever has scrolled away is brought back only by a new line.
+    if (followed !== `${id} ${ids.length}`) list.show(current);
+    followed = `${id} ${ids.length}`;
+  }
+
+  const texts = output.map(({ text }) => text);
+  const { field, count } = searchField('Search the console', texts, (indexes) => {
+    ids = indexes.map((index) => index + 1);
+    list.setRows(ids.length, row);
+    followed = '';
+    update();
   });
-  return pane('console', 'Console', list);
+  field.ariaKeyShortcuts = '/';
+  field.addEventListener('keydown', (event) => {
+    if (event.key !== 'Enter' || ids.length === 0) return;
+    const chosen = player.outputId ?? 0;
+    const next = event.shiftKey ? (ids.findLast((id) => id < chosen) ?? ids.at(-1)) : ids.find((id) => id > chosen);
+    player.goToOutput(next ?? ids[0] ?? 1);
+  });
+  list.onArrows(
+    () => current,
+    (index) => player.goToOutput(ids[index] ?? 1),
+  );
+  list.setRows(ids.length, row);
+  player.onChange(update);
+
+  const body = h('div', { class: 'split' }, list.element, !player.story.recorded && outputChain(player));
+  return pane('console', output.length > 1 ? ['Console', count, field] : 'Console', body);
 }

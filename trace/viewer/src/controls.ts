@@ -45,14 +45,20 @@ const ACTIONS: Action[] = [
   { label: 'Last step', keys: 'End', icon: 'M11 3h2v10h-2zM3 3v10l7-5z', perform: (p) => p.goTo(p.lastStepId) },
 ];
 
-export function handleKey(player: Player, event: KeyboardEvent): void {
-  const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+/** Stepping has fixed keys. Any other control names its own key in aria-keyshortcuts, which presses or focuses it. */
+export function handleKey(player: Player, root: Element, event: KeyboardEvent): void {
+  const typing = event.target instanceof Element && event.target.matches('input, select, textarea');
   if (typing || event.ctrlKey || event.altKey || event.metaKey) return;
   const keys = `${event.shiftKey ? 'Shift+' : ''}${event.key}`.toLowerCase();
   const action = ACTIONS.find((candidate) => candidate.keys.toLowerCase() === keys);
-  if (!action) return;
+  const control = [...root.querySelectorAll<HTMLElement>('[aria-keyshortcuts]')].find((candidate) =>
+    candidate.ariaKeyShortcuts?.split(' ').includes(event.key),
+  );
+  if (!action && !control) return;
   event.preventDefault();
-  action.perform(player);
+  if (action) action.perform(player);
+  else if (control instanceof HTMLButtonElement) control.click();
+  else control?.focus();
 }
 
 function actionButton(player: Player, action: Action): HTMLButtonElement {
@@ -80,7 +86,7 @@ export function controls(player: Player): HTMLElement {
   });
 
   const position = h('span', { class: 'position' });
-  const clock = h('span', { class: 'clock', title: 'Virtual time' });
+  const clock = h('span', { class: 'clock', title: player.story.recorded ? 'Real time' : 'Virtual time' });
   player.onChange(() => {
     position.textContent = `step ${formatNumber(player.stepId)} of ${formatNumber(player.lastStepId)}`;
     clock.textContent = formatMs(player.ms);

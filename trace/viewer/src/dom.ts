@@ -21,9 +21,11 @@ export function button(attributes: Attributes, onClick: () => void, ...children:
   return element;
 }
 
-/** A titled region, which a screen reader lists as a landmark. */
-export function pane(name: string, title: string, ...children: Child[]): HTMLElement {
-  return h('section', { class: `pane ${name}`, 'aria-label': title }, h('h2', {}, title), ...children);
+/** A titled region, which a screen reader lists as a landmark. What follows the title in a list stands beside it. */
+export function pane(name: string, heading: string | [string, ...Child[]], ...children: Child[]): HTMLElement {
+  const [title, ...beside] = typeof heading === 'string' ? [heading] : heading;
+  const head = h('div', { class: 'head' }, h('h2', {}, title), ...beside);
+  return h('section', { class: `pane ${name}`, 'aria-label': title }, head, ...children);
 }
 
 export function icon(path: string): SVGElement {

@@ -1,5 +1,3 @@
-import type { Site } from './story.ts';
-
 /** A shorter wait is only the loop's own turning. */
 export const NOTICEABLE_MS = 0.5;
 
@@ -11,10 +9,12 @@ export function formatMs(ms: number): string {
   return `${Math.round(ms * 10) / 10} ms`;
 }
 
-export function baseName(file: string): string {
-  return file.slice(file.lastIndexOf('/') + 1);
+/** For a length of real time, which may be anything from microseconds to an hour. */
+export function formatDuration(ms: number): string {
+  if (ms >= 10_000) return `${Math.round(ms / 100) / 10} s`;
+  return formatMs(ms >= 100 ? Math.round(ms) : ms);
 }
 
-export function formatSite(site: Site | undefined): string {
-  return site ? `${baseName(site.file)}:${site.line}` : '';
+export function baseName(file: string): string {
+  return file.slice(file.lastIndexOf('/') + 1);
 }

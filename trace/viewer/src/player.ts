@@ -1,4 +1,4 @@
-import { byId, type Run, type Step } from './story.ts';
+import { byId, type Frame, type Gap, type Run, type Site, type Step, type Story } from './story.ts';
 
 const STEP_INTERVAL_MS = 900;
 
@@ -16,17 +16,54 @@ export function countWhile(count: number, test: (id: number) => boolean): number
 
 /** The position in one run. The time may lie past the step's own, in a wait or a blocked stretch. */
 export class Player {
+  readonly story: Story;
   readonly run: Run;
   stepId = 1;
   ms = 0;
-  /** The entry of the output whose chain is shown. */
+  /** The entry of the output whose chain is shown, until it is closed or another is chosen. */
   outputId: number | undefined;
+  /** A place that is shown instead of the step's own, until the next move. */
+  #lookedAt: number | undefined;
   speed = 1;
   #timer: number | undefined;
   readonly #listeners: (() => void)[] = [];
 
-  constructor(run: Run) {
+  readonly #fileNames: Map<string, string>;
+
+  constructor(story: Story, run: Run) {
+    this.story = story;
     this.run = run;
+    this.#fileNames = new Map(story.sources.map(({ file, name }) => [file, name]));
+  }
+
+  /** The place in the source that is shown. */
+  get site(): Site | undefined {
+    return byId(this.run.sites, this.#lookedAt ?? this.step.site);
+  }
+
+  /** The call stack, from the top down, with the site at which each frame stands. */
+  *frames(): Generator<{ id: number; frame: Frame; site: number | undefined }> {
+    let { frame: id, site } = this.step;
+    for (let frame = byId(this.run.frames, id); id && frame; frame = byId(this.run.frames, id)) {
+      yield { id, frame, site };
+      [id, site] = [frame.caller, frame.calledAt];
+    }
+  }
+
+  /** The gap in the trace for which this step has none of `what`. */
+  lacks(what: Gap['lacks']): Gap | undefined {
+    return this.run.gaps.findLast(({ lacks, from }) => from <= this.stepId && (lacks === what || lacks === 'steps'));
+  }
+
+  /** Names a site: "db/index.js:4". */
+  where(siteId: number | undefined): string {
+    const site = byId(this.run.sites, siteId);
+    return site ? `${this.#fileNames.get(site.file) ?? site.file}:${site.line}` : '';
+  }
+
+  lookAt(siteId: number | undefined): void {
+    this.#lookedAt = siteId;
+    this.pause();
   }
 
   get step(): Step {
@@ -67,6 +104,11 @@ export class Player {
     this.pause();
   }
 
+  closeChain(): void {
+    this.outputId = undefined;
+    this.#notify();
+  }
+
   /** Goes to the start of the next or the previous job. */
   skipJob(direction: 1 | -1): void {
     let id = this.stepId + direction;
@@ -102,7 +144,7 @@ export class Player {
   #move(stepId: number, ms = 0): void {
     this.stepId = Math.min(Math.max(stepId, 1), this.lastStepId);
     this.ms = Math.max(ms, this.step.atMs);
-    this.outputId = undefined;
+    this.#lookedAt = undefined;
   }
 
   #notify(): void {

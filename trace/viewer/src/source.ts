@@ -1,55 +1,64 @@
-import { h, pane, reveal } from './dom.ts';
+import { h, pane } from './dom.ts';
 import { highlight } from './highlight.ts';
+import { LongList } from './long-list.ts';
 import type { Player } from './player.ts';
-import { byId, type Source } from './story.ts';
+import type { Source } from './story.ts';
 
-// A long file shows the part around the current line, and a long line its start.
-const MAX_LINES = 600;
 const MAX_COLUMNS = 500;
 
-function lineRow(text: string, number: number): HTMLElement {
-  const shown = text.length > MAX_COLUMNS ? `${text.slice(0, MAX_COLUMNS)}…` : text;
-  return h(
-    'div',
-    { class: 'line' },
-    h('span', { class: 'gutter' }, String(number)),
-    h('code', {}, ...highlight(shown)),
-  );
+const split = new WeakMap<Source, string[]>();
+
+export function linesOf({ story }: Player, file: string): string[] {
+  const source = story.sources.find((candidate) => candidate.file === file);
+  if (!source) return [];
+  if (!split.has(source)) split.set(source, source.text.trimEnd().split(/\r\n|\r|\n/));
+  return split.get(source) ?? [];
 }
 
-export function sourcePane(player: Player, sources: Source[]): HTMLElement {
-  const fileName = h('span', { class: 'file' });
-  const code = h('div', { class: 'body code', tabindex: 0 });
-  let shown = { file: '', first: 0, last: 0 };
-  let current: Element | undefined;
+export function codeOf(line: string): HTMLElement {
+  return h('code', {}, ...highlight(line.length > MAX_COLUMNS ? `${line.slice(0, MAX_COLUMNS)}…` : line));
+}
 
-  function show(file: string, line: number): void {
-    if (file === shown.file && line >= shown.first && line <= shown.last) return;
-    const text = sources.find((source) => source.file === file)?.text ?? '';
-    const first = Math.max(1, line - MAX_LINES / 2);
-    const lines = text.trimEnd().split(/\r\n|\r|\n/);
-    const rows = lines.slice(first - 1, first - 1 + MAX_LINES).map((row, index) => lineRow(row, first + index));
-    shown = { file, first, last: first + rows.length - 1 };
-    fileName.textContent = file;
-    code.replaceChildren(...rows);
+export function sourcePane(player: Player): HTMLElement {
+  const { sources } = player.story;
+  const list = new LongList(h('div', { class: 'body code', tabindex: 0 }));
+  const options = sources.map(({ file }) => h('option', { value: file }, file));
+  const chooser = h('select', { 'aria-label': 'File' }, ...options);
+  let shownFile: string | undefined;
+
+  function mark(row: HTMLElement, index: number): void {
+    const { site } = player;
+    row.ariaCurrent = site?.file === shownFile && site?.line === index + 1 ? 'step' : null;
   }
 
+  function show(file: string): void {
+    if (file === shownFile) return;
+    shownFile = chooser.value = file;
+    const lines = linesOf(player, file);
+    list.setRows(lines.length, (index) => {
+      const row = h(
+        'div',
+        { class: 'line' },
+        h('span', { class: 'gutter' }, String(index + 1)),
+        codeOf(lines[index] ?? ''),
+      );
+      mark(row, index);
+      return row;
+    });
+  }
+
+  chooser.addEventListener('change', () => show(chooser.value));
   const start = player.run.sites[0] ?? sources[0];
-  if (start) show(start.file, 1);
+  if (start) show(start.file);
 
   player.onChange(() => {
-    current?.removeAttribute('aria-current');
-    const site = byId(player.run.sites, player.step.site);
-    if (!site) return;
-    show(site.file, site.line);
-    code.dataset.kind = player.step.kind;
-    current = code.children[site.line - shown.first];
-    if (!current) return;
-    current.setAttribute('aria-current', 'step');
-    reveal(current, code);
+    const { site } = player;
+    if (site) show(site.file);
+    list.element.dataset.kind = player.step.kind;
+    list.eachDrawn(mark);
+    if (site) list.show(site.line - 1);
   });
 
-  const element = pane('source', 'Source', code);
-  element.querySelector('h2')?.append(fileName);
-  return element;
+  const name = sources.length > 1 ? chooser : h('span', { class: 'subtitle' }, sources[0]?.file);
+  return pane('source', ['Source', name], list.element);
 }

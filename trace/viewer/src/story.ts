@@ -2,9 +2,11 @@
 // Every ID counts from 1, and an ID that is left out means "none".
 
 export interface Story {
-  entry: string;
+  title: string;
   host: string;
+  recorded: boolean;
   explored: boolean;
+  found: number;
   exhaustive: boolean;
   sources: Source[];
   phases: Phase[];
@@ -14,6 +16,7 @@ export interface Story {
 
 export interface Source {
   file: string;
+  name: string;
   text: string;
 }
 
@@ -29,21 +32,28 @@ export interface Place {
 
 export interface Run {
   choice: string;
+  ending: string;
   steps: Step[];
+  sentences: string[][];
   frames: Frame[];
   jobs: Job[];
   stays: Stay[];
   blocks: Block[];
   output: Output[];
+  answers: Answer[];
   buttons: Button[];
+  findings: Finding[];
+  gaps: Gap[];
   notes: string[];
+  threads: string[];
+  groups: Group[];
   sites: Site[];
   scopes: Variable[][];
   objects: HeapObject[];
 }
 
 export interface Step {
-  say: string;
+  say: number;
   kind: string;
   atMs: number;
   site?: number;
@@ -66,11 +76,18 @@ export interface Job {
   queue: string;
   site?: number;
   parent?: number;
+  own?: boolean;
   scheduled?: number;
   started?: number;
   ended?: number;
   readyMs?: number;
   waitedMs?: number;
+  heldBy?: string;
+  startMs?: number;
+  endMs?: number;
+  thread?: number;
+  group?: number;
+  callers?: number[];
 }
 
 export interface Stay {
@@ -78,6 +95,7 @@ export interface Stay {
   name: string;
   detail: string;
   job?: number;
+  site?: number;
   from: number;
   to: number;
   readyMs?: number;
@@ -98,6 +116,38 @@ export interface Output {
   job?: number;
 }
 
+export interface Answer {
+  text: string;
+  step: number;
+}
+
+export interface Remark {
+  message: string;
+  site?: number;
+}
+
+export interface Finding extends Remark {
+  rule: string;
+  severity: string;
+  step: number;
+  related: Remark[];
+}
+
+export interface Gap {
+  lacks: 'statements' | 'variables' | 'steps';
+  from: number;
+  note: string;
+}
+
+export interface Group {
+  kind: string;
+  name: string;
+  step: number;
+  startMs: number;
+  endMs: number;
+  busyMs: number;
+}
+
 export interface Button {
   label: string;
   click?: string;
@@ -108,6 +158,7 @@ export interface Site {
   file: string;
   line: number;
   column: number;
+  name?: string;
 }
 
 export interface Variable {

@@ -44,15 +44,19 @@ function objectBox(run: Run, object: HeapObject): HTMLElement {
 
 export function variablesPane(player: Player): HTMLElement {
   const { run } = player;
+  const owner = h('span', { class: 'subtitle' });
   const body = h('div', { class: 'body', tabindex: 0 });
   player.onChange(() => {
+    const innermost = [...player.frames()].find(({ frame }) => !frame.host)?.frame;
+    owner.textContent = innermost ? `of ${innermost.name}` : '';
     const variables = byId(run.scopes, player.step.scope) ?? [];
     if (variables.length === 0) {
-      body.replaceChildren();
+      const none = innermost ? 'none' : 'none of your functions is running';
+      body.replaceChildren(h('p', { class: 'absent' }, player.lacks('variables') ? 'not recorded' : none));
       return;
     }
     const boxes = reachableObjects(run, variables).map((object) => objectBox(run, object));
     body.replaceChildren(variableList(run, variables), ...boxes);
   });
-  return pane('variables', 'Variables', body);
+  return pane('variables', ['Variables', owner], body);
 }

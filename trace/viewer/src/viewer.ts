@@ -1,88 +1,133 @@
 // The viewer's one entry point, used by the HTML file and by VS Code's panel.
 
+import { jobChain } from './chain.ts';
 import { consolePane } from './console.ts';
-import { controls, handleKey } from './controls.ts';
-import { h } from './dom.ts';
-import { baseName } from './format.ts';
+import { handleKey } from './controls.ts';
+import { button, h } from './dom.ts';
+import { answers, findings, notes } from './findings.ts';
+import { groupsPane } from './groups.ts';
 import { inputBar, type Replayer } from './inputs.ts';
-import { machine } from './machine.ts';
+import { machine, sampledStack } from './machine.ts';
+import { narration } from './narration.ts';
 import { outcomes } from './outcomes.ts';
 import { Player } from './player.ts';
 import { sourcePane } from './source.ts';
-import { byId, type Run, type Site, type Story } from './story.ts';
+import { byId, type Site, type Story } from './story.ts';
 import { timeline } from './timeline.ts';
 import { variablesPane } from './variables.ts';
 import './theme.css';
 import './layout.css';
 import './panes.css';
 import './timeline.css';
+import './narrow.css';
 
 /** How far the timeline goes past the end of a run that can be given another input. */
 const INPUT_TAIL_MS = 2000;
 
+/** Both count from 1. */
+export interface Position {
+  outcome: number;
+  step: number;
+}
+
 export interface Options {
-  /** The moment to open at. Without it, the first step. */
+  /** Where to open, or else the moment to open at. Without either, the first step. */
+  start?: Position;
   startMs?: number;
   replayer?: Replayer;
+  /** Gets the place whose line is marked. */
   onSite?(site: Site | undefined): void;
+  /** Gets the outcome that the user has chosen. */
+  onOutcome?(outcome: number): void;
+  onMove?(position: Position): void;
 }
 
-function narration(player: Player): HTMLElement {
-  const sentence = h('p', { class: 'sentence', role: 'status' });
-  player.onChange(() => {
-    // While playing, a screen reader could not keep up.
-    sentence.ariaLive = player.playing ? 'off' : 'polite';
-    sentence.dataset.kind = player.step.kind;
-    // Sentences put names from the program between backticks.
-    const parts = player.step.say.split('`').map((part, index) => (index % 2 ? h('code', {}, part) : part));
-    sentence.replaceChildren(h('span', {}, ...parts));
-  });
-  return sentence;
+export interface Viewer {
+  /** Shows a banner which says why the run is out of date, and offers to run again. Without arguments, removes it. */
+  showStale(reason?: string, runAgain?: () => void): void;
+  unmount(): void;
 }
 
-function runView(story: Story, player: Player, { replayer }: Options): (HTMLElement | undefined)[] {
-  const { buttons, notes } = player.run;
-  const heading = h('h1', {}, baseName(story.sources[0]?.file ?? 'trace'), h('span', { class: 'host' }, story.host));
-  return [
-    h('header', {}, heading, controls(player)),
-    timeline(player, replayer && buttons.length > 0 ? INPUT_TAIL_MS : 0),
-    replayer && inputBar(player, replayer, story.explored),
-    narration(player),
-    h(
+function panes(player: Player, zoomTo: (startMs: number, endMs: number) => void): HTMLElement {
+  const { story, run } = player;
+  if (!story.recorded) {
+    return h(
       'div',
       { class: 'panes' },
-      sourcePane(player, story.sources),
-      machine(player, story),
+      sourcePane(player),
+      machine(player),
       variablesPane(player),
       consolePane(player),
-    ),
-    h('ul', { class: 'notes', 'aria-label': 'Notes' }, ...notes.map((note) => h('li', {}, note))),
+    );
+  }
+  const lists = [run.groups.length > 0 && groupsPane(player, zoomTo), run.output.length > 0 && consolePane(player)];
+  return h(
+    'div',
+    { class: 'panes recorded' },
+    h('div', { class: 'side' }, sampledStack(player), jobChain(player)),
+    story.sources.length > 0 && sourcePane(player),
+    h('div', { class: 'lists' }, ...lists),
+  );
+}
+
+function runView(player: Player, { replayer }: Options): (HTMLElement | undefined)[] {
+  const { element, zoomTo } = timeline(player, replayer && player.run.buttons.length > 0 ? INPUT_TAIL_MS : 0);
+  return [
+    findings(player),
+    element,
+    replayer && inputBar(player, replayer),
+    answers(player),
+    narration(player),
+    panes(player, zoomTo),
+    notes(player),
   ];
 }
 
-/** Shows the story in the page, and returns the function that removes it. */
-export function mount(story: Story, options: Options = {}): () => void {
+/** Shows the story in the page. */
+export function mount(story: Story, options: Options = {}): Viewer {
+  const banner = h('div', { class: 'stale', role: 'alert' });
   const stage = h('div', { class: 'stage' });
   let player: Player | undefined;
 
-  function show(run: Run): void {
+  const cards = outcomes(story, (outcome) => {
+    show(outcome);
+    options.onOutcome?.(outcome);
+  });
+
+  function show(outcome: number, step?: number): void {
+    const run = byId(story.runs, outcome);
+    if (!run) return;
     player?.pause();
-    const next = new Player(run);
+    const next = new Player(story, run);
     player = next;
-    stage.replaceChildren(...runView(story, next, options).filter((element) => element !== undefined));
-    next.onChange(() => options.onSite?.(byId(run.sites, next.step.site)));
-    if (options.startMs === undefined) next.goTo(1);
+    cards.markChosen(outcome);
+    stage.replaceChildren(...runView(next, options).filter((element) => element !== undefined));
+    next.onChange(() => {
+      options.onSite?.(next.site);
+      options.onMove?.({ outcome, step: next.stepId });
+    });
+    if (step || options.startMs === undefined) next.goTo(step ?? 1);
     else next.goToTime(options.startMs);
   }
 
-  const root = document.body.appendChild(h('main', {}, story.explored && outcomes(story, show), stage));
-  const onKey = (event: KeyboardEvent) => player && handleKey(player, event);
+  const host = h('span', { class: 'host' }, story.recorded ? 'recorded in Node' : story.host);
+  const root = h('main', {}, banner, h('h1', {}, story.title, host), story.explored && cards.element, stage);
+  document.body.append(root);
+  const onKey = (event: KeyboardEvent) => player && handleKey(player, root, event);
   document.addEventListener('keydown', onKey);
-  if (story.runs[0]) show(story.runs[0]);
+  const { start } = options;
+  if (start && byId(story.runs, start.outcome)) show(start.outcome, start.step);
+  else show(1);
 
-  return () => {
-    player?.pause();
-    document.removeEventListener('keydown', onKey);
-    root.remove();
+  return {
+    showStale(reason, runAgain) {
+      const again = runAgain ? [button({}, runAgain, 'Run again')] : [];
+      banner.replaceChildren(...(reason ? [reason, ...again] : []));
+    },
+    unmount() {
+      player?.pause();
+      document.removeEventListener('keydown', onKey);
+      root.remove();
+    },
   };
 }

@@ -20,9 +20,11 @@ function Page:line(...)
   return line
 end
 
-function Page:section(title, items, describe)
+--- `unknown` says that the trace does not have the items, so that none need not mean empty.
+function Page:section(title, items, describe, unknown)
+  local none = unknown and '  not recorded' or '  empty'
   self:line({ '' })
-  self:line({ title, 'RunswhenHeading' }, { #items == 0 and '  empty' or '', 'RunswhenDetail' })
+  self:line({ title, 'RunswhenHeading' }, { #items == 0 and none or '', 'RunswhenDetail' })
   for index = 1, math.min(#items, MAX_ITEMS) do
     local name, detail, badge = describe(items[index])
     self:line({ '  ' .. name, 'RunswhenName' }, { '  ' .. detail, 'RunswhenDetail' }, { badge or '', 'RunswhenTime' })
@@ -32,12 +34,18 @@ function Page:section(title, items, describe)
   end
 end
 
+local function lacks(run, what, step_id)
+  return vim.iter(run.gaps):any(function(gap)
+    return gap.from <= step_id and (gap.lacks == what or gap.lacks == 'steps')
+  end)
+end
+
 local function add_heading(page, story, position)
   local run = story.runs[position.outcome]
   local step = run.steps[position.step]
   if story.explored then
     local extent = story.exhaustive and '' or ' or more'
-    local title = ('Outcome %d of %d%s'):format(position.outcome, #story.runs, extent)
+    local title = ('Outcome %d of %d%s'):format(position.outcome, story.found, extent)
     page:line({ title, 'RunswhenHeading' }, { (' %s (<Tab> for the next)'):format(run.choice), 'RunswhenDetail' })
   end
   page:line(
@@ -53,14 +61,18 @@ local function add_heading(page, story, position)
       'RunswhenDetail',
     })
   end
+  for _, finding in ipairs(run.findings) do
+    local title = ('%s %s: '):format(finding.severity, finding.rule)
+    page:line({ title, 'RunswhenTime' }, { finding.message }).step = finding.step
+  end
   page:line({ '' })
   local sentence = page:line()
-  for index, part in ipairs(vim.split(step.say, '`')) do
+  for index, part in ipairs(run.sentences[step.say]) do
     table.insert(sentence, { part, index % 2 == 0 and 'RunswhenName' or nil })
   end
 end
 
-local function add_stack(page, run, step)
+local function add_stack(page, run, step, unknown)
   local entries = {}
   local frame, site = run.frames[step.frame], run.sites[step.site]
   while frame do
@@ -71,7 +83,7 @@ local function add_stack(page, run, step)
   if job then
     table.insert(entries, { job.name, job.queue })
   end
-  page:section('Call stack', entries, unpack)
+  page:section('Call stack', entries, unpack, unknown)
 end
 
 local function time_badge(stay, ms)
@@ -88,7 +100,7 @@ local function add_place(page, run, place, step_id)
   end, run.stays)
   page:section(place.title, present, function(stay)
     return stay.name, stay.detail, time_badge(stay, run.steps[step_id].atMs)
-  end)
+  end, lacks(run, 'steps', step_id))
 end
 
 local function add_console(page, run, step_id)
@@ -116,15 +128,20 @@ function M.page(story, position)
   local step = run.steps[position.step]
   local page = setmetatable({}, Page)
   add_heading(page, story, position)
-  add_stack(page, run, step)
+  add_stack(page, run, step, lacks(run, 'steps', position.step))
   for _, place in ipairs(story.places) do
     add_place(page, run, place, position.step)
   end
-  page:section('Variables', run.scopes[step.scope] or {}, function(variable)
-    return variable.name, variable.value
-  end)
+  if not story.recorded then
+    page:section('Variables', run.scopes[step.scope] or {}, function(variable)
+      return variable.name, variable.value
+    end, lacks(run, 'variables', position.step))
+  end
   add_console(page, run, position.step)
   page:line({ '' })
+  for _, answer in ipairs(run.answers) do
+    page:line({ answer.text }).step = answer.step
+  end
   for _, note in ipairs(run.notes) do
     page:line({ note, 'RunswhenDetail' })
   end
