@@ -14,7 +14,6 @@ require (
 	github.com/fatih/color v1.19.0
 	github.com/git-pkgs/gitignore v1.4.0
 	github.com/ije/esbuild-internal v0.27.2
-	github.com/natefinch/atomic v1.0.1
 	github.com/nlnwa/whatwg-url v0.6.2
 	github.com/owenrumney/go-sarif/v2 v2.3.3
 	github.com/rivo/uniseg v0.4.7
