@@ -10,7 +10,8 @@ import (
 func init() {
 	register(Rule{
 		Name: "dropped-promise", Severity: Warning, function: checkDroppedPromises,
-		Summary: "a promise is dropped, though what follows needs its work done or its failure seen",
+		Supersedes: []string{"catch-too-late"},
+		Summary:    "a promise is dropped, though what follows needs its work done or its failure seen",
 	})
 }
 
@@ -27,6 +28,7 @@ var needs = map[promises.Reason]string{
 	promises.Closes:     "so what it uses is closed before it is done",
 	promises.Replies:    "so success is reported before it is done, and even if it fails",
 	promises.Collected:  "so what waits for this callback does not wait for it",
+	promises.Unreturned: "so a caller that awaits this function does not wait for it",
 	promises.Stores:     "so this function ends before the data is stored, and never learns if that fails",
 	promises.Prepares:   "so the start-up goes on before it is ready, and never learns if it fails",
 	promises.Guarded:    "so the `catch` around it never sees it fail",
@@ -44,7 +46,7 @@ func checkDroppedPromises(p *pass, fn *ir.Func) {
 		}
 		switch need.Reason {
 		case promises.NotNeeded:
-		case promises.Collected:
+		case promises.Collected, promises.Unreturned:
 			p.report(n.Span(), "%s is not returned, %s. Add `return`.", quote(n), needs[need.Reason]).
 				restsOn(n).relate(need.By, "this gets `undefined` in its place").offer(p.fix.Return(n)...)
 		default:

@@ -62,7 +62,7 @@ func packageOf(n ir.Node) string {
 func (p Events) makerOf(made ir.Node) string {
 	call := p.CallAt(made)
 	switch {
-	case call == nil || call.Func != nil:
+	case call == nil || call.Func != nil || made.Op() == ir.SuperCall:
 		return ""
 	case call.API == nil || call.API.ByName():
 		return made.A().Source()

@@ -27,6 +27,7 @@ const (
 	Closes            // what follows closes what it uses; that call
 	Replies           // what follows tells a client that it is done; that call
 	Collected         // it is the last act of a callback whose result is waited for; the call that takes the callback
+	Unreturned        // it is the last act of a function that gives nothing to wait for, yet is awaited; that call
 	Stores            // it writes stored data, and nothing sees it fail
 	Prepares          // it makes ready what the rest of an async function uses
 	Guarded           // a try was written for it alone
@@ -82,6 +83,9 @@ func (p Promises) needOf(call *flow.Call) Need {
 	}
 	if read := p.readerOfResult(call); read.Valid() {
 		return Need{Reason: ReadsState, By: read}
+	}
+	if caller := p.awaitsInVain(call); caller.Valid() {
+		return Need{Reason: Unreturned, By: caller}
 	}
 	// Only a guess would make a promise of what a function that never awaits calls.
 	if isAside(n) || !n.Fn.Async && !p.isEager(call) {
@@ -172,4 +176,21 @@ func (p Promises) isLazyWrite(call *flow.Call) bool {
 	start := flow.ChainStart(call.Node)
 	return call.Func == nil && naming.Change.Matches(flow.CalleeName(call.Node)) && p.PromiseOf(call).Kind == catalog.LazyQuery &&
 		(!start.B().Valid() || p.ThenableOf(p.ValueOf(start.B())) == catalog.NoThenable) && !p.hasCallback(call)
+}
+
+// awaitsInVain finds a caller that waits for a function whose only promise is the one that its last act drops.
+func (p Promises) awaitsInVain(call *flow.Call) ir.Node {
+	n, fn := call.Node, call.Node.Fn
+	if fn.Parent == nil || flow.HasAwait(fn.Code) || !isLastAct(n) || !flow.Unavoidable(n) || p.isCallback(fn) || !p.isEager(call) ||
+		!p.MayReject(call) || flow.IsTestCode(fn) {
+		return ir.Node{}
+	}
+	callers, _ := p.ProjectCallers(fn)
+	for _, caller := range callers {
+		// A test may await whatever it calls.
+		if caller.User().Op() == ir.Await && !flow.IsTestCode(caller.Fn) {
+			return caller
+		}
+	}
+	return ir.Node{}
 }

@@ -79,7 +79,8 @@ func (p Promises) needOfEffect(call *flow.Call) Need {
 		return Need{}
 	case stores && !p.isCallback(n.Fn):
 		// A function that is not named for its write may be a job of its own.
-		return Need{Reason: Stores, IsSlight: p.HostOfFile(n.Fn.File) == syntax.Browser || call.Func != nil && !naming.Change.Matches(name)}
+		inBrowser := p.HostOfFile(n.Fn.File) == syntax.Browser || catalog.ExtensionGlobals[ownerName(n)]
+		return Need{Reason: Stores, IsSlight: inBrowser || call.Func != nil && !naming.Change.Matches(name)}
 	case !isLastAct(n) && naming.Boot.Matches(n.Fn.Name) && (prepares || !naming.Ending.Matches(name) && p.isStepOf(call)):
 		return Need{Reason: Prepares}
 	case !isVisible(call) && p.isAloneInTry(n):

@@ -7,151 +7,9 @@ import (
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/handlers"
 	"github.com/runswhen/runswhen/analysis/ir"
-	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
-
-// Gap is a time in which a promise has no handler yet.
-type Gap struct {
-	Promise ir.Node
-	Await   ir.Node // the wait for something else
-	Handled ir.Node // where the promise gets its handler; it is Await where a list is awaited item by item
-}
-
-// GapAfter finds an await that comes between a call and the first use of its promise.
-func (p Promises) GapAfter(call *flow.Call) (Gap, bool) {
-	n := call.Node
-	user := n.User()
-	if n.Has(ir.Unused) || user.Op() == ir.Await || user.Op() == ir.Get || user.Op() == ir.Return {
-		return Gap{}, false
-	}
-	gap := Gap{Promise: n}
-	holder := user.Var()
-	if user.Op() == ir.Array { // `Promise.all([a(), await b()])`, or a list that is named first
-		gap.Await, holder = flow.AwaitBetween(n, user), user.User().Var()
-		gap.Handled = user.User()
-	}
-	if push := p.CallAt(user); push != nil && push.API.Has(catalog.Grows) {
-		holder = push.Receiver().Var()
-	}
-	isList := user.Var() == nil || call.API != nil && call.API.Results == catalog.Collected
-	if !gap.Await.Valid() && holder != nil && holder.Owner == n.Fn && !holder.Captured && len(p.ExportNames(holder, n.Fn.File)) == 0 {
-		gap.Await, gap.Handled = p.gapOf(user, holder, isList)
-	}
-	ok := gap.Await.Valid() && p.isWaitedFor(gap.Handled, gap.Await) && p.MayTakeTime(gap.Await.A())
-	return gap, ok && p.mayFailMeanwhile(call)
-}
-
-// gapOf finds an await that can come after from, and before the next real use of a variable.
-func (p Promises) gapOf(from ir.Node, holder *ir.Var, isList bool) (await, use ir.Node) {
-	isUse := func(n ir.Node) bool {
-		if n.Op() != ir.Load || n.Var() != holder {
-			return false
-		}
-		// Adding to a list, or measuring it, handles nothing.
-		method := n.User()
-		return !isList || method.Op() != ir.Get || method.Name() != catalog.Length && !catalog.Method(method.Name()).Has(catalog.Grows)
-	}
-	// A use under a test, as in `if (batch.length > 9) await Promise.all(batch)`, ends only its own path.
-	from.Walk(func(n ir.Node) bool {
-		if !await.Valid() && n.Op() == ir.Await && p.MayTakeTime(n.A()) {
-			await = n
-		}
-		return !await.Valid() && !isUse(n) && (n.Op() != ir.Store || n.Var() != holder)
-	})
-	for _, load := range holder.Loads {
-		switch {
-		case !isUse(load):
-		case await.Valid() && await.Reaches(load, nil):
-			return await, load.User()
-		case isList && !await.Valid():
-			item := awaitOfItem(load)
-			return item, item
-		}
-	}
-	return ir.Node{}, ir.Node{}
-}
-
-// awaitOfItem finds the await in `for (const job of list) await job`, and in `for await (… of list)`.
-func awaitOfItem(list ir.Node) ir.Node {
-	iterate := list.User()
-	if iterate.Op() != ir.Iterate {
-		return ir.Node{}
-	}
-	for user := range iterate.Users() {
-		if user.Op() == ir.Step && user.User().Op() == ir.Await {
-			return user.User()
-		}
-		if item := user.User().Var(); user.Op() == ir.Element && item != nil && len(item.Loads) > 0 && item.Loads[0].User().Op() == ir.Await {
-			return item.Loads[0].User()
-		}
-	}
-	return ir.Node{}
-}
-
-// isWaitedFor reports whether the use of a value shows it to be a promise.
-func (p Promises) isWaitedFor(use, await ir.Node) bool {
-	if use.Op() == ir.Array {
-		use = use.User()
-	}
-	if use.Op() == ir.Get {
-		use = use.User()
-	}
-	call := p.CallAt(use)
-	return use == await || use.Op() == ir.Await || call != nil && (call.Role() == catalog.Combine || call.IsChained())
-}
-
-func (p Promises) mayFailMeanwhile(call *flow.Call) bool {
-	if call.API != nil && call.API.Results == catalog.Collected {
-		return p.resultsMayFail(call)
-	}
-	// `const exited = once(child, 'exit')` is made early so as not to miss the event, which is the lesser risk.
-	if e := ExecutorOf(call); e != nil {
-		return e.Reject != nil && len(e.Reject.Loads) > 0 && len(e.Resolve.Loads) == 0 && p.HasCall(e.Func, isTimeout) // a deadline
-	}
-	if naming.Waiter.Matches(flow.CalleeName(call.Node)) || call.Role() == catalog.NewPromise {
-		return false
-	}
-	// What is not known to be a promise may be a query that starts only when it is awaited.
-	return p.isEager(call) && p.MayReject(call)
-}
-
-// resultsMayFail judges the promises that the callback of `map` gives.
-func (p Promises) resultsMayFail(each *flow.Call) bool {
-	callback := p.ValueOf(each.Arg(each.API.Callbacks.Index(each.ArgCount()))).Func()
-	if callback == nil || callback.Async {
-		return callback != nil && p.MayReject(&flow.Call{Func: callback})
-	}
-	for exit := range flow.Exits(callback) {
-		if call := p.CallAt(exit.A()); call != nil && p.isEager(call) && p.MayReject(call) {
-			return true
-		}
-	}
-	return false
-}
-
-// Offshoot gives the promise whose rejection a dropped `promise.finally(…)` or `promise.then(…)` repeats, where that
-// promise is also returned or awaited. Handling the one does not handle the other.
-func (p Promises) Offshoot(link *flow.Call) (ir.Node, bool) {
-	source := link.Receiver()
-	if !link.Node.Has(ir.Unused) || link.Role() != catalog.Finally && (link.Role() != catalog.Then || link.ArgCount() != 1) {
-		return source, false
-	}
-	if !flow.PlaceOf(source).Valid() {
-		return source, false
-	}
-	isHandedOn := slices.ContainsFunc(p.Reads(source), func(read ir.Node) bool {
-		return read.Fn == source.Fn && (read.User().Op() == ir.Return || read.User().Op() == ir.Await)
-	})
-	return source, isHandedOn && slices.ContainsFunc(p.Writes(source), func(write ir.Node) bool {
-		value := write.B()
-		if write.Var() != nil {
-			value = write.A()
-		}
-		return write.Fn == source.Fn && p.MayFail(value)
-	})
-}
 
 // Caller is a part of the host or of a framework that ignores the promise of the function that it calls.
 type Caller uint8
@@ -283,8 +141,6 @@ func (p Promises) exitsAfter(listen *flow.Call) bool {
 		return call.Role() == catalog.Exit && flow.Unavoidable(call.Node)
 	})
 }
-
-func isTimeout(call *flow.Call) bool { return call.API != nil && call.API.When == catalog.Timer }
 
 // parsesInput recognises JSON.parse of what a function is given.
 func (p Promises) parsesInput(call *flow.Call) bool {

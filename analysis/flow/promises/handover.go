@@ -1,0 +1,164 @@
+package promises
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// after follows the power to settle into the code that a handover gives it to. Others are the handovers beside it.
+func (h *hangFinder) after(handover ir.Node, others []ir.Node, outer callback) Hang {
+	call := h.CallAt(handover)
+	if call != nil && call.IsChained() {
+		return h.afterChain(call, others, outer)
+	}
+	// A listener for errors is no second chance where all goes well. A deadline, or any other callback, is.
+	if slices.ContainsFunc(others, func(other ir.Node) bool { return h.eventOf(other) != catalog.ErrorEvent }) {
+		return Hang{}
+	}
+	next := callback{fn: h.carriedBy(handover), hasListeners: outer.hasListeners || len(others) > 0}
+	switch event := h.eventOf(handover); {
+	case event != "" && event != catalog.ErrorEvent && !catalog.ClosingEvents[event]:
+		if lost := h.lostFailure(handover, event); lost.Valid() && !next.hasListeners {
+			return Hang{Kind: FailureIsLost, At: lost}
+		}
+		if !catalog.SuccessEvents[event] {
+			return Hang{} // it may come again
+		}
+	case call != nil && call.API != nil && call.API.When == catalog.IO && call.Takes(0) && call.Takes(1) && !call.API.Repeats &&
+		h.Carries(call.Arg(0)) && !h.Carries(call.Arg(1)): // `getCurrentPosition(onSuccess, onError)`
+		return Hang{Kind: FailureIsLost, At: handover}
+	case catalog.ClosingEvents[event]:
+	case event != "" || call == nil || next.fn == nil:
+		return Hang{}
+	case call.Func == next.fn: // it is called here
+		next.rejectsOnThrow = !next.fn.Async && outer.rejectsOnThrow || next.fn.Async && !handover.Has(ir.Unused)
+	case call.API != nil && call.API.Results == catalog.Ignored:
+		return h.afterEach(call, next.fn)
+	case call.API != nil && call.API.When.Queued() && !call.API.Repeats:
+	case len(next.fn.Params) > 0 && next.fn.Params[0].Var != nil && naming.Failure.Matches(next.fn.Params[0].Var.Name):
+		next.onlyOnError = true
+	default:
+		return Hang{}
+	}
+	if next.fn == nil {
+		return Hang{}
+	}
+	return h.within(next)
+}
+
+// settlesAnyway reports whether the function of a handover goes on to settle the promise itself, or has done so.
+func (h *hangFinder) settlesAnyway(handover ir.Node) bool {
+	return slices.ContainsFunc(h.Calls(handover.Fn), func(call flow.Call) bool {
+		return h.Settles(call.Node) && (handover.Reaches(call.Node, nil) || call.Node.Dominates(handover))
+	})
+}
+
+// carriedBy is the one function of the executor that a handover is given, or nil.
+func (h *hangFinder) carriedBy(handover ir.Node) (fn *ir.Func) {
+	for operand := range handover.Operands() {
+		if h.Carries(operand) {
+			if fn != nil || h.ValueOf(operand).Func() == nil {
+				return nil
+			}
+			fn = h.ValueOf(operand).Func()
+		}
+	}
+	return fn
+}
+
+// eventOf is the event that an instruction starts to listen for, or "".
+func (h *hangFinder) eventOf(n ir.Node) string {
+	_, event := h.ListenerAt(n)
+	return event
+}
+
+// afterChain judges `work().then(…)` by its first link that can settle the promise.
+func (h *hangFinder) afterChain(link *flow.Call, others []ir.Node, outer callback) Hang {
+	end, isHandled := h.ChainEnd(link.Node)
+	inChain := func(n ir.Node) bool {
+		return n.Op() == ir.Call && n.V > link.Node.V && flow.ChainStart(n) == flow.ChainStart(link.Node)
+	}
+	if link.Role() != catalog.Then || slices.ContainsFunc(others, func(other ir.Node) bool {
+		return !inChain(other) || h.CallAt(other).Role() != catalog.Catch
+	}) {
+		return Hang{}
+	}
+	isLeft := end.Has(ir.Unused) || end.User().Op() == ir.Return && (end.Fn == h.Func || !outer.rejectsOnThrow)
+	settlesOnFailure := len(others) > 0 || h.Carries(link.Arg(1))
+	if isLeft && !settlesOnFailure && h.MayFail(link.Receiver()) &&
+		h.CallAt(flow.Definition(link.Receiver())).Role() != catalog.Combine && !(isHandled && h.endsProcess(h.CallAt(end))) {
+		return Hang{Kind: ChainFails, At: end}
+	}
+	if fn := h.ValueOf(link.Arg(0)).Func(); fn != nil && h.Carries(link.Arg(0)) {
+		return h.within(callback{fn: fn, rejectsOnThrow: true, hasListeners: outer.hasListeners})
+	}
+	return Hang{}
+}
+
+// endsProcess reports whether the last argument of a call is a function that exits.
+func (h *hangFinder) endsProcess(call *flow.Call) bool {
+	fn := h.ValueOf(call.Arg(call.ArgCount() - 1)).Func()
+	return fn != nil && h.Effects(fn).Has(flow.ExitsProcess)
+}
+
+// lostFailure finds a listener for errors, beside the one for success, that settles nothing. Where a script, an image,
+// a request or a child has none at all, it gives the one for success.
+func (h *hangFinder) lostFailure(success ir.Node, event string) ir.Node {
+	target, _ := h.ListenerAt(success)
+	for n := range success.Fn.All() {
+		other, otherEvent := h.ListenerAt(n)
+		if otherEvent != catalog.ErrorEvent || !flow.SameObject(chainTarget(other), chainTarget(target)) && chainTarget(other) != chainTarget(target) {
+			continue
+		}
+		listener := n.B()
+		if n.Op() == ir.Call {
+			listener = n.Arg(1)
+		}
+		fn := h.ValueOf(listener).Func()
+		goesOn := func(call *flow.Call) bool {
+			return call.Func != nil || call.Role() == catalog.Exit || catalog.Teardowns[flow.CalleeName(call.Node)]
+		}
+		if fn != nil && !h.HasCall(fn, goesOn) || h.ValueOf(listener).Kind == flow.Host {
+			return n
+		}
+		return ir.Node{}
+	}
+	// A child that dies before it has printed what is waited for raises no error event.
+	if child := h.CallAt(flow.Definition(target.A())); target.Op() == ir.Get && catalog.ChildOutputs[target.Name()] && catalog.StreamedEvents[event] &&
+		child != nil && child.API.Has(catalog.SharesOutput) && child.Node.Fn == success.Fn {
+		return success
+	}
+	maker := h.CallAt(flow.Definition(target))
+	if event == catalog.LoadEvent && maker != nil && maker.API != nil && catalog.FailingLoaders[maker.API.Name] {
+		return success
+	}
+	return ir.Node{}
+}
+
+// chainTarget is `stream` for the receiver of the second call in `stream.on(…).on(…)`.
+func chainTarget(n ir.Node) ir.Node {
+	for n.Op() == ir.Call && flow.RoleByName(n) == catalog.Listen {
+		n = n.B()
+	}
+	return n
+}
+
+// afterEach judges `items.forEach(…)` where only the callback resolves, which an empty list never runs.
+func (h *hangFinder) afterEach(each *flow.Call, fn *ir.Func) Hang {
+	list := each.Receiver()
+	resolvesElsewhere := slices.ContainsFunc(h.Resolve.Loads, func(load ir.Node) bool { return !load.Fn.Within(fn) })
+	if list.Var() == nil || list.Var().Kind != ir.Parameter || resolvesElsewhere {
+		return Hang{}
+	}
+	// Any other look at the list may be the test for that.
+	if slices.ContainsFunc(list.Var().Loads, func(load ir.Node) bool {
+		return load != list && !load.Fn.Within(fn) && (load.User().Op() != ir.Get || load.User().User().Op() != ir.Init)
+	}) || len(flow.Guards(each.Node, nil)) > 0 {
+		return Hang{}
+	}
+	return Hang{Kind: EmptyList, At: each.Node.A()}
+}

@@ -1,0 +1,114 @@
+package timers
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/promises"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/syntax"
+)
+
+// holdsProcess reports whether a timeout that nobody needs does harm: it keeps Node alive for a second or more.
+func (p Timers) holdsProcess(timer, via *flow.Call) bool {
+	const harmless = 1000
+	ms, isKnown := p.Number(DelayOf(timer), via)
+	return DelayOf(timer).Valid() && (!isKnown || ms >= harmless)
+}
+
+func (p Timers) isBrief(timer, via *flow.Call) bool {
+	const long = 10_000
+	ms, isKnown := p.Number(DelayOf(timer), via)
+	return isKnown && ms < long
+}
+
+// inBrowser reports whether n runs where a timer keeps no process alive.
+func (p Timers) inBrowser(n ir.Node) bool {
+	return p.HostOfFile(n.Fn.File) == syntax.Browser || p.Manifest(n.Fn.File).Version(catalog.NativeApps) != ""
+}
+
+func (p Timers) leakOfRace(race *flow.Call) Leak {
+	list := flow.Definition(race.Arg(0))
+	if list.Op() != ir.Array || len(list.List()) < 2 {
+		return Leak{}
+	}
+	for _, item := range list.Args() {
+		timer, via := p.timerOf(item)
+		// A timer that is awaited after the race is no deadline, but the least time that a step takes.
+		isNeeded := item.Var() != nil && slices.ContainsFunc(item.Var().Loads, func(load ir.Node) bool { return load.User().Op() == ir.Await })
+		if timer == nil || isNeeded || !p.holdsProcess(timer, via) || p.inBrowser(item) {
+			continue
+		}
+		// One sleep function serves many races, so the fault is the race's.
+		at := timer.Node.A()
+		if !at.Fn.Within(race.Node.Fn) && (at.Fn.File != item.Fn.File || !p.rejects(timer)) {
+			at = item
+		}
+		if timer.API.Promise && timer.ArgCount() < 3 || !timer.API.Promise && p.handleOf(timer).isNeverCleared() {
+			return Leak{Deadline, at, race.Node, p.isBrief(timer, via)}
+		}
+		// `await Promise.race(…); clearTimeout(timer)` forgets that the work may fail.
+		if h := p.handleOf(timer); !timer.API.Promise && !h.escapes {
+			if exit := p.exitWithout(h, race.Node); exit.Valid() {
+				return Leak{OnPath, at, exit, p.isBrief(timer, via)}
+			}
+		}
+	}
+	return Leak{}
+}
+
+// timerOf gives the timer of a promise that waits for nothing else, and the call of the function that sets it, if any.
+func (p Timers) timerOf(promise ir.Node) (timer, via *flow.Call) {
+	const mostWrappers = 4
+	call := p.CallAt(flow.Definition(promise))
+	for i := 0; call != nil && i < mostWrappers; i++ {
+		switch e := promises.ExecutorOf(call); {
+		case call.Role() == catalog.Then:
+			call = p.CallAt(flow.Definition(call.Receiver()))
+		case call.Func != nil:
+			call, via = p.CallAt(p.Returns(call.Func).Node), call
+		case call.API != nil && call.API.Settles == catalog.Timer:
+			return call, via
+		case e != nil && len(e.Handovers(e.Func)) == 1:
+			if timer = p.CallAt(e.Handovers(e.Func)[0]); timer != nil && IsTimer(timer) && !timer.API.Repeats {
+				return timer, via
+			}
+			return nil, nil
+		default:
+			return nil, nil
+		}
+	}
+	return nil, nil
+}
+
+// rejects reports whether a timer in an executor is there to reject.
+func (p Timers) rejects(timer *flow.Call) bool {
+	e := p.executorAround(timer.Node)
+	return e != nil && e.Reject != nil && slices.ContainsFunc(e.Reject.Loads, func(load ir.Node) bool {
+		return load == timer.Arg(0) || load.Fn == timer.Arg(0).Func()
+	})
+}
+
+func (p Timers) leakOfTimeout(h handle) (LeakKind, ir.Node) {
+	n := h.timer.Node
+	if exit := p.exitWithout(h, n); exit.Valid() && !p.inBrowser(n) {
+		return OnPath, exit
+	}
+	e := p.executorAround(n)
+	if e != nil && len(h.clears) > 0 && p.rejects(h.timer) {
+		if settle := p.settlesWithout(h); settle.Valid() && !p.inBrowser(n) {
+			return OnSettling, settle
+		}
+	}
+	if e == nil || !h.isNeverCleared() || !e.Carries(h.timer.Arg(0)) {
+		return NoLeak, ir.Node{}
+	}
+	// A timer that resolves may be the usual end, as in a sleep that a signal can cut short.
+	for _, other := range e.Handovers(e.Func) {
+		if other != n && p.rejects(h.timer) && (n.Reaches(other, nil) || other.Reaches(n, nil)) && !p.inBrowser(n) {
+			return Deadline, other
+		}
+	}
+	return NoLeak, ir.Node{}
+}

@@ -1,0 +1,106 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+)
+
+// Notice says that an object raises events that are lost where nothing listens yet.
+type Notice struct {
+	Events Names
+	// After has the methods and properties that start the work. Where it is empty, making the object does.
+	After Names
+}
+
+var (
+	childNotices  = []Notice{{Events: names("exit close error spawn " + OutputEvent)}}
+	socketNotices = []Notice{{Events: names("connect secureConnect ready error close")}}
+	serverNotices = []Notice{{Events: names("listening error"), After: names("listen")}}
+	clientNotices = []Notice{{Events: names("response error")}}
+	imageNotices  = []Notice{{Events: names("load error"), After: names("src")}}
+	peerNotices   = []Notice{{Events: names("open message error close")}}
+)
+
+// notices is keyed by the API that makes the object, or by an element's tag. A stream's data is not here, since it waits for its reader.
+var notices = map[string][]Notice{
+	"child_process.spawn": childNotices, "child_process.fork": childNotices,
+	"child_process.exec": childNotices, "child_process.execFile": childNotices,
+	"net.connect": socketNotices, "tls.connect": socketNotices,
+	"net.createServer": serverNotices, "http.createServer": serverNotices, "https.createServer": serverNotices,
+	"http.get": clientNotices, "https.get": clientNotices,
+	"ws": peerNotices, "WebSocket": peerNotices, "EventSource": peerNotices,
+	"Image":                    imageNotices,
+	"<img>":                    imageNotices,
+	"indexedDB.open":           {{Events: names("success error upgradeneeded")}},
+	"net.Socket":               {{Events: names("connect ready error close"), After: names("connect")}},
+	appInstance + "listen":     {{Events: names("listening error")}},
+	serverInstance + "listen":  {{Events: names("listening error")}},
+	"readline.createInterface": {{Events: names("line close " + IteratedEvent)}},
+	"worker_threads.Worker":    {{Events: names("online exit error")}},
+	"Worker":                   {{Events: names("message error")}},
+	"XMLHttpRequest":           {{Events: names("load loadend error readystatechange"), After: names("send")}},
+	"FileReader": {{
+		Events: names("load loadend error"), After: names("readAsText readAsDataURL readAsArrayBuffer readAsBinaryString"),
+	}},
+	"fs.createReadStream": {
+		{Events: names("open ready error")},
+		{Events: names("data end close"), After: names("pipe resume")},
+	},
+	"fs.createWriteStream": {
+		{Events: names("open ready error")},
+		{Events: names("finish close"), After: names("end close " + PipedInto)},
+	},
+}
+
+// Stand-ins in a Notice.
+const (
+	IteratedEvent = "for-await" // the items that `for await` takes
+	OutputEvent   = "output"    // what a child prints, which Node throws away when the child exits with no reader
+	PipedInto     = "|"         // the object is given to another's pipe
+	Pipe          = "pipe"
+)
+
+// NoticeOf says when the object that an API makes starts to raise an event that can be missed.
+func NoticeOf(maker, event string) (Notice, bool) {
+	listed := notices[maker]
+	if at := slices.IndexFunc(listed, func(notice Notice) bool { return notice.Events[event] }); at >= 0 {
+		return listed[at], true
+	}
+	return Notice{}, false
+}
+
+// IsReadyEvent reports whether an export of a package raises an event once, by itself, as the program starts.
+func IsReadyEvent(module, export, event string) bool {
+	return module == "electron" && export == "app" && event == "ready"
+}
+
+var announcements = map[string]Names{
+	"connect": names("connect connected open ready"), "open": names("open"), "listen": names("listening"),
+}
+
+// Announces reports whether an object has by custom raised an event when the promise of one of its methods is fulfilled.
+func Announces(method, event string) bool { return announcements[method][event] }
+
+// WorkerScopes are the names of a worker's global object.
+var WorkerScopes = names("self")
+
+// ChildOutputs are the streams on which a child process prints.
+var ChildOutputs = names("stdout stderr")
+
+// IsLostOnAccepted reports whether an event is lost where the object that a server hands to its handler has no listener
+// yet. Server is the instance that accepts it, or nil.
+func IsLostOnAccepted(server *API, event string) bool {
+	isFramed := server == nil || server.Is(Lookup(webSocketServer))
+	return event == "close" || isFramed && event != ErrorEvent && event != "data" && event != "end"
+}
+
+// PageEvents come once in a page's or a service worker's life, soon after its scripts have run.
+var PageEvents = names("DOMContentLoaded load install activate")
+
+// FailingLoaders make an object whose load event never comes where its error event does.
+var FailingLoaders = names("Image XMLHttpRequest document.createElement")
+
+// IsTestStep reports whether a row, which may be nil, acts on the page under test: `page.click()`, `user.type()`.
+func (a *API) IsTestStep() bool {
+	return a != nil && a.Promise && (strings.HasPrefix(a.Name, "playwright.") || strings.HasPrefix(a.Name, "test.User#"))
+}
