@@ -54,12 +54,16 @@ var (
 	Abort = convention(first, "abort cancel unsubscribe")
 	// Delayer names a wrapper that calls its function after a pause.
 	Delayer = convention(anywhere, "debounce debounced")
+	// Showing names a function that puts its argument on the page.
+	Showing = convention(first, "render show display draw paint populate")
 	// Setter names a function that replaces a piece of a component's state: `setResults`.
 	Setter = convention(first, "set")
 )
 
 // What the name of a variable says of its value.
 var (
+	// Arrival names an event that brings work from outside, again and again: `messageCreate`.
+	Arrival = convention(anywhere, "data line message interaction job request change")
 	// Event names the event that a listener is given.
 	Event = convention(last, "e ev evt event")
 	// Failure names the error that a callback is given.

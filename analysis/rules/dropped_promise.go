@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/runswhen/runswhen/analysis/fixes"
+	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/loops"
 	"github.com/runswhen/runswhen/analysis/flow/promises"
 	"github.com/runswhen/runswhen/analysis/ir"
@@ -22,6 +23,7 @@ var needs = map[promises.Reason]string{
 	promises.TestStep:   "so the test goes on before it is done",
 	promises.Check:      "so what follows runs even where it refuses",
 	promises.NeverRuns:  "so this query never runs",
+	promises.Gathers:    "so nothing waits for what it gathers",
 	promises.Commit:     "so the code goes on as if the transaction had ended, and never learns if that fails",
 	promises.ReadsState: "so what it sets is read before it is there",
 	promises.SameData:   "so the next step can run before it is done",
@@ -51,6 +53,9 @@ func checkDroppedPromises(p *pass, fn *ir.Func) {
 				restsOn(n).relate(need.By, "this gets `undefined` in its place").offer(p.fix.Return(n)...)
 		default:
 			finding := p.report(n.Span(), "%s is not awaited, %s. Add `await`.", quote(n), needs[need.Reason]).restsOn(n)
+			if need.Reason == promises.Gathers {
+				finding.restsOn(flow.Ingredients(n)...)
+			}
 			if need.Reason == promises.Twin {
 				finding.relate(need.By, "it is awaited here")
 			} else if need.By.Valid() {

@@ -14,8 +14,8 @@ var (
 	TestHooks = names("before beforeAll beforeEach")
 	// Assertions start a check.
 	Assertions = names("expect assert expectAsync")
-	// AsyncAssertions make a check of Node, Chai or Jasmine give a promise, wherever they stand in its chain.
-	AsyncAssertions = names("rejects doesNotReject eventually rejectedWith expectAsync")
+	// AsyncAssertions make a check give a promise, wherever they stand in its chain.
+	AsyncAssertions = names("resolves rejects doesNotReject eventually rejectedWith expectAsync")
 	// SyncTesters are the modules whose checks wait for a promise before they return.
 	SyncTesters = names("bun:test")
 )
@@ -54,6 +54,8 @@ var (
 	Subscriptions = names("subscribe")
 	// ShowingMethods of an element, or of jQuery, put their argument on the page.
 	ShowingMethods = names("replaceChildren append appendChild html text")
+	// InputValues hold what a user has entered: in a field, in a ref of Vue, or in the address.
+	InputValues = names("value hash search pathname")
 	// CancelOptions give a request the means to be cancelled.
 	CancelOptions = names("signal cancelToken abortSignal")
 )
@@ -124,7 +126,6 @@ const (
 	Pause           = "pause"             // of a stream or a socket: it keeps what comes
 	ChosenFiles     = "files"             // of an input: each change costs the user a dialog
 	ClickEvent      = "click"
-	FieldValue      = "value"        // of an input, and of a ref in Vue
 	NativeApps      = "react-native" // a package whose programs are no more Node's than a page is
 	RaceName        = "Promise.race"
 )

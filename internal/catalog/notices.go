@@ -13,12 +13,14 @@ type Notice struct {
 }
 
 var (
-	childNotices  = []Notice{{Events: names("exit close error spawn " + OutputEvent)}}
-	socketNotices = []Notice{{Events: names("connect secureConnect ready error close")}}
-	serverNotices = []Notice{{Events: names("listening error"), After: names("listen")}}
-	clientNotices = []Notice{{Events: names("response error")}}
-	imageNotices  = []Notice{{Events: names("load error"), After: names("src")}}
-	peerNotices   = []Notice{{Events: names("open message error close")}}
+	childNotices   = []Notice{{Events: names("exit close error spawn " + OutputEvent)}}
+	socketNotices  = []Notice{{Events: names("connect secureConnect ready error close")}}
+	serverNotices  = []Notice{{Events: names("listening error"), After: names("listen")}}
+	clientNotices  = []Notice{{Events: names("response error")}}
+	imageNotices   = []Notice{{Events: names("load error"), After: names("src")}}
+	mediaNotices   = []Notice{{Events: names("loadedmetadata loadeddata canplay canplaythrough error"), After: names("src")}}
+	requestNotices = []Notice{{Events: names("error")}, {Events: names("response"), After: names("end")}}
+	peerNotices    = []Notice{{Events: names("open message error close")}}
 )
 
 // notices is keyed by the API that makes the object, or by an element's tag. A stream's data is not here, since it waits for its reader.
@@ -29,7 +31,9 @@ var notices = map[string][]Notice{
 	"net.createServer": serverNotices, "http.createServer": serverNotices, "https.createServer": serverNotices,
 	"http.get": clientNotices, "https.get": clientNotices,
 	"ws": peerNotices, "WebSocket": peerNotices, "EventSource": peerNotices,
-	"Image":                    imageNotices,
+	"Image":   imageNotices,
+	"<video>": mediaNotices, "<audio>": mediaNotices,
+	"http.request": requestNotices, "https.request": requestNotices,
 	"<img>":                    imageNotices,
 	"indexedDB.open":           {{Events: names("success error upgradeneeded")}},
 	"net.Socket":               {{Events: names("connect ready error close"), After: names("connect")}},

@@ -21,6 +21,7 @@ const (
 	TestStep          // it prepares for a test, or for the checks that follow; the check, if any
 	Check             // it is there to reject, so as to stop what follows
 	NeverRuns         // it is a query that starts only when it is awaited
+	Gathers           // all that it does is wait for other promises
 	Commit            // it ends a transaction
 	ReadsState        // what follows reads what it sets; that read or call
 	SameData          // what follows works on the same file, rows or connection; that call
@@ -73,6 +74,8 @@ func (p Promises) needOf(call *flow.Call) Need {
 		return Need{}
 	case naming.Commit.Matches(flow.CalleeName(n)) && call.ArgCount() == 0, naming.IsEndingSQL(textOf(call.Arg(0))):
 		return Need{Reason: Commit}
+	case call.Role() == catalog.Combine && n.Fn.Parent != nil && !isLastAct(n) && !p.waitsOtherwise(n):
+		return Need{Reason: Gathers}
 	case p.isCheck(call):
 		return Need{Reason: Check}
 	case p.isLazyWrite(call):
@@ -193,4 +196,9 @@ func (p Promises) awaitsInVain(call *flow.Call) ir.Node {
 		}
 	}
 	return ir.Node{}
+}
+
+// waitsOtherwise reports whether a function goes on to wait for something, which may be the same work by another way.
+func (p Promises) waitsOtherwise(n ir.Node) bool {
+	return flow.HasAwait(n.Fn.Code[n.V:]) || p.Returns(n.Fn).Kind == flow.Promise
 }

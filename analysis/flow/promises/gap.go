@@ -87,7 +87,7 @@ func awaitOfItem(list ir.Node) ir.Node {
 	return ir.Node{}
 }
 
-// isWaitedFor reports whether the use of a value shows it to be a promise.
+// isWaitedFor reports whether a use of a promise gives it a handler, here or in the caller.
 func (p Promises) isWaitedFor(use, await ir.Node) bool {
 	if use.Op() == ir.Array {
 		use = use.User()
@@ -96,7 +96,7 @@ func (p Promises) isWaitedFor(use, await ir.Node) bool {
 		use = use.User()
 	}
 	call := p.CallAt(use)
-	return use == await || use.Op() == ir.Await || call != nil && (call.Role() == catalog.Combine || call.IsChained())
+	return use == await || use.Op() == ir.Await || use.Op() == ir.Return || call != nil && (call.Role() == catalog.Combine || call.IsChained())
 }
 
 func (p Promises) mayFailMeanwhile(call *flow.Call) bool {

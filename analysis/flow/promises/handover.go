@@ -19,6 +19,9 @@ func (h *hangFinder) after(handover ir.Node, others []ir.Node, outer callback) H
 	if slices.ContainsFunc(others, func(other ir.Node) bool { return h.eventOf(other) != catalog.ErrorEvent }) {
 		return Hang{}
 	}
+	if stop := h.stopsTimer(call); stop.Valid() && len(others) == 0 {
+		return Hang{Kind: Returns, At: stop}
+	}
 	next := callback{fn: h.carriedBy(handover), hasListeners: outer.hasListeners || len(others) > 0}
 	switch event := h.eventOf(handover); {
 	case event != "" && event != catalog.ErrorEvent && !catalog.ClosingEvents[event]:
@@ -90,7 +93,7 @@ func (h *hangFinder) afterChain(link *flow.Call, others []ir.Node, outer callbac
 	isLeft := end.Has(ir.Unused) || end.User().Op() == ir.Return && (end.Fn == h.Func || !outer.rejectsOnThrow)
 	settlesOnFailure := len(others) > 0 || h.Carries(link.Arg(1))
 	if isLeft && !settlesOnFailure && h.MayFail(link.Receiver()) &&
-		h.CallAt(flow.Definition(link.Receiver())).Role() != catalog.Combine && !(isHandled && h.endsProcess(h.CallAt(end))) {
+		h.CallAt(flow.Definition(link.Receiver())).Role() != catalog.Combine && (!isHandled || !h.endsProcess(h.CallAt(end))) {
 		return Hang{Kind: ChainFails, At: end}
 	}
 	if fn := h.ValueOf(link.Arg(0)).Func(); fn != nil && h.Carries(link.Arg(0)) {
@@ -161,4 +164,27 @@ func (h *hangFinder) afterEach(each *flow.Call, fn *ir.Func) Hang {
 		return Hang{}
 	}
 	return Hang{Kind: EmptyList, At: each.Node.A()}
+}
+
+// stopsTimer finds where a callback clears the timer that would settle the promise, and does not settle it either.
+func (h *hangFinder) stopsTimer(timer *flow.Call) ir.Node {
+	if timer == nil || timer.API == nil || timer.API.When != catalog.Timer || h.localHolder(timer.Node.User()) == nil {
+		return ir.Node{}
+	}
+	for _, load := range timer.Node.User().Var().Loads {
+		stop := h.CallAt(load.User())
+		// A helper may be called on the way to settling.
+		if stop == nil || stop.Role() != catalog.Cancel || !flow.EnclosingCall(load.Fn).Valid() {
+			continue
+		}
+		isSettled := slices.ContainsFunc(slices.Collect(load.Fn.All()), func(n ir.Node) bool { return h.Acts(n) && n.Reaches(load, nil) })
+		search := flow.Search{
+			Stops: func(n ir.Node) bool { return h.Acts(n) || h.endsOtherwise(n, callback{}) },
+			Fails: func(ir.Node) bool { return false },
+		}
+		if path, found := search.From(load.Fn, stop.Node.V+1); found && !isSettled && !slices.ContainsFunc(path.Turns, h.isDeliberate) {
+			return stop.Node
+		}
+	}
+	return ir.Node{}
 }

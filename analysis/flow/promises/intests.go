@@ -60,7 +60,7 @@ func (p Promises) needInTest(call *flow.Call) Need {
 	// A test may start work in order to look at it half way: `store.load(); expect(store.isLoading).toBe(true)`.
 	name := flow.CalleeName(n)
 	isStep := naming.Change.Matches(name) && call.Func == nil || naming.Preparation.Matches(name) ||
-		(call.Func == nil || naming.Storing.Matches(name)) && p.storesData(call, maxLayers) || call.API.IsTestStep()
+		(call.Func == nil || flow.HasAwait(n.Fn.Code[n.V:])) && p.storesData(call, maxLayers) || call.API.IsTestStep()
 	if !n.Fn.Async || !isStep || p.FakesTimers(n.Fn.File) {
 		return Need{}
 	}

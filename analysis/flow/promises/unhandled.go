@@ -7,6 +7,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/handlers"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -33,7 +34,7 @@ func (p Promises) CarelessCaller(call *flow.Call) Caller {
 		if p.HostOfFile(file) != syntax.Node {
 			break
 		}
-		if api.Repeats {
+		if api.Repeats || slices.ContainsFunc(p.Runs(call.Node.Fn), func(run flow.Run) bool { return run.Repeats && run.When.Later() }) {
 			return Timer
 		}
 		if handler, _ := p.ReachedFromAnywhere(call.Node.Fn); handler.Kind != handlers.NoHandler {
@@ -44,7 +45,7 @@ func (p Promises) CarelessCaller(call *flow.Call) Caller {
 			return NoCaller
 		}
 		run := flow.Run{When: api.When, Origin: call.Node, Repeats: api.Repeats, Event: p.EventOf(call)}
-		if p.KindOfRun(run) == handlers.RequestHandler || catalog.StreamedEvents[run.Event] && p.HostOfFile(file) == syntax.Node {
+		if p.KindOfRun(run) == handlers.RequestHandler || naming.Arrival.Matches(run.Event) && run.Repeats && p.HostOfFile(file) == syntax.Node {
 			return Listener
 		}
 	case api.Role == catalog.Route && api.Module() != "":

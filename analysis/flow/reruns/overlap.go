@@ -125,7 +125,7 @@ func (p Reruns) clashInMemory(fn *ir.Func) Clash {
 		}
 		target, isShared := p.WrittenPlace(waits[len(waits)-1].Fn, write)
 		// `job.sent = true` marks an item, wherever the list came from.
-		if !isShared && (write.Op() != ir.Set || write.B().Op() != ir.True) {
+		if !isShared && (write.Op() != ir.Set || !write.B().Op().IsLiteral()) {
 			continue
 		}
 		if target.C().Valid() {
@@ -201,20 +201,36 @@ func (p Reruns) clashInStore(fn *ir.Func) Clash {
 			steps = append(steps, p.CallAt(await.A()))
 		}
 	}
+	// In `rows.map(async (row) => …)`, the row stands for what was fetched.
+	if each := p.CallAt(flow.EnclosingCall(fn)); each != nil && each.API != nil && each.API.Results != catalog.NotIterated && len(fn.Params) > 0 {
+		if list := flow.Definition(each.Receiver()); list.Op() == ir.Await {
+			return p.clashAmong(list.A(), fn.Node(fn.Params[0].Value), steps)
+		}
+	}
 	for i, fetch := range steps {
-		var act ir.Node
-		for _, step := range steps[i+1:] {
-			if marksDone(fetch) || step.ArgCount() == 0 && !marksDone(step) || !slices.Contains(flow.Ingredients(step.Node), fetch.Node) {
-				continue
+		if !marksDone(fetch) && !naming.Lock.Matches(flow.CalleeName(fetch.Node)) {
+			if clash := p.clashAmong(fetch.Node, fetch.Node, steps[i+1:]); clash.Wait.Valid() {
+				return clash
 			}
-			switch isMark := marksDone(step); {
-			case isMark && act.Valid() && act.Dominates(step.Node) && !p.notesBetween(fetch.Node, act):
-				return Clash{fetch.Node, act, step.Node}
-			case isMark:
-				return Clash{} // it claims the item first
-			case !naming.Lookup.Matches(flow.CalleeName(step.Node)) || step.API != nil && step.ArgCount() > 1 && !step.API.Has(catalog.ReadsPath):
-				act = step.Node
-			}
+		}
+	}
+	return Clash{}
+}
+
+// clashAmong finds, among the steps that use an item, one that acts on it before another marks it as done.
+func (p Reruns) clashAmong(fetch, item ir.Node, steps []*flow.Call) Clash {
+	var act ir.Node
+	for _, step := range steps {
+		if step.ArgCount() == 0 && !marksDone(step) || !slices.Contains(flow.Ingredients(step.Node), item) {
+			continue
+		}
+		switch isMark := marksDone(step); {
+		case isMark && act.Valid() && act.Dominates(step.Node) && !p.notesBetween(item, act):
+			return Clash{fetch, act, step.Node}
+		case isMark:
+			return Clash{} // it claims the item first
+		case !naming.Lookup.Matches(flow.CalleeName(step.Node)) || step.API != nil && step.ArgCount() > 1 && !step.API.Has(catalog.ReadsPath):
+			act = step.Node
 		}
 	}
 	return Clash{}

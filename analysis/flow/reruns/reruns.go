@@ -150,6 +150,9 @@ func (p Reruns) isRequest(n ir.Node) bool {
 	if !n.Op().IsCall() {
 		return n.Op() == ir.Import
 	}
+	if api := p.CallAt(n).API; api != nil && api.Pure {
+		return false
+	}
 	settlement := p.SettlementOf(n)
 	return settlement.When == catalog.IO || settlement.When == catalog.Unknown
 }

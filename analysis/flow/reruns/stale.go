@@ -98,7 +98,7 @@ func (s staleFinder) isInPage(element ir.Node) bool {
 	if call := s.CallAt(flow.Definition(element)); call != nil {
 		return call.Role() == catalog.FindByID || call.Role() == catalog.FindBySelector || catalog.Library(flow.CalleeName(call.Node)) != nil
 	}
-	return element.Var() != nil && element.Var().TopLevel
+	return element.Var() != nil && element.Var().TopLevel || element.A().Op() == ir.This
 }
 
 // outermost is the function of the run that fn is written in.
@@ -123,6 +123,11 @@ func (s staleFinder) isShower(n ir.Node) bool {
 		return naming.Setter.Matches(name) && len(n.User().List()) == 1 && (n.Op() == ir.Load || flow.RootOf(n).Op() == ir.This)
 	case fn.Async || len(fn.Params) != 1:
 		return false // a second argument may be the ticket that it checks
+	}
+	if naming.Showing.Matches(fn.Name) {
+		return !slices.ContainsFunc(slices.Collect(fn.All()), func(n ir.Node) bool {
+			return n.Op() == ir.Branch && n.A().Op() == ir.Binary && n.A().Operator().IsEquality() && s.ReadsSharedState(n.A())
+		})
 	}
 	for write := range fn.All() {
 		isShown := (write.Op() == ir.Set || write.Op() == ir.Store) && s.isReplacement(write, fn) ||
@@ -223,7 +228,7 @@ func (s staleFinder) isInput(n ir.Node) bool {
 		return true
 	case n.Op() == ir.Get:
 		return n.User().A() != n && s.ValueOf(n).Kind != flow.Constant && !naming.Session.Matches(n.Name()) ||
-			n.User().Op() == ir.Get && n.Name() == catalog.FieldValue
+			n.User().Op() == ir.Get && catalog.InputValues[n.Name()]
 	default:
 		return n.Op() == ir.Load && !slices.Contains(s.funcs, v.Owner) && (v.Kind == ir.Let || v.Kind == ir.Hoisted)
 	}

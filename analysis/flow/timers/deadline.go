@@ -6,6 +6,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/promises"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -95,6 +96,9 @@ func (p Timers) leakOfTimeout(h handle) (LeakKind, ir.Node) {
 	if exit := p.exitWithout(h, n); exit.Valid() && !p.inBrowser(n) {
 		return OnPath, exit
 	}
+	if abort := p.abortOf(h); abort.Valid() && !p.inBrowser(n) {
+		return Deadline, abort
+	}
 	e := p.executorAround(n)
 	if e != nil && len(h.clears) > 0 && p.rejects(h.timer) {
 		if settle := p.settlesWithout(h); settle.Valid() && !p.inBrowser(n) {
@@ -111,4 +115,22 @@ func (p Timers) leakOfTimeout(h handle) (LeakKind, ir.Node) {
 		}
 	}
 	return NoLeak, ir.Node{}
+}
+
+// abortOf finds the request that `setTimeout(() => controller.abort(), ms)` is the deadline of, where nothing clears it.
+func (p Timers) abortOf(h handle) ir.Node {
+	if h.callback == nil || !h.isNeverCleared() || len(p.Calls(h.callback)) != 1 {
+		return ir.Node{}
+	}
+	abort := p.Calls(h.callback)[0].Node
+	controller := abort.B().Var()
+	if controller == nil || controller.Owner != h.timer.Node.Fn || controller.Owner.Parent == nil || !naming.Abort.Matches(flow.CalleeName(abort)) {
+		return ir.Node{}
+	}
+	for _, load := range controller.Loads {
+		if signal := load.User(); catalog.CancelOptions[signal.Name()] && signal.User().Op() == ir.Define {
+			return signal
+		}
+	}
+	return ir.Node{}
 }

@@ -24,7 +24,7 @@ func (p Timers) leakOfInterval(h handle) (LeakKind, ir.Node) {
 	if teardown := p.teardownWithout(h); teardown != nil {
 		return OfObject, teardown.Site
 	}
-	lastsForEver := h.isNeverCleared() && !h.clearsItself && h.isLocal(n.Fn) && !p.IsGuarded(n)
+	lastsForEver := p.isClearedOnlyOnError(h) && !h.clearsItself && h.isLocal(n.Fn) && !p.IsGuarded(n)
 	for _, starter := range p.startersOf(n.Fn, p.Runs) {
 		switch handler := p.HandlerOf(starter); {
 		case p.outlivesComponent(h, starter):
@@ -141,4 +141,12 @@ func (p Timers) isOverwritten(h handle, handler *ir.Func) bool {
 		}
 	}
 	return true
+}
+
+// isClearedOnlyOnError is true where nothing clears a timer, or only a listener for errors, which a normal end never runs.
+func (p Timers) isClearedOnlyOnError(h handle) bool {
+	return !slices.ContainsFunc(h.clears, func(read ir.Node) bool {
+		runs := p.Runs(read.Fn)
+		return len(runs) != 1 || runs[0].Event != catalog.ErrorEvent
+	})
 }

@@ -113,7 +113,7 @@ func (p Timers) settlesWithout(h handle) ir.Node {
 		}
 		// A helper such as `fail` may be called once its caller has cleared the timer.
 		isCallback := flow.EnclosingCall(call.Node.Fn).Valid() || call.Node.Fn == h.callback
-		if e.Settles(call.Node) && call.Node.Fn != e.Func && isCallback && !isCleared && !(h.clearsItself && p.readsFlagOf(h.callback, call.Node.Fn)) {
+		if e.Settles(call.Node) && call.Node.Fn != e.Func && isCallback && !isCleared && (!h.clearsItself || !p.readsFlagOf(h.callback, call.Node.Fn)) {
 			return call.Node
 		}
 	}
