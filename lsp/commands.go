@@ -3,7 +3,9 @@ package lsp
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
+	"strings"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -152,6 +154,10 @@ func (c *invocation) inputs() (inputs []eventloop.Input, err error) {
 		input.Body = request.Body
 		for _, header := range request.Headers {
 			requestError = cmp.Or(requestError, program.AddHeader(&input, header))
+		}
+		// A form has a field for the body alone, and a server's JSON parser goes by this header.
+		if len(request.Headers) == 0 && strings.ContainsAny(request.Body, "{[") && json.Valid([]byte(request.Body)) {
+			input.Headers = [][2]string{{"content-type", "application/json"}}
 		}
 		inputs, err = append(inputs, input), cmp.Or(err, requestError)
 	}

@@ -23,6 +23,9 @@ type InlineResult struct {
 // The limits on what one line shows.
 const mostInLabel, mostInDetail, longestLabel, longestDetail = 3, 20, 60, 500
 
+// answerLead marks a server's answer, which gets more room because its status and body come last.
+const answerLead, longestAnswer = "← ", 120
+
 // margins collects the remarks on each line. Its keys have no column.
 type margins map[syntax.Position]*remarks
 
@@ -40,8 +43,12 @@ func (m margins) add(at syntax.Position, lead, text, trail string) {
 	}
 	l := m[at]
 	if l.count++; l.count <= mostInDetail {
+		longest := longestLabel
+		if lead == answerLead {
+			longest = longestAnswer
+		}
 		oneLine := strings.Join(strings.Fields(Shorten(text, longestDetail)), " ")
-		l.labels = append(l.labels, joined(lead+words.Printable(Shorten(oneLine, longestLabel)), trail))
+		l.labels = append(l.labels, joined(lead+words.Printable(Shorten(oneLine, longest)), trail))
 		l.details = append(l.details, joined(lead+Shorten(text, longestDetail), trail))
 	}
 }
@@ -101,7 +108,7 @@ func (m margins) addEvents(t *trace.Trace, placeOf func(*trace.Output) syntax.Po
 	}
 	for _, note := range t.Notes {
 		if note.Answer {
-			m.add(note.Position, "← ", note.Message, "")
+			m.add(note.Position, answerLead, note.Message, "")
 		}
 	}
 }

@@ -138,12 +138,16 @@ export class Workbench {
     });
   }
 
-  /** Clicks a lens. The editor redraws lenses often, and a click that falls in between is lost. */
-  async traceByLens(title: string): Promise<void> {
+  /** Clicks a lens until something appears. The editor redraws lenses often, and a click that falls in between is lost. */
+  async clickLens(title: string, effect: Locator): Promise<void> {
     await eventually(async () => {
       await this.lens(title).first().click({ timeout: ATTEMPT_MS });
-      await this.page.locator('.tab', { hasText: 'Trace of' }).waitFor({ timeout: 3 * ATTEMPT_MS });
+      await effect.waitFor({ timeout: 3 * ATTEMPT_MS });
     });
+  }
+
+  async traceByLens(title: string): Promise<void> {
+    await this.clickLens(title, this.page.locator('.tab', { hasText: 'Trace of' }));
     await this.panel.locator('.sentence').waitFor();
   }
 

@@ -12,6 +12,27 @@ writeFileSync(
   'for (var i = 0; i < 3; i++) {\n  setTimeout(() => console.log(i), 10);\n}\n',
 );
 writeFileSync(join(folder, 'endless.js'), 'for (;;) Math.random();\n');
+writeFileSync(join(folder, 'flood.js'), 'let n = 0;\nwhile (true) console.log(n++);\n');
+writeFileSync(join(folder, 'price.js'), 'exports.price = 3;\n');
+writeFileSync(join(folder, 'bill.js'), "console.log('total', require('./price.js').price);\n");
+writeFileSync(
+  join(folder, 'echo.js'),
+  `require('http').createServer((request, response) => {
+  if (request.method === 'PUT' && request.url === '/echo') request.pipe(response);
+}).listen(80);
+`,
+);
+writeFileSync(
+  join(folder, 'slow.test.mjs'),
+  `import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+test('sorts', async () => {
+  await sleep(1200);
+  for (const end = Date.now() + 400; Date.now() < end; );
+});
+`,
+);
 
 let browser: Browser;
 let server: CodeServer;
@@ -31,6 +52,7 @@ function useWorkbench(options: { trusted: boolean }): void {
 }
 
 const press = (name: string) => workbench.panel.getByRole('button', { name, exact: true }).click();
+const notice = (text: string) => workbench.page.locator('.notifications-toasts').getByText(text).first().waitFor();
 const shown = (region: string, text: string | RegExp) =>
   workbench.panel.getByRole('region', { name: region, exact: true }).getByText(text).first().waitFor();
 
@@ -101,13 +123,57 @@ describe('a trusted workspace', () => {
     const stop = workbench.page.locator('.editor-actions').getByRole('button', { name: 'Stop the trace' });
     await stop.click();
     await stop.waitFor({ state: 'detached' });
+    await notice('Stopped the trace.');
     assert.equal(await workbench.page.locator('.tab', { hasText: 'Trace of' }).count(), 0);
   });
 
   test('the outcomes of a race can be compared', async () => {
     await workbench.open('node-phases.js');
     await workbench.command('runswhen: Explore every order');
-    await shown('Outcomes', 'Outcome 2');
+    const number = async () => /#(\d+)/.exec(await workbench.line(/'timer'.*#/).innerText())?.[1];
+    const first = Number(await number());
+    await workbench.panel.getByRole('region', { name: 'Outcomes' }).getByText('Outcome 2').click();
+    await eventually(async () => assert.equal(Number(await number()), first + 1));
+  });
+
+  test('a change to an import removes the results, and the panel offers to run again', async () => {
+    await workbench.open('bill.js');
+    await workbench.traceByLens('Run with trace');
+    await workbench.line(/#1\stotal\s3/).waitFor();
+    writeFileSync(join(folder, 'price.js'), 'exports.price = 4;\n');
+    await workbench.panel.getByText('The text of price.js has changed.').waitFor();
+    await workbench.line(/#1\stotal/).waitFor({ state: 'detached' });
+    await press('Run again');
+    await workbench.line(/#1\stotal\s4/).waitFor();
+  });
+
+  test("a server's panel offers its routes, and shows the response", async () => {
+    await workbench.open('echo.js');
+    await workbench.command('runswhen: Run with trace');
+    await press('PUT /echo');
+    await workbench.panel.getByLabel('Body').fill('{"tea":1}');
+    await press('Send');
+    await workbench.panel.getByText('200 OK, {"tea":1}').first().waitFor();
+  });
+
+  test('a program that prints for ever opens its panel', async () => {
+    await workbench.open('flood.js');
+    await workbench.command('runswhen: Run with trace');
+    await shown('Console', /^0$/);
+  });
+
+  test("a test's lens shows the command, and then records it", async () => {
+    await workbench.open('slow.test.mjs');
+    await workbench.lens('Look for races').waitFor();
+    assert.equal(await workbench.lens('Run with trace').count(), 0);
+    const dialog = workbench.page.locator('.monaco-dialog-box');
+    await workbench.clickLens('Record', dialog);
+    assert.match(await dialog.innerText(), /node --test .*sorts.* slow\.test\.mjs/);
+    await dialog.getByRole('button', { name: 'Run' }).click();
+    await workbench.line(/Date\.now.*held\sthe\sloop/).waitFor();
+    await workbench.editor.locator('.squiggly-warning').first().waitFor();
+    await workbench.page.locator('.tab', { hasText: 'Recording of the test “sorts”' }).waitFor();
+    await workbench.panel.getByText('held the event loop').first().waitFor();
   });
 
   test('the predicted order opens beside the file', async () => {
@@ -115,6 +181,16 @@ describe('a trusted workspace', () => {
     await workbench.command('runswhen: Show the predicted order');
     const report = workbench.page.locator('.editor-group-container').nth(1);
     await report.locator('.view-line', { hasText: /counting\s3000\srows/ }).waitFor();
+
+    await workbench.editor.click();
+    await workbench.page.keyboard.press('Control+End');
+    await workbench.page.keyboard.insertText("console.log('added');");
+    await report.locator('.view-line', { hasText: /Out\sof\sdate/ }).waitFor();
+    await workbench.command('File: Save');
+    await eventually(async () => {
+      await report.locator('.codelens-decoration a', { hasText: 'Predict again' }).click({ timeout: 5000 });
+      await report.locator('.view-line', { hasText: 'added' }).waitFor({ timeout: 15_000 });
+    });
   });
 
   test('the status bar switches the host', async () => {
@@ -153,5 +229,13 @@ describe('an untrusted workspace', () => {
     const commands = workbench.page.locator('.quick-input-list');
     await commands.getByText('Show the predicted order').waitFor();
     assert.equal(await commands.getByText('Run with trace').count(), 0);
+    assert.equal(await commands.getByText('Record on real Node').count(), 0);
+  });
+
+  test('the key says why it does not trace', async () => {
+    await workbench.open('zero-delay.js');
+    await workbench.editor.click();
+    await workbench.page.keyboard.press('Control+Alt+R');
+    await notice('off in a workspace that is not trusted');
   });
 });

@@ -1,4 +1,6 @@
 local annotations = require('runswhen.annotations')
+local record = require('runswhen.record')
+local stale = require('runswhen.stale')
 local unnamed = require('runswhen.unnamed')
 
 ---@type vim.lsp.Config
@@ -13,12 +15,17 @@ return {
   handlers = {
     ['workspace/inlayHint/refresh'] = annotations.on_refresh('workspace/inlayHint/refresh'),
     ['workspace/codeLens/refresh'] = annotations.on_refresh('workspace/codeLens/refresh'),
+    ['window/showMessageRequest'] = record.ask_consent,
+    ['runswhen/stale'] = stale.on_notice,
   },
-  capabilities = { workspace = { codeLens = { refreshSupport = true } } },
+  capabilities = { workspace = { codeLens = { refreshSupport = true } }, experimental = { runswhenStale = true } },
   commands = {
-    -- The lenses and the code action ask the server for a trace. Here they open the stepper too.
+    -- The lenses and the code actions ask the server for a run. Here they open its split too.
     ['runswhen.trace'] = function(command, context)
       require('runswhen.command').replay(context.bufnr, command.arguments[1])
+    end,
+    ['runswhen.record'] = function(command, context)
+      record.record(context.bufnr, command.arguments[1])
     end,
   },
 }

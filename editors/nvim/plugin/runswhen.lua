@@ -9,10 +9,10 @@ if vim.fn.has('nvim-0.11') == 0 then
 end
 
 vim.api.nvim_create_user_command('Runswhen', function(command)
-  require('runswhen.command').run(command.fargs)
+  require('runswhen.command').run(command.fargs, command.args)
 end, {
   nargs = '+',
-  desc = 'Trace this buffer, or predict its order',
+  desc = 'Trace or record this buffer, or predict its order',
   complete = function(lead, line, column)
     return require('runswhen.command').complete(lead, line:sub(1, column))
   end,

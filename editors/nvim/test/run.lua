@@ -72,18 +72,55 @@ local function step_until(part)
   end
 end
 
---- Returns the first message that `action` leads to.
-local function notification(action)
+--- Returns the first message that a command leads to.
+local function message_of(command)
   local notify, message = vim.notify, nil
   vim.notify = function(text)
     message = message or text
   end
-  action()
+  vim.cmd(command)
   vim.wait(PATIENCE_MS, function()
     return message ~= nil
   end, 20)
   vim.notify = notify
   return message or ''
+end
+
+local function wait_for_stale(window, reason)
+  wait_for('the notice ' .. reason, function()
+    return vim.wo[window].winbar:find(reason, 1, true) ~= nil
+  end)
+end
+
+local function is_highlighted(buffer)
+  return #vim.api.nvim_buf_get_extmarks(buffer, vim.api.nvim_get_namespaces()['runswhen.line'], 0, -1, {}) > 0
+end
+
+local function write_and_edit(file, lines)
+  vim.fn.writefile(lines, file)
+  return edit(file)
+end
+
+--- Runs a command, answers the question that it leads to, and returns that.
+local function answer(command, choice)
+  local question
+  vim.fn.confirm = function(text)
+    question = text
+    return choice
+  end
+  vim.cmd(command)
+  wait_for('the question', function()
+    return question ~= nil
+  end)
+  vim.fn.confirm = nil
+  return question
+end
+
+local function recording_report()
+  wait_for('the report', function()
+    return vim.fn.bufexists('runswhen://recording') == 1
+  end)
+  return text_of(vim.fn.bufnr('runswhen://recording'))
 end
 
 local tests = {}
@@ -192,10 +229,14 @@ test('a request reaches a server', function()
 end)
 
 test('each outcome of a race can be stepped through', function()
-  edit('node-phases.js')
+  local buffer = edit('node-phases.js')
   open_split('Runswhen explore')
   assert_has(text_of(0), '  timer\n  immediate\n')
+  local timer_line = vim.fn.match(vim.api.nvim_buf_get_lines(buffer, 0, -1, false), "'timer'") + 1
+  wait_for_drawn(buffer, timer_line, '#')
+  local number = tonumber(drawn_on(buffer, timer_line):match('#(%d+)'))
   press('<Tab>')
+  wait_for_drawn(buffer, timer_line, ('#%d timer'):format(number + 1))
   assert_has(text_of(0), 'Outcome 2 of 2')
   assert_has(text_of(0), '  immediate\n  timer\n')
 end)
@@ -206,26 +247,124 @@ test('the predicted order opens in a split', function()
   assert(text_of(0):match('starter.*main course.*dessert'), text_of(0))
 end)
 
+test('a split says that it is out of date, and r runs it again', function()
+  local buffer = new_buffer({ "console.log('old');" }, 'stale.js')
+  open_split('Runswhen order')
+  local order = vim.api.nvim_get_current_win()
+  vim.cmd('wincmd p')
+  open_split('Runswhen trace')
+  step_until('prints old')
+  assert(is_highlighted(buffer))
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, { '', "console.log('new');" })
+  wait_for_stale(order, 'The text of stale.js has changed.')
+  wait_for_stale(0, 'The text of stale.js has changed.')
+  press('l')
+  assert(not is_highlighted(buffer))
+  press('r')
+  wait_for_drawn(buffer, 2, '#1 new')
+  wait_for('the new trace', function()
+    return vim.wo.winbar == ''
+  end)
+  step_until('prints new')
+  assert(is_highlighted(buffer))
+  vim.cmd('Runswhen host browser')
+  wait_for_stale(0, 'The host has changed to browser.')
+end)
+
+test('typing during a run leaves no highlight', function()
+  local buffer = new_buffer({ "console.log('a');" }, 'typed.js')
+  vim.cmd('Runswhen trace')
+  vim.api.nvim_buf_set_lines(buffer, 0, 0, false, { '// typed' })
+  wait_for_stale(0, 'has changed')
+  step_until('prints a')
+  assert(not is_highlighted(buffer))
+end)
+
+test("a server's routes are offered, and a request takes a body", function()
+  local buffer = new_buffer({
+    "require('http').createServer((request, response) => {",
+    "  if (request.method === 'PUT' && request.url === '/echo') request.on('data', (body) => response.end(",
+    "    request.headers['content-type'] + body));",
+    '}).listen(80);',
+  }, 'echo.js')
+  open_split('Runswhen trace')
+  assert(vim.deep_equal(vim.fn.getcompletion('Runswhen request P', 'cmdline'), { 'PUT /echo' }))
+  vim.cmd('Runswhen request PUT /echo {"a":  1}')
+  wait_for_drawn(buffer, 2, 'application/json{"a": 1}')
+end)
+
+test("a function's own order comes on request", function()
+  local buffer = new_buffer({ 'export async function f(db) {', '  console.log(1);', '  await db.get();', '}' }, 'f.js')
+  vim.cmd('Runswhen within')
+  wait_for_drawn(buffer, 3, '2 microtask')
+  vim.cmd('Runswhen within')
+  wait_for('the hints to go', function()
+    return drawn_on(buffer, 3) == ''
+  end)
+end)
+
+test('a file is recorded once its command has been agreed to', function()
+  local buffer = write_and_edit('stuck.mjs', {
+    "(await import('node:fs')).writeFileSync('ran', '');",
+    '(async () => {',
+    '  await new Promise(() => {});',
+    '})();',
+  })
+  assert(vim.deep_equal(vim.fn.getcompletion('Runswhen record f', 'cmdline'), { 'file' }))
+  assert_has(answer('Runswhen record file', 2), 'node stuck.mjs')
+  assert_has(message_of('Runswhen stop'), 'Nothing is running.')
+  assert(vim.fn.filereadable('ran') == 0)
+
+  answer('Runswhen record file', 1)
+  assert_has(recording_report(), 'never-resumed')
+  assert(vim.api.nvim_get_current_buf() == buffer)
+  wait_for_drawn(buffer, 3, '! ')
+  wait_for('the diagnostic', function()
+    return vim.iter(vim.diagnostic.get(buffer)):any(function(diagnostic)
+      return diagnostic.code == 'never-resumed' and diagnostic.lnum == 2
+    end)
+  end)
+end)
+
+test('a test has lenses, and the one under the cursor is recorded', function()
+  local buffer = write_and_edit('sum.test.mjs', {
+    "import { test } from 'node:test';",
+    "test('one', () => console.log('ran one'));",
+    "test('two', () => {",
+    "  console.log('ran two');",
+    '});',
+  })
+  wait_for_drawn(buffer, 3, 'Look for races')
+  assert(drawn_on(buffer, 3):match('Record.*Look for races'))
+  assert(not drawn_on(buffer, 1):find('Run with trace'))
+  vim.api.nvim_win_set_cursor(0, { 4, 0 })
+  assert_has(answer('Runswhen record test', 1), 'the test “two”')
+  assert_has(recording_report(), 'ran two')
+  assert(not recording_report():find('ran one'))
+end)
+
+test('a trace that lacks an API offers a recording', function()
+  local buffer = write_and_edit('spawn.cjs', { 'console.log(1);', "require('child_process').execSync('true');" })
+  assert_has(message_of('Runswhen trace'), ':Runswhen record file')
+  wait_for_drawn(buffer, 2, 'Record on real Node')
+end)
+
 test('a trace can be stopped', function()
   local buffer = new_buffer({ 'for (;;) Math.random();' })
   local client = vim.lsp.get_clients({ name = 'runswhen', bufnr = buffer })[1]
   client:notify('workspace/didChangeConfiguration', { settings = { runswhen = { timeoutMs = 10 * PATIENCE_MS } } })
   vim.cmd('Runswhen trace')
   local trace = math.max(unpack(vim.tbl_keys(client.requests)))
+  assert_has(message_of('Runswhen stop'), 'Stopped the trace.')
   wait_for('the trace to stop', function()
-    vim.cmd('Runswhen stop')
     return client.requests[trace] == nil
   end)
+  assert_has(message_of('Runswhen stop'), 'Nothing is running.')
   assert(vim.api.nvim_get_current_buf() == buffer)
 end)
 
 test('a mistake gets a message that says why', function()
   new_buffer({ 'console.log(' })
-  local function message_of(command)
-    return notification(function()
-      vim.cmd(command)
-    end)
-  end
   assert_has(message_of('Runswhen trace'), 'runswhen: ')
   assert_has(message_of('Runswhen trance'), 'Choose from: clear, explore')
   assert_has(message_of('Runswhen host browser'), 'assumes browser')

@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
-import type { Site } from '../../../trace/viewer/src/story.ts';
+import type { Site, Story } from '../../../trace/viewer/src/story.ts';
+
+const withPlainEndings = (text: string) => text.replaceAll('\r\n', '\n');
 
 /** Highlights the line at which the panel stands, in the editors that show it. */
 export class CurrentLine implements vscode.Disposable {
@@ -10,42 +12,49 @@ export class CurrentLine implements vscode.Disposable {
   });
   readonly #subscriptions = vscode.Disposable.from(
     this.#decoration,
-    vscode.window.onDidChangeVisibleTextEditors(() => this.#draw()),
-    vscode.workspace.onDidChangeTextDocument((event) => this.#forgetIfEdited(event)),
+    vscode.window.onDidChangeVisibleTextEditors(() => this.#draw({ reveal: true })),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      if (this.#sources.has(document.uri.toString())) this.#draw();
+    }),
   );
-  /** The file of the trace that each URI stands for. */
-  #files = new Map<string, string>();
+  /** The file of the trace that each URI stands for, as it was run. */
+  readonly #sources = new Map<string, Story['sources'][number]>();
   #site: Site | undefined;
 
-  follow(uris: Record<string, string>): void {
-    this.#files = new Map(Object.entries(uris).map(([file, uri]) => [vscode.Uri.parse(uri).toString(), file]));
+  follow(uris: Record<string, string>, sources: Story['sources']): void {
+    this.#sources.clear();
+    for (const { file, text } of sources) {
+      const uri = uris[file];
+      if (uri) this.#sources.set(vscode.Uri.parse(uri).toString(), { file, text: withPlainEndings(text) });
+    }
     this.moveTo(undefined);
   }
 
   moveTo(site: Site | undefined): void {
     this.#site = site;
-    this.#draw();
+    this.#draw({ reveal: true });
   }
 
   dispose(): void {
     this.#subscriptions.dispose();
   }
 
-  /** After an edit, the trace's line numbers no longer fit the document. */
-  #forgetIfEdited({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
-    if (contentChanges.length > 0 && this.#files.delete(document.uri.toString())) this.#draw();
+  /** After an edit, even one made during the run, the trace's line numbers no longer fit the document. */
+  #isTraced(document: vscode.TextDocument, file: string): boolean {
+    const source = this.#sources.get(document.uri.toString());
+    return source?.file === file && source.text === withPlainEndings(document.getText());
   }
 
-  #draw(): void {
+  #draw({ reveal } = { reveal: false }): void {
     const site = this.#site;
     for (const editor of vscode.window.visibleTextEditors) {
-      if (!site || this.#files.get(editor.document.uri.toString()) !== site.file) {
+      if (!site || !this.#isTraced(editor.document, site.file)) {
         editor.setDecorations(this.#decoration, []);
         continue;
       }
       const line = new vscode.Range(site.line - 1, 0, site.line - 1, 0);
       editor.setDecorations(this.#decoration, [line]);
-      editor.revealRange(line, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+      if (reveal) editor.revealRange(line, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
     }
   }
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { PanelMessage, Shown } from './messages.ts';
+import type { ExtensionMessage, PanelMessage, Shown } from './messages.ts';
 
 function page(webview: vscode.Webview, assets: vscode.Uri): string {
   const asset = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(assets, name));
@@ -16,7 +16,7 @@ function page(webview: vscode.Webview, assets: vscode.Uri): string {
 }
 
 interface Listener {
-  onMessage(message: PanelMessage): void;
+  onMessage(message: Exclude<PanelMessage, { type: 'ready' }>): void;
   onClose(): void;
 }
 
@@ -25,7 +25,8 @@ export class Panel implements vscode.Disposable {
   readonly #assets: vscode.Uri;
   readonly #listener: Listener;
   #panel: vscode.WebviewPanel | undefined;
-  #shown: Shown | undefined;
+  /** What a page that has just loaded must be told. */
+  #told: ExtensionMessage[] = [];
 
   constructor(extensionUri: vscode.Uri, listener: Listener) {
     this.#assets = vscode.Uri.joinPath(extensionUri, 'dist');
@@ -33,18 +34,27 @@ export class Panel implements vscode.Disposable {
   }
 
   show(title: string, shown: Shown): void {
-    this.#shown = shown;
+    this.#told = [];
+    this.#tell({ type: 'show', shown });
     if (!this.#panel) {
       this.#panel = this.#open(title);
       return;
     }
     this.#panel.title = title;
     if (!this.#panel.visible) this.#panel.reveal(undefined, true);
-    this.#panel.webview.postMessage(shown);
+  }
+
+  markStale(reason: string): void {
+    this.#tell({ type: 'stale', reason });
   }
 
   dispose(): void {
     this.#panel?.dispose();
+  }
+
+  #tell(message: ExtensionMessage): void {
+    this.#told.push(message);
+    this.#panel?.webview.postMessage(message);
   }
 
   #open(title: string): vscode.WebviewPanel {
@@ -55,12 +65,12 @@ export class Panel implements vscode.Disposable {
       { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [this.#assets] },
     );
     panel.webview.onDidReceiveMessage((message: PanelMessage) => {
-      if (message.type === 'ready') panel.webview.postMessage(this.#shown);
+      if (message.type === 'ready') for (const told of this.#told) panel.webview.postMessage(told);
       else this.#listener.onMessage(message);
     });
     panel.onDidDispose(() => {
       this.#panel = undefined;
-      this.#shown = undefined;
+      this.#told = [];
       this.#listener.onClose();
     });
     panel.webview.html = page(panel.webview, this.#assets);

@@ -18,11 +18,20 @@ const DOCUMENTS = ['file', 'untitled'].flatMap((scheme) => LANGUAGES.map((langua
 export interface RunRequest {
   uri: string;
   clicks?: string[];
-  requests?: { request: string }[];
+  requests?: { request: string; body?: string }[];
   explore?: boolean;
 }
 
-export interface Replay extends Story {
+export interface RecordRequest {
+  uri: string;
+  target?: string;
+  line?: number;
+  explore?: boolean;
+}
+
+/** A result that the server watches, and the files that it names. */
+export interface Kept {
+  id: number;
   uris: Record<string, string>;
 }
 
@@ -34,9 +43,13 @@ export interface HostAnswer {
 }
 
 interface Commands {
-  replay: [argument: RunRequest, result: Replay];
-  order: [argument: RunRequest, result: { report: string }];
-  stop: [argument: object, result: null];
+  replay: [argument: RunRequest, result: Story & Kept & { routes?: string[]; lacks?: string }];
+  outcome: [argument: { id: number; outcome: number }, result: null];
+  order: [argument: RunRequest, result: Kept & { report: string }];
+  detail: [argument: { uri: string; line: number }, result: null];
+  targets: [argument: RecordRequest, result: { target: string; title: string; command: string; script?: string }[]];
+  record: [argument: RecordRequest, result: Story & Kept & { title: string; summary: string; report: string }];
+  stop: [argument: object, result: { stopped: number; message: string }];
   clear: [argument: object, result: null];
   host: [argument: { uri: string; host: string }, result: HostAnswer];
 }
@@ -61,6 +74,7 @@ function settings() {
   const configuration = vscode.workspace.getConfiguration('runswhen');
   return {
     orderHints: configuration.get('orderHints'),
+    functionHints: configuration.get('functionHints'),
     codeLens: configuration.get('codeLens'),
     timeoutMs: configuration.get('timeoutMs'),
     trusted: vscode.workspace.isTrusted,
@@ -72,9 +86,9 @@ function serverPath(context: vscode.ExtensionContext): string {
   return vscode.workspace.getConfiguration('runswhen').get<string>('serverPath') || bundled;
 }
 
-const hostNotifications: StaticFeature = {
+const ownNotifications: StaticFeature = {
   fillClientCapabilities(capabilities) {
-    capabilities.experimental = { runswhenHost: true };
+    capabilities.experimental = { runswhenHost: true, runswhenStale: true };
   },
   initialize() {},
   getState: () => ({ kind: 'static' }),
@@ -87,7 +101,7 @@ export function createClient(context: vscode.ExtensionContext, middleware: Middl
     { command: serverPath(context), args: ['lsp'] },
     { documentSelector: DOCUMENTS, initializationOptions: settings, middleware },
   );
-  client.registerFeature(hostNotifications);
+  client.registerFeature(ownNotifications);
 
   const sendSettings = () =>
     client.sendNotification(DidChangeConfigurationNotification.type, { settings: { runswhen: settings() } });

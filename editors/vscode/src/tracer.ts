@@ -1,82 +1,74 @@
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import { baseName } from '../../../trace/viewer/src/format.ts';
-import type { Button } from '../../../trace/viewer/src/story.ts';
-import { CurrentLine } from './current-line.ts';
-import type { PanelMessage } from './messages.ts';
-import { Panel } from './panel.ts';
-import { execute, isCancellation, type RunRequest } from './server.ts';
+import type { ReplayMessage } from './messages.ts';
+import type { Recorder } from './recorder.ts';
+import { whileRunning } from './running.ts';
+import { execute, type RunRequest } from './server.ts';
+import type { Stage } from './stage.ts';
 
-function withInput(run: RunRequest, { click, request }: Button, ms: number): RunRequest {
-  if (click) return { ...run, clicks: [...(run.clicks ?? []), `${click}@${ms}`] };
-  return { ...run, requests: [...(run.requests ?? []), { request: `${request}@${ms}` }] };
+function withRequest(run: RunRequest, request: string, body?: string): RunRequest {
+  return { ...run, requests: [...(run.requests ?? []), { request, body }] };
 }
 
-/** Runs traces, and shows the latest in the panel. */
-export class Tracer implements vscode.Disposable {
-  readonly #client: LanguageClient;
-  readonly #panel: Panel;
-  readonly #currentLine = new CurrentLine();
-  #shown: RunRequest | undefined;
-  #pending: RunRequest | undefined;
+function changed(run: RunRequest, message: ReplayMessage): RunRequest {
+  switch (message.type) {
+    case 'input': {
+      const { click, request } = message.pressed;
+      if (!click) return withRequest(run, `${request}@${message.ms}`);
+      return { ...run, clicks: [...(run.clicks ?? []), `${click}@${message.ms}`] };
+    }
+    case 'request':
+      return withRequest(run, `${message.method} ${message.path}@${message.ms}`, message.body);
+    case 'reset':
+      return { ...run, clicks: [], requests: [], explore: false };
+    case 'explore':
+      return { ...run, explore: true };
+  }
+}
 
-  constructor(client: LanguageClient, extensionUri: vscode.Uri) {
+/** Runs traces, and shows the latest. */
+export class Tracer {
+  readonly #client: LanguageClient;
+  readonly #stage: Stage;
+  readonly #recorder: Recorder;
+  #pending: object | undefined;
+
+  constructor(client: LanguageClient, stage: Stage, recorder: Recorder) {
     this.#client = client;
-    this.#panel = new Panel(extensionUri, {
-      onMessage: (message) => this.#onMessage(message),
-      onClose: () => this.#currentLine.follow({}),
-    });
+    this.#stage = stage;
+    this.#recorder = recorder;
   }
 
   async trace(run: RunRequest, startMs?: number): Promise<void> {
-    this.#setPending(run);
-    try {
-      // The server traces open documents, and the panel can outlive the editor.
-      await vscode.workspace.openTextDocument(vscode.Uri.parse(run.uri));
-      const { uris, ...story } = await execute(this.#client, 'replay', run);
-      if (this.#pending !== run) return;
-      this.#shown = run;
-      this.#currentLine.follow(uris);
+    const turn = {};
+    this.#pending = turn;
+    await whileRunning(this.#client, run.uri, async () => {
+      const { id, uris, routes = [], lacks, ...story } = await execute(this.#client, 'replay', run);
+      if (this.#pending !== turn) return;
       const inputs = [...(run.clicks ?? []), ...(run.requests ?? []).map(({ request }) => request)];
-      this.#panel.show(`Trace of ${baseName(vscode.Uri.parse(run.uri).path)}`, { story, inputs, startMs });
-    } catch (error) {
-      if (!isCancellation(error)) vscode.window.showErrorMessage(`runswhen: ${(error as Error).message}`);
-    } finally {
-      if (this.#pending === run) this.#setPending(undefined);
-    }
+      this.#stage.show({
+        id,
+        uris,
+        title: `Trace of ${baseName(vscode.Uri.parse(run.uri).path)}`,
+        shown: { story, replay: { inputs, routes }, startMs },
+        again: () => this.trace(run, startMs),
+        change: (message) => this.trace(changed(run, message), 'ms' in message ? message.ms : undefined),
+      });
+      if (lacks) this.#offerRecording(run.uri, lacks);
+    });
+    if (this.#pending === turn) this.#pending = undefined;
   }
 
-  async clear(): Promise<void> {
-    this.#panel.dispose();
-    await execute(this.#client, 'clear', {});
+  /** Keeps the trace that is under way from being shown, and says whether there was one. */
+  drop(): boolean {
+    const wasPending = this.#pending !== undefined;
+    this.#pending = undefined;
+    return wasPending;
   }
 
-  dispose(): void {
-    this.#panel.dispose();
-    this.#currentLine.dispose();
-  }
-
-  #setPending(run: RunRequest | undefined): void {
-    this.#pending = run;
-    vscode.commands.executeCommand('setContext', 'runswhen.tracing', run !== undefined);
-  }
-
-  #onMessage(message: PanelMessage): void {
-    const run = this.#shown;
-    if (!run) return;
-    switch (message.type) {
-      case 'site':
-        this.#currentLine.moveTo(message.site);
-        break;
-      case 'input':
-        this.trace(withInput(run, message.pressed, message.ms), message.ms);
-        break;
-      case 'reset':
-        this.trace({ uri: run.uri });
-        break;
-      case 'explore':
-        this.trace({ ...run, explore: true });
-        break;
-    }
+  async #offerRecording(uri: string, api: string): Promise<void> {
+    const message = `runswhen: This program needs ${api}, which a trace lacks. A recording runs it on real Node.`;
+    if (await vscode.window.showWarningMessage(message, 'Record…')) await this.#recorder.record({ uri });
   }
 }

@@ -1,6 +1,7 @@
 -- The split that steps through a trace, and moves the cursor in the source.
 
 local render = require('runswhen.render')
+local server = require('runswhen.server')
 local split = require('runswhen.split')
 
 local M = {}
@@ -21,6 +22,21 @@ for group, link in pairs({
   vim.api.nvim_set_hl(0, group, { link = link, default = true })
 end
 
+--- The Go package trace/story describes the rest of it.
+---@class runswhen.Story: runswhen.Kept
+---@field sources { file: string, text: string }[]
+---@field runs table[]
+---@field routes? string[]
+---@field lacks? string
+
+---@class runswhen.Stepper
+---@field story runswhen.Story
+---@field outcome integer
+---@field step integer
+---@field source integer the buffer that was traced
+---@field buffer integer the split's own
+---@field ticks table<integer, integer> the 'changedtick' at which `fitting` was worked out
+---@field fitting table<integer, boolean>
 local Stepper = {}
 Stepper.__index = Stepper
 
@@ -53,7 +69,26 @@ function Stepper:clear_line()
   end
 end
 
---- Returns the buffer of one of the trace's files, or nil if it has been edited since.
+--- Whether a buffer holds what was traced of a file. It may have been edited since, or during the run.
+---@param buffer integer
+---@param file string
+---@return boolean
+function Stepper:fits(buffer, file)
+  local tick = vim.b[buffer].changedtick
+  if self.ticks[buffer] ~= tick then
+    local source = vim.iter(self.story.sources):find(function(each)
+      return each.file == file
+    end)
+    local traced = source and source.text:gsub('\r\n', '\n'):gsub('\n$', '')
+    self.ticks[buffer] = tick
+    self.fitting[buffer] = traced == table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, false), '\n')
+  end
+  return self.fitting[buffer]
+end
+
+--- Returns the buffer of one of the trace's files, or nil if its text is no longer the same.
+---@param file string
+---@return integer?
 function Stepper:buffer_of(file)
   local uri = self.story.uris[file]
   if not uri then
@@ -64,9 +99,7 @@ function Stepper:buffer_of(file)
     return nil
   end
   vim.fn.bufload(buffer)
-  local tick = vim.b[buffer].changedtick
-  self.ticks[buffer] = self.ticks[buffer] or tick
-  return self.ticks[buffer] == tick and buffer or nil
+  return self:fits(buffer, file) and buffer or nil
 end
 
 function Stepper:show_line()
@@ -86,16 +119,19 @@ function Stepper:show_line()
   end
 end
 
+---@param step number
 function Stepper:go_to(step)
   self.step = math.max(1, math.min(step, #self:steps()))
   self:draw()
   self:show_line()
 end
 
+---@param direction 1|-1
 function Stepper:move(direction)
   self:go_to(self.step + direction * vim.v.count1)
 end
 
+---@param direction 1|-1
 function Stepper:skip_job(direction)
   local steps, step = self:steps(), self.step + direction
   while steps[step] and steps[step].kind ~= 'run' do
@@ -104,8 +140,10 @@ function Stepper:skip_job(direction)
   self:go_to(step)
 end
 
+---@param direction 1|-1
 function Stepper:next_outcome(direction)
   self.outcome = (self.outcome - 1 + direction) % #self.story.runs + 1
+  server.execute(self.source, 'outcome', { id = self.story.id, outcome = self.outcome })
   self:go_to(self.step)
 end
 
@@ -146,8 +184,15 @@ local KEYS = {
 }
 
 --- Opens the stepper on a story of the buffer `source`.
-function M.open(source, story)
-  vim.b[source].runswhen_buttons = story.runs[1].buttons
+---@param source integer
+---@param story runswhen.Story
+---@param again fun()
+function M.open(source, story, again)
+  local inputs = vim.list_slice(story.routes or {})
+  for _, button in ipairs(story.runs[1].buttons) do
+    table.insert(inputs, button.request or (button.click:gsub(' ', '\\ ')))
+  end
+  vim.b[source].runswhen_inputs = inputs
   local shown_in = vim.fn.bufwinid(source)
   local self = setmetatable({
     story = story,
@@ -155,8 +200,9 @@ function M.open(source, story)
     source = source,
     source_uri = vim.uri_from_bufnr(source),
     source_window = shown_in ~= -1 and shown_in or vim.fn.win_getid(1),
-    ticks = { [source] = vim.b[source].changedtick },
-    buffer = split.open('trace', source),
+    ticks = {},
+    fitting = {},
+    buffer = split.open('trace', source, story, again),
   }, Stepper)
 
   for key, binding in pairs(KEYS) do
@@ -172,12 +218,22 @@ function M.open(source, story)
       self:clear_line()
     end,
   })
+  vim.api.nvim_create_autocmd({ 'TextChanged', 'TextChangedI' }, {
+    group = vim.api.nvim_create_augroup('runswhen.stepper', {}),
+    callback = function(event)
+      if event.buf == self.marked and self.ticks[event.buf] ~= vim.b[event.buf].changedtick then
+        self:clear_line()
+      end
+    end,
+  })
   self:go_to(1)
 end
 
---- The inputs that the buffer's last trace listened for.
-function M.buttons(source)
-  return vim.b[source].runswhen_buttons or {}
+--- The clicks and requests that the buffer's last trace listened for, as they are typed.
+---@param source integer
+---@return string[]
+function M.inputs(source)
+  return vim.b[source].runswhen_inputs or {}
 end
 
 return M
