@@ -158,6 +158,7 @@ func TestTheRunnerIsThatOfTheProject(t *testing.T) {
 		{`{"scripts": {"test": "mocha -R dot"}, "devDependencies": {"jest": "1"}}`, global, "mocha is not installed"},
 		{`{"devDependencies": {"jest": "1"}}`, "import { test } from 'vitest';\n" + global, "node node_modules/vitest/cli.js run"},
 		{`{"devDependencies": {"jest": "1"}}`, "import test from 'ava';\ntest('a', () => {});", "for none of"},
+		{`{"devDependencies": {"jest": "1"}}`, "it('a', () => cy.visit('/'));", "for none of"},
 		{`{}`, "document.title = 'x';", "only Node can be recorded"},
 	} {
 		e := start(t)

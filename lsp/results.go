@@ -79,7 +79,7 @@ func (s *server) keep(r *result) {
 	others := slices.DeleteFunc(s.results.list, func(other *result) bool {
 		return other.kind == r.kind && (other.document == r.document || r.kind == recordedResult)
 	})
-	s.results.list = append(others[max(0, len(others)-mostKept):], r)
+	s.results.list = append(others[max(0, len(others)+1-mostKept):], r)
 	s.results.mu.Unlock()
 	if r.kind != predictedResult {
 		s.showResults()

@@ -105,6 +105,8 @@ module.exports = Object.assign(() => app, { Router: () => app });`)
 router.get('/', (req, res) => res.end());
 router.route('/:id').put((req, res) => res.end()).delete((req, res) => res.end());
 module.exports = router;`)
+	e.write("node_modules/fastify/index.js", "module.exports = require('express');")
+	e.write("jobs.js", "module.exports = async (fastify) => { fastify.post('/:id', async (request) => 1); };")
 	for text, want := range map[string]string{
 		`const app = require('express')();
 app.get('env');
@@ -119,6 +121,10 @@ require('http').createServer((request, response) => {
 }).listen(80);`: "POST /login, GET /health",
 		`const routes = { 'PUT /a': () => 1, '/b'() {}, 'text/html': () => 2 };
 require('http').createServer((request) => routes[request.url]()).listen(80);`: "PUT /a, GET /b",
+		`const app = require('fastify')();
+app.register(async (api) => api.register(require('./jobs'), { prefix: '/jobs' }), { prefix: '/api' });
+require('./jobs');
+app.listen(80);`: "POST /api/jobs/:id",
 		"console.log({ '/a': () => 1 });": "",
 	} {
 		b := e.open("a.js", text)

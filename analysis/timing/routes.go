@@ -49,6 +49,10 @@ func (f *routeFinder) read(fn *ir.Func) {
 		switch {
 		case n.Op() == ir.Call && f.CallAt(n).Role() == catalog.Route:
 			f.readCall(f.CallAt(n))
+		case n.Op() == ir.Call && flow.CalleeName(n) == catalog.PluginMethod: // app.register(plugin, { prefix: '/api' })
+			if plugin := f.ValueOf(n.Arg(0)).Func(); plugin != nil {
+				f.mounts[plugin.Site] = route{router: f.routerOf(n.B()), path: f.prefixOf(n)}
+			}
 		case n.Op() == ir.Define && n.B().Op() == ir.Closure: // { 'POST /login': (request) => … }
 			if method, path, found := strings.Cut(n.Name(), "/"); found && (method == "" || isMethod(strings.TrimSuffix(method, " "))) {
 				f.routes = append(f.routes, route{method: cmp.Or(strings.TrimSpace(method), defaultMethod), path: "/" + path})
@@ -91,15 +95,10 @@ func (f *routeFinder) readCall(call *flow.Call) {
 
 func (f *routeFinder) routerOf(n ir.Node) ir.Node {
 	value := f.ValueOf(n)
-	if value.Kind != flow.Parameter {
-		return value.Node
+	if value.Kind == flow.Parameter && value.Node.Valid() {
+		return value.Node.Fn.Site
 	}
-	for _, run := range f.Runs(value.Node.Fn) { // app.register(plugin, { prefix: '/api' })
-		if run.Site.Op() == ir.Call {
-			return run.Site
-		}
-	}
-	return ir.Node{}
+	return value.Node
 }
 
 func (f *routeFinder) pathIn(n ir.Node) string {
@@ -109,9 +108,9 @@ func (f *routeFinder) pathIn(n ir.Node) string {
 	return ""
 }
 
-// prefixOf reads the options that a router was made with: `new Router({ prefix: '/api' })`.
-func (f *routeFinder) prefixOf(router ir.Node) string {
-	for _, argument := range router.Args() {
+// prefixOf reads the options of a call: `new Router({ prefix: '/api' })`.
+func (f *routeFinder) prefixOf(call ir.Node) string {
+	for _, argument := range call.Args() {
 		for _, option := range argument.Args() {
 			if argument.Op() == ir.Object && option.Name() == catalog.PrefixOption {
 				return f.pathIn(option.B())

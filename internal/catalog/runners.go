@@ -29,6 +29,8 @@ var (
 	// TestDeclarers and SuiteDeclarers take a title and a function.
 	TestDeclarers  = names("test it specify")
 	SuiteDeclarers = names("describe suite context")
+	// BrowserTestGlobals show that a file is for Cypress, although it declares its tests as Mocha does.
+	BrowserTestGlobals = names("cy Cypress")
 	// TestModifiers may follow either, as in `it.only(…)`, and leave the test to run.
 	TestModifiers = names("only concurrent sequential each for skipIf runIf fails failing")
 )

@@ -158,7 +158,7 @@ func pattern(test *timing.Test, separator string) string {
 	if test.IsSuite {
 		end = "( |$)"
 	}
-	// Vitest 2 puts a space before the first title.
+	// A runner that counts the file as a nameless suite puts a space before the first title.
 	return "^ ?" + strings.Join(parts, separator) + end
 }
 
@@ -194,13 +194,14 @@ func (l *Launcher) Runner(code *ir.File) *catalog.Runner {
 	}
 }
 
-func usesGlobalTests(code *ir.File) bool {
+func usesGlobalTests(code *ir.File) (uses bool) {
 	for name := range code.Globals {
-		if catalog.TestDeclarers[name] || catalog.SuiteDeclarers[name] {
-			return true
+		if catalog.BrowserTestGlobals[name] {
+			return false
 		}
+		uses = uses || catalog.TestDeclarers[name] || catalog.SuiteDeclarers[name]
 	}
-	return false
+	return uses
 }
 
 // loads reports whether a file imports a module, or passes its name to a call such as require.

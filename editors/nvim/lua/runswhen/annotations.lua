@@ -10,6 +10,8 @@ local DEBOUNCE_MS = 60
 local hint_namespace = vim.api.nvim_create_namespace('runswhen.hints')
 local lens_namespace = vim.api.nvim_create_namespace('runswhen.lenses')
 
+---@param hint lsp.InlayHint
+---@return string[][]
 local function hint_text(hint)
   local label = hint.label
   if type(label) == 'table' then
@@ -24,6 +26,9 @@ local function hint_text(hint)
   }
 end
 
+---@param client vim.lsp.Client
+---@param buffer integer
+---@param hint lsp.InlayHint
 local function draw_hint(client, buffer, hint)
   local row = hint.position.line
   local line = vim.api.nvim_buf_get_lines(buffer, row, row + 1, false)[1]
@@ -34,6 +39,8 @@ local function draw_hint(client, buffer, hint)
   end
 end
 
+---@param buffer integer
+---@param lens lsp.CodeLens
 local function draw_lens(_, buffer, lens)
   local mark = { virt_text = { { '▷ ' .. lens.command.title, 'LspCodeLens' } }, strict = false }
   vim.api.nvim_buf_set_extmark(buffer, lens_namespace, lens.range.start.line, 0, mark)
