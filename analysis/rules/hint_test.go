@@ -17,6 +17,7 @@ func TestHintsWhereHarmIsUnlikely(t *testing.T) {
 		    const [rows, setRows] = useState();
 		    useEffect(() => { fetch('/' + props.%[1]s).then(setRows); }, [props.%[1]s]);
 		  }`, "query", "ownerId"},
+		{"export const f = (url) => new Promise((resolve) => { %s(url).then(resolve); });", "fetch", "prepare"},
 		{`const { writeFile } = require('node:fs/promises');
 		  async function %[1]s() { await writeFile('a', ''); }
 		  exports.f = async () => { %[1]s(); };`, "saveAll", "sweep"},

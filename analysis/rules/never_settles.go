@@ -23,7 +23,7 @@ func checkNeverSettles(p *pass, fn *ir.Func) {
 		hang := promises.Promises{State: p.State}.HangOf(&calls[i])
 		// In a test, a hang is a failure like any other.
 		if hang.Kind != promises.NoHang && !flow.IsTestCode(fn) {
-			p.reportHang(hang).restsOn(hang.At).relate(calls[i].Node.A(), "this promise stays pending")
+			p.reportHang(hang).restsOn(hang.At).hintIf(hang.IsSlight).relate(calls[i].Node.A(), "this promise stays pending")
 		}
 	}
 }

@@ -68,7 +68,8 @@ func (p Promises) needOfEffect(call *flow.Call) Need {
 			return Need{Reason: SameData, By: later}
 		case !stores || !n.Dominates(later):
 		case announces(later) && p.MayReject(call):
-			return Need{Reason: Replies, By: later}
+			// A browser's own write, as to the clipboard, seldom fails.
+			return Need{Reason: Replies, By: later, IsSlight: call.API != nil && call.API.Host == syntax.Browser}
 		case p.readsBack(call, next):
 			return Need{Reason: SameData, By: later}
 		}

@@ -27,6 +27,8 @@ type Hang struct {
 	Kind     HangKind
 	At       ir.Node
 	Executor *Executor
+	// IsSlight is set where it takes the failure of some inner step that is not seen to be likely.
+	IsSlight bool
 }
 
 // HangOf finds a path through the executor of a `new Promise(…)` that neither resolves nor rejects.
@@ -43,6 +45,16 @@ func (p Promises) HangOf(call *flow.Call) Hang {
 	h := &hangFinder{Promises: p, Executor: e, seen: map[*ir.Func]bool{}}
 	hang := h.within(callback{fn: e.Func, rejectsOnThrow: !e.Func.Async})
 	hang.Executor = e
+	step := hang.At
+	if step.Op() == ir.Await {
+		step = flow.Definition(step.A())
+	}
+	if hang.Kind == ChainFails || hang.At.Op() == ir.Await && hang.At.Fn != e.Func {
+		if link := p.CallAt(step); link.Role() == catalog.Catch { // it only logs, so its author expects a failure
+			return hang
+		}
+		hang.IsSlight = !p.isLikelyToFail(p.CallAt(step), maxLayers)
+	}
 	return hang
 }
 
