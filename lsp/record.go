@@ -25,7 +25,7 @@ import (
 type recorded struct {
 	*story.Document
 	extras
-	Title   string `json:"title"`
+	Subject string `json:"subject"`
 	Summary string `json:"summary"`
 }
 
@@ -153,7 +153,7 @@ func (c *invocation) keepRecording(chosen target, t *trace.Trace, printed string
 		}
 		kept.findings = append(kept.findings, finding)
 	}
-	answer := &recorded{Document: story.Run(t), extras: extras{URIs: map[string]uri.URI{}}, Title: chosen.Title, Summary: summarize(t)}
+	answer := &recorded{Document: story.Run(t), extras: extras{URIs: map[string]uri.URI{}}, Subject: chosen.Title, Summary: summarize(t)}
 	for _, source := range t.Sources {
 		path := workspace.Absolute(chosen.dir, source.File)
 		kept.texts[path], answer.URIs[source.File] = source.Text, now.uriOf(now.roots[0], path)

@@ -151,7 +151,7 @@ describe('a trusted workspace', () => {
     await workbench.open('echo.js');
     await workbench.command('runswhen: Run with trace');
     await press('PUT /echo');
-    await workbench.panel.getByLabel('Body').fill('{"tea":1}');
+    await workbench.panel.getByLabel('Body', { exact: true }).fill('{"tea":1}');
     await press('Send');
     await workbench.panel.getByText('200 OK, {"tea":1}').first().waitFor();
   });

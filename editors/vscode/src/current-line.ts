@@ -18,7 +18,7 @@ export class CurrentLine implements vscode.Disposable {
     }),
   );
   /** The file of the trace that each URI stands for, as it was run. */
-  readonly #sources = new Map<string, Story['sources'][number]>();
+  readonly #sources = new Map<string, { file: string; text: string }>();
   #site: Site | undefined;
 
   follow(uris: Record<string, string>, sources: Story['sources']): void {

@@ -1,6 +1,6 @@
 // What the extension and its panel say to each other.
 
-import type { Button, Site, Story } from '../../../trace/viewer/src/story.ts';
+import type { Site, Story } from '../../../trace/viewer/src/story.ts';
 
 export interface Shown {
   story: Story;
@@ -13,8 +13,8 @@ export type ExtensionMessage = { type: 'show'; shown: Shown } | { type: 'stale';
 
 /** The messages that ask for the trace again, with a change. */
 export type ReplayMessage =
-  | { type: 'input'; pressed: Button; ms: number }
-  | { type: 'request'; method: string; path: string; body?: string; ms: number }
+  | { type: 'click'; selector: string; ms: number }
+  | { type: 'request'; method: string; path: string; body: string; ms: number }
   | { type: 'reset' }
   | { type: 'explore' };
 

@@ -41,9 +41,9 @@ export class Recorder implements vscode.Disposable {
 
   record(request: RecordRequest): Promise<void> {
     return whileRunning(this.#client, request.uri, async () => {
-      const { id, uris, title, summary, report, ...story } = await execute(this.#client, 'record', request);
+      const { id, uris, subject, summary, report, ...story } = await execute(this.#client, 'record', request);
       const again = () => this.record(request);
-      this.#stage.show({ id, uris, title: `Recording of ${title}`, shown: { story }, again });
+      this.#stage.show({ id, uris, title: `Recording of ${subject}`, shown: { story }, again });
       this.#client.outputChannel.appendLine(report);
       vscode.window
         .showInformationMessage(`runswhen: ${summary}`, 'Show the report')

@@ -48,7 +48,7 @@ interface Commands {
   order: [argument: RunRequest, result: Kept & { report: string }];
   detail: [argument: { uri: string; line: number }, result: null];
   targets: [argument: RecordRequest, result: { target: string; title: string; command: string; script?: string }[]];
-  record: [argument: RecordRequest, result: Story & Kept & { title: string; summary: string; report: string }];
+  record: [argument: RecordRequest, result: Story & Kept & { subject: string; summary: string; report: string }];
   stop: [argument: object, result: { stopped: number; message: string }];
   clear: [argument: object, result: null];
   host: [argument: { uri: string; host: string }, result: HostAnswer];

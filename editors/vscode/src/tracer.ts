@@ -7,19 +7,14 @@ import { whileRunning } from './running.ts';
 import { execute, type RunRequest } from './server.ts';
 import type { Stage } from './stage.ts';
 
-function withRequest(run: RunRequest, request: string, body?: string): RunRequest {
-  return { ...run, requests: [...(run.requests ?? []), { request, body }] };
-}
-
 function changed(run: RunRequest, message: ReplayMessage): RunRequest {
   switch (message.type) {
-    case 'input': {
-      const { click, request } = message.pressed;
-      if (!click) return withRequest(run, `${request}@${message.ms}`);
-      return { ...run, clicks: [...(run.clicks ?? []), `${click}@${message.ms}`] };
+    case 'click':
+      return { ...run, clicks: [...(run.clicks ?? []), `${message.selector}@${message.ms}`] };
+    case 'request': {
+      const { method, path, body, ms } = message;
+      return { ...run, requests: [...(run.requests ?? []), { request: `${method} ${path}@${ms}`, body }] };
     }
-    case 'request':
-      return withRequest(run, `${message.method} ${message.path}@${message.ms}`, message.body);
     case 'reset':
       return { ...run, clicks: [], requests: [], explore: false };
     case 'explore':

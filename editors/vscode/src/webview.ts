@@ -15,7 +15,7 @@ function show({ story, replay, startMs }: Shown): void {
     onOutcome: (outcome) => post({ type: 'outcome', outcome }),
     replayer: replay && {
       ...replay,
-      add: (pressed, ms) => post({ type: 'input', pressed, ms }),
+      add: ({ click }, ms) => click && post({ type: 'click', selector: click, ms }),
       request: (request, ms) => post({ type: 'request', ...request, ms }),
       reset: () => post({ type: 'reset' }),
       explore: () => post({ type: 'explore' }),
