@@ -103,12 +103,18 @@ func (b *blamer) add(ms float64, part blame) {
 // addSamples is for a turn that has no profile because it has not ended, or whose microtasks were too short to show in one.
 func (b *blamer) addSamples() {
 	for _, s := range b.turn.Samples {
-		if at, callers := b.place(b.thread, s.Stack); at.Line > 0 {
+		if isLoader(s.Stack.CalleeFile) {
+			b.foreign[""] += float64(s.Count)
+		} else if at, callers := b.place(b.thread, s.Stack); at.Line > 0 {
 			b.add(float64(s.Count), blame{at: at, callers: callers, inside: insideOfStack(s.Stack)})
 		} else if name := packageOf(s.Stack.CalleeFile); name != "" {
 			b.foreign[name] += float64(s.Count)
 		}
 	}
+}
+
+func isLoader(file string) bool {
+	return strings.HasPrefix(file, "node:internal/modules/") && file != "node:internal/modules/run_main"
 }
 
 // branch is what the frames from the root down to a node of the profile add up to.
@@ -130,7 +136,7 @@ func (b *blamer) extend(from branch, f *frame) branch {
 	}
 	// Node compiles each of its own modules on first use, which is start-up whenever it happens.
 	from.isOverhead = from.isOverhead || isOurs || isHook || f.Name == "compileForInternalLoader"
-	from.isLoading = from.isLoading || strings.HasPrefix(f.File, "node:internal/modules/") && f.File != "node:internal/modules/run_main"
+	from.isLoading = from.isLoading || isLoader(f.File)
 	if b.startOf(b.thread, *f).Line > 0 {
 		outer := from
 		from.isTopLevel = from.isTopLevel || from.user == nil && f.Name == "" && f.StartLine <= 1 && f.StartColumn <= 1

@@ -74,7 +74,7 @@ func (c *collector) addDropped(t *thread, m *message) {
 		at, _ := c.sources.place(t, lost.Work.Stack)
 		// The system closes files anyway, and a stream's reading ahead is of use to nobody.
 		isHarmless := lost.Name == "close" || lost.Work.Type == "SHUTDOWNWRAP" || !lost.Work.IsUsers && !writing.MatchString(lost.Name) && lost.Work.Type != "WRITEWRAP" ||
-			strings.HasPrefix(lost.Work.Stack.CalleeFile, "node:internal/modules/") || strings.HasSuffix(lost.Name, "_read")
+			isLoader(lost.Work.Stack.CalleeFile) || strings.HasSuffix(lost.Name, "_read")
 		if at.Line > 0 && !isHarmless {
 			lose(trace.Pending{Position: at.Position, Label: labelOf(lost.Work)})
 		}

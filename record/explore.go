@@ -51,7 +51,7 @@ func (e *UndisturbedError) Error() string {
 // Explore reruns a passing command while it holds back operations, and reports those that make it fail.
 // The trace is of the last failing run, or else of the first run. It comes with an UndisturbedError and ErrNoNode too.
 func Explore(ctx context.Context, options Options, search Search) (*trace.Trace, error) {
-	s := &searcher{ctx: ctx, options: options, Search: search, tried: map[string]bool{}, known: map[string]bool{}}
+	s := &searcher{ctx: ctx, options: options, Search: search, tried: map[string]bool{}, known: map[string]bool{}, shortened: map[string]bool{}}
 	s.Runs = cmp.Or(s.Runs, DefaultRuns)
 	err := s.search()
 	if s.shown == nil {
@@ -76,6 +76,8 @@ type searcher struct {
 	notes        []string
 	// tried has the operations that have been held, and known the tests whose failure has been explained.
 	tried, known map[string]bool
+	// shortened has the sides that have been tried with short holds.
+	shortened map[string]bool
 	// excluded are the calls that need no more holding.
 	excluded []diagnose.Operation
 }
@@ -248,8 +250,8 @@ func (s *searcher) try(p plan) (a *attempt, err error) {
 		}
 	}
 	// A short time limit may have ended the test before it could go wrong.
-	if hitLimit && p.LimitMs == holdMs && !p.IsPatient && !s.tried[p.Side] {
-		s.tried[p.Side], p.LimitMs = true, shortHoldMs
+	if hitLimit && p.LimitMs == holdMs && !p.IsPatient && !s.shortened[p.Side] {
+		s.shortened[p.Side], p.LimitMs = true, shortHoldMs
 		_, err = s.try(p)
 	}
 	return a, err

@@ -49,8 +49,10 @@ type turnFields struct {
 	QueuedMs *float64
 	// IsFirst says that the user's code had scheduled nothing before this turn.
 	IsFirst bool
-	Samples []sample
-	Nodes   []node
+	// IsHoldingInterval says that one of the user's intervals came due during it.
+	IsHoldingInterval bool
+	Samples           []sample
+	Nodes             []node
 }
 
 // frame is a place in the code that Node ran, before any source map, and where its function starts.

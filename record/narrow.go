@@ -74,7 +74,7 @@ func (n *narrower) suspects(a *attempt) []string {
 	return held
 }
 
-// narrow halves a list that fails. It gives nil if the failure needs more than two operations: more, one after another, only add up to some time limit.
+// narrow halves a list that fails. It gives one or two operations, which do not fail if it takes more.
 func (n *narrower) narrow(ids []string) []string {
 	for len(ids) > 1 && n.err == nil {
 		left, right := ids[:len(ids)/2], ids[len(ids)/2:]
@@ -113,14 +113,25 @@ func (n *narrower) confirm(ids []string) bool {
 	if !n.fails(ids) || !n.fails(ids) {
 		return false
 	}
-	limitMs, isLimit := n.target.timeLimitMs()
-	isReached := !slices.ContainsFunc(ids, func(id string) bool {
+	var isContested, isTogether bool
+	for _, id := range ids {
 		op := n.last.operations[id]
-		return op == nil || !op.isHeld || op.isImmediate
-	})
-	// Where nothing overtook them, the order was as always, and only a clock can have told the difference.
-	isOvertaken := isReached && (n.last.hasHelper() || slices.ContainsFunc(ids, func(id string) bool { return n.last.operations[id].isContested }))
-	return isOvertaken && (!isLimit || n.isHang(limitMs, len(ids)))
+		if op == nil || !op.isHeld || op.isImmediate {
+			return false
+		}
+		isContested, isTogether = isContested || op.isContested, isTogether || op.joinedOthers
+	}
+	limitMs, isLimit := n.target.timeLimitMs()
+	switch {
+	case !isContested && !n.last.hasHelper():
+		// Nothing overtook them, so the order was as always, and only a clock can have told the difference.
+		return false
+	case len(ids) > 1 && !isTogether:
+		// One after the other, they only add up to some deadline.
+		return false
+	default:
+		return !isLimit || n.isHang(limitMs, len(ids))
+	}
 }
 
 // fails reports whether the test fails in the same way with only these operations held.

@@ -54,6 +54,8 @@ type operation struct {
 	isImmediate bool
 	// isContested says that something else happened while it was held.
 	isHeld, isContested bool
+	// joinedOthers says that another was already held when it was.
+	joinedOthers bool
 	// overtaker is the last thing that did.
 	overtaker *diagnose.Operation
 }
@@ -81,7 +83,7 @@ func (c *collector) takeOperation(t *thread, m *message) {
 	case m.Kind == "immediate":
 		op.isImmediate = true
 	case m.Kind == "held":
-		op.isHeld = true
+		op.isHeld, op.joinedOthers = true, m.Count > 0
 	case m.Kind == "contested":
 		op.isContested = true
 	case m.Kind == "overtaken" && at.Line > 0:

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/runswhen/runswhen/internal/eventloop"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/trace"
@@ -36,7 +37,7 @@ func (c *collector) takeTurn(t *thread, m *message) {
 	case "running":
 		t.running = m
 		if !t.isAnnounced && m.EndMs-m.AtMs >= announceMs && c.options.OnStall != nil {
-			if s := c.judge(t, m, true); s != nil {
+			if s := c.judge(t, m, true); s != nil && (!m.IsFirst || s.Ms >= announceMs) {
 				t.isAnnounced = true
 				c.options.OnStall(s.Stall)
 			}
@@ -60,8 +61,7 @@ func (c *collector) takeTurn(t *thread, m *message) {
 func (c *collector) judge(t *thread, m *message, isEndless bool) *stall {
 	wallMs, limitMs := m.EndMs-m.AtMs, millis(c.options.Stall)
 	isStartUp := m.IsFirst && m.Work.Group == nil && (!isEndless || wallMs < endlessStartMs)
-	// Nothing waits for a worker or a child but its result: that is what it is for.
-	if wallMs < limitMs || isStartUp || m.Work.Group == nil && c.isHelper(t) {
+	if wallMs < limitMs || isStartUp || isEndless && m.Work.Group == nil && !m.IsHoldingInterval && c.isHelper(t) {
 		return nil
 	}
 	blame := c.blame(t, m)
@@ -118,8 +118,10 @@ func (c *collector) settleStall(t *thread) {
 			s.Waiters = append(s.Waiters, fact)
 		}
 	}
-	isHarmless := s.turn.Work.Group == nil && len(s.Waiters) == 0 && !s.Endless
+	isHarmless := s.turn.Work.Group == nil && len(s.Waiters) == 0 && !s.turn.IsHoldingInterval && !s.Endless
 	switch mayBeStartUp := isHarmless && t.listenedMs == 0; {
+	case isHarmless && c.isHelper(t) && (t.start.Worker != 0 || phases[s.turn.Work.Type] != eventloop.Timer):
+		// Long work on request is what a worker or a child is for.
 	case isHarmless && s.turn.AtMs < t.listenedMs:
 		// It began to listen in this very turn.
 	case mayBeStartUp && s.isTopLevel:
@@ -189,7 +191,7 @@ func (c *collector) nameOf(t *thread, w work) string {
 var labels = map[string]string{
 	"Timeout": "setTimeout", "Interval": "setInterval", "Immediate": "setImmediate", "TickObject": "nextTick", "Microtask": "queueMicrotask",
 	"script": "script", "await": "await", "then": "then", "PROMISE": "promise", "unsampled": "promise", "exit": "exit",
-	"WriteStream": "write stream", "HTTPINCOMINGMESSAGE": "request",
+	"WriteStream": "write stream", "fetch": "fetch", "HTTPINCOMINGMESSAGE": "request",
 }
 
 // labelOf says what made some work.

@@ -114,12 +114,25 @@ on.beat.push(() => {
   for (const stream of fileStreams.keys()) if (stream.destroyed) fileStreams.delete(stream);
 });
 
+/** A fetch makes no request of Node's until some ticks later. @type {{ turn: number, stack: object, promise: object } | undefined} */
+let lastFetch;
+spy(globalThis, 'fetch', function call(_args, promise) {
+  if (!state.isLight) lastFetch = { turn: state.turn, stack: capture(FRAMES, call), promise };
+});
+
 function unfinished() {
-  const requests = process
-    ._getActiveRequests()
-    .map(workOf)
-    .filter((work) => work?.stack && work.origin && !work.hasRun);
-  const lost = requests.map((work) => ({ work: work.describe(), name: work.stack.above.find((name) => name !== '') }));
+  const begun = new Set([...process._getActiveRequests().map(workOf), ...state.fileRequests]);
+  const requests = [...begun].filter((work) => work?.stack && work.origin && !work.hasRun);
+  // A socket, too, begins to connect only in a later tick.
+  const isConnecting = (/** @type {Work} */ work) =>
+    work.type === 'TCPWRAP' && work.isUsers() && work.madeMs >= state.turnStartMs && work.resource?.deref()?.hasRef();
+  const lost = [...requests, ...[...state.live].filter(isConnecting)].map((work) => ({
+    work: work.describe(),
+    name: work.stack.above.find((name) => name !== ''),
+  }));
+  // One with a bad URL fails within its turn.
+  if (lastFetch?.turn === state.turn && require('node:util').inspect(lastFetch.promise).includes('<pending>'))
+    lost.push({ work: { type: 'fetch', stack: lastFetch.stack, isUsers: true } });
   for (const [stream, stack] of fileStreams) {
     const isFed =
       stream.listenerCount('unpipe') > 0 && !stream.writableEnded && (stream.pending || requests.length > 0);

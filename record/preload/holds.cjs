@@ -113,6 +113,8 @@ on.task.push((work, resource) => {
   held.forEach(contest);
 });
 
+process.on('exit', () => held.forEach(contest));
+
 /**
  * @param {Operation} operation
  * @param {() => void} proceed is called later, in the context of this call
@@ -130,7 +132,7 @@ function hold(operation, proceed) {
   };
   const entry = { operation, untilMs: now() + plan.limitMs, release, isContested: false };
   running.delete(operation);
-  write({ kind: 'held', operation: operation.id });
+  write({ kind: 'held', operation: operation.id, count: held.length });
   if (held.push(entry) > 1) held.forEach(contest);
   quietPolls = 0;
   poller ??= unrecorded(() => setInterval(poll, POLL_MS));

@@ -48,7 +48,8 @@ function write(message) {
  * @param {(original: Function, receiver: any, args: any[]) => any} around
  */
 function intercept(owner, name, around) {
-  if (typeof owner[name] === 'function') owner[name] = new Proxy(owner[name], { apply: around });
+  // Unlike an assignment, Reflect.set does not throw for a member that is read-only.
+  if (typeof owner[name] === 'function') Reflect.set(owner, name, new Proxy(owner[name], { apply: around }));
 }
 
 /**

@@ -41,6 +41,13 @@ let loggedMs = 0;
 /** The last stall, while the tasks that it held up are still coming in. */
 let last;
 
+/**
+ * An interval that came due counts even if this turn then cleared it, so that it never runs late.
+ * @param {import('./work.cjs').Work} work @param {number} endMs
+ */
+const isHeldInterval = (work, endMs) =>
+  work.type === 'Interval' && work !== state.longest && Math.max(work.madeMs, state.turnStartMs) + work.delayMs < endMs;
+
 /** @param {number} endMs */
 function describeTurn(endMs) {
   const times = readTimes();
@@ -49,6 +56,7 @@ function describeTurn(endMs) {
     endMs,
     cpuMs: times.cpuMs - reading.cpuMs,
     queuedMs: Number.isNaN(times.queuedMs) ? undefined : times.queuedMs - reading.queuedMs,
+    isHoldingInterval: [...state.live].some((work) => isHeldInterval(work, endMs)),
     isFirst: state.turnStartMs <= state.firstUserMs,
     samples: [...samples.values()],
   };

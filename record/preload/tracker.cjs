@@ -51,6 +51,8 @@ const state = {
   lightUntilMs: 0,
   /** The timers and handles that the user's code made. @type {Set<Work>} */
   live: new Set(),
+  /** The requests for files that the user's code led to. Node 26 does not list all of these. @type {Set<Work>} */
+  fileRequests: new Set(),
   /** For the watchdog: the turn, how deep in jobs it is, and how many jobs have begun. */
   pulse: new Int32Array(new SharedArrayBuffer(12)),
 };
@@ -137,8 +139,10 @@ function init(id, type, _trigger, resource) {
   }
   if (isSampled && work.origin && LASTING.has(name) && state.live.size < MAX_LIVE) {
     work.resource = new WeakRef(resource);
+    work.delayMs = isTimer ? resource._idleTimeout : 0;
     state.live.add(work);
   }
+  if (isSampled && work.origin && type === 'FSREQCALLBACK') state.fileRequests.add(work);
   stamp(resource, work);
 }
 
@@ -339,6 +343,7 @@ function start() {
   let beats = 0;
   const beat = () => {
     for (const work of state.live) if (work.isOver()) state.live.delete(work);
+    for (const work of state.fileRequests) if (work.hasRun) state.fileRequests.delete(work);
     for (const listener of on.beat) listener();
     chooseDetail();
     if (++beats % 20 === 0 && !existsSync(__filename)) retire();

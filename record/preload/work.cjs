@@ -19,6 +19,8 @@ class Work {
   /** The job that made it. */
   parent = 0;
   madeMs = 0;
+  /** A timer's delay, which Node forgets when it is cleared. */
+  delayMs = 0;
   isTask = true;
   /** An AsyncResource, which runs within some other job. */
   isScope = false;
