@@ -67,6 +67,26 @@ func (p *Program) OnlyMethodNamed(from *ir.File, key string) *ir.Func {
 	return nil
 }
 
+// OnlyAsyncMethodsNamed reports whether the package of from keeps functions under a key, and all give promises.
+func (p *Program) OnlyAsyncMethodsNamed(from *ir.File, key string) (first *ir.Func, ok bool) {
+	// Most names belong to no async function, which the index tells without parsing a file.
+	q := p.ask()
+	defer q.done()
+	ok = slices.ContainsFunc(q.writesOfKey(from, key), func(write ir.Node) bool { return write.B().Func() != nil && write.B().Func().Async })
+	for range p.Search(from, having(ir.OwnPackage, key, ir.MadeAsync)).Files {
+		ok = true
+		break
+	}
+	if !ok {
+		return nil, false
+	}
+	methods, areAll := p.MethodsNamed(from, key)
+	if !areAll || len(methods) == 0 || slices.ContainsFunc(methods, func(method *ir.Func) bool { return !p.ReturnsPromise(method) }) {
+		return nil, false
+	}
+	return methods[0], true
+}
+
 // Handling is what a package does with the results of the methods of one name.
 type Handling struct {
 	// Waited are the calls that are awaited, or have then or catch called on them.

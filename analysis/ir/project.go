@@ -41,11 +41,12 @@ type Mention uint8
 
 // The ways.
 const (
-	Bare     Mention = 1 << iota // after no dot: `save() {}`, `{ save }`, `'save'`
-	Dotted                       // `user.save`
-	Assigned                     // `user.save = …`, `user['save'] = …`
-	Waited                       // `await user.save()`, `user.save().then(…)`
-	Extended                     // `extends Base`, `extends lib.Base`, or renamed by `Base as`
+	Bare      Mention = 1 << iota // after no dot: `save() {}`, `{ save }`, `'save'`
+	Dotted                        // `user.save`
+	Assigned                      // `user.save = …`, `user['save'] = …`
+	Waited                        // `await user.save()`, `user.save().then(…)`
+	Extended                      // `extends Base`, `extends lib.Base`, or renamed by `Base as`
+	MadeAsync                     // `async save()`, `save = async`, `save: async`
 
 	Anyhow = Bare | Dotted
 )

@@ -50,6 +50,8 @@ var (
 	Continuation = convention(whole, "next dispatch resolve reject")
 	// TimingOption names a flag that chooses between now and later: `isSync`.
 	TimingOption = convention(last, "sync async immediate immediately defer deferred leading")
+	// Development names what is not there in production: `isDev`.
+	Development = convention(anywhere, "dev development e2e")
 	// StartUp names a method that sets its object going: `initPlayer`.
 	StartUp = convention(first, "init initialize initialise setup start connect open load boot bootstrap run begin")
 

@@ -26,6 +26,9 @@ type Finding struct {
 	Message  string // what will happen, then what to do
 	Related  []Related
 	Fixes    []fixes.Fix
+	// Ways has, for each handler that reaches the finding, the calls that lead there, in any file. An ignore comment on
+	// one of them excuses that way.
+	Ways [][]ir.Node
 
 	causes []ir.Node
 }

@@ -89,9 +89,6 @@ func EventOfAttribute(attribute string) (event string, ok bool) {
 	return strings.Replace(event, "doubleclick", "dblclick", 1), true
 }
 
-// MayHoldHandler is a quick test that is true of every key that EventOfProperty or EventOfAttribute accepts.
-func MayHoldHandler(key string) bool { return strings.HasPrefix(key, "on") }
-
 // IsRouteOption reports whether a property of a route's options holds a handler.
 func IsRouteOption(property string) bool {
 	return property == "handler" || serverEvents[property]

@@ -33,6 +33,7 @@ var load = sync.OnceValue(func() *table {
 	t.addUserInterfaces()
 	t.addLibraries()
 	t.addTypeNames()
+	t.markBriefBlocks()
 	for _, row := range t.rows {
 		row.result = t.rows[row.Returns]
 		if row.Blocks {

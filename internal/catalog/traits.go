@@ -44,6 +44,11 @@ const (
 
 	StoresFunction   // it keeps a function that it is given, or passes it back, without calling it
 	InspectsFunction // it neither calls nor keeps one
+
+	Brief        // it blocks for microseconds, whatever it is given
+	MayRecurse   // it is Brief, unless an option makes it walk a tree of files
+	RunsSQL      // it runs a statement of an embedded database, which takes microseconds where an index finds the rows
+	GivesAllRows // it does that for every row of the result
 )
 
 // Has reports whether the row has any of traits. A nil row has none.

@@ -21,6 +21,8 @@ func TestMentions(t *testing.T) {
 		"// a.save\n/*\n * a.save\n */":      0,
 		"f('http://x', a.save)":              ir.Dotted,
 		"glob('src/*.js'); a\r\n  ?.save":    ir.Dotted,
+		"async save() {}":                    ir.Bare | ir.MadeAsync,
+		"a.save = async () => {}":            ir.Dotted | ir.Assigned | ir.MadeAsync,
 		"class A extends b.save {}":          ir.Dotted | ir.Extended,
 		"a.save == b":                        ir.Dotted,
 		"a.save\n= b":                        ir.Dotted | ir.Assigned,
@@ -33,7 +35,7 @@ func TestMentions(t *testing.T) {
 		strings.Repeat("a b c ", 9) + "save": ir.Bare,
 	} {
 		var got ir.Mention
-		for _, way := range []ir.Mention{ir.Bare, ir.Dotted, ir.Assigned, ir.Waited, ir.Extended} {
+		for _, way := range []ir.Mention{ir.Bare, ir.Dotted, ir.Assigned, ir.Waited, ir.Extended, ir.MadeAsync} {
 			if Summarize(text).Matches(word1(ir.WholeProject, "save", way)) {
 				got |= way
 			}

@@ -30,7 +30,7 @@ func KeyOf(text string) Key { return Key(maphash.String(seed, text)) }
 // word is the hash of a name, with an ir.Mention in its lowest bits.
 type word uint32
 
-const mentionBits = 5
+const mentionBits = 6
 
 func (w word) name() word { return w >> mentionBits }
 
@@ -121,6 +121,12 @@ func (s *scanner) scan() {
 			hashed, end := readWord(text, at)
 			if isBase = previous == "extends" || isBase && last == '.'; isBase || strings.HasPrefix(text[end:], " as ") {
 				hashed |= word(ir.Extended)
+			}
+			if previous == "async" {
+				hashed |= word(ir.MadeAsync)
+			} else if (last == '=' || last == ':') && text[at:end] == "async" {
+				key, _ := readWord(previous, 0)
+				s.add(key | word(ir.MadeAsync))
 			}
 			previous = text[at:end]
 			method = s.addName(hashed, previous, last == '.', startsLine, end)

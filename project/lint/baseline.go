@@ -80,7 +80,10 @@ func (b *Baseline) Filter(result *Result, dir string) {
 	result.Findings = slices.DeleteFunc(result.Findings, func(finding Finding) bool {
 		key := b.keyOf(finding, dir)
 		seen[key]++
-		return seen[key] <= b.counts[key]
+		// An entry for a handler's call holds for every blocking line that the call leads to.
+		return seen[key] <= b.counts[key] || slices.ContainsFunc(finding.callers, func(call caller) bool {
+			return b.counts[b.keyAt(workspace.Absolute(dir, call.file), finding.Rule, call.code)] > 0
+		})
 	})
 	result.Baselined = before - len(result.Findings)
 }
@@ -126,9 +129,9 @@ func (b *Baseline) save() error {
 }
 
 func (b *Baseline) keyOf(finding Finding, dir string) baselineKey {
-	return baselineKey{
-		File: workspace.Relative(filepath.Dir(b.Path), workspace.Absolute(dir, finding.File)),
-		Rule: finding.Rule,
-		Code: strings.Join(strings.Fields(finding.Excerpt.Marked), " "),
-	}
+	return b.keyAt(workspace.Absolute(dir, finding.File), finding.Rule, finding.Excerpt.Marked)
+}
+
+func (b *Baseline) keyAt(path, rule, code string) baselineKey {
+	return baselineKey{workspace.Relative(filepath.Dir(b.Path), path), rule, strings.Join(strings.Fields(code), " ")}
 }

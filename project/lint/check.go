@@ -29,7 +29,7 @@ func NewChecker(snapshot *workspace.Snapshot, settings *config.Config) *Checker 
 // Check gives a file's findings in source order, as its ignore comments and the configuration leave them.
 func (c *Checker) Check(ctx context.Context, code *ir.File) rules.Result {
 	result := rules.Check(ctx, c.Program, code)
-	findings := applyIgnoreComments(code, result.Findings, c.settings)
+	findings := c.applyIgnoreComments(code, result.Findings)
 	for i, finding := range findings {
 		findings[i].Severity = cmp.Or(c.settings.Severities[finding.Rule], finding.Severity)
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/handlers"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/rules"
 	"github.com/runswhen/runswhen/internal/suggest"
@@ -39,15 +41,18 @@ type ignoreTarget struct {
 }
 
 // applyIgnoreComments drops the findings that comments hide, and adds one for each comment that hides nothing.
-func applyIgnoreComments(code *ir.File, findings []rules.Finding, settings *config.Config) []rules.Finding {
-	comments := findIgnoreComments(code)
+func (c *Checker) applyIgnoreComments(code *ir.File, findings []rules.Finding) []rules.Finding {
+	findings = c.withoutExcusedWays(findings)
+	comments := c.ignoreComments(code)
 	if len(comments) == 0 {
 		return findings
 	}
 	isUsed := map[ignoreTarget]bool{}
 	for _, comment := range comments {
 		for _, rule := range comment.rules {
-			isUsed[ignoreTarget{rule, comment.line}] = rule == config.UnusedIgnore || settings.Severities[rule] == config.Off
+			isUsed[ignoreTarget{rule, comment.line}] = rule == config.UnusedIgnore || c.settings.Severities[rule] == config.Off ||
+				// The finding that it excuses a way to may stand in another file, or be too slight to report.
+				rule == rules.BlockingCall && handlers.Handlers{Program: c.Program}.LeadsToBlock(code, comment.line+1)
 		}
 	}
 	isHidden := func(finding rules.Finding) (hidden bool) {
@@ -69,6 +74,29 @@ func applyIgnoreComments(code *ir.File, findings []rules.Finding, settings *conf
 		}
 	}
 	return findings
+}
+
+// withoutExcusedWays drops each way that has an ignore comment on it, and each finding that is left with none.
+func (c *Checker) withoutExcusedWays(findings []rules.Finding) (kept []rules.Finding) {
+	for _, finding := range findings {
+		isExcused := func(site ir.Node) bool {
+			return slices.ContainsFunc(c.ignoreComments(site.Fn.File), func(comment ignoreComment) bool {
+				return slices.Contains(comment.rules, finding.Rule) && (comment.line == everyLine || comment.line == site.Line()-1)
+			})
+		}
+		ways := len(finding.Ways)
+		finding.Ways = slices.DeleteFunc(finding.Ways, func(way []ir.Node) bool { return slices.ContainsFunc(way, isExcused) })
+		if ways == 0 || len(finding.Ways) > 0 {
+			kept = append(kept, finding)
+		}
+	}
+	return kept
+}
+
+var fileComments flow.PerFile[[]ignoreComment]
+
+func (c *Checker) ignoreComments(code *ir.File) []ignoreComment {
+	return fileComments.Of(c.Program, code, func() []ignoreComment { return findIgnoreComments(code) })
 }
 
 func (c ignoreComment) complaints(isUsed map[ignoreTarget]bool) (messages []string) {

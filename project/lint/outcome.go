@@ -87,12 +87,22 @@ func place(code *ir.File, finding rules.Finding) Finding {
 	for _, related := range finding.Related {
 		placed.Related = append(placed.Related, Note{related.File.Position(related.Span.Start), related.Message})
 	}
-
-	const reach = 400 // bytes, more than a report shows
-	line := code.Lines.Span(placed.Line - 1)
-	start := min(finding.Span.Start, line.End)
-	stop := min(finding.Span.End, line.End, start+reach)
-	part := func(from, to int32) string { return strings.Clone(strings.ToValidUTF8(code.Text[from:to], "")) }
-	placed.Excerpt = Excerpt{part(max(line.Start, start-reach), start), part(start, stop), part(stop, min(line.End, stop+reach))}
+	for _, way := range finding.Ways {
+		for _, site := range way {
+			if file := site.Fn.File; file != code || site.Span() != finding.Span {
+				placed.callers = append(placed.callers, caller{file.Path, excerptOf(file, site.Span()).Marked})
+			}
+		}
+	}
+	placed.Excerpt = excerptOf(code, finding.Span)
 	return placed
+}
+
+func excerptOf(code *ir.File, span syntax.Span) Excerpt {
+	const reach = 400 // bytes, more than a report shows
+	line := code.Lines.Span(code.Lines.Line(span.Start))
+	start := min(span.Start, line.End)
+	stop := min(span.End, line.End, start+reach)
+	part := func(from, to int32) string { return strings.Clone(strings.ToValidUTF8(code.Text[from:to], "")) }
+	return Excerpt{part(max(line.Start, start-reach), start), part(start, stop), part(stop, min(line.End, stop+reach))}
 }

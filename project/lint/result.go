@@ -49,7 +49,12 @@ type Finding struct {
 	// Suggestion is the title of a fix that has a risk, where there is no safe one.
 	Suggestion string  `json:"suggestion,omitempty"`
 	Excerpt    Excerpt `json:"-"`
+
+	callers []caller
 }
+
+// caller is a call on one of the ways to a finding.
+type caller struct{ file, code string }
 
 // Excerpt is the line on which a finding starts, split around the finding.
 type Excerpt struct {

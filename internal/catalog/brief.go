@@ -1,0 +1,16 @@
+package catalog
+
+// markBriefBlocks tells the calls that hold the thread for microseconds from those whose time grows with the data.
+func (t *table) markBriefBlocks() {
+	t.mark(Brief, "fs", "accessSync chmodSync chownSync closeSync existsSync fchmodSync fchownSync fstatSync ftruncateSync "+
+		"futimesSync linkSync lstatSync lutimesSync mkdirSync mkdtempSync openSync opendirSync readlinkSync realpathSync "+
+		"renameSync statSync statfsSync symlinkSync truncateSync unlinkSync utimesSync")
+	t.mark(Brief, "fs-extra", "ensureDirSync ensureFileSync pathExistsSync")
+	t.mark(MayRecurse, "fs", "rmSync rmdirSync")
+	t.mark(RunsSQL, "sqlite.StatementSync#", "get all run")
+	t.mark(RunsSQL, "sqlite.DatabaseSync#", "exec")
+	t.mark(GivesAllRows, "sqlite.StatementSync#", "all")
+}
+
+// RecursiveOption makes a MayRecurse call walk a tree.
+const RecursiveOption = "recursive"
