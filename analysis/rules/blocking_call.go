@@ -32,7 +32,7 @@ func checkBlockingCall(p *pass, n ir.Node) {
 	subject, advice := wordBlockingCall(call)
 	finding := p.report(n.Span(), "%s blocks the event loop %s until it returns. %s", subject, wordHarm(blocked[0].Handler), advice)
 	// Whoever chose an embedded database has accepted that it blocks.
-	if call.API.Has(catalog.RunsSQL) || !slices.ContainsFunc(blocked, func(one handlers.Blocked) bool { return one.IsFelt(weight) }) {
+	if call.API.Has(catalog.RunsSQL) || !slices.ContainsFunc(blocked, func(one handlers.Blocked) bool { return one.IsFelt(weight, len(blocked) > 1) }) {
 		finding.Severity = Hint
 	}
 	for _, one := range blocked {

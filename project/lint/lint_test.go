@@ -78,7 +78,7 @@ func FuzzIgnoreComments(f *testing.F) {
 		if code == nil {
 			return
 		}
-		for _, finding := range applyIgnoreComments(code, nil, &config.Config{}) {
+		for _, finding := range NewChecker(workspace.New("/"), &config.Config{}).applyIgnoreComments(code, nil) {
 			if !strings.Contains(code.Source(finding.Span), ignoreMarker) {
 				t.Fatalf("%q is not an ignore comment", code.Source(finding.Span))
 			}

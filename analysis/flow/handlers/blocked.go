@@ -135,8 +135,9 @@ func (p Handlers) LeadsToBlock(file *ir.File, line int) bool {
 	return false
 }
 
-// IsFelt reports whether a call of that weight is likely to hold up the handler's users.
-func (b Blocked) IsFelt(weight Weight) bool {
+// IsFelt reports whether a call of that weight is likely to hold up the handler's users. IsShared is set where
+// other handlers reach it too.
+func (b Blocked) IsFelt(weight Weight, isShared bool) bool {
 	switch {
 	case b.isForDevelopment():
 		return false
@@ -144,7 +145,7 @@ func (b Blocked) IsFelt(weight Weight) bool {
 		return true
 	default:
 		// A helper's `readFileSync('package.json')` costs little, and deep in a program most files are such.
-		return weight == AnyFile && len(b.Way) == 2
+		return (weight == AnyFile || isShared) && len(b.Way) == 2
 	}
 }
 
