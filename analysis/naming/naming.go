@@ -52,6 +52,17 @@ var (
 	TimingOption = convention(last, "sync async immediate immediately defer deferred leading")
 	// Development names what is not there in production: `isDev`.
 	Development = convention(anywhere, "dev development e2e")
+	// Progress names a callback that is told of each step: `onProgress`.
+	Progress = convention(anywhere, "progress log logger status report reporter each step tick")
+	// Promised names a variable that is meant to hold a promise.
+	Promised = convention(anywhere, "promise promises pending deferred lazy future")
+	// Opening names work that makes something of which there should be only one: `connect`, `createPool`.
+	Opening = convention(first, "connect create open launch start spawn init initialize initialise register insert login join")
+	// Commonplace names the methods that so many objects have that the name says nothing of the callee.
+	Commonplace = convention(whole, "get set has add run call exec send read write open close start stop next parse format validate "+
+		"query select find search count size list load update create delete remove check test match execute render build data "+
+		"value text json status exists filter sort stat request init resolve compare verify sign hash encode decode toJSON toString "+
+		"getItem getState getValue getValues getData getName getId getType isValid isEmpty")
 	// StartUp names a method that sets its object going: `initPlayer`.
 	StartUp = convention(first, "init initialize initialise setup start connect open load boot bootstrap run begin")
 

@@ -87,7 +87,7 @@ var testFile = regexp.MustCompile(`(^|/)(tests?|specs?|e2e|cypress|__tests__|__m
 // IsTestFile reports whether a path is one of those where tests are kept.
 func IsTestFile(file string) bool { return testFile.MatchString(strings.ReplaceAll(file, `\`, "/")) }
 
-var onPurpose = regexp.MustCompile(`(?i)(//|/\*|^\s*\*).*(floating-promises|fire.{1,5}forget|background|asynchronously|in parallel|` +
+var onPurpose = regexp.MustCompile(`(?i)(//|/\*|^\s*\*).*(floating-promises|misused-promises|fire.{1,5}forget|background|asynchronously|in parallel|` +
 	`intentional|on purpose|deliberate|non.?blocking|(n't|not|no need|never|without|no)( \w+){0,2} (a?wait|block))`)
 
 // SaysUnawaited reports whether a line has a comment that says that some work is not waited for on purpose.

@@ -24,7 +24,7 @@ func checkBusyWait(p *pass, loop *loops.Loop) {
 	}
 	finding := p.report(loop.Head,
 		"This loop blocks the event loop %s: no click, timer or I/O runs meanwhile. Await a timer instead.", howLong)
-	p.relateHandler(finding, loop.Fn)
+	p.relateHandler(p.proveBy(finding, p.Evidence(loop.Verdict)...), loop.Fn)
 	finding.offer(p.fix.Sleep(loop)...)
 }
 

@@ -34,5 +34,5 @@ func checkEndlessLoop(p *pass, loop *loops.Loop) {
 	default:
 		finding = p.report(loop.Head, "Nothing in this loop changes its condition, %s Change it, or add a way out.", consequence)
 	}
-	p.relateHandler(finding, loop.Fn)
+	p.relateHandler(p.proveBy(finding, p.Evidence(loop.Verdict)...), loop.Fn)
 }

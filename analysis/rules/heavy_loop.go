@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/loops"
 	"github.com/runswhen/runswhen/analysis/ir"
 )
@@ -20,7 +19,7 @@ func checkHeavyLoop(p *pass, loop *loops.Loop) {
 	if loop.Ending != loops.MayEnd || loop.Kind > ir.For {
 		return
 	}
-	count, via := p.mostIterations(loop)
+	count, via := p.MostIterations(loop)
 	if count < loops.HeavyIterations || p.MayRunOffMainThread(loop.Fn.Node(loop.Start)) {
 		return
 	}
@@ -43,7 +42,7 @@ const heavyConsequence = " without yielding: no click, timer or I/O runs meanwhi
 
 // checkHeavyCall reports a call whose arguments make a loop in another file heavy. That file cannot see its callers.
 func checkHeavyCall(p *pass, n ir.Node) {
-	if !slices.ContainsFunc(n.List(), func(v ir.Value) bool { return mayBeLarge(n.Fn.Node(v)) }) {
+	if !slices.ContainsFunc(n.List(), func(v ir.Value) bool { return loops.MayBeLarge(n.Fn.Node(v)) }) {
 		return
 	}
 	call := p.CallAt(n)
@@ -61,28 +60,6 @@ func checkHeavyCall(p *pass, n ir.Node) {
 			return
 		}
 	}
-}
-
-// mayBeLarge spares the files of most callees from being read.
-func mayBeLarge(n ir.Node) bool {
-	const smallestSide = 100 // of four nested loops
-	if v := n.Var(); v != nil && v.TopLevel && len(v.Stores) == 1 {
-		n = v.Stores[0].A()
-	}
-	return n.Op() == ir.Number && n.Number() >= smallestSide || n.Op() == ir.Binary && n.A().Op() == ir.Number
-}
-
-// mostIterations also gives the call whose arguments make the count, where it takes one.
-func (p *pass) mostIterations(loop *loops.Loop) (most float64, via *flow.Call) {
-	if most = p.Iterations(loop, nil); most >= loops.HeavyIterations || !p.DependsOnArguments(loop) {
-		return most, nil
-	}
-	for _, caller := range p.Callers(loop.Fn) {
-		if count := p.Iterations(loop, p.CallAt(caller)); count > most {
-			most, via = count, p.CallAt(caller)
-		}
-	}
-	return most, via
 }
 
 func wordCount(count float64) string {

@@ -4,79 +4,85 @@ import (
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/fixes"
+	"github.com/runswhen/runswhen/analysis/flow/misuse"
 	"github.com/runswhen/runswhen/analysis/ir"
-	"github.com/runswhen/runswhen/internal/catalog"
 )
 
 func init() {
 	register(Rule{
-		Name: "missing-await", Severity: Error, call: checkMissingAwait, function: checkImportCalls,
+		Name: "missing-await", Severity: Error, call: checkMissingAwait, function: checkImportedPromises,
 		Summary: "a promise is used as its value",
 	})
 }
 
 func checkMissingAwait(p *pass, n ir.Node) {
-	next := n.Fn.Node(n.V + 1)
-	if n.Has(ir.Unused) || next.A() == n && (next.Op() == ir.Await || next.Op() == ir.Return) {
-		return
-	}
-	call := p.CallAt(n)
-	switch promised := p.PromiseOf(call); {
-	case promised.Kind == catalog.NoThenable:
-	case p.isPlainPromise(call):
-		checkUses(p, n, true)
-	case promised.Kind == catalog.LazyQuery, promised.Kind == catalog.NativePromise && !promised.Proven:
-		checkUses(p, n, false)
+	if m, ok := p.misuses.MisuseOf(n); ok {
+		reportMisuse(p, m)
 	}
 }
 
-func checkImportCalls(p *pass, fn *ir.Func) {
-	for v := range fn.Code {
-		if fn.Code[v].Op == ir.Import {
-			checkUses(p, fn.Node(ir.Value(v)), true)
+func checkImportedPromises(p *pass, fn *ir.Func) {
+	if fn == p.file.Funcs[0] {
+		for _, m := range p.misuses.MisusesIn(p.file) {
+			reportMisuse(p, m)
 		}
 	}
 }
 
-// checkUses reports the first use of the promise n that wants its value. One that is not proven to be a plain
-// promise gets a warning at most.
-func checkUses(p *pass, n ir.Node, isPlain bool) {
-	uses := p.usesOf(n)
-	// Code that also treats it as a promise, and tests it, is making sure that it is one.
-	isHandled := slices.ContainsFunc(uses, func(use ir.Node) bool {
-		user := use.User()
-		return user.Op() == ir.Await || user.Op() == ir.Get && catalog.PromiseMembers[user.Name()] ||
-			user.Op() == ir.Binary && user.Operator() == ir.InstanceOf || user.Op() == ir.Unary && user.Operator() == ir.TypeOf
-	})
-	if slices.ContainsFunc(uses, func(use ir.Node) bool { return use.User().Op() == ir.Set && use.User().A() == use }) {
-		return // it is given properties of its own
+func reportMisuse(p *pass, m misuse.Misuse) {
+	use, verb := m.Wrong[0], "is"
+	if m.Evidence == misuse.OnSomePaths && m.Made.Fn.File == p.file {
+		verb = "can be"
+	} else if m.Witness.Valid() {
+		verb = "seems to be"
 	}
-	wrong := slices.DeleteFunc(slices.Clone(uses), func(use ir.Node) bool {
-		misuse := p.misuseOf(use)
-		if !isPlain && misuse != alwaysTrue && misuse != neverEqual && misuse != holdsNoData {
-			return true // `query.where(…)` and `for await (const row of query)` use methods of its own
-		}
-		return misuse == "" || isHandled && (misuse == alwaysTrue || misuse == neverEqual) || misuse == alwaysTrue && (use.Fn != n.Fn || use.Op() == ir.Get)
-	})
-	if len(wrong) == 0 {
-		return
+	finding := p.report(use.Span(), "%s %s a promise, not its value, %s. Add `await`.", quote(use), verb, wordMisuse(use, m.Harm)).
+		guessedIf(m.Evidence != misuse.Proven || m.Harm == misuse.KeptAsData)
+	if use != m.Made {
+		finding.relate(m.Made, "the promise is made here")
 	}
-	use := wrong[0]
-	finding := p.report(use.Span(), "%s is a promise, not its value, %s. Add `await`.", quote(use), p.misuseOf(use))
-	if !isPlain {
-		finding.Severity = Warning
+	switch m.Evidence {
+	case misuse.ByName:
+		finding.relate(m.Witness, "every method of that name in the package is async, as this one is")
+	case misuse.ByUse:
+		finding.relate(m.Witness, "it is awaited everywhere else, as here")
+	default:
 	}
-	if use != n {
-		finding.relate(n, "the promise is made here")
+	switch {
+	case m.Made.Fn.File != p.file:
+		finding.offer(p.fix.Await(use, fixes.RestWaits)...)
+	case !slices.Contains(p.misuses.UsesOf(m.Made), use):
+		finding.offer(p.fix.Await(m.Made, fixes.RestWaits)...)
+	default:
+		finding.offer(p.fix.AwaitMisused(fixes.Misuse{Made: m.Made, Reads: m.Reads, Wrong: m.Wrong, IsHandled: m.IsHandled})...)
 	}
-	finding.offer(p.fix.AwaitMisused(fixes.Misuse{Made: n, Reads: uses, Wrong: wrong, IsHandled: isHandled})...)
-	if finding.Severity != Error {
+	if m.Evidence == misuse.Thenable {
 		finding.doubt("it may be a query, which awaiting runs")
+	} else if finding.Severity != Error {
+		finding.doubt("the promise may be what is meant")
 	}
 }
 
-const (
-	alwaysTrue  = "so it always counts as true"
-	holdsNoData = "so none of the data is in it"
-	neverEqual  = "so it is never equal"
-)
+var harms = map[misuse.Harm]string{
+	misuse.AlwaysTrue:    "so it always counts as true",
+	misuse.NeverEqual:    "so it is never equal",
+	misuse.NoProperty:    "so that element is undefined",
+	misuse.BecomesText:   `so it becomes "[object Promise]"`,
+	misuse.NoNumber:      "so it is not a number",
+	misuse.NotIterable:   "so it cannot be iterated",
+	misuse.NothingToCopy: "so it has no properties to copy",
+	misuse.NotCallable:   "so it cannot be called",
+	misuse.HoldsNoData:   "so none of the data is in it",
+	misuse.KeptAsData:    "though the values beside it are awaited",
+}
+
+func wordMisuse(use ir.Node, harm misuse.Harm) string {
+	switch name := misuse.MemberRead(use).Name(); {
+	case harm == misuse.NoProperty && name != "":
+		return "so it has no `" + name + "`"
+	case harm == misuse.ReadByCallee:
+		return "but " + quote(use.User().A()) + " reads it as the value"
+	default:
+		return harms[harm]
+	}
+}

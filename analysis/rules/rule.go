@@ -13,6 +13,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/fixes"
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/loops"
+	"github.com/runswhen/runswhen/analysis/flow/misuse"
 	"github.com/runswhen/runswhen/analysis/flow/state"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/syntax"
@@ -57,6 +58,7 @@ type pass struct {
 	*flow.Program
 	loops.Loops
 	state.State
+	misuses  misuse.Misuses
 	fix      fixes.Fixer
 	file     *ir.File
 	rule     *Rule
@@ -75,7 +77,7 @@ type Result struct {
 func Check(ctx context.Context, program *flow.Program, file *ir.File) (result Result) {
 	program = program.Fork()
 	p := &pass{Program: program, fix: fixes.Fixer{Program: program}, file: file}
-	p.Loops.Program, p.State.Program = program, program
+	p.Loops.Program, p.State.Program, p.misuses.Program = program, program, program
 	within := func(fn *ir.Func, work func()) {
 		if !program.Within(ctx, fn, work) && !slices.Contains(result.Unfinished, fn.Head()) && ctx.Err() == nil {
 			result.Unfinished = append(result.Unfinished, fn.Head())

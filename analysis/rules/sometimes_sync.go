@@ -1,13 +1,8 @@
 package rules
 
 import (
-	"slices"
-
-	"github.com/runswhen/runswhen/analysis/flow"
-	"github.com/runswhen/runswhen/analysis/flow/handlers"
+	"github.com/runswhen/runswhen/analysis/flow/callbacks"
 	"github.com/runswhen/runswhen/analysis/ir"
-	"github.com/runswhen/runswhen/analysis/naming"
-	"github.com/runswhen/runswhen/internal/catalog"
 )
 
 func init() {
@@ -20,164 +15,9 @@ func init() {
 }
 
 func checkSometimesSync(p *pass, n ir.Node) {
-	if len(n.Fn.Params) == 0 {
-		return
+	if uneven, ok := (callbacks.Callbacks{Handlers: p.Handlers}).CallsAtOnce(n); ok {
+		p.report(n.Span(), "`%s` is called at once here, but later on another path, so a caller cannot know whether the code "+
+			"after its call has run yet. Defer this call too, with `queueMicrotask` or `process.nextTick`.", uneven.Callback.Name).
+			relate(uneven.Later, "on this path it is called later").restsOn(n.Fn.Site)
 	}
-	call, callee := p.CallAt(n), n.A()
-	if callee.Op() == ir.Get && call.Receiver() != callee.A() { // callback.call(this, …)
-		callee = callee.A()
-	}
-	if isReceived(callee.Var(), n.Fn) {
-		checkCallback(p, n, callee.Var(), nil)
-	}
-	helper := call.Func
-	if helper == nil {
-		return
-	}
-	// A helper may be given the callback, as in `fail(callback, 'no path')`, or be written inside this function.
-	for index := range call.ArgCount() {
-		if v := call.Arg(index).Var(); isReceived(v, n.Fn) && naming.IsCallback(v.Name) && flow.AllNow(p.ArgumentRuns(call, index)) {
-			checkCallback(p, n, v, nil)
-		}
-	}
-	for _, param := range n.Fn.Params {
-		if helper.Parent == n.Fn && isReceived(param.Var, n.Fn) && isCalledIn(helper, param.Var) {
-			checkCallback(p, n, param.Var, helper)
-		}
-	}
-}
-
-// isReceived reports whether v holds what fn's caller gave. After `callback = dezalgo(callback)` it does not.
-func isReceived(v *ir.Var, fn *ir.Func) bool {
-	if v == nil || v.Owner != fn || v.Kind != ir.Parameter || naming.Continuation.Matches(v.Name) {
-		return false
-	}
-	return !slices.ContainsFunc(v.Stores, func(store ir.Node) bool { return store.A().Op() == ir.Call })
-}
-
-func isCalledIn(fn *ir.Func, v *ir.Var) bool {
-	return v.Captured && slices.ContainsFunc(v.Loads, func(load ir.Node) bool {
-		return load.Fn == fn && load.User().Op() == ir.Call && load.User().A() == load && flow.Unavoidable(load)
-	})
-}
-
-// checkCallback judges a call n that runs a callback, itself or through helper.
-func checkCallback(p *pass, n ir.Node, callback *ir.Var, helper *ir.Func) {
-	fn := n.Fn
-	if len(callback.Loads) < 2 && !fn.Async && helper == nil {
-		return
-	}
-	if _, atOnce := flow.LastAwaits(n); !atOnce || isConsulted(n) || catchesAwait(n) {
-		return
-	}
-	runs := p.ReceivedRuns(callback)
-	if !slices.ContainsFunc(runs, func(run flow.Run) bool { return run.When == catalog.Now && (run.Site == n || run.Site.Fn == helper) }) {
-		return
-	}
-	for _, run := range runs {
-		if start := deferredAt(p, fn, callback, run); start.Valid() && isAlternative(n, start) {
-			if servesFramework(p, fn) || onlySettles(p, callback) || isChosenByCaller(n) {
-				return
-			}
-			p.report(n.Span(), "`%s` is called at once here, but later on another path, so a caller cannot know whether the code "+
-				"after its call has run yet. Defer this call too, with `queueMicrotask` or `process.nextTick`.", callback.Name).
-				relate(run.Origin, "on this path it is called later").restsOn(fn.Site)
-			return
-		}
-	}
-}
-
-// catchesAwait is true in the catch of a try that awaits, which is there for a rejection and so runs later.
-func catchesAwait(n ir.Node) bool {
-	return slices.ContainsFunc(n.Fn.Tries, func(try ir.Try) bool {
-		return try.Catch.Contains(n.V) && flow.HasAwait(n.Fn.Code[try.Body.Start:try.Body.End])
-	})
-}
-
-// onlySettles is true where every caller is visible, and gives a promise's resolve or reject as the callback.
-func onlySettles(p *pass, callback *ir.Var) bool {
-	index := slices.IndexFunc(callback.Owner.Params, func(param ir.Param) bool { return param.Var == callback })
-	runs := p.Runs(callback.Owner)
-	return len(runs) > 0 && !slices.ContainsFunc(runs, func(run flow.Run) bool {
-		return !run.Direct || !p.isSettler(p.CallAt(run.Site).Arg(index))
-	})
-}
-
-// isConsulted is true where the function is asked for a value, as a predicate is, and so is no completion callback.
-func isConsulted(call ir.Node) bool {
-	user := call.User()
-	for user.Op() == ir.Phi && !user.Has(ir.Unused) {
-		user = user.User()
-	}
-	return user.Valid() && user.Op() != ir.Return && user.Op() != ir.Phi && !call.Has(ir.Unused|ir.Voided)
-}
-
-// deferredAt gives the instruction of fn that puts a run off, or the zero Node where the run may not be later.
-func deferredAt(p *pass, fn *ir.Func, callback *ir.Var, run flow.Run) ir.Node {
-	isCompletion := naming.IsCallback(callback.Name)
-	origin := p.CallAt(run.Origin)
-	isWaiting := run.When == catalog.Unknown && origin != nil && origin.API != nil && origin.API.Mutates // waiters.push(callback)
-	switch {
-	case !run.When.Later() && (!isWaiting || !isCompletion):
-		return ir.Node{}
-	case run.When == catalog.Listener && run.Event == "" && !isCompletion:
-		return ir.Node{} // an `on` that replays an event to a late listener
-	case run.When == catalog.Timer && run.Repeats && !isCompletion:
-		return ir.Node{} // it reports again and again, so nobody waits for its one call
-	case run.When == catalog.Microtask && !isCompletion && (fn.Async || p.Returns(fn).Kind != flow.Constant && returnsResultOf(fn, run.Origin)):
-		return ir.Node{} // `return lock.then(task)` passes the task's result on, so the caller waits either way
-	}
-	start := run.Site
-	if start.Fn != fn && run.Origin.Fn.Within(fn) {
-		start = run.Origin
-	}
-	// Up through the callbacks that have it inside, to where the outermost is handed over.
-	for start.Fn != fn {
-		runs := p.Runs(start.Fn)
-		if len(runs) == 0 || !runs[0].Site.Valid() || runs[0].Site.Fn.Within(start.Fn) || !runs[0].Site.Fn.Within(start.Fn.Parent) {
-			return ir.Node{}
-		}
-		if runs[0].Site.Fn == start.Fn.Parent {
-			start = runs[0].Site
-		} else {
-			start = start.Fn.Site
-		}
-	}
-	return start
-}
-
-func returnsResultOf(fn *ir.Func, call ir.Node) bool {
-	for exit := range flow.Exits(fn) {
-		if slices.Contains(flow.Ingredients(exit.A()), call) {
-			return true
-		}
-	}
-	return false
-}
-
-// isAlternative is false where one run does both, as when a subscriber gets the current value and then each new one.
-func isAlternative(now, later ir.Node) bool {
-	return now == later || !now.Reaches(later, nil) && !later.Reaches(now, nil)
-}
-
-// servesFramework is true where the callback comes from a library that fn is given to, which copes with both.
-func servesFramework(p *pass, fn *ir.Func) bool {
-	return catalog.HookMethods[methodName(fn)] || p.HandlerOf(fn).Kind != handlers.NoHandler ||
-		slices.ContainsFunc(p.Runs(fn), func(run flow.Run) bool { return !run.Direct && flow.TakerOf(run.Site).Valid() })
-}
-
-// isChosenByCaller is true of `if (immediately) task()`, where a parameter exists only to choose the timing.
-func isChosenByCaller(call ir.Node) bool {
-	return slices.ContainsFunc(flow.Guards(call, nil), func(branch ir.Node) bool {
-		v := branch.A().Var()
-		return v != nil && v.Kind == ir.Parameter && len(v.Loads) == 1 || naming.TimingOption.Matches(flow.NameOf(branch.A()))
-	})
-}
-
-// methodName also names the function of `Parser.prototype._write = function () {}`.
-func methodName(fn *ir.Func) string {
-	if user := fn.Site.User(); user.Op() == ir.Set {
-		return user.Name()
-	}
-	return fn.Name
 }

@@ -18,5 +18,5 @@ func checkSpinOnFlag(p *pass, loop *loops.Loop) {
 	if loop.Writer.Valid() {
 		finding.relate(loop.Writer, "this cannot run until the loop has ended")
 	}
-	p.relateHandler(finding, loop.Fn)
+	p.relateHandler(p.proveBy(finding, p.Evidence(loop.Verdict)...), loop.Fn)
 }

@@ -23,7 +23,7 @@ func (p *pass) reportStarvation(finding *Finding, verdict loops.Verdict) {
 		finding.Message += " So " + quote(verdict.Subject) + " never changes."
 	}
 	finding.Message += " Wait with a timer, or await the event itself."
-	if verdict.Writer.Valid() {
+	if p.proveBy(finding, p.Evidence(verdict)...); verdict.Writer.Valid() {
 		finding.relate(verdict.Writer, "this never gets its turn")
 	}
 }

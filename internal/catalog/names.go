@@ -15,14 +15,17 @@ func names(list string) Names {
 
 // Single names.
 const (
-	Length        = "length"            // the size of an array
-	ClassList     = "classList"         // of an element: none of its methods gives a function
-	ToText        = "toString"          // turns a function into its source
-	Unref         = "unref"             // of a timer: it no longer keeps the process alive
-	SignalOption  = "signal"            // ends the work early
-	ErrorEvent    = "error"             // how an emitter tells of a failure
-	ExitEvent     = "exit"              // of process: the event loop never turns again
-	UncaughtEvent = "uncaughtException" // of process: its listener keeps a program alive after a throw
+	Length           = "length"            // the size of an array
+	ClassList        = "classList"         // of an element: none of its methods gives a function
+	ToText           = "toString"          // turns a function into its source
+	Unref            = "unref"             // of a timer: it no longer keeps the process alive
+	SignalOption     = "signal"            // ends the work early
+	ErrorEvent       = "error"             // how an emitter tells of a failure
+	ExitEvent        = "exit"              // of process: the event loop never turns again
+	NewListenerEvent = "newListener"       // tells an emitter of a listener, to which it may replay events
+	EachMethod       = "each"              // the forEach of jQuery, Cheerio and Discord's collections
+	DeleteMethod     = "delete"            // removes an entry of a Map
+	UncaughtEvent    = "uncaughtException" // of process: its listener keeps a program alive after a throw
 )
 
 // Events.
@@ -46,6 +49,8 @@ var (
 	PromiseMembers = names("then catch finally constructor toString hasOwnProperty __proto__ cancel abort child")
 	// EmitterMethods make a class of the project an emitter, where it has them all.
 	EmitterMethods = []string{"on", "emit"}
+	// ListeningMethods and EmittingMethods are all those that a subclass could override to keep events for later.
+	ListeningMethods, EmittingMethods = []string{"on", "once", "addListener", "addEventListener"}, []string{"emit", "dispatchEvent"}
 	// ActingMethods act, and give no function.
 	ActingMethods = names("alert reload focus blur click scrollTo scrollIntoView submit preventDefault showModal " +
 		"remove abort close pause play")

@@ -47,7 +47,7 @@ func (p Loops) judge(r *round) Verdict {
 			return Verdict{}
 		}
 		return Verdict{Ending: NoWayOut}
-	case in.changedBy(c):
+	case in.changedBy(c), p.mayBeSetAlready(in):
 		return Verdict{}
 	}
 	waiting := in

@@ -95,6 +95,13 @@ func (in *inputs) load(load ir.Node) {
 			stores = append(stores, store)
 		}
 	}
+	// `let more = false; rows.forEach(() => { more = true }); if (!more) break`
+	if len(stores) > 0 && slices.ContainsFunc(v.Stores, func(store ir.Node) bool {
+		return store.Op() == ir.Store && store.Fn != load.Fn && !in.round.runs(store.Fn) && !in.isQueued(store)
+	}) {
+		in.varies = true
+		return
+	}
 	if len(stores) == 0 {
 		in.reads = append(in.reads, load)
 		return

@@ -138,3 +138,32 @@ func (p Loops) timingOf(writer ir.Node) writerTiming {
 	}
 	return timing
 }
+
+// isQueued reports whether a write runs only from a queue, and so never inside a call.
+func (p Loops) isQueued(writer ir.Node) bool {
+	runs := p.Since(nil, writer)
+	return len(runs) > 0 && !slices.ContainsFunc(runs, func(run flow.Run) bool { return !run.When.Queued() })
+}
+
+// mayBeSetAlready spares `frame.run(code, () => { pending = false }); while (pending);`, where nothing says when run calls
+// back. A callback that takes an error first is called later, by custom.
+func (p Loops) mayBeSetAlready(in *inputs) bool {
+	return slices.ContainsFunc(in.reads, func(read ir.Node) bool {
+		return slices.ContainsFunc(p.laterWriters(read, in), func(writer ir.Node) bool {
+			return !flow.TakesErrorFirst(writer.Fn) && slices.ContainsFunc(p.Since(nil, writer), func(run flow.Run) bool {
+				return (run.When == catalog.Unknown || run.When == catalog.Framework) && flow.TakerOf(run.Site).Valid()
+			})
+		})
+	})
+}
+
+// Evidence lists the instructions that must be what they seem for a verdict to hold.
+func (p Loops) Evidence(verdict Verdict) []ir.Node {
+	evidence := []ir.Node{verdict.Subject}
+	if verdict.Writer.Valid() {
+		for _, run := range p.Since(nil, verdict.Writer) {
+			evidence = append(evidence, run.Origin)
+		}
+	}
+	return evidence
+}

@@ -26,9 +26,10 @@ func (p State) IsEmitter(v flow.Value) bool {
 	isOwn := func(name string) bool { return p.Member(v, name).Kind == flow.Function }
 	if host := p.HostOf(v); host != nil {
 		isHosts := host.Is(catalog.Lookup(catalog.EmitterInstance)) || host.Is(catalog.Lookup(catalog.TargetInstance))
-		return isHosts && !slices.ContainsFunc(catalog.EmitterMethods, isOwn)
+		return isHosts && !slices.ContainsFunc(slices.Concat(catalog.ListeningMethods, catalog.EmittingMethods), isOwn)
 	}
-	return v.Kind == flow.Instance && !slices.ContainsFunc(catalog.EmitterMethods, func(name string) bool { return !isOwn(name) })
+	return v.Kind == flow.Instance && !slices.ContainsFunc(catalog.EmitterMethods, func(name string) bool { return !isOwn(name) }) &&
+		!p.mayReplay(v)
 }
 
 // Listeners lists the calls in a file that listen for an event, on any emitter.
@@ -216,7 +217,7 @@ func (w *emitterWalk) call(call *flow.Call, self selfName, via []*flow.Call) {
 			}
 		}
 	case role == catalog.Listen:
-		if event := w.EventOf(call); event != "" && n.Fn.LoopOf(n.V) == nil {
+		if event := w.EventOf(call); event != "" && event != catalog.NewListenerEvent && n.Fn.LoopOf(n.V) == nil {
 			w.heard = append(w.heard, event)
 		} else {
 			w.expose(n)

@@ -31,6 +31,12 @@ func (s *Filled) StartsNullish() bool { return !s.First.Valid() || isNullish(s.F
 // StartsEmpty reports whether the first value only stands in for one to come: nullish, 0, ”, [] and the like.
 func (s *Filled) StartsEmpty() bool { return s.StartsNullish() || isEmpty(s.First) }
 
+// StartsComputed reports whether the first value is worked out, and so may be of use in itself.
+func (s *Filled) StartsComputed() bool {
+	op := s.First.Op()
+	return !s.StartsEmpty() && !op.IsLiteral() && op != ir.Array && op != ir.Object && (op != ir.Unary || !s.First.A().Op().IsLiteral())
+}
+
 func isNullish(n ir.Node) bool { return n.Op() == ir.Null || n.Op() == ir.Undefined }
 
 func isEmpty(n ir.Node) bool {

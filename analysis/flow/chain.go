@@ -1,0 +1,57 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// IsSettler reports whether n is the resolve or reject of a new promise.
+func (p *Program) IsSettler(n ir.Node) bool {
+	value := p.ValueOf(n)
+	return value.Kind == Parameter && slices.ContainsFunc(p.Runs(value.Node.Fn), func(run Run) bool {
+		return run.API != nil && run.API.Role == catalog.NewPromise
+	})
+}
+
+// LastInChain is the last call of the methods that are chained to n: `a().b().c()` for `a()`.
+func (p *Program) LastInChain(n ir.Node) ir.Node {
+	for next := p.CallAt(MethodCallOn(n)); next != nil; next = p.CallAt(MethodCallOn(n)) {
+		n = next.Node
+	}
+	return n
+}
+
+// ChainOwner is the name that a chain of calls starts with: "a" for `a.b().c()`.
+func ChainOwner(call ir.Node) string {
+	for call.B().Op() == ir.Call {
+		call = call.B()
+	}
+	return NameOf(RootOf(call.A()))
+}
+
+// Callback is the first argument that the API calls back, or the zero Node.
+func (c *Call) Callback() ir.Node { return c.Arg(c.API.Callbacks.Index(c.ArgCount())) }
+
+// TakesErrorFirst reports whether a function is written as Node's callbacks are: `(error, rows) => …`.
+func TakesErrorFirst(fn *ir.Func) bool {
+	return len(fn.Params) > 0 && fn.Params[0].Var != nil && naming.Failure.Matches(fn.Params[0].Var.Name)
+}
+
+// EndsInTest reports whether a read only feeds a condition, as in `if (rows.length > 0)`.
+func EndsInTest(n ir.Node) bool {
+	for n.Valid() && n.Op() != ir.Branch && n.Op() != ir.Phi {
+		n = n.User()
+	}
+	return n.Op() == ir.Branch
+}
+
+// WrittenValue is the value that an Init, Store, Set or Define writes.
+func WrittenValue(write ir.Node) ir.Node {
+	if write.Var() != nil {
+		return write.A()
+	}
+	return write.B()
+}

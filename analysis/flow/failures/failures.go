@@ -1,0 +1,147 @@
+// Package failures finds what fails out of the reach of the try that was written for it.
+package failures
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/state"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// Failures answers questions about the try statements of a program.
+type Failures struct{ state.State }
+
+// Way is how a failure gets past a catch.
+type Way uint8
+
+// The ways.
+const (
+	Dropped        Way = iota // `try { save() } catch {}`
+	Returned                  // `try { return save() } catch {}`
+	AwaitedOutside            // `try { saving = save() } catch {}; await saving`
+	ThrownLater               // `try { setTimeout(() => { throw error }) } catch {}`
+	AsEvent                   // `try { spawn(command) } catch {}`
+	AsArgument                // `try { unlink(path, (error) => {}) } catch {}`
+)
+
+// Escape is a failure that the try around a call was written for, and cannot catch.
+type Escape struct {
+	Way Way
+	Try *ir.Try
+	// At is the end of the promise's chain, what throws later, or the callee that fails later.
+	At ir.Node
+}
+
+// EscapeOf reports whether a call's failure gets past the catch around it.
+func (p Failures) EscapeOf(call *flow.Call) (Escape, bool) {
+	try := catchAround(call.Node)
+	if try == nil {
+		return Escape{}, false
+	}
+	if escape, ok := p.escapingPromise(call, try); ok {
+		return escape, true
+	}
+	for _, failure := range p.lateFailures(call, maxNestedCallbacks) {
+		// A failure that is not written out counts only where the try has nothing else to guard.
+		if failure.Op() == ir.Throw || !p.guardsMore(try, call.Node, call.Node) {
+			return Escape{ThrownLater, try, failure}, true
+		}
+	}
+	return p.ignoredFailure(call, try)
+}
+
+// escapingPromise finds a promise that can reject and leaves the try unawaited.
+func (p Failures) escapingPromise(call *flow.Call, try *ir.Try) (Escape, bool) {
+	if !p.IsPlainPromise(call) || call.IsChained() {
+		return Escape{}, false
+	}
+	end, isHandled := p.ChainEnd(call.Node)
+	if isHandled || end.Has(ir.Voided) || !p.MayReject(call) {
+		return Escape{}, false
+	}
+	// `try { const job = JSON.parse(text); return run(job) } catch {}` may be there for the parsing alone.
+	isAlone := !p.guardsMore(try, call.Node, end)
+	switch taker := p.takerOf(end, try); {
+	case end.Has(ir.Unused):
+		return Escape{Dropped, try, end}, isAlone || p.rejectsOnPurpose(call)
+	case taker == ir.Return:
+		return Escape{Returned, try, end}, isAlone && !p.catchRejects(call.Node.Fn, try)
+	default:
+		return Escape{AwaitedOutside, try, end}, isAlone && taker == ir.Await
+	}
+}
+
+// catchAround is the innermost try whose catch covers n, or nil.
+func catchAround(n ir.Node) *ir.Try {
+	for i, try := range slices.Backward(n.Fn.Tries) {
+		if try.Body.Contains(n.V) && try.Catch.End > try.Catch.Start {
+			return &n.Fn.Tries[i]
+		}
+	}
+	return nil
+}
+
+// takerOf is Return where a promise is returned as it is, and Await where it is only awaited outside the try.
+func (p Failures) takerOf(promise ir.Node, try *ir.Try) ir.Op {
+	if promise.Has(ir.Unused) {
+		return ir.Invalid
+	}
+	uses := []ir.Node{promise}
+	if v := promise.User().Var(); v != nil {
+		uses = v.Loads
+	}
+	if len(uses) != 1 || uses[0].Fn != promise.Fn {
+		return ir.Invalid
+	}
+	user := uses[0].User()
+	for user.Op() == ir.Phi { // through a finally block
+		user = user.User()
+	}
+	if user.Op() == ir.Return || user.Op() == ir.Await && !flow.Caught(user) && !try.Body.Contains(user.V) {
+		return user.Op()
+	}
+	return ir.Invalid
+}
+
+// guardsMore reports whether something else in the try, outside the instructions from..to, can fail while it runs.
+func (p Failures) guardsMore(try *ir.Try, from, to ir.Node) bool {
+	for n := range from.Fn.Nodes(try.Body) {
+		if n.V >= from.V && n.V <= to.V {
+			continue
+		}
+		if call := p.CallAt(n); n.Op() == ir.Await || n.Op() == ir.Throw && !n.Has(ir.Implicit) || call != nil && p.mayThrow(call) {
+			return true
+		}
+	}
+	call := p.CallAt(from)
+	return call != nil && call.Func != nil && !call.Func.Async && p.Effects(call.Func).Has(flow.Throws)
+}
+
+func (p Failures) mayThrow(call *flow.Call) bool {
+	if p.IsPlainPromise(call) || naming.Reporter.Matches(flow.ChainOwner(call.Node)) {
+		return false
+	}
+	return call.API != nil && (call.API.Has(catalog.ThrowsOnBadInput) || call.API.Role == catalog.Require) ||
+		p.CallEffects(call).Has(flow.Throws|flow.CallsUnknown|flow.Blocks|flow.Emits) || p.callsParser(call)
+}
+
+func (p Failures) callsParser(call *flow.Call) bool {
+	return call.Func != nil && slices.ContainsFunc(p.Calls(call.Func), func(inner flow.Call) bool {
+		return inner.API.Has(catalog.ThrowsOnBadInput) && !flow.Caught(inner.Node)
+	})
+}
+
+// rejectsOnPurpose reports whether an async function of the project has a throw statement that rejects its promise.
+func (p Failures) rejectsOnPurpose(call *flow.Call) bool {
+	return call.Func != nil && call.Func.Async && p.Effects(call.Func).Has(flow.Throws)
+}
+
+// catchRejects recognises `catch (error) { return Promise.reject(error) }`, which only turns a throw into a rejection.
+func (p Failures) catchRejects(fn *ir.Func, try *ir.Try) bool {
+	return slices.ContainsFunc(p.Calls(fn), func(call flow.Call) bool {
+		return try.Catch.Contains(call.Node.V) && call.Role() == catalog.Reject && !fn.Async
+	})
+}

@@ -1,0 +1,128 @@
+package misuse
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// Harm is what goes wrong where a promise stands in for its value.
+type Harm uint8
+
+// The harms.
+const (
+	Harmless      Harm = iota
+	AlwaysTrue         // `if (promise)`
+	NeverEqual         // `promise === 'done'`
+	NoProperty         // `promise.name`, `promise[0]`
+	BecomesText        // `'Hello ' + promise`
+	NoNumber           // `promise * 2`
+	NotIterable        // `for (const row of promise)`
+	NothingToCopy      // `{ ...promise }`
+	NotCallable        // `promise()`
+	HoldsNoData        // `JSON.stringify(promise)`
+	ReadByCallee       // `greet(promise)`, where greet only reads its parameter's properties
+	KeptAsData         // `{ size: store.size(), rows: await store.rows() }`
+)
+
+// HarmAt says what goes wrong if n gives a promise.
+func (p Misuses) HarmAt(n ir.Node) Harm {
+	user := n.User()
+	other := user.A()
+	if other == n {
+		other = user.B()
+	}
+	switch op, operator := user.Op(), user.Operator(); {
+	case op == ir.Branch && operator == ir.IsTruthy && !n.Has(ir.Implicit), op == ir.Unary && operator == ir.Not:
+		return AlwaysTrue
+	case op == ir.Branch && !user.Has(ir.Implicit) && !MemberRead(n).Valid(): // `promise ?? fallback`
+		return AlwaysTrue
+	case op == ir.Branch && !user.Has(ir.Implicit), op == ir.Get && user.A() == n:
+		if get := MemberRead(n); !catalog.PromiseMembers[get.Name()] && !p.isSymbol(get.C()) {
+			return NoProperty
+		}
+	case op == ir.Template, op == ir.Binary && operator == ir.Add, op == ir.Get && user.C() == n:
+		return BecomesText
+	case op == ir.Binary && operator.IsEquality():
+		if value := p.ValueOf(other); value.Kind == flow.Constant || value.Kind == flow.Primitive {
+			return NeverEqual
+		}
+	case op == ir.Binary && operator != ir.In && operator != ir.InstanceOf, op == ir.Unary && operator != ir.TypeOf:
+		return NoNumber
+	case op == ir.Iterate && !user.Has(ir.Keys), op == ir.Spread:
+		return NotIterable
+	case op == ir.Iterate, op == ir.ObjectRest, op == ir.Define && operator == ir.DefineSpread && user.B() == n:
+		return NothingToCopy
+	case op.IsCall() && user.A() == n:
+		return NotCallable
+	case op == ir.Set && user.B() == n && catalog.TextProperties[user.Name()] && p.ValueOf(user.A()).Kind != flow.Object && user.A().Op() != ir.This:
+		return BecomesText
+	case p.isSerialized(n):
+		return HoldsNoData
+	case op == ir.Call && p.isReadByCallee(p.CallAt(user), n):
+		return ReadByCallee
+	}
+	return Harmless
+}
+
+// MemberRead is the read of a property of n, as in `n.name` or `n?.name`, or the zero Node.
+func MemberRead(n ir.Node) ir.Node {
+	for user := range n.Users() {
+		if user.Op() == ir.Get && user.A() == n {
+			return user
+		}
+	}
+	return ir.Node{}
+}
+
+// isReadByCallee reports whether n is given to a function of the project which does nothing but look into it.
+func (p Misuses) isReadByCallee(call *flow.Call, n ir.Node) bool {
+	index := slices.Index(call.Node.List(), n.V)
+	if call.Func == nil || index < 0 || index >= len(call.Func.Params) || call.Arg(index) != n {
+		return false
+	}
+	param := call.Func.Params[index]
+	return !param.Rest && p.onlyLooksInto(call.Func, param)
+}
+
+// isSerialized reports whether n is turned into text or a number, or sent as a reply, alone or in an object literal.
+func (p Misuses) isSerialized(n ir.Node) bool {
+	if define := n.User(); define.Op() == ir.Define && define.B() == n && define.A().Op() == ir.Object {
+		for user := range define.A().Users() {
+			if call := p.CallAt(user); call != nil && user.Arg(0) == define.A() {
+				return call.API.Has(catalog.Stringifies) || isReply(user)
+			}
+		}
+	}
+	user := n.User()
+	return user.Op() == ir.Call && user.Arg(0) == n &&
+		(p.CallAt(user).API.Has(catalog.Serializes) || isReply(user))
+}
+
+// isReply recognises `res.json(…)` and `res.status(200).json(…)`.
+func isReply(call ir.Node) bool { return naming.IsReply(flow.ChainOwner(call), flow.CalleeName(call)) }
+
+// onlyLooksInto reports whether every use of a parameter is one that makes no sense for a promise.
+func (p Misuses) onlyLooksInto(fn *ir.Func, param ir.Param) bool {
+	uses := []ir.Node{fn.Node(param.Value)}
+	if param.Var != nil {
+		uses = param.Var.Loads
+	}
+	looks := false
+	for _, use := range uses {
+		if use.User().Op() == ir.Call || p.HarmAt(use) == Harmless {
+			return false
+		}
+		looks = looks || p.HarmAt(use) != AlwaysTrue
+	}
+	return looks && (param.Var == nil || len(param.Var.Stores) == 1)
+}
+
+// isSymbol reports whether a computed key may be a symbol, under which libraries keep things on promises.
+func (p Misuses) isSymbol(key ir.Node) bool {
+	kind := p.ValueOf(key).Kind
+	return key.Valid() && kind != flow.Constant && kind != flow.Primitive
+}

@@ -1,0 +1,202 @@
+package misuse
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// Iteration is a call such as `rows.forEach(async (row) => …)`, whose callback's promises nothing waits for.
+type Iteration struct {
+	Results  catalog.Results
+	Callback ir.Node
+	// IsSlight is set where nothing is seen to need the work done, so that only a failure can be lost.
+	IsSlight bool
+}
+
+// DropsPromises reports whether a call iterates with a function that returns promises, and none is waited for.
+func (p Misuses) DropsPromises(call *flow.Call) (it Iteration, ok bool) {
+	n := call.Node
+	switch {
+	case n.Has(ir.Voided):
+		return it, false
+	case call.API != nil && call.API.Results != catalog.NotIterated:
+		it = Iteration{Results: call.API.Results, Callback: call.Callback()}
+	case call.API == nil && call.Func == nil && n.Has(ir.Unused) && call.ArgCount() == 1 && n.A().Name() == catalog.EachMethod:
+		// Even an each that waits for its callbacks has its own promise dropped here. Cypress's has none.
+		it = Iteration{Results: catalog.Ignored, Callback: call.Arg(0)}
+		if flow.ChainOwner(n) == catalog.CommandQueue {
+			return it, false
+		}
+	default:
+		return it, false
+	}
+	fn := p.ValueOf(it.Callback).Func()
+	// `Parcel.find(async (error, parcels) => …)` is a query with a callback.
+	if fn == nil || !p.ReturnsPromise(fn) || flow.TakesErrorFirst(fn) && n.Has(ir.Unused) && it.Results == catalog.Tested ||
+		call.API != nil && p.mayWaitItself(call) {
+		return it, false
+	}
+	isCollected := it.Results == catalog.Collected || it.Results == catalog.Flattened
+	switch {
+	case it.Results == catalog.Ignored, isCollected && n.Has(ir.Unused):
+		if !flow.HasAwait(fn.Code) || p.isCollectedInside(fn) || flow.IsLastAct(n) && p.catchesItsOwn(fn) && !p.isWaitedFor(n.Fn) {
+			return it, false
+		}
+		it.IsSlight = flow.IsLastAct(n) && !p.isWaitedFor(n.Fn) && (!n.Fn.Async || !p.isPublished(n.Fn)) || isExcused(n)
+		return it, true
+	case isCollected:
+		return it, p.awaitsOnlyArray(n) || p.readsAsValues(n)
+	case it.Results == catalog.Accumulated:
+		return it, len(fn.Params) > 0 && fn.Params[0].Var != nil && len(fn.Params[0].Var.Stores) == 1 &&
+			slices.ContainsFunc(fn.Params[0].Var.Loads, func(load ir.Node) bool { return p.HarmAt(load) != Harmless })
+	default:
+		return it, true
+	}
+}
+
+// catchesItsOwn reports whether each await of fn is in a try, or on a chain with a catch.
+func (p Misuses) catchesItsOwn(fn *ir.Func) bool {
+	for n := range fn.All() {
+		if n.Op() == ir.Await && !flow.Caught(n) {
+			if call := p.CallAt(n.A()); call == nil || call.Role() != catalog.Catch {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// isWaitedFor reports whether a caller in fn's file awaits it, chains to it, or goes on to await more.
+func (p Misuses) isWaitedFor(fn *ir.Func) bool {
+	return slices.ContainsFunc(p.Callers(fn), func(site ir.Node) bool {
+		return site.User().Op() == ir.Await || flow.MethodCallOn(site).Valid() || site.Fn.Async && flow.HasAwait(site.Fn.Code[site.V:])
+	})
+}
+
+// isPublished reports whether other files may call fn.
+func (p Misuses) isPublished(fn *ir.Func) bool {
+	return slices.ContainsFunc(p.Runs(fn), func(run flow.Run) bool { return run.When == catalog.Unknown })
+}
+
+// isExcused recognises `// eslint-disable-next-line no-misused-promises` or `// fire and forget` above a call.
+func isExcused(n ir.Node) bool {
+	file := n.Fn.File
+	return naming.SaysUnawaited(file.Source(file.Lines.Span(max(0, n.Line()-2))))
+}
+
+// mayWaitItself reports whether the receiver may be a stream, a cursor or a library, whose methods of these names wait.
+func (p Misuses) mayWaitItself(call *flow.Call) bool {
+	if !call.API.ByName() {
+		return false
+	}
+	n, receiver := call.Node, call.Receiver()
+	switch value := p.ValueOf(receiver); value.Kind {
+	case flow.Host, flow.Instance, flow.Object, flow.Module, flow.Promise: // `readable.forEach(…)`, or Bluebird's map
+		return true
+	case flow.External: // `Bluebird.map(rows, save)`
+		return receiver.Var() != nil && receiver.Var().Kind != ir.Global
+	default:
+	}
+	if end, _ := p.ChainEnd(n); end != n || naming.IsStream(flow.NameOf(receiver)) {
+		return true
+	}
+	// A method that follows, such as toArray, shows that this was no array.
+	if next := p.CallAt(flow.MethodCallOn(n)); next != nil && catalog.Lookup(catalog.ArrayInstance).Member(flow.CalleeName(next.Node)) == nil {
+		return true
+	}
+	made := p.madeBy(receiver)
+	switch {
+	case made == nil || made.Func != nil:
+		return false
+	case made.API != nil && made.API.Results != catalog.NotIterated && !p.isMisnamed(made):
+		return p.mayWaitItself(made)
+	case made.API != nil && !p.isMisnamed(made):
+		return false
+	default: // a query or a stream, to judge by who makes it or by what is done with the result
+		taker := p.LastInChain(n).User().Op()
+		return p.ValueOf(made.Receiver()).Kind == flow.Host || taker == ir.Await || taker == ir.Return
+	}
+}
+
+// madeBy is the call that gives n, directly or through a constant, or nil.
+func (p Misuses) madeBy(n ir.Node) *flow.Call {
+	if v := n.Var(); v != nil && len(v.Stores) == 1 && v.Stores[0].A().Span().End <= n.Span().Start {
+		n = v.Stores[0].A()
+	}
+	return p.CallAt(n)
+}
+
+// isMisnamed reports whether a method only shares its name with an array's, as a query's find does.
+func (p Misuses) isMisnamed(call *flow.Call) bool {
+	return call.API.ByName() && call.API.Results != catalog.NotIterated && p.ValueOf(call.Callback()).Kind != flow.Function
+}
+
+// isCollectedInside reports whether the callback reports its own end, by settling a promise.
+func (p Misuses) isCollectedInside(fn *ir.Func) bool {
+	return slices.ContainsFunc(p.Calls(fn), func(call flow.Call) bool {
+		return call.Callee == flow.Parameter && p.IsSettler(call.Node.A())
+	})
+}
+
+// awaitsOnlyArray reports whether an array of promises is awaited as it is, and never reaches anything that could wait for them.
+func (p Misuses) awaitsOnlyArray(array ir.Node) bool {
+	user := array.User()
+	if user.Op() == ir.Init && len(user.Var().Loads) == 1 && len(user.Var().Stores) == 1 {
+		user = user.Var().Loads[0].User()
+	}
+	if user.Op() != ir.Await {
+		return false
+	}
+	uses := []ir.Node{user}
+	if store := user.User(); store.Op() == ir.Init {
+		uses = store.Var().Loads
+	}
+	return !slices.ContainsFunc(uses, func(use ir.Node) bool {
+		taker := use.User()
+		return taker.Op().IsCall() && p.CallAt(taker).Role() == catalog.Combine || taker.Op() == ir.Iterate && taker.Fn.Async &&
+			(taker.Has(ir.Async) || awaitsElement(taker))
+	})
+}
+
+// readsAsValues reports whether an array of promises is only serialized, or has its elements looked into.
+func (p Misuses) readsAsValues(array ir.Node) bool {
+	isMisused := false
+	for _, use := range p.UsesOf(array) {
+		member := use.User()
+		switch method := p.CallAt(flow.MethodCallOn(use)); {
+		case member.Op() == ir.Get && member.Name() == catalog.Length, p.CallAt(member) != nil && p.CallAt(member).Role() == catalog.Print:
+		case p.isSerialized(use), member.Op() == ir.Template, member.Op() == ir.Get && member.C().Valid() && p.HarmAt(member) != Harmless,
+			method != nil && p.looksIntoElements(method):
+			isMisused = true
+		default:
+			return false
+		}
+	}
+	return isMisused
+}
+
+func (p Misuses) looksIntoElements(method *flow.Call) bool {
+	if method.API == nil || method.API.Results == catalog.NotIterated {
+		return method.API.Has(catalog.Joins)
+	}
+	callback, element := p.ValueOf(method.Callback()), 0
+	if method.API.Results == catalog.Accumulated {
+		element = 1
+	}
+	fn := callback.Func()
+	return callback.Kind == flow.Host && method.API.Results == catalog.Tested ||
+		fn != nil && element < len(fn.Params) && p.onlyLooksInto(fn, fn.Params[element])
+}
+
+func awaitsElement(iterate ir.Node) bool {
+	for user := range iterate.Users() {
+		if user.Op() == ir.Element && user.User().Var() != nil {
+			return slices.ContainsFunc(user.User().Var().Loads, func(load ir.Node) bool { return load.User().Op() == ir.Await })
+		}
+	}
+	return false
+}

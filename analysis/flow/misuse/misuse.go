@@ -1,0 +1,183 @@
+// Package misuse finds promises that are taken for their values, or that an iteration drops.
+package misuse
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// Misuses answers questions about the promises that a program takes for values.
+type Misuses struct{ *flow.Program }
+
+// Evidence says how it is known that an expression gives a promise.
+type Evidence uint8
+
+// The kinds of evidence. Only Proven is proof.
+const (
+	None        Evidence = iota
+	Proven               // a plain promise, on every path
+	OnSomePaths          // a plain promise, or else another value: `cached ?? load()`
+	Thenable             // a query, or what JSDoc or the name `then` says: it may have methods of its own
+	ByName               // the package has methods of that name, and all are async
+	ByUse                // the package awaits that method everywhere else
+)
+
+// Misuse is a promise, with the uses that want its value.
+type Misuse struct {
+	Made     ir.Node
+	Evidence Evidence
+	// Witness is the method of ByName, or an awaited call of ByUse.
+	Witness      ir.Node
+	Reads, Wrong []ir.Node
+	Harm         Harm // at the first of Wrong
+	// IsHandled is set where some code also treats it as a promise.
+	IsHandled bool
+}
+
+// MisuseOf looks for a use of what a call gives that wants the value of a promise.
+func (p Misuses) MisuseOf(n ir.Node) (Misuse, bool) {
+	if next := n.Fn.Node(n.V + 1); n.Has(ir.Unused) || next.A() == n && (next.Op() == ir.Await || next.Op() == ir.Return) {
+		return Misuse{}, false
+	}
+	m := Misuse{Made: n, Evidence: p.evidenceOf(n)}
+	isGuess := m.Evidence == None
+	if isGuess {
+		if m.Evidence = ByName; !p.mayGoByName(p.CallAt(n)) {
+			return m, false
+		}
+	}
+	if m.Reads = p.UsesOf(n); !p.findWrong(&m, nil) {
+		var others []ir.Node
+		if m.Reads, others = p.possibleUsesOf(n); len(others) == 0 || !p.findWrong(&m, others) {
+			return m, false
+		}
+		if m.Evidence == Proven {
+			m.Evidence = OnSomePaths
+		}
+	}
+	return m, !isGuess || p.findWitness(&m)
+}
+
+// MisusesIn lists the misuses of promises that no call in a file makes: those of `import(…)`, and imported ones.
+func (p Misuses) MisusesIn(file *ir.File) (found []Misuse) {
+	for _, n := range file.ImportCalls {
+		if m, ok := p.MisuseOf(n); ok {
+			found = append(found, m)
+		}
+	}
+	for _, v := range file.Vars {
+		isImported := v.Import != nil || v.TopLevel && len(v.Stores) == 1 && p.isRequired(v.Stores[0].A())
+		if !isImported || !slices.ContainsFunc(v.Loads, func(load ir.Node) bool { return !load.User().Op().IsCall() && load.User().Op() != ir.JSX }) {
+			continue
+		}
+		if value := p.ValueOfVar(v, file); value.Kind == flow.Promise && value.Node.Op().IsCall() && p.evidenceOf(value.Node) == Proven {
+			// Its own module may hang things on it, or replace it.
+			if m := (Misuse{Made: value.Node, Evidence: OnSomePaths, Reads: v.Loads}); p.findWrong(&m, nil) {
+				found = append(found, m)
+			}
+		}
+	}
+	return found
+}
+
+func (p Misuses) evidenceOf(n ir.Node) Evidence {
+	call := p.CallAt(n)
+	if call == nil { // import(…)
+		return Proven
+	}
+	switch promised := p.PromiseOf(call); {
+	case promised.Kind == catalog.NoThenable:
+		return None
+	case p.IsPlainPromise(call):
+		return Proven
+	case promised.Kind == catalog.LazyQuery, promised.Kind == catalog.NativePromise && !promised.Proven:
+		return Thenable
+	default:
+		return None
+	}
+}
+
+// findWrong picks the reads that want the value. Others are what they may give in place of the promise.
+func (p Misuses) findWrong(m *Misuse, others []ir.Node) bool {
+	// `promise.cancel = …` gives it properties of its own.
+	if slices.ContainsFunc(m.Reads, func(use ir.Node) bool { return use.User().Op() == ir.Set && use.User().A() == use }) {
+		return false
+	}
+	m.IsHandled = slices.ContainsFunc(m.Reads, isTreatedAsPromise)
+	// `let job = null; if (due) job = start(); if (job) …` asks whether there is a promise; a flag does not.
+	mayBeAbsent := slices.ContainsFunc(others, func(other ir.Node) bool { return other.Op() != ir.True && other.Op() != ir.False })
+	for _, use := range m.Reads {
+		harm := p.HarmAt(use)
+		if harm == Harmless && !m.IsHandled && len(m.Reads) == 1 && isBesideAwaited(m.Made, use) {
+			harm = KeptAsData
+		}
+		isTest := harm == AlwaysTrue || harm == NeverEqual
+		switch {
+		case harm == Harmless:
+		case isTest && (m.IsHandled || mayBeAbsent): // `if (result) await result` makes sure that there is one
+		case harm == AlwaysTrue && (use.Fn != m.Made.Fn || use.Op() == ir.Get): // `if (this.loading)` may run before it is set
+		case m.Evidence == Thenable && !suitsAnyThenable(harm): // `query.where(…)` uses a method of its own
+		default:
+			if m.Wrong = append(m.Wrong, use); len(m.Wrong) == 1 {
+				m.Harm = harm
+			}
+		}
+	}
+	return len(m.Wrong) > 0
+}
+
+func suitsAnyThenable(harm Harm) bool {
+	return harm == AlwaysTrue || harm == NeverEqual || harm == HoldsNoData || harm == KeptAsData
+}
+
+// mayGoByName reports whether a call is of a method about which nothing is known but its name.
+func (p Misuses) mayGoByName(call *flow.Call) bool {
+	n := call.Node
+	if n.Op() != ir.Call || n.A().Op() != ir.Get || n.A().Name() == "" || call.Func != nil || call.API != nil || call.Callee == flow.Function {
+		return false
+	}
+	receiver := p.ValueOf(n.B())
+	return (receiver.Kind == flow.Unknown || receiver.Kind == flow.Parameter || receiver.Kind == flow.External) &&
+		p.ValueOf(n).Type == nil && !catalog.IsBuiltInMethod(n.A().Name())
+}
+
+// findWitness looks in the rest of the package for a sign that a method gives a promise. It may read other files.
+func (p Misuses) findWitness(m *Misuse) bool {
+	n, name := m.Made, m.Made.A().Name()
+	if p.ValueOf(n.B()).Kind != flow.External && !naming.Commonplace.Matches(name) {
+		// A function in a table of options or mocks is no method of the project's objects.
+		method, ok := p.OnlyAsyncMethodsNamed(n.Fn.File, name)
+		if ok && (method.Class != nil || method.Site.User().Op() == ir.Set) && len(n.List()) <= len(method.Params) &&
+			!naming.IsTestFile(method.File.Path) && !p.isOpenedElsewhere(n) {
+			m.Witness = method.Site
+			return true
+		}
+	}
+	// One await proves little, since awaiting what is no promise does no harm.
+	const leastAwaits = 2
+	if !suitsAnyThenable(m.Harm) || flow.NameOf(n.B()) == "" {
+		return false
+	}
+	handling := p.HandlingOf(n, true)
+	if len(handling.Waited) < leastAwaits || len(handling.Opened) > 0 {
+		return false
+	}
+	m.Evidence, m.Witness = ByUse, handling.Waited[0]
+	return true
+}
+
+// isOpenedElsewhere reports whether the package uses the results of such methods as values more often than it awaits
+// them, which shows that a library has a method of that name too.
+func (p Misuses) isOpenedElsewhere(n ir.Node) bool {
+	handling := p.HandlingOf(n, false)
+	return len(handling.Opened) > len(handling.Waited)
+}
+
+func (p Misuses) isRequired(n ir.Node) bool {
+	call := p.CallAt(flow.RootOf(n))
+	return call != nil && call.Role() == catalog.Require
+}

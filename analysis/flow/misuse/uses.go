@@ -1,0 +1,111 @@
+package misuse
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// UsesOf lists the expressions that certainly give the value of n: itself, or the reads of the variable that it is put in.
+func (p Misuses) UsesOf(n ir.Node) []ir.Node {
+	store := n.User()
+	v := store.Var()
+	if (store.Op() == ir.Set || store.Op() == ir.Define) && store.B() == n && store.A().Op() == ir.This && p.isOnlyWrite(store) {
+		return p.Reads(store)
+	}
+	if v == nil {
+		return []ir.Node{n}
+	}
+	if len(v.Stores) == 1 && store.Op() == ir.Init && v.Kind != ir.Hoisted {
+		return v.Loads
+	}
+	return p.LoadsOf(store)
+}
+
+// isOnlyWrite reports whether a property is given no other value. A field without one does not count.
+func (p Misuses) isOnlyWrite(write ir.Node) bool {
+	return write.Name() != "" && !slices.ContainsFunc(p.Writes(write), func(other ir.Node) bool {
+		return other != write && !other.B().Has(ir.Implicit)
+	})
+}
+
+// possibleUsesOf lists the expressions that give the value of n on some paths: those of `cached ?? load()`, and the reads
+// of a variable or property that is assigned elsewhere too. Others are the values that they may give instead.
+func (p Misuses) possibleUsesOf(n ir.Node) (uses, others []ir.Node) {
+	value := n
+	for value.User().Op() == ir.Phi && value.User().V > value.V {
+		for _, option := range value.User().Args() {
+			if option != value {
+				others = append(others, option)
+			}
+		}
+		value = value.User()
+	}
+	store := value.User()
+	if store.Var() == nil && (store.Op() != ir.Set || store.B() != value || store.Name() == "") {
+		return []ir.Node{value}, others
+	}
+	writes, reads := p.Writes(store), p.Reads(store)
+	for _, write := range writes {
+		// `user = load().then((loaded) => { user = loaded })` holds the promise only for a while.
+		if write.Fn != n.Fn && write.Fn.File == n.Fn.File && n.Span().Covers(write.Span()) {
+			return nil, nil
+		}
+		if write != store {
+			others = append(others, flow.WrittenValue(write))
+		}
+	}
+	if slices.ContainsFunc(reads, isTreatedAsPromise) {
+		return nil, nil
+	}
+	isOverwrite := func(on ir.Node) bool { return slices.Contains(writes, on) }
+	for _, read := range reads {
+		isElsewhere := read.Fn != n.Fn && read.Fn.File == n.Fn.File && !slices.ContainsFunc(writes, func(write ir.Node) bool { return write.Fn == read.Fn && write.Op() != ir.Init })
+		if isElsewhere || store.Reaches(read, isOverwrite) && !isChosenAlike(n, read) {
+			uses = append(uses, read)
+		}
+	}
+	return uses, others
+}
+
+// isChosenAlike spares `const text = sync ? readNow() : read(); if (sync) return text.trim()`.
+func isChosenAlike(made, read ir.Node) bool {
+	var chosenBy []*ir.Var
+	for _, test := range flow.Guards(made, nil) {
+		for _, part := range flow.Parts(test.A()) {
+			chosenBy = append(chosenBy, part.Var())
+		}
+	}
+	return slices.ContainsFunc(flow.Guards(read, nil), func(test ir.Node) bool {
+		return test.V > made.V && slices.ContainsFunc(flow.Parts(test.A()), func(part ir.Node) bool {
+			return part.Var() != nil && slices.Contains(chosenBy, part.Var())
+		})
+	})
+}
+
+// isTreatedAsPromise recognises `await use`, `use.then`, `use instanceof Promise` and `typeof use`.
+func isTreatedAsPromise(use ir.Node) bool {
+	user := use.User()
+	return user.Op() == ir.Await || catalog.PromiseMembers[MemberRead(use).Name()] ||
+		user.Op() == ir.Binary && user.Operator() == ir.InstanceOf || user.Op() == ir.Unary && user.Operator() == ir.TypeOf
+}
+
+// isBesideAwaited recognises the size of `{ size: store.size(), rows: await store.rows() }`.
+func isBesideAwaited(made, use ir.Node) bool {
+	define := use.User()
+	if define.Op() != ir.Define || define.B() != use || define.A().Op() != ir.Object || !made.B().Valid() ||
+		naming.Promised.Matches(define.Name()) || naming.Promised.Matches(flow.NameOf(use)) {
+		return false
+	}
+	for _, sibling := range define.A().Args() {
+		if await := flow.Definition(sibling.B()); await.Op() == ir.Await && slices.ContainsFunc(flow.Parts(await), func(part ir.Node) bool {
+			return part.Op() == ir.Call && flow.SameObject(part.B(), made.B())
+		}) {
+			return true
+		}
+	}
+	return false
+}

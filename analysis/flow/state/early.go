@@ -1,0 +1,199 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/flow/loops"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// EarlyRead is a read that comes after a writer was scheduled, and before it can run.
+type EarlyRead struct {
+	Read, Writer ir.Node
+	Route        flow.Route // from where the writer was scheduled
+}
+
+// EarlyReadOf finds the first read of a place that was meant to see what a pending callback will write.
+func (p State) EarlyReadOf(place *Filled) (EarlyRead, bool) {
+	var early []EarlyRead
+	isReadLater := false
+	for _, read := range place.Reads {
+		if found, ok := p.readsEarly(place, read, read, maxSyncCallers); ok {
+			early = append(early, found)
+		} else if read.Fn != place.Owner || !p.precedesWriters(place, read) {
+			isReadLater = true
+		}
+	}
+	for _, found := range early {
+		if p.missesValue(place, found, isReadLater || p.IsExported(found.Writer)) && !p.FakesTimers(found.Read.Fn.File) {
+			return found, true
+		}
+	}
+	return EarlyRead{}, false
+}
+
+// missesValue reports whether an early read was meant to see the new value.
+func (p State) missesValue(place *Filled, found EarlyRead, isReadLater bool) bool {
+	read, use, start := found.Read, p.UseOf(found.Read), found.Route[0].Site
+	isTested := use == Tested || flow.EndsInTest(read)
+	isStreamed := slices.ContainsFunc(found.Route, func(step flow.Step) bool { return catalog.StreamedEvents[step.Event] })
+	goesOn := slices.ContainsFunc(found.Route, func(step flow.Step) bool {
+		return step.Repeats && step.When.Later() && !catalog.ArrivalEvents[step.Event]
+	})
+	switch {
+	case use == Released:
+		// `clearTimeout(timer)` does as well with nothing.
+		return false
+	case place.StartsComputed() && (isTested || place.First.Op() == ir.Closure || read.User().A() == read && read.User().Op().IsCall()):
+		// The first value is an answer too: `let empty = tank.isEmpty(); …; if (empty)`, or `let finish = () => …; finish()`.
+		return false
+	case use == Opened && place.StartsNullish():
+		// `user.name` throws, unless a test keeps it back: `if (loaded) user.name`.
+		return !p.IsGuarded(read) && (start.Fn == place.Owner || !p.IsGuarded(start))
+	case start.Fn != place.Owner && start.Fn.Kind != ir.Constructor && start.Fn.Parent != nil:
+		// `function rate() { refresh(); return cached }` gives what an earlier call has fetched.
+		return false
+	case place.Collection && use != Opened && use != Consumed:
+		// `return { rows, done: fill(rows) }` hands out a collection that is still to be filled.
+		isAwaitable := start.Op().IsCall() && p.ValueOf(start).Kind == flow.Promise && !p.isDropped(start)
+		return !isReadLater && !isAwaitable && use != Kept && (fillsOnce(found.Route) || isStreamed && p.readsStream(found.Route))
+	case goesOn && !isStreamed:
+		// `button.onclick = () => clicks++; show(clicks)` shows the first of many values.
+		return false
+	case !isReadLater && read.Op() != ir.Get:
+		// Nothing else would ever see what the callback writes.
+		return true
+	case !place.StartsEmpty() || isTested || use == Kept || p.IsGuarded(read):
+		// `let label = 'Loading…'`, `if (user)` and `state = { user }` all do with the first value for now.
+		return false
+	case use == Returned || p.feedsPrint(read):
+		return true
+	default:
+		// `render(rows)` does with the first value what a later call does with the real one.
+		return !isReadLater || place.StartsNullish() && use == Consumed && read.User().Op() != ir.Template
+	}
+}
+
+const maxSyncCallers = 3
+
+// readsEarly reports whether site, which is the read or a call that leads to it, always comes too early.
+func (p State) readsEarly(place *Filled, read, site ir.Node, callers int) (found EarlyRead, ok bool) {
+	fn, started := site.Fn, 0
+	for _, writer := range place.Writers {
+		if writer.Fn == fn {
+			return found, false
+		}
+		isStartedHere := false
+		for _, route := range writer.Routes {
+			if route = route.From(fn); route == nil {
+				continue
+			}
+			start := route[0].Site
+			if isStartedHere = true; !start.Reaches(site, nil) {
+				continue
+			}
+			if !route.Deferred() || flow.AwaitBetween(start, site).Valid() || p.mayTrigger(route, site) {
+				return found, false
+			}
+			found, ok = EarlyRead{read, writer.Node, route}, true
+		}
+		if isStartedHere {
+			started++
+		}
+	}
+	// A writer that other code starts may have run long ago.
+	ok = ok && started == len(place.Writers)
+	if ok || callers == 0 || fn == place.Owner {
+		return found, ok && !p.spinsOn(site)
+	}
+	// A helper reads too early only if every call of it comes too early.
+	if _, atOnce := flow.LastAwaits(site); !atOnce || fn.Async {
+		return found, false
+	}
+	for _, run := range p.Runs(fn) {
+		if run.When == catalog.Unknown && (!run.Site.Valid() || run.Site.Op() == ir.Define) {
+			continue
+		}
+		if run.When != catalog.Now {
+			return found, false
+		}
+		if found, ok = p.readsEarly(place, read, run.Site, callers-1); !ok {
+			break
+		}
+	}
+	return found, ok
+}
+
+// spinsOn reports whether the read is in or after a loop that may be waiting for the callback.
+func (p State) spinsOn(read ir.Node) bool {
+	for i := range read.Fn.Loops {
+		loop := &read.Fn.Loops[i]
+		if loop.Start > read.V {
+			break
+		}
+		waits := loop.Kind <= ir.DoWhile && (loop.Contains(read.V) || p.ReadsSharedState(read.Fn.Node(max(loop.Test.End-1, 0))))
+		if waits || loop.Contains(read.V) && flow.Suspension(read.Fn, loop.Range).Valid() || (loops.Loops{Program: p.Program}).Loop(read.Fn, loop).Ending == loops.OnCallback {
+			return true
+		}
+	}
+	return false
+}
+
+// mayTrigger reports whether a route waits for nothing but an event that some call before site could emit.
+func (p State) mayTrigger(route flow.Route, site ir.Node) (triggers bool) {
+	if slices.ContainsFunc(route, func(step flow.Step) bool {
+		return step.When.Queued() || step.When == catalog.Event && catalog.ArrivalEvents[step.Event] && !p.Effects(step.Site.Fn).Has(flow.Blocks|flow.Emits)
+	}) {
+		return false
+	}
+	if len(route) > 1 && route[0].When == catalog.Now && p.Effects(route[0].Enters).Has(flow.Emits|flow.CallsUnknown) {
+		return true
+	}
+	route[0].Site.Walk(func(n ir.Node) bool {
+		if call := p.CallAt(n); call != nil && n != site {
+			triggers = triggers || p.CallEffects(call).Has(flow.Emits|flow.CallsUnknown) && n.Reaches(site, nil)
+		}
+		return n != site && !triggers
+	})
+	return triggers
+}
+
+func (p State) precedesWriters(place *Filled, read ir.Node) bool {
+	return !slices.ContainsFunc(place.Writers, func(writer Writer) bool {
+		return slices.ContainsFunc(writer.Routes, func(route flow.Route) bool {
+			route = route.From(read.Fn)
+			return route == nil || route[0].Site.Reaches(read, nil)
+		})
+	})
+}
+
+// feedsPrint reports whether a read is, or is part of, what a console call prints.
+func (p State) feedsPrint(n ir.Node) bool {
+	for ; n.Valid() && n.Op() != ir.Phi; n = n.User() {
+		if call := p.CallAt(n); call != nil && call.Role() == catalog.Print {
+			return true
+		}
+	}
+	return false
+}
+
+// fillsOnce reports whether each callback on a route is called back once, although a loop may start many.
+func fillsOnce(route flow.Route) bool {
+	return !slices.ContainsFunc(route, func(step flow.Step) bool { return step.Repeats && step.When.Later() })
+}
+
+// isDropped reports whether nothing keeps the promise of a call, or any promise chained to it.
+func (p State) isDropped(call ir.Node) bool {
+	end, _ := p.ChainEnd(call)
+	return end.Has(ir.Unused)
+}
+
+// readsStream reports whether a route ends in a listener on something that its function opened, and that only it can read.
+func (p State) readsStream(route flow.Route) bool {
+	return slices.ContainsFunc(route, func(step flow.Step) bool {
+		source := p.ValueOf(step.Origin.B())
+		return step.When == catalog.Listener && source.Kind == flow.Host && source.Node.Op() == ir.Call
+	})
+}

@@ -1,0 +1,127 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// Gone is a use of an entry or an object that a listener can take away while the code waits.
+type Gone struct{ Use, Wait, Remover ir.Node }
+
+// GoneIn finds the first such use in a function: `await judge(move); players[id].score++`, where a listener has
+// `delete players[id]`.
+func (p State) GoneIn(fn *ir.Func) (Gone, bool) {
+	if fn.Parent == nil || !fn.Async && !p.isLooseTimer(fn) {
+		return Gone{}, false
+	}
+	for n := range fn.All() {
+		holder, key := p.entryAt(n)
+		if !key.Valid() {
+			holder = n
+		}
+		if holder.Op() != ir.Load && holder.Op() != ir.Get || !isShared(holder) || fn.Async && !flow.RunsLate(fn, n) {
+			continue
+		}
+		remover := p.removerOf(holder, key)
+		// A key that has only just been fetched names no entry that was there before.
+		if !remover.Valid() || !p.isOpenedBlindly(n) || flow.Caught(n) ||
+			slices.ContainsFunc(flow.Ingredients(key), func(part ir.Node) bool { return part.Op() == ir.Await }) {
+			continue
+		}
+		wait := flow.EnclosingCall(fn)
+		if fn.Async {
+			awaits, atOnce := flow.LastAwaits(n)
+			if atOnce || len(awaits) == 0 || !p.MayTakeTime(awaits[0].A()) {
+				continue
+			}
+			wait = awaits[0]
+		}
+		if !p.isSeenAgain(holder, wait, n) && (key.Valid() || isTestedBefore(holder, wait)) {
+			return Gone{n, wait, remover}, true
+		}
+	}
+	return Gone{}, false
+}
+
+// isLooseTimer reports whether fn is the callback of a timeout that nothing can clear.
+func (p State) isLooseTimer(fn *ir.Func) bool {
+	timer := p.CallAt(flow.EnclosingCall(fn))
+	return timer != nil && timer.API != nil && timer.API.When == catalog.Timer && !timer.API.Repeats && timer.Node.Has(ir.Unused)
+}
+
+// entryAt gives the table and the key of `table[key]` and `table.get(key)`.
+func (p State) entryAt(n ir.Node) (table, key ir.Node) {
+	switch n.Op() {
+	case ir.Get:
+		return n.A(), n.C()
+	case ir.Call:
+		if p.CallAt(n).API.Has(catalog.ReadsEntry) {
+			return n.B(), n.Arg(0)
+		}
+	default:
+	}
+	return table, key
+}
+
+// isOpenedBlindly reports whether a property of n is used with no test of n, at once or through a constant.
+func (p State) isOpenedBlindly(n ir.Node) bool {
+	uses := []ir.Node{n}
+	if store := n.User(); store.Op() == ir.Init && len(store.Var().Stores) == 1 {
+		uses = store.Var().Loads
+	}
+	return len(uses) > 0 && p.UseOf(uses[0]) == Opened && !slices.ContainsFunc(uses, func(use ir.Node) bool { return p.UseOf(use) == Tested })
+}
+
+// removerOf finds the listener or handler that deletes an entry of holder or, where there is no key, sets holder to null.
+func (p State) removerOf(holder, key ir.Node) ir.Node {
+	var removers []ir.Node
+	if key.Valid() {
+		for _, read := range p.Reads(holder) {
+			if user, call := read.User(), flow.MethodCallOn(read); user.Op() == ir.Delete && user.C().Valid() {
+				removers = append(removers, user)
+			} else if call.Valid() && flow.CalleeName(call) == catalog.DeleteMethod {
+				removers = append(removers, call)
+			}
+		}
+	} else {
+		for _, write := range p.Writes(holder) {
+			if (write.Op() == ir.Store || write.Op() == ir.Set) && isNullish(flow.WrittenValue(write)) {
+				removers = append(removers, write)
+			}
+		}
+	}
+	for _, remover := range removers {
+		// What a function removes itself, or in a callback of its own, it has in hand.
+		if !remover.Fn.Within(holder.Fn) && slices.ContainsFunc(p.Since(nil, remover), func(run flow.Run) bool {
+			return run.When == catalog.Listener || run.When == catalog.Event || run.When == catalog.Request
+		}) {
+			return remover
+		}
+	}
+	return ir.Node{}
+}
+
+// isSeenAgain reports whether the code, after the wait, tests shared state or puts the value in place before it uses it.
+func (p State) isSeenAgain(holder, wait, use ir.Node) bool {
+	start := ir.Value(0)
+	if wait.Fn == use.Fn && wait.V < use.V {
+		start = wait.V
+	}
+	for n := range use.Fn.Nodes(ir.Range{Start: start, End: use.V}) {
+		if n != holder && flow.SameObject(n, holder) || n.Op() == ir.Branch && p.ReadsSharedState(n) {
+			return true
+		}
+	}
+	return false
+}
+
+// isTestedBefore recognises `if (!this.socket) return; await …`, by which the author shows that it may be missing.
+func isTestedBefore(holder, wait ir.Node) bool {
+	return slices.ContainsFunc(flow.Guards(wait, nil), func(test ir.Node) bool {
+		tested, _ := flow.Turn{Branch: test}.Test()
+		return flow.SameObject(tested, holder)
+	})
+}

@@ -1,0 +1,87 @@
+package state
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// PageChangesIn lists what unloads the page in a function: `location.href = url`, `window.location = url`, `location.reload()`.
+func PageChangesIn(fn *ir.Func) (changes []ir.Node) {
+	isLocation := func(n ir.Node) bool {
+		root := flow.RootOf(n)
+		if n.Op() == ir.Set {
+			root = n.A()
+		}
+		return flow.NameOf(n) == catalog.Location && root.Var() != nil && root.Var().Kind == ir.Global
+	}
+	for n := range fn.All() {
+		switch n.Op() {
+		case ir.Set, ir.Store:
+			if (isLocation(n) || n.Name() == catalog.Address && isLocation(n.A())) && !staysOnPage(flow.WrittenValue(n)) {
+				changes = append(changes, n)
+			}
+		case ir.Call:
+			if catalog.PageChanges[n.A().Name()] && isLocation(n.B()) && !staysOnPage(n.Arg(0)) {
+				changes = append(changes, n)
+			}
+		default:
+		}
+	}
+	return changes
+}
+
+// staysOnPage recognises the addresses '#top' and 'mailto:…'.
+func staysOnPage(address ir.Node) bool {
+	for address.Op() == ir.Binary || address.Op() == ir.Template {
+		address = cmp.Or(address.A(), address.Arg(0))
+	}
+	scheme, _, hasScheme := strings.Cut(address.Name(), ":")
+	return address.Op() == ir.String && (strings.HasPrefix(scheme, "#") || hasScheme && !strings.HasPrefix(scheme, "http") && !strings.Contains(scheme, "/"))
+}
+
+// CancelledBy finds a request that changes something, and that is still under way when the page is left.
+func (p State) CancelledBy(change ir.Node) (CutOff, bool) {
+	for _, start := range p.callsBefore(change) {
+		if end, _ := p.ChainEnd(start.Node); !end.Has(ir.Unused) || start.IsChained() {
+			continue
+		}
+		if request := p.requestIn(start, maxHelpers); request != nil && cutsOff(start.Node, change, true) {
+			return CutOff{start.Node, request.Node}, true
+		}
+	}
+	return CutOff{}, false
+}
+
+// requestIn finds the request that a call sends, itself or through helpers.
+func (p State) requestIn(call *flow.Call, depth int) *flow.Call {
+	if call.Func == nil {
+		if p.sendsChange(call) {
+			return call
+		}
+		return nil
+	}
+	for i, calls := 0, p.Calls(call.Func); i < len(calls) && depth > 0; i++ {
+		if request := p.requestIn(&calls[i], depth-1); request != nil {
+			return request
+		}
+	}
+	return nil
+}
+
+// sendsChange recognises `fetch(url, { method: 'POST' })`, `axios.post(…)` and a fetch whose reply nothing reads.
+func (p State) sendsChange(call *flow.Call) bool {
+	api, options := call.API, p.ValueOf(call.Arg(1))
+	switch {
+	case api == nil || api.Settles != catalog.IO && api.When != catalog.IO:
+		return false
+	case p.Member(options, catalog.KeepAlive).Kind != flow.Unknown:
+		return false
+	}
+	method, _ := p.Member(options, catalog.MethodOption).Text()
+	return api.Writes || catalog.ChangingMethods[api.ShortName()] || catalog.ChangingMethods[strings.ToLower(method)] ||
+		api.Promise && call.Node.Has(ir.Unused)
+}

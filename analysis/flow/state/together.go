@@ -1,0 +1,88 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// Dependency is a step that needs the work of another, which is started beside it.
+type Dependency struct {
+	First, Second ir.Node // the two calls
+	Write, Read   ir.Node // of what the one needs from the other
+}
+
+// DependencyIn finds two steps of `Promise.all([load(), show()])` of which the second needs what the first leaves.
+func (p State) DependencyIn(combine *flow.Call) (Dependency, bool) {
+	const most = 12 // steps, since each pair is tried
+	list := flow.Definition(combine.Arg(0))
+	if combine.Role() != catalog.Combine || list.Op() != ir.Array || len(list.List()) > most {
+		return Dependency{}, false
+	}
+	var steps []*flow.Call
+	for _, item := range list.Args() {
+		if call := p.CallAt(flow.Definition(item)); call != nil && call.Node.Fn == combine.Node.Fn {
+			steps = append(steps, call)
+		}
+	}
+	for i, first := range steps {
+		for _, second := range steps[i+1:] {
+			if flow.AwaitBetween(first.Node, second.Node).Valid() {
+				continue
+			}
+			if p.needsFileOf(first, second) {
+				return Dependency{first.Node, second.Node, first.Node, second.Arg(0)}, true
+			}
+			if write, read := p.needsStateOf(first, second); read.Valid() {
+				return Dependency{first.Node, second.Node, write, read}, true
+			}
+		}
+	}
+	return Dependency{}, false
+}
+
+// needsFileOf recognises `[writeFile(path, text), readFile(path)]` and `[mkdir(dir), writeFile(join(dir, name), text)]`.
+func (p State) needsFileOf(first, second *flow.Call) bool {
+	path := first.Arg(0)
+	if !first.API.Has(catalog.WritesAnyFile) || !first.API.Writes || !second.API.Has(catalog.WritesAnyFile) || !path.Valid() || !second.Arg(0).Valid() {
+		return false
+	}
+	// Two calls of mkdir, or two copies from one source, need nothing of each other.
+	return first.API != second.API && slices.ContainsFunc(flow.Parts(second.Arg(0)), func(part ir.Node) bool { return part.Source() == path.Source() })
+}
+
+// needsStateOf finds a place that one function sets once it has waited, and that another reads without a test.
+func (p State) needsStateOf(first, second *flow.Call) (write, read ir.Node) {
+	if first.Func == nil || second.Func == nil || first.Func == second.Func || first.Func.File != second.Func.File {
+		return write, read
+	}
+	for write := range first.Func.All() {
+		if write.Op() != ir.Store && write.Op() != ir.Set || write.Has(ir.Update) || write.C().Valid() || !flow.RunsLate(first.Func, write) {
+			continue
+		}
+		// `loading = false` marks the end, and gives nothing to work with.
+		if _, isShared := p.WrittenPlace(first.Func, write); !isShared || flow.WrittenValue(write).Op().IsLiteral() ||
+			flow.RootOf(write.A()).Op() == ir.This && write.Op() == ir.Set && !flow.SameObject(first.Receiver(), second.Receiver()) ||
+			slices.ContainsFunc(p.Writes(write), func(other ir.Node) bool { return other.Fn == second.Func }) {
+			continue
+		}
+		reads := slices.DeleteFunc(slices.Clone(p.Reads(write)), func(read ir.Node) bool { return read.Fn != second.Func })
+		if len(reads) > 0 && !slices.ContainsFunc(reads, func(read ir.Node) bool { return p.UseOf(read) == Tested }) && !p.waitsForOthers(reads[0]) {
+			return write, reads[0]
+		}
+	}
+	return ir.Node{}, ir.Node{}
+}
+
+// waitsForOthers spares a read after `await ready`, or after a loop that polls.
+func (p State) waitsForOthers(read ir.Node) bool {
+	for n := range read.Fn.Nodes(ir.Range{End: read.V}) {
+		if n.Op() == ir.Await && (!n.A().Op().IsCall() || n.Fn.LoopOf(n.V) != nil || naming.Waiter.Matches(flow.CalleeName(n.A()))) {
+			return true
+		}
+	}
+	return p.IsGuarded(read)
+}
