@@ -67,9 +67,9 @@ func Module(specifier string) *API {
 // Method gives the row that a method name suggests where the receiver is not known, or nil.
 func Method(name string) *API { return load().rows["#"].members[name] }
 
-// IsBuiltInMethod reports whether strings, arrays, maps or sets have a method of this name.
-func IsBuiltInMethod(name string) bool {
-	return cmp.Or(Method(name), Lookup(StringInstance).Member(name), Lookup(ArrayInstance).Member(name),
+// IsDataMethod reports whether strings, arrays, maps or sets have a method of this name.
+func IsDataMethod(name string) bool {
+	return cmp.Or(Lookup(StringInstance).Member(name), Lookup(ArrayInstance).Member(name),
 		Lookup("Map#").Member(name), Lookup("Set#").Member(name)) != nil
 }
 

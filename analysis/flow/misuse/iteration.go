@@ -7,13 +7,14 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // Iteration is a call such as `rows.forEach(async (row) => …)`, whose callback's promises nothing waits for.
 type Iteration struct {
 	Results  catalog.Results
 	Callback ir.Node
-	// IsSlight is set where nothing is seen to need the work done, so that only a failure can be lost.
+	// IsSlight is set where nothing is seen to need the work done, or a comment says that it is left on purpose.
 	IsSlight bool
 }
 
@@ -46,7 +47,8 @@ func (p Misuses) DropsPromises(call *flow.Call) (it Iteration, ok bool) {
 		if !flow.HasAwait(fn.Code) || p.isCollectedInside(fn) || flow.IsLastAct(n) && p.catchesItsOwn(fn) && !p.isWaitedFor(n.Fn) {
 			return it, false
 		}
-		it.IsSlight = flow.IsLastAct(n) && !p.isWaitedFor(n.Fn) && (!n.Fn.Async || !p.isPublished(n.Fn)) || isExcused(n)
+		// In a page, a rejection that nothing handles is only logged. In Node it ends the process.
+		it.IsSlight = isExcused(n) || flow.IsLastAct(n) && n.Fn.Parent != nil && !p.isWaitedFor(n.Fn) && p.HostOfFile(n.Fn.File) == syntax.Browser
 		return it, true
 	case isCollected:
 		return it, p.awaitsOnlyArray(n) || p.readsAsValues(n)
@@ -75,11 +77,6 @@ func (p Misuses) isWaitedFor(fn *ir.Func) bool {
 	return slices.ContainsFunc(p.Callers(fn), func(site ir.Node) bool {
 		return site.User().Op() == ir.Await || flow.MethodCallOn(site).Valid() || site.Fn.Async && flow.HasAwait(site.Fn.Code[site.V:])
 	})
-}
-
-// isPublished reports whether other files may call fn.
-func (p Misuses) isPublished(fn *ir.Func) bool {
-	return slices.ContainsFunc(p.Runs(fn), func(run flow.Run) bool { return run.When == catalog.Unknown })
 }
 
 // isExcused recognises `// eslint-disable-next-line no-misused-promises` or `// fire and forget` above a call.

@@ -142,17 +142,14 @@ func (p Misuses) mayGoByName(call *flow.Call) bool {
 	}
 	receiver := p.ValueOf(n.B())
 	return (receiver.Kind == flow.Unknown || receiver.Kind == flow.Parameter || receiver.Kind == flow.External) &&
-		p.ValueOf(n).Type == nil && !catalog.IsBuiltInMethod(n.A().Name())
+		p.ValueOf(n).Type == nil && catalog.Method(n.A().Name()) == nil && !catalog.IsDataMethod(n.A().Name())
 }
 
 // findWitness looks in the rest of the package for a sign that a method gives a promise. It may read other files.
 func (p Misuses) findWitness(m *Misuse) bool {
 	n, name := m.Made, m.Made.A().Name()
-	if p.ValueOf(n.B()).Kind != flow.External && !naming.Commonplace.Matches(name) {
-		// A function in a table of options or mocks is no method of the project's objects.
-		method, ok := p.OnlyAsyncMethodsNamed(n.Fn.File, name)
-		if ok && (method.Class != nil || method.Site.User().Op() == ir.Set) && len(n.List()) <= len(method.Params) &&
-			!naming.IsTestFile(method.File.Path) && !p.isOpenedElsewhere(n) {
+	if p.mayBeOwnObject(n.B()) && !naming.Commonplace.Matches(name) && !p.callsOwnMethod(m.Wrong[0]) {
+		if method, ok := p.OnlyAsyncMethodsNamed(n.Fn.File, name); ok && mayBeCallee(method, n) && !p.isOpenedElsewhere(n) {
 			m.Witness = method.Site
 			return true
 		}
@@ -180,4 +177,27 @@ func (p Misuses) isOpenedElsewhere(n ir.Node) bool {
 func (p Misuses) isRequired(n ir.Node) bool {
 	call := p.CallAt(flow.RootOf(n))
 	return call != nil && call.Role() == catalog.Require
+}
+
+// mayBeOwnObject is false of `window.Chart`, of a package, and of `new Package()`.
+func (p Misuses) mayBeOwnObject(receiver ir.Node) bool {
+	root := flow.RootOf(flow.Definition(receiver))
+	if root.Op() == ir.New {
+		root = flow.RootOf(root.A())
+	}
+	kind := p.ValueOf(root).Kind
+	return kind != flow.External && kind != flow.Host
+}
+
+// callsOwnMethod recognises `db.listIndexes().toArray()`: what has methods that no data has is a library's cursor or stream.
+func (p Misuses) callsOwnMethod(use ir.Node) bool {
+	call := flow.MethodCallOn(use)
+	return call.Valid() && !catalog.IsDataMethod(flow.CalleeName(call))
+}
+
+// mayBeCallee is false of a mock, of a function among a call's options, and of a wrapper that calls its namesake:
+// `async listCollections() { return this.db.listCollections().length }`.
+func mayBeCallee(method *ir.Func, call ir.Node) bool {
+	return len(call.List()) <= len(method.Params) && !call.Fn.Within(method) && !naming.IsTestFile(method.File.Path) &&
+		!flow.TakerOf(method.Site.User()).Valid()
 }

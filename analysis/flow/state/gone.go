@@ -39,7 +39,7 @@ func (p State) GoneIn(fn *ir.Func) (Gone, bool) {
 			}
 			wait = awaits[0]
 		}
-		if !p.isSeenAgain(holder, wait, n) && (key.Valid() || isTestedBefore(holder, wait)) {
+		if !p.isSeenAgain(holder, wait, n) && (key.Valid() || fn.Async && isTestedBefore(holder, wait)) {
 			return Gone{n, wait, remover}, true
 		}
 	}
@@ -49,7 +49,13 @@ func (p State) GoneIn(fn *ir.Func) (Gone, bool) {
 // isLooseTimer reports whether fn is the callback of a timeout that nothing can clear.
 func (p State) isLooseTimer(fn *ir.Func) bool {
 	timer := p.CallAt(flow.EnclosingCall(fn))
-	return timer != nil && timer.API != nil && timer.API.When == catalog.Timer && !timer.API.Repeats && timer.Node.Has(ir.Unused)
+	if timer == nil || timer.API == nil || timer.API.When != catalog.Timer || timer.API.Repeats || !timer.Node.Has(ir.Unused) {
+		return false
+	}
+	const moment = 100 // ms, in which hardly anything is removed
+	delay := timer.Arg(timer.API.Delay.Index(timer.ArgCount()))
+	ms, isKnown := p.Number(delay, nil)
+	return delay.Valid() && (!isKnown || ms >= moment)
 }
 
 // entryAt gives the table and the key of `table[key]` and `table.get(key)`.
