@@ -190,6 +190,9 @@ func (r *teller) jobDetail(id trace.JobID) string {
 	if job.Site != 0 {
 		parts = append(parts, r.line(r.trace.Site(job.Site).Position))
 	}
+	if detail := r.twins[id]; detail != "" {
+		parts = append(parts, detail)
+	}
 	return strings.Join(parts, ", ")
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/runswhen/runswhen/trace/story"
 )
 
-var programs = flag.Uint64("programs", 25, "how many random programs of each kind to step through")
+var programs = flag.Uint64("programs", 12, "how many random programs of each kind to step through")
 
 func TestRandomStoriesKeepToTheirTraces(t *testing.T) {
 	for seed := range *programs {

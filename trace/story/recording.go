@@ -119,7 +119,7 @@ func (r *teller) tellRecorded(e event, id trace.JobID) {
 	case trace.StepBlock:
 		block := r.trace.Block(trace.BlockID(e.Ref))
 		r.addBlock(block)
-		r.now.Frame = r.sampledStack(block)
+		r.now.Frame = r.sampledStack(block, r.trace.Steps[max(0, e.id-2)])
 		text = sentence("The event loop stalls for %s, most of all in %s.", words.RoughDuration(block.EndMs-block.StartMs), r.blocker(block))
 	case trace.StepOutput, trace.StepError:
 		text = r.say(e.Step)
@@ -143,8 +143,8 @@ func (r *teller) sayRecordedRun(id trace.JobID) string {
 	}
 }
 
-// sampledStack adds the frames of a stall, and gives the topmost.
-func (r *teller) sampledStack(block *trace.Block) (top int) {
+// sampledStack adds the frames of a stall, and gives the topmost. The step before a stall pushes the function that it is in.
+func (r *teller) sampledStack(block *trace.Block, before trace.Step) (top int) {
 	var below trace.SiteID
 	push := func(site trace.SiteID, frame Frame) {
 		frame.Caller, frame.CalledAt = top, below
@@ -154,11 +154,11 @@ func (r *teller) sampledStack(block *trace.Block) (top int) {
 	for _, site := range slices.Backward(block.Callers) {
 		push(site, Frame{Name: siteName(r.trace, site)})
 	}
-	if block.Kind == trace.BlockCall { // the site has the name of what was called, not of its caller
-		push(block.Site, Frame{Name: "(your code)"})
+	if block.Site != 0 && before.Kind == trace.StepPush {
+		push(block.Site, Frame{Name: siteName(r.trace, before.Site)})
+	}
+	if block.Site != 0 && block.Kind == trace.BlockCall {
 		push(block.Site, Frame{Name: siteName(r.trace, block.Site), Host: true})
-	} else if block.Site != 0 {
-		push(block.Site, Frame{Name: siteName(r.trace, block.Site)})
 	}
 	return top
 }

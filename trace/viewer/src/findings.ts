@@ -31,7 +31,10 @@ export function answers(player: Player): HTMLElement | undefined {
     ),
   );
   if (items.length === 0) return undefined;
-  return h('section', { class: 'answers', 'aria-label': 'Responses' }, h('h2', {}, 'Responses'), h('ul', {}, ...items));
+  const list = h('ul', {}, ...items);
+  // The last is most often the one that was just asked for.
+  requestAnimationFrame(() => list.scrollTo(0, list.scrollHeight));
+  return h('section', { class: 'answers', 'aria-label': 'Responses' }, h('h2', {}, 'Responses'), list);
 }
 
 export function notes({ run }: Player): HTMLElement {

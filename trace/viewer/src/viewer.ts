@@ -76,9 +76,11 @@ function runView(player: Player, { replayer }: Options): (HTMLElement | undefine
     findings(player),
     element,
     replayer && inputBar(player, replayer),
-    answers(player),
+    // A response stands under the form that asked for it, where there is one.
+    replayer && answers(player),
     narration(player),
     panes(player, zoomTo),
+    replayer ? undefined : answers(player),
     notes(player),
   ];
 }
