@@ -173,6 +173,8 @@ func (r *teller) subject(id trace.JobID) string {
 		return "the callback" + r.onLine(job.Callback) + cause
 	case startsWithArticle.MatchString(name):
 		return "a job of " + legible(name) + cause
+	case job.Callback == 0 && job.State == trace.JobRan && job.Queue == trace.QueueTask:
+		return "the " + code(name) + " job" + r.onLine(job.Site) + cause
 	case job.Callback == 0 && job.State == trace.JobRan:
 		return "the " + code(name) + " job" + cause
 	default:
