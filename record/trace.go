@@ -22,7 +22,7 @@ func (c *collector) trace() *trace.Trace {
 	if l.first != nil {
 		t.Recording.Node = l.first.Text
 	}
-	if l.omittedMs > 0 {
+	if t.Recording.SparseFromMs = l.omittedMs; l.omittedMs > 0 {
 		c.note(syntax.Position{}, fmt.Sprintf("This run is long, so from %s on its timeline may have only the stalls.", words.RoughDuration(l.omittedMs)))
 	}
 	t.Notes = append([]trace.Note{}, c.notes...)

@@ -9,6 +9,8 @@ type Recording struct {
 	// Threads are those that have jobs. Jobs of different threads can overlap in time.
 	Threads []Thread `json:"threads"`
 	Groups  []Group  `json:"groups"`
+	// SparseFromMs is, in a long run, the time from which jobs may be missing. Its stalls go on to the end.
+	SparseFromMs float64 `json:"sparseFromMs,omitempty"`
 	// Search is set where the command was run many times, to look for races.
 	Search *Search `json:"search,omitempty"`
 }

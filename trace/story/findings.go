@@ -69,9 +69,20 @@ func (r *teller) addNotes() {
 		}
 	}
 	for _, gap := range r.replay.Gaps {
-		add(gap.Note)
+		if gap.Lacks != "jobs" { // a recording has its own note on that
+			add(gap.Note)
+		}
+	}
+	if r.trace.Clock == trace.ClockReal && slices.ContainsFunc(r.trace.Findings, r.isShorterThanItsBlock) {
+		add("The timeline has the time that passed. The diagnosis counts less for a stall, because it leaves out such time as the system gave to other programs.")
 	}
 	if hidden := r.trace.Hidden; hidden != nil && *hidden > 0 {
 		add(fmt.Sprintf("This page hides %s that may be secret. Saving it with --reveal keeps everything.", words.Count(*hidden, "value")))
 	}
+}
+
+func (r *teller) isShorterThanItsBlock(finding trace.Finding) bool {
+	const noticeably = 0.9
+	block := r.trace.Block(finding.Block)
+	return block != nil && finding.WorstMs < noticeably*(block.EndMs-block.StartMs)
 }

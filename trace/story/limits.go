@@ -3,6 +3,7 @@ package story
 import (
 	"fmt"
 	"slices"
+	"sort"
 
 	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/trace"
@@ -38,7 +39,7 @@ func abridged(t *trace.Trace) *trace.Trace {
 func (r *teller) addGaps() {
 	t, lines := r.trace, 0
 	add := func(lacks string, from int, format string, args ...any) {
-		r.replay.Gaps = append(r.replay.Gaps, Gap{lacks, from, fmt.Sprintf(format, args...)})
+		r.replay.Gaps = append(r.replay.Gaps, Gap{Lacks: lacks, From: from, Note: fmt.Sprintf(format, args...)})
 	}
 	last := slices.IndexFunc(t.Steps, func(step trace.Step) bool {
 		if step.Kind == trace.StepLine {
@@ -48,11 +49,16 @@ func (r *teller) addGaps() {
 	})
 	if last >= 0 {
 		from := r.stepOf(trace.StepID(last+1)) + 1
-		add("statements", from, "From step %d on, there are steps only for calls and jobs: a trace has one for each of its first %d statements.", from, lines)
+		add("statements", from, "From step %d on, statements have no steps of their own: a trace keeps those of the first %d.", from, lines)
 	}
 	if t.VariablesUntil != 0 {
 		from := r.stepOf(t.VariablesUntil)
 		add("variables", from, "From step %d on, variables were not recorded: the run had too many.", from)
+	}
+	if t.Recording != nil && t.Recording.SparseFromMs > 0 {
+		ms := t.Recording.SparseFromMs
+		from := sort.Search(len(r.replay.Steps), func(i int) bool { return r.replay.Steps[i].AtMs >= ms }) + 1
+		r.replay.Gaps = append(r.replay.Gaps, Gap{"jobs", from, ms, "From here on, most jobs and requests were not recorded. The stalls were."})
 	}
 	if t.Omitted != nil {
 		add("steps", r.stepID(), "This run is long, so %d steps from %s on are left out.", t.Omitted.Steps, words.Millis(t.Omitted.FromMs))

@@ -115,6 +115,13 @@ func TestAnOlderTraceIsToldAsTruly(t *testing.T) {
 	}
 }
 
+func TestTheSparseEndOfARecordingIsMarked(t *testing.T) {
+	gaps := story.Run(&trace.Trace{Host: syntax.Node, Clock: trace.ClockReal, EndMs: 90, Recording: &trace.Recording{SparseFromMs: 50}}).Runs[0].Gaps
+	if len(gaps) != 1 || gaps[0].FromMs != 50 {
+		t.Errorf("the gaps are %+v", gaps)
+	}
+}
+
 func TestARecordingHasOnlyWhatWasSeen(t *testing.T) {
 	document := saved(t, "recording.json")
 	replay := document.Runs[0]

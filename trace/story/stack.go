@@ -59,7 +59,7 @@ func (r *teller) locate(e event) {
 	if top := r.topCall(); top != nil {
 		r.now.Frame, r.now.Site = top.frame, top.at
 	}
-	if until := r.trace.VariablesUntil; r.innermost() != nil && (until == 0 || r.told[min(int(until), len(r.told)-1)] == 0) {
+	if until := r.trace.VariablesUntil; r.innermost() != nil && (until <= 0 || r.told[min(int(until), len(r.told)-1)] == 0) {
 		r.now.Scope = r.innermost().scope
 	}
 }

@@ -191,10 +191,11 @@ type Remark struct {
 
 // Gap says that from a step on, something is missing.
 type Gap struct {
-	// Lacks is "statements", "variables" or "steps".
-	Lacks string `json:"lacks"`
-	From  int    `json:"from"`
-	Note  string `json:"note"`
+	// Lacks is "statements", "variables" or "steps". In a recording it is "jobs", of which some are missing from FromMs on.
+	Lacks  string  `json:"lacks"`
+	From   int     `json:"from"`
+	FromMs float64 `json:"fromMs,omitempty"`
+	Note   string  `json:"note"`
 }
 
 // Group is a request or a test of a recording.

@@ -21,7 +21,10 @@ export function groupsTitle(groups: Group[]): string {
 
 /** Choosing one goes to its first job, and hands its stretch of time to `zoomTo`. */
 export function groupsPane(player: Player, zoomTo: (startMs: number, endMs: number) => void): HTMLElement {
-  const { groups, jobs } = player.run;
+  const { groups, jobs, threads } = player.run;
+  // Two test files may each have a test of one name.
+  const threadOf = ({ step }: Group) => byId(threads, byId(jobs, byId(player.run.steps, step)?.job)?.thread);
+  const nameOf = (group: Group) => (threads.length > 1 ? `${group.name} · ${threadOf(group) ?? ''}` : group.name);
   const list = new LongList(h('div', { class: 'body lines' }));
   const order = h('select', { 'aria-label': 'Order' }, ...Object.keys(ORDERS).map((name) => h('option', {}, name)));
   let shown = groups;
@@ -42,9 +45,10 @@ export function groupsPane(player: Player, zoomTo: (startMs: number, endMs: numb
   }
 
   function row(index: number): HTMLElement {
-    const { name = '', startMs = 0, endMs = 0, busyMs = 0 } = shown[index] ?? {};
+    const group = shown[index];
+    const { startMs = 0, endMs = 0, busyMs = 0 } = group ?? {};
     const times = `${formatDuration(endMs - startMs)}, busy ${formatDuration(busyMs)}`;
-    const parts = [h('span', { class: 'text' }, name), h('span', { class: 'time' }, times)];
+    const parts = [h('span', { class: 'text' }, group && nameOf(group)), h('span', { class: 'time' }, times)];
     const element = button({ class: 'entry' }, () => choose(index), ...parts);
     mark(element, index);
     return element;
@@ -58,7 +62,7 @@ export function groupsPane(player: Player, zoomTo: (startMs: number, endMs: numb
   }
 
   const title = groupsTitle(groups);
-  const names = groups.map(({ name }) => name);
+  const names = groups.map(nameOf);
   const { field, count } = searchField(`Search the ${title.toLowerCase()}`, names, (indexes) =>
     show(indexes.flatMap((index) => groups[index] ?? [])),
   );

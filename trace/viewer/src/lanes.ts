@@ -142,10 +142,14 @@ export function recordingLanes(player: Player, axis: Axis): Lane[] {
     const work = bars.filter(({ group }) => group && groups.has(group));
     return [row, work.map((bar) => ({ ...bar, kind: `work ${bar.kind}` }))];
   });
+  const gaps = run.gaps.map(({ fromMs = 0, note }) => {
+    return { start: at(fromMs), end: 1, kind: 'gap', labels: [note, 'most jobs not recorded'] };
+  });
   return [
     ...threads,
     { title: 'Stalls', rows: single(pack(stalls, 'stalls')) },
     { title: 'Waiting', rows: single(pack(waits, 'waits')) },
     { title, rows: groupRows },
+    { title: 'Missing', rows: single([gaps]) },
   ];
 }

@@ -134,8 +134,9 @@ export interface Finding extends Remark {
 }
 
 export interface Gap {
-  lacks: 'statements' | 'variables' | 'steps';
+  lacks: 'statements' | 'variables' | 'steps' | 'jobs';
   from: number;
+  fromMs?: number;
   note: string;
 }
 
