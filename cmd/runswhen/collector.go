@@ -13,8 +13,12 @@ const (
 	serverHeadroom = 8 << 20
 )
 
-// growthPercent is the garbage that may pile up once that is more, as a share of what is live.
-const growthPercent = 35
+const (
+	// tightHeap is the size that the headroom never takes the heap past.
+	tightHeap = 230 << 20
+	// growthPercent is the garbage that may always pile up, as a share of what is live.
+	growthPercent = 20
+)
 
 // tuneCollector makes the collector run seldom while the heap is small, and keep a large one tight, until undo is called.
 //
@@ -34,7 +38,9 @@ func tuneCollector(headroom uint64) (undo func()) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
 		const leastHeap = 4 << 20 // the collector reckons with no less
-		debug.SetGCPercent(int(max(growthPercent, 100*headroom/max(live[0].Value.Uint64(), leastHeap))))
+		size := max(live[0].Value.Uint64(), leastHeap)
+		room := min(headroom, tightHeap-min(size, tightHeap))
+		debug.SetGCPercent(int(max(growthPercent, 100*room/size)))
 		// Nothing holds this object, so the next collection finds it.
 		runtime.AddCleanup(new(*int), tune, struct{}{})
 	}

@@ -14,8 +14,10 @@ import (
 const (
 	// smallBatch is the size from which a batch ends with its package, whose files the next is unlikely to import.
 	smallBatch = 1 << 20
-	// largeBatch is the size from which it ends anyway, although some imports are then parsed twice.
-	largeBatch = 6 << 20
+	// largeBatch is the size from which it ends anyway, although most of its package is then parsed twice.
+	largeBatch = 24 << 20
+	// factsBatch is the size after which only the facts are let go, which are cheaper to work out again than trees.
+	factsBatch = 4 << 20
 	// fileOverhead is added for each file, because a small one takes far more memory than its size suggests.
 	fileOverhead = 4 << 10
 )
@@ -25,6 +27,8 @@ type batch struct {
 	snapshot *workspace.Snapshot
 	checkers map[*config.Config]*Checker
 	size     atomic.Int64
+	// factsSince is the size at which the checkers were last dropped.
+	factsSince int64
 }
 
 func newBatch(snapshot *workspace.Snapshot) *batch {
@@ -59,6 +63,9 @@ func (b *batches) checkerFor(dir string) (*batch, *Checker) {
 	// A batch that has imported much lasts longer, so that parsing again costs a bounded share of the time.
 	if size := b.current.size.Load(); size > limit && 2*size > b.current.snapshot.BytesRead() {
 		b.current = newBatch(b.current.snapshot.Released())
+	} else if size-b.current.factsSince > factsBatch {
+		clear(b.current.checkers)
+		b.current.factsSince = size
 	}
 	// Discovery has already reported any mistake in the configuration.
 	settings, _ := b.current.snapshot.Config(dir)
