@@ -55,3 +55,10 @@ func WrittenValue(write ir.Node) ir.Node {
 	}
 	return write.B()
 }
+
+// MayBeMadeSync reports whether an option in a call's file may make its API do the work at once: `async: false`.
+func (p *Program) MayBeMadeSync(call *Call) bool {
+	q := p.ask()
+	defer q.done()
+	return call.API.SyncWhenFalse != "" && q.setsFalse(call.Node.Fn.File, call.API.SyncWhenFalse)
+}

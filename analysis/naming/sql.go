@@ -5,6 +5,7 @@ import "regexp"
 var (
 	scanningSQL = regexp.MustCompile(`(?i)\b(like|glob|regexp|group\s+by|recursive|vacuum|reindex|integrity_check)\b`)
 	selectSQL   = regexp.MustCompile(`(?is)\bselect\b.*\bfrom\b`)
+	joiningSQL  = regexp.MustCompile(`(?i)\bjoin\b`)
 	boundedSQL  = regexp.MustCompile(`(?i)\b(where|limit)\b`)
 )
 
@@ -12,3 +13,6 @@ var (
 func IsScanningSQL(text string) bool {
 	return scanningSQL.MatchString(text) || selectSQL.MatchString(text) && !boundedSQL.MatchString(text)
 }
+
+// IsJoiningSQL reports whether a statement reads several tables.
+func IsJoiningSQL(text string) bool { return joiningSQL.MatchString(text) }

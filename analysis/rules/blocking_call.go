@@ -85,7 +85,7 @@ func wordBlockingCall(call *flow.Call) (subject, advice string) {
 	case call.Role() == catalog.Open:
 		return "A synchronous `XMLHttpRequest`", "Use `fetch` instead."
 	case call.API.Has(catalog.RunsSQL):
-		return "This query may read a whole table, and " + subject, "Bound it with an index and a limit, or run it in a worker."
+		return "This statement may go through many rows, and " + subject, "Bound it with an index, a limit or one transaction, or run it in a worker."
 	case call.API.Twin != "":
 		return subject, "Use `" + call.API.Twin + "` instead."
 	default:

@@ -25,6 +25,7 @@ const (
 	NewListenerEvent = "newListener"       // tells an emitter of a listener, to which it may replay events
 	EachMethod       = "each"              // the forEach of jQuery, Cheerio and Discord's collections
 	DeleteMethod     = "delete"            // removes an entry of a Map
+	PromiseGlobal    = "Promise"           // a program may put a library's in its place
 	UncaughtEvent    = "uncaughtException" // of process: its listener keeps a program alive after a throw
 )
 
@@ -47,6 +48,9 @@ var (
 	TextProperties = names("textContent innerText innerHTML")
 	// PromiseMembers are those that a promise has, or that code commonly attaches to one.
 	PromiseMembers = names("then catch finally constructor toString hasOwnProperty __proto__ cancel abort child")
+	// LibraryPromiseMethods are those that Bluebird, Q and jQuery add to a promise, and that no plain data has.
+	LibraryPromiseMethods = names("done fail always fin spread tap tapCatch nodeify asCallback timeout delay each mapSeries " +
+		"props thenReturn thenThrow catchReturn caught lastly reflect isFulfilled isRejected isPending disposer progress")
 	// EmitterMethods make a class of the project an emitter, where it has them all.
 	EmitterMethods = []string{"on", "emit"}
 	// ListeningMethods and EmittingMethods are all those that a subclass could override to keep events for later.

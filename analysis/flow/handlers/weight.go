@@ -33,7 +33,10 @@ func (p Handlers) WeightOf(call *flow.Call) Weight {
 		return Heavy
 	case api.Has(catalog.RunsSQL):
 		// `SELECT * FROM item WHERE id = ?` is done sooner than a thread could be told of it.
-		if text, ok := p.statementOf(call); naming.IsScanningSQL(text) || !ok && api.Has(catalog.GivesAllRows) {
+		text, ok := p.statementOf(call)
+		// Outside a transaction, each change in a loop waits for the disk.
+		isManyCommits := naming.IsChangingSQL(text) && call.Node.Fn.LoopOf(call.Node.V) != nil && p.HandlerOf(call.Node.Fn).Kind != NoHandler
+		if naming.IsScanningSQL(text) || isManyCommits || api.Has(catalog.GivesAllRows) && (!ok || naming.IsJoiningSQL(text)) {
 			return Slight
 		}
 		return Negligible

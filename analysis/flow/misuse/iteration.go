@@ -37,18 +37,18 @@ func (p Misuses) DropsPromises(call *flow.Call) (it Iteration, ok bool) {
 	}
 	fn := p.ValueOf(it.Callback).Func()
 	// `Parcel.find(async (error, parcels) => …)` is a query with a callback.
-	if fn == nil || !p.ReturnsPromise(fn) || flow.TakesErrorFirst(fn) && n.Has(ir.Unused) && it.Results == catalog.Tested ||
+	if fn == nil || !p.ReturnsPromise(fn) || (flow.TakesErrorFirst(fn) || len(fn.Params) == 2) && n.Has(ir.Unused) && it.Results == catalog.Tested ||
 		call.API != nil && p.mayWaitItself(call) {
 		return it, false
 	}
 	isCollected := it.Results == catalog.Collected || it.Results == catalog.Flattened
 	switch {
 	case it.Results == catalog.Ignored, isCollected && n.Has(ir.Unused):
-		if !flow.HasAwait(fn.Code) || p.isCollectedInside(fn) || flow.IsLastAct(n) && p.catchesItsOwn(fn) && !p.isWaitedFor(n.Fn) {
+		if !flow.HasAwait(fn.Code) || p.isCollectedInside(fn) || isLast(n) && p.catchesItsOwn(fn) && !p.isWaitedFor(n.Fn) {
 			return it, false
 		}
 		// In a page, a rejection that nothing handles is only logged. In Node it ends the process.
-		it.IsSlight = isExcused(n) || flow.IsLastAct(n) && n.Fn.Parent != nil && !p.isWaitedFor(n.Fn) && p.HostOfFile(n.Fn.File) == syntax.Browser
+		it.IsSlight = isExcused(n) || isLast(n) && n.Fn.Parent != nil && !p.isWaitedFor(n.Fn) && p.HostOfFile(n.Fn.File) == syntax.Browser
 		return it, true
 	case isCollected:
 		return it, p.awaitsOnlyArray(n) || p.readsAsValues(n)
@@ -58,6 +58,12 @@ func (p Misuses) DropsPromises(call *flow.Call) (it Iteration, ok bool) {
 	default:
 		return it, true
 	}
+}
+
+// isLast reports whether nothing but a bare `return` comes after a call.
+func isLast(call ir.Node) bool {
+	next := call.Fn.Node(call.V + 1)
+	return flow.IsLastAct(call) || next.Op() == ir.Undefined && call.Fn.Node(call.V+2).Op() == ir.Return
 }
 
 // catchesItsOwn reports whether each await of fn is in a try, or on a chain with a catch.

@@ -44,6 +44,10 @@ func (p Misuses) MisuseOf(n ir.Node) (Misuse, bool) {
 		return Misuse{}, false
 	}
 	m := Misuse{Made: n, Evidence: p.evidenceOf(n)}
+	if m.Evidence == None && p.sometimesGivesPromise(p.CallAt(n)) {
+		m.Evidence, m.Reads = OnSomePaths, p.UsesOf(n)
+		return m, p.findWrong(&m, []ir.Node{n})
+	}
 	isGuess := m.Evidence == None
 	if isGuess {
 		if m.Evidence = ByName; !p.mayGoByName(p.CallAt(n)) {
@@ -120,6 +124,7 @@ func (p Misuses) findWrong(m *Misuse, others []ir.Node) bool {
 		case harm == Harmless:
 		case isTest && (m.IsHandled || mayBeAbsent): // `if (result) await result` makes sure that there is one
 		case harm == AlwaysTrue && (use.Fn != m.Made.Fn || use.Op() == ir.Get): // `if (this.loading)` may run before it is set
+		case harm == NoProperty && p.mayBeLibraryMethod(m.Made, use): // `find().then(show).done()`
 		case m.Evidence == Thenable && !suitsAnyThenable(harm): // `query.where(…)` uses a method of its own
 		default:
 			if m.Wrong = append(m.Wrong, use); len(m.Wrong) == 1 {

@@ -109,3 +109,34 @@ func isBesideAwaited(made, use ir.Node) bool {
 	}
 	return false
 }
+
+// sometimesGivesPromise recognises a call of `function user(id) { if (cache[id]) return cache[id]; return fetchUser(id) }`.
+func (p Misuses) sometimesGivesPromise(call *flow.Call) bool {
+	fn := call.Func
+	if fn == nil || fn.Async || fn.Generator || call.Node.Op() != ir.Call {
+		return false
+	}
+	exit := promiseExits.Of(p.Program, fn, func() ir.Node {
+		for exit := range flow.Exits(fn) {
+			if made := p.CallAt(exit.A()); made != nil && p.IsPlainPromise(made) && !isChosenByCaller(exit) {
+				return exit
+			}
+		}
+		return ir.Node{}
+	})
+	return exit.Valid() && !p.MayBeAnother(call)
+}
+
+var promiseExits flow.PerFunc[ir.Node]
+
+// isChosenByCaller spares `if (options.async) return readLater()` and `if (!callback) return new Promise(…)`, where a
+// caller knows what it gets.
+func isChosenByCaller(exit ir.Node) bool {
+	return slices.ContainsFunc(flow.Guards(exit, nil), func(test ir.Node) bool {
+		tested, _ := flow.Turn{Branch: test}.Test()
+		return tested.Var() != nil && tested.Var().Kind == ir.Parameter || slices.ContainsFunc(flow.Ingredients(test), func(part ir.Node) bool {
+			return part.Operator() == ir.TypeOf || part.Operator() == ir.InstanceOf || part.Op() == ir.String ||
+				naming.TimingOption.Matches(flow.NameOf(part)) || naming.Promised.Matches(flow.NameOf(part))
+		})
+	})
+}

@@ -26,11 +26,26 @@ func (p State) staleCheck(u update) (read, await ir.Node) {
 			continue
 		}
 		if await := flow.AwaitBetween(test, u.write); await.Valid() && await.V > test.V && await.V < u.write.V &&
-			p.MayTakeTime(await.A()) && !p.fillsCache(u, await) {
+			p.MayTakeTime(await.A()) && (refuses(test, await) || !isDeletion(u.write) && !p.fillsCache(u, await)) {
 			return parts[at], await
 		}
 	}
 	return ir.Node{}, ir.Node{}
+}
+
+// refuses reports whether a test turns a caller away before the await, by a throw or by a status such as 409.
+func refuses(test, await ir.Node) bool {
+	for n := range test.Fn.Nodes(ir.Range{Start: test.V, End: await.V}) {
+		isRefusal := n.Op() == ir.Throw && !n.Has(ir.Implicit) || n.Op() == ir.Number && n.Number() >= 400 && n.Number() < 500
+		if isRefusal && test.Fn.Dominator(n.Block()) == test.Block() && !n.Reaches(await, nil) {
+			return true
+		}
+	}
+	return false
+}
+
+func isDeletion(call ir.Node) bool {
+	return call.Op() == ir.Call && flow.CalleeName(call) == catalog.DeleteMethod
 }
 
 // testsPlace also recognises `taken.has(name)` for `taken.set(name, user)`.

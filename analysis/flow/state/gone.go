@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/flow"
@@ -88,7 +89,7 @@ func (p State) removerOf(holder, key ir.Node) ir.Node {
 		for _, read := range p.Reads(holder) {
 			if user, call := read.User(), flow.MethodCallOn(read); user.Op() == ir.Delete && user.C().Valid() {
 				removers = append(removers, user)
-			} else if call.Valid() && flow.CalleeName(call) == catalog.DeleteMethod {
+			} else if isDeletion(call) {
 				removers = append(removers, call)
 			}
 		}
@@ -101,13 +102,32 @@ func (p State) removerOf(holder, key ir.Node) ir.Node {
 	}
 	for _, remover := range removers {
 		// What a function removes itself, or in a callback of its own, it has in hand.
-		if !remover.Fn.Within(holder.Fn) && slices.ContainsFunc(p.Since(nil, remover), func(run flow.Run) bool {
+		if remover.Fn.Within(holder.Fn) {
+			continue
+		}
+		// Any other function may run meanwhile too, which matters where the author has first made sure of the entry.
+		if key.Valid() && remover.Fn.Parent != nil && p.isEnsuredFirst(holder, key) && !p.isCalledBy(holder.Fn, remover.Fn) || slices.ContainsFunc(p.Since(nil, remover), func(run flow.Run) bool {
 			return run.When == catalog.Listener || run.When == catalog.Event || run.When == catalog.Request
 		}) {
 			return remover
 		}
 	}
 	return ir.Node{}
+}
+
+// isEnsuredFirst reports whether a function tests or sets the entry before its first await.
+func (p State) isEnsuredFirst(table, key ir.Node) bool {
+	return slices.ContainsFunc(p.Reads(table), func(read ir.Node) bool {
+		if read.Fn != table.Fn || !read.Fn.Async || flow.RunsLate(read.Fn, read) {
+			return false
+		}
+		other := cmp.Or(read.User().C(), flow.MethodCallOn(read).Arg(0))
+		return other.Valid() && other.Source() == key.Source()
+	})
+}
+
+func (p State) isCalledBy(caller, fn *ir.Func) bool {
+	return p.HasCall(caller, func(call *flow.Call) bool { return call.Func == fn })
 }
 
 // isSeenAgain reports whether the code, after the wait, tests shared state or puts the value in place before it uses it.

@@ -27,7 +27,10 @@ func (p State) Overlaps(n, root ir.Node) (Overlap, bool) {
 func (p State) overlaps(n, root ir.Node, budget *int) (Overlap, bool) {
 	fn := n.Fn
 	if v := root.Var(); v != nil && v.Owner == fn && len(v.Stores) == 1 && v.Kind != ir.Parameter {
-		root = flow.RootOf(v.Stores[0].A()) // const account = accounts[id]
+		root = flow.RootOf(v.Stores[0].A())             // const account = accounts[id]
+		if table, key := p.entryAt(root); key.Valid() { // or accounts.get(id)
+			root = flow.RootOf(table)
+		}
 	}
 	v := root.Var()
 	isGiven := v != nil && v.Owner == fn && v.Kind == ir.Parameter || root.Op() == ir.This && root.Fn.ThisOwner() == fn

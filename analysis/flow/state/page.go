@@ -72,16 +72,23 @@ func (p State) requestIn(call *flow.Call, depth int) *flow.Call {
 	return nil
 }
 
-// sendsChange recognises `fetch(url, { method: 'POST' })`, `axios.post(…)` and a fetch whose reply nothing reads.
+// sendsChange recognises a request that changes something, and a fetch whose reply nothing reads.
 func (p State) sendsChange(call *flow.Call) bool {
-	api, options := call.API, p.ValueOf(call.Arg(1))
-	switch {
-	case api == nil || api.Settles != catalog.IO && api.When != catalog.IO:
+	api, name := call.API, flow.CalleeName(call.Node)
+	option := func(key string) flow.Value {
+		return cmp.Or(p.Member(p.ValueOf(call.Arg(1)), key), p.Member(p.ValueOf(call.Arg(0)), key))
+	}
+	switch address, _ := p.ValueOf(call.Arg(0)).Text(); {
+	case option(catalog.KeepAlive).Kind == flow.Constant:
 		return false
-	case p.Member(options, catalog.KeepAlive).Kind != flow.Unknown:
+	case name == catalog.SendRequest && p.ValueOf(call.Receiver()).API == catalog.Lookup(catalog.RequestInstance):
+		return !p.Effects(call.Node.Fn).Has(flow.Blocks)
+	case api == nil: // `api.post('/orders', order)`
+		return catalog.ChangingMethods[name] && strings.HasPrefix(address, "/")
+	case api.Settles != catalog.IO && api.When != catalog.IO, p.MayBeMadeSync(call):
 		return false
 	}
-	method, _ := p.Member(options, catalog.MethodOption).Text()
+	method, _ := cmp.Or(option(catalog.MethodOption), option(catalog.TypeOption)).Text()
 	return api.Writes || catalog.ChangingMethods[api.ShortName()] || catalog.ChangingMethods[strings.ToLower(method)] ||
 		api.Promise && call.Node.Has(ir.Unused)
 }

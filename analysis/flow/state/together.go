@@ -60,17 +60,19 @@ func (p State) needsStateOf(first, second *flow.Call) (write, read ir.Node) {
 		return write, read
 	}
 	for write := range first.Func.All() {
-		if write.Op() != ir.Store && write.Op() != ir.Set || write.Has(ir.Update) || write.C().Valid() || !flow.RunsLate(first.Func, write) {
+		target, isShared := p.WrittenPlace(first.Func, write)
+		// `count++` and `loading = false` give nothing to work with.
+		if !isShared || !flow.RunsLate(first.Func, write) || write.Has(ir.Update) || write.C().Valid() || write.Op() == ir.Delete ||
+			write.Op() != ir.Call && flow.WrittenValue(write).Op().IsLiteral() {
 			continue
 		}
-		// `loading = false` marks the end, and gives nothing to work with.
-		if _, isShared := p.WrittenPlace(first.Func, write); !isShared || flow.WrittenValue(write).Op().IsLiteral() ||
-			flow.RootOf(write.A()).Op() == ir.This && write.Op() == ir.Set && !flow.SameObject(first.Receiver(), second.Receiver()) ||
-			slices.ContainsFunc(p.Writes(write), func(other ir.Node) bool { return other.Fn == second.Func }) {
+		// `a.load()` and `b.show()` each have a this of their own, and a step that writes the place too does not depend on it.
+		if target.A().Op() == ir.This && target.Var() == nil && !flow.SameObject(first.Receiver(), second.Receiver()) ||
+			slices.ContainsFunc(slices.Concat(p.Writes(target), p.Mutations(target)), func(other ir.Node) bool { return other.Fn == second.Func }) {
 			continue
 		}
-		reads := slices.DeleteFunc(slices.Clone(p.Reads(write)), func(read ir.Node) bool { return read.Fn != second.Func })
-		if len(reads) > 0 && !slices.ContainsFunc(reads, func(read ir.Node) bool { return p.UseOf(read) == Tested }) && !p.waitsForOthers(reads[0]) {
+		reads := slices.DeleteFunc(slices.Clone(p.Reads(target)), func(read ir.Node) bool { return read.Fn != second.Func })
+		if len(reads) > 0 && !slices.ContainsFunc(reads, func(read ir.Node) bool { return p.UseOf(read) == Tested || flow.EndsInTest(read) }) && !p.waitsForOthers(reads[0]) {
 			return write, reads[0]
 		}
 	}
