@@ -63,6 +63,8 @@ var (
 		"query select find search count size list load update create delete remove check test match execute render build data "+
 		"value text json status exists filter sort stat request init resolve compare verify sign hash encode decode toJSON toString "+
 		"getItem getState getValue getValues getData getName getId getType isValid isEmpty")
+	// Benchmark names a file or a folder of code that is meant to keep the thread busy.
+	Benchmark = convention(anywhere, "bench benchmark benchmarks")
 	// StartUp names a method that sets its object going: `initPlayer`.
 	StartUp = convention(first, "init initialize initialise setup start connect open load boot bootstrap run begin")
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/flow/loops"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 )
 
 func init() {
@@ -31,6 +32,9 @@ func checkHeavyLoop(p *pass, loop *loops.Loop) {
 		return
 	}
 	finding := p.report(loop.Head, "This loop runs %s times"+heavyConsequence, wordCount(count))
+	if naming.Benchmark.Matches(p.file.Path) {
+		finding.Severity = Hint
+	}
 	if via != nil {
 		finding.relate(via.Node, "called with that size here")
 	}

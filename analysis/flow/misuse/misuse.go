@@ -123,6 +123,7 @@ func (p Misuses) findWrong(m *Misuse, others []ir.Node) bool {
 		switch {
 		case harm == Harmless:
 		case isTest && (m.IsHandled || mayBeAbsent): // `if (result) await result` makes sure that there is one
+		case isTest && m.Evidence != Proven && naming.Promised.Matches(flow.NameOf(use)): // `if (promise)` knows what it has
 		case harm == AlwaysTrue && (use.Fn != m.Made.Fn || use.Op() == ir.Get): // `if (this.loading)` may run before it is set
 		case harm == NoProperty && p.mayBeLibraryMethod(m.Made, use): // `find().then(show).done()`
 		case m.Evidence == Thenable && !suitsAnyThenable(harm): // `query.where(…)` uses a method of its own

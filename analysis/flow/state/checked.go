@@ -6,6 +6,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/naming"
+	"github.com/runswhen/runswhen/internal/catalog"
 )
 
 // staleCheck finds a test of the updated place that lets the write go ahead, and an await between the two:
