@@ -118,7 +118,7 @@ func (p State) updateAt(n ir.Node) (update, bool) {
 	switch call := p.CallAt(n); {
 	case call.API.Has(catalog.WritesEntry):
 		return update{write: n, value: n.Arg(1), place: flow.PlaceOf(n.B()), root: flow.RootOf(n.B()), key: n.Arg(0)}, n.Arg(1).Valid()
-	case call.API != nil && (call.API.Remembers || call.API.Has(catalog.Grows) || isDeletion(n)): // `seen.add(id)`, which only a check can make stale
+	case call.API != nil && (call.API.Remembers || call.API.Has(catalog.Grows) || call.API.Mutates && isDeletion(n)): // `seen.add(id)`, which only a check can make stale
 		return update{write: n, place: flow.PlaceOf(n.B()), root: flow.RootOf(n.B())}, flow.PlaceOf(n.B()).Valid()
 	case call.API.Has(catalog.WritesContents):
 		path := n.Arg(0)
