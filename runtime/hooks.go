@@ -32,8 +32,8 @@ func hooks() map[string]native {
 		compile.HookSkip:           (*realm).skip,
 		compile.HookSpend:          (*realm).spend,
 		compile.HookExec:           (*realm).meteringExec,
-		compile.HookCaught:         func(r *realm, call goja.FunctionCall) goja.Value { return r.polish(call.Argument(0)) },
-		compile.HookThrown:         (*realm).thrown,
+		compile.HookCaught:         catching((*recorder).Catches),
+		compile.HookThrown:         catching((*recorder).Throws),
 		compile.HookNullish:        (*realm).noteNullish,
 		compile.HookAsync:          (*realm).startAsync,
 		compile.HookLowered:        (*realm).markLowered,
@@ -142,9 +142,12 @@ func (r *realm) leave(call goja.FunctionCall) goja.Value {
 	return goja.Undefined()
 }
 
-func (r *realm) thrown(call goja.FunctionCall) goja.Value {
-	r.recorder.Throws(integer(call, 0))
-	return r.polish(call.Argument(1))
+// catching makes a hook of (frame, exception).
+func catching(note func(r *recorder, frame int32)) native {
+	return func(r *realm, call goja.FunctionCall) goja.Value {
+		note(r.recorder, integer(call, 0))
+		return r.polish(call.Argument(1))
+	}
 }
 
 // enterTopLevel pushes the frame of a unit's top level, and gives the function that pops it, with what it threw.

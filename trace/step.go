@@ -55,7 +55,8 @@ type Step struct {
 	// Below holds, at a pop or a suspend, the variables of the user's function that is innermost afterwards.
 	// Its own have the values that they had at the call; what they point to, and its outer ones, are as they are now.
 	Below ScopeID `json:"below,omitempty"`
-	// Threw says, at a pop of one of the user's functions, that an exception ended it.
+	// Threw says, at a pop, that an exception ended the function. For one of the host's, the exception may also have come
+	// just after it, as in `JSON.parse(text).missing.name`.
 	Threw bool `json:"threw,omitempty"`
 }
 

@@ -25,8 +25,8 @@ const (
 	HookSkip      = Prefix + "skip"      // (frame, site, bound, step, counter, ...others) gives the iterations to skip
 	HookSpend     = Prefix + "spend"     // (work) charges what Spent has added up, and gives 0
 	HookExec      = Prefix + "exec"      // (value) gives what to call exec on, in place of value
-	HookCaught    = Prefix + "caught"    // (exception) gives it back, worded as V8 would
-	HookThrown    = Prefix + "thrown"    // (frame, exception) is HookCaught for an exception that leaves the function
+	HookCaught    = Prefix + "caught"    // (frame, exception) gives it back, worded as V8 would
+	HookThrown    = Prefix + "thrown"    // the same, for an exception that leaves the function
 	HookNullish   = Prefix + "nullish"   // (value) gives it back, just before a member of it fails
 
 	HookAsync          = Prefix + "async"          // (generator function, this, ...arguments, moreArguments, marker) starts an async function

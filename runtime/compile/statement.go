@@ -172,14 +172,21 @@ func (r *rewriter) catchClause(catch *js_ast.Catch) {
 
 	r.loc = catch.Loc
 	if identifier, ok := binding.Data.(*js_ast.BIdentifier); ok {
-		catch.Block.Stmts = append([]stmt{r.evaluate(r.call(HookCaught, r.read(identifier.Ref)))}, catch.Block.Stmts...)
+		catch.Block.Stmts = append([]stmt{r.evaluate(r.caught(r.read(identifier.Ref)))}, catch.Block.Stmts...)
 		return
 	}
 	catch.BindingOrNil = r.bind(r.symbol(exceptionName))
 	catch.Block.Stmts = []stmt{
-		r.declare(js_ast.LocalLet, binding, r.call(HookCaught, r.name(exceptionName))),
+		r.declare(js_ast.LocalLet, binding, r.caught(r.name(exceptionName))),
 		r.block(catch.Block.Stmts...),
 	}
+}
+
+func (r *rewriter) caught(exception expr) expr {
+	if !r.input.Traced {
+		return r.call(HookCaught, r.number(0), exception)
+	}
+	return r.call(HookCaught, r.frame(), exception)
 }
 
 // nameBlockFunctions mends what esbuild makes of a function declared in a block of sloppy code.

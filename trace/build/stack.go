@@ -19,8 +19,9 @@ type frame[V any] struct {
 	// shown and callShown say that the push of the frame, and of its call, is among the steps.
 	shown, callShown   bool
 	onStack, suspended bool
-	// threw says that an exception is leaving it, and pausedAt is the step of its last suspension.
-	threw    bool
+	// threw says that an exception is leaving it, and callThrew that one came before its call was seen to return.
+	threw, callThrew bool
+	// pausedAt is the step of its last suspension.
 	pausedAt trace.StepID
 	// request is the input for which it was called.
 	request trace.JobID
@@ -174,7 +175,17 @@ func (r *Recorder[V]) Leave(id int32) {
 func (r *Recorder[V]) Throws(id int32) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.frame(id).threw = true
+	f := r.frame(id)
+	f.threw, f.callThrew = true, f.call != 0
+}
+
+// Catches says that a frame has caught an exception.
+func (r *Recorder[V]) Catches(id int32) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if f := r.frame(id); f != nil {
+		f.callThrew = f.call != 0
+	}
 }
 
 // At moves a frame to a site, and pushes it again if it was suspended.
@@ -329,9 +340,12 @@ func (r *Recorder[V]) showCall() {
 
 func (r *Recorder[V]) endCall(f *frame[V]) {
 	if r.showCall(); f.callShown {
-		r.addBelow(r.step(trace.StepPop, f.call, 0))
+		id := r.step(trace.StepPop, f.call, 0)
+		if r.addBelow(id); id != 0 {
+			r.trace.Steps[id-1].Threw = f.callThrew
+		}
 	}
-	f.call, f.callShown = 0, false
+	f.call, f.callShown, f.callThrew = 0, false, false
 }
 
 // scope gives the variables of the innermost frame.

@@ -26,6 +26,9 @@ func (r *teller) say(step trace.Step) string {
 	case trace.StepResume:
 		return sentence("%s is back on the stack, and carries on where it paused.", function(siteName(r.trace, step.Site)))
 	case trace.StepPop:
+		if step.Threw && r.top().Host {
+			return sentence("An exception is thrown, by %s or by the code just after it.", function(r.top().Name))
+		}
 		if step.Threw {
 			return sentence("An exception throws %s off the stack: it does not return.", function(r.top().Name))
 		}
