@@ -29,7 +29,7 @@ func (s *server) codeActions(st *state, params *protocol.CodeActionParams) (any,
 	if v == nil {
 		return actions, nil
 	}
-	for _, action := range slices.Concat(v.quickFixes(params.Range), v.sourceActions(int(params.Range.Start.Line)+1)) {
+	for _, action := range slices.Concat(v.quickFixes(params.Range), v.fixAll(params.Context), v.sourceActions(int(params.Range.Start.Line)+1)) {
 		switch {
 		case !isWanted(*action.Kind, params.Context.Only):
 		case s.client.actionLiterals:
@@ -76,10 +76,20 @@ func (v *view) quickFixes(at protocol.Range) (actions []*protocol.CodeAction) {
 	return append(actions, explanations...)
 }
 
-func (v *view) sourceActions(line int) (actions []*protocol.CodeAction) {
-	if edits, fixes := lint.Mend(v.code, v.findings(), lint.SafeFixes); fixes > 0 && v.canEdit() {
-		actions = append(actions, &protocol.CodeAction{Title: "Apply all safe runswhen fixes", Kind: new(kindFixAll), Edit: v.workspaceEdit(edits)})
+func (v *view) fixAll(asked protocol.CodeActionContext) []*protocol.CodeAction {
+	// The rounds check the file again, which is too much for each move of the cursor. A light bulb has no place for it anyway.
+	isBulb := len(asked.Only) == 0 && asked.TriggerKind == protocol.CodeActionTriggerKindAutomatic
+	if isBulb || !isWanted(kindFixAll, asked.Only) || !v.canEdit() {
+		return nil
 	}
+	edits := v.checker.FixFile(v.snapshot, v.file.Path, v.code, v.findings())
+	if len(edits) == 0 {
+		return nil
+	}
+	return []*protocol.CodeAction{{Title: "Apply all safe runswhen fixes", Kind: new(kindFixAll), Edit: v.workspaceEdit(edits)}}
+}
+
+func (v *view) sourceActions(line int) (actions []*protocol.CodeAction) {
 	offer := func(title string, kind protocol.CodeActionKind, command string, args arguments) {
 		args.URI = v.uri
 		actions = append(actions, &protocol.CodeAction{Title: title, Kind: &kind, Command: newCommand(title, command, args)})

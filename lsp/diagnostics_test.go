@@ -118,6 +118,15 @@ func TestFixesKeepLineEnds(t *testing.T) {
 	contains(t, await[struct{ URI string }](b.editor, "window/showDocument", nil).URI, "busy-wait.md")
 }
 
+func TestFixAllMakesEveryRound(t *testing.T) {
+	const before = "const list = async () => [1];\r\nconst twice = async (n) => n * 2;\r\nexport async function f() {\r\n  return "
+	b := start(t).open("a.js", before+"list().map(twice).map((n) => n + 1);\r\n}\r\n")
+	for _, edit := range slices.Backward(b.actions("source.fixAll")[0].Edit.DocumentChanges[0].Edits) {
+		b.edit(b.offset(edit.Range.Start), b.offset(edit.Range.End), edit.NewText)
+	}
+	equal(t, "text", b.text, before+"(await Promise.all((await list()).map(twice))).map((n) => n + 1);\r\n}\r\n")
+}
+
 func TestNoFixWhileTheTextDoesNotParse(t *testing.T) {
 	b := start(t).open("a.js", "for (var i = 0; i < 3; i++) setTimeout(() => console.log(i));\n")
 	equal(t, "fix-all actions", len(b.actions("source.fixAll")), 1)

@@ -126,8 +126,11 @@ func catchesAll(calls []flow.Call) bool {
 	})
 }
 
-// openEventAttribute matches text that ends inside the value of an attribute such as onclick.
-var openEventAttribute = regexp.MustCompile(`(?i)\son[a-z]+\s*=\s*\\?("[^"]*|'[^']*)?$`)
+var (
+	eventAttribute = regexp.MustCompile(`(?i)\son[a-z]+\s*=\s*\\?("[^"]*|'[^']*|[^\s(]*\()`)
+	calledName     = regexp.MustCompile(`([\pL\d_$]+)\(`)
+	calledInMarkup flow.PerFile[map[string]bool]
+)
 
 // isNamedInMarkup reports whether an attribute such as `onsubmit="return check()"` calls fn, in its file or in another.
 func (p Fixer) isNamedInMarkup(fn *ir.Func) bool {
@@ -138,22 +141,20 @@ func (p Fixer) isNamedInMarkup(fn *ir.Func) bool {
 	if fn.File.Kind == syntax.Plain && !fn.File.Scripts[0].HasModuleSyntax {
 		files = slices.AppendSeq(files, p.Search(fn.File, ir.Query{Reach: ir.WholeProject, Words: [2]ir.Word{{Text: fn.Name, As: ir.Bare}}}).Files)
 	}
-	return slices.ContainsFunc(files, func(file *ir.File) bool { return attributeCalls(file.Text, fn.Name) })
+	return slices.ContainsFunc(files, func(file *ir.File) bool {
+		return calledInMarkup.Of(p.Program, file, func() map[string]bool { return attributeCalls(file.Text) })[fn.Name]
+	})
 }
 
-func attributeCalls(text, name string) bool {
-	const longestAttribute = 200
-	for at := 0; ; at += len(name) {
-		i := strings.Index(text[at:], name+"(")
-		if i < 0 {
-			return false
-		}
-		at += i
-		isWholeName := at > 0 && syntax.Code(text).WordEnd(int32(at-1)) == int32(at-1)
-		if isWholeName && openEventAttribute.MatchString(text[max(0, at-longestAttribute):at]) {
-			return true
+// attributeCalls has the names that the event attributes in a text call, be it a page or a script that writes one.
+func attributeCalls(text string) map[string]bool {
+	names := map[string]bool{}
+	for _, attribute := range eventAttribute.FindAllStringSubmatch(text, -1) {
+		for _, call := range calledName.FindAllStringSubmatch(attribute[1], -1) {
+			names[call[1]] = true
 		}
 	}
+	return names
 }
 
 // asyncHead gives the edits that make a function async, or nil where it is of a kind that cannot be.

@@ -74,7 +74,7 @@ func (p Fixer) AwaitMisused(m Misuse) []Fix {
 	}
 	canMove := !m.IsHandled && m.Wrong[0].Op() != ir.Get && !p.isKeptAsPromise(m)
 	if m.Wrong[0] == m.Made || canMove && p.goesStraightToMisuse(m) {
-		return p.Await(m.Made, p.riskToCallers(m.Made))
+		return p.Await(m.Made, p.riskOfYielding(m.Made))
 	}
 	var offered []Fix
 	var edits []syntax.Edit
@@ -86,7 +86,7 @@ func (p Fixer) AwaitMisused(m Misuse) []Fix {
 	}
 	// `total += 1` has no place for an await.
 	if !slices.ContainsFunc(m.Wrong, func(read ir.Node) bool { return read.Has(ir.Update) }) {
-		offered = p.Awaiting(addAwait, p.riskToCallers(m.Wrong[0]), fn, edits...)
+		offered = p.Awaiting(addAwait, p.riskOfYielding(m.Wrong[0]), fn, edits...)
 	}
 	if !canMove {
 		return offered
@@ -96,24 +96,6 @@ func (p Fixer) AwaitMisused(m Misuse) []Fix {
 		return append(offered, atSource...)
 	}
 	return append(atSource, offered...)
-}
-
-// riskToCallers is that of a first await at n, where a caller counts on the function being done without awaiting it:
-// `async function add() { if (isOpen()) count++ }  add(); show(count)`.
-func (p Fixer) riskToCallers(n ir.Node) string {
-	_, isFirst := flow.LastAwaits(n)
-	if !isFirst || !n.Fn.Async || n.Fn.Kind == ir.TopLevel || !slices.ContainsFunc(p.Runs(n.Fn), func(run flow.Run) bool {
-		return run.Direct && run.Site.Has(ir.Unused) && !flow.IsLastAct(run.Site)
-	}) {
-		return NoRisk
-	}
-	changesState := false
-	n.Walk(func(next ir.Node) bool {
-		call := p.CallAt(next)
-		changesState = changesState || call == nil && !next.Op().Suspends() && p.isFelt(next) || call != nil && call.API != nil && call.API.Mutates
-		return !next.Op().Suspends()
-	})
-	return riskIf(changesState, "a caller that does not await this function then goes on before its changes")
 }
 
 // takesValue reports whether a read that is no misuse in itself is meant to give the value too, as the second is in
@@ -188,6 +170,8 @@ func (p Fixer) AwaitAll(array ir.Node, callback *ir.Func, reads []ir.Node) []Fix
 		return offer(awaitAll, risk, Wrap(allOf, reads[0], ")")...)
 	case !slices.Contains(reads, array) && !p.goesStraightToMisuse(Misuse{Made: array, Reads: reads, Wrong: elementReads(reads)}):
 		risk = RestWaits
+	case risk == NoRisk:
+		risk = p.riskOfYielding(array)
 	}
 	return p.Awaiting(awaitAll, risk, array.Fn, p.awaitEdits(array, allOf, ")")...)
 }

@@ -29,7 +29,7 @@ func (p Fixer) PassCallback(n ir.Node) []Fix {
 	}
 	switch callee := call.Func; {
 	case len(n.List()) == 0 && n.A().Op() == ir.Load && callee != nil && callee.Length > 0 && p.isSteady(n): // it wants the event or the value
-		return offer("Pass the function itself", risk, Replace(n.Fn.File, n.A().Span().End, n.Span().End, ""))
+		return offer("Pass the function itself", risk, Replace(n.Fn.File, n.Span().Start, n.Span().End, n.A().Source()))
 	case risk != NoRisk && p.givesNothing(call): // what reads the value would get undefined
 		return nil
 	case p.isSteady(n):

@@ -26,6 +26,8 @@ const yes = marks.length === 0, items = [1, 2]§
 const mark = (n) => { marks.push(n) }, judge = (isRight) => { verdicts.push(Boolean(isRight)) }§
 const load = async () => ({ name: 'Ada' }), refuse = async () => false, finish = () => { isDone = true }§
 const fail = async () => { throw new Error('no') }, check = () => { judge(isDone) }§
+let isSaved = false§
+async function save() { await readFile(import.meta.filename).catch(() => {})§ isSaved = true§ }
 `
 
 // A fault is one statement. Once it is fixed, it or the statement at the end of its function judges that all is well.
@@ -46,6 +48,15 @@ var faults = []struct{ rule, statement, atEnd string }{
 	{"heavy-loop", `for (let n = 0; n < 1e8; n++)¤ {¤}`, "judge(true)"},
 	{"blocking-call", `readFileSync(¤import.meta.filename)¤.length && judge(true)§`, ""},
 	{"catch-too-late", `{ const a = readFile(¤import.meta.filename); const b = readFile(import.meta.filename); await a§ await b§ }`, "judge(true)"},
+	{"called-not-scheduled", `Promise.resolve(true).then(¤judge(¤))§`, ""},
+	{"catch-too-late", `{ const a = readFile(¤import.meta.filename)§ const b = readFile(import.meta.filename)¤§ await a§ await b§ }`, "judge(true)"},
+	{"dropped-promise", `{ save(¤)¤§ judge(isSaved)§ }`, ""},
+	{"dropped-promise", `Promise.resolve().then(() => { load§ ¤save(¤)§ }).then(() => judge(isSaved)).catch(() => {})§`, ""},
+	{"never-settles", `new Promise((resolve, reject) => { fail(¤).then(¤resolve)¤§ }).catch(() => judge(true))§`, ""},
+	{"never-settles", `new Promise(resolve¤ => { fail().then(resolve)§ }).catch(() => judge(true))§`, ""},
+	{"timer-left-running", `useEffect(() => {¤ setInterval(¤() => {}, 5000)§¤ }, [])§`, ""},
+	{"event-used-late", `{ const target = new EventTarget()§ target.addEventListener('click', async (event) => {¤
+		await readFile(import.meta.filename)§ judge(event¤.currentTarget === target)§ })§ target.dispatchEvent(new Event('click'))§ }`, ""},
 	{"emit-before-listen", `{ const bus = new EventEmitter()§ bus.emit(¤'go')§ bus.on('go', () => judge(true))§ }`, ""},
 }
 
@@ -95,7 +106,11 @@ func randomProgram(random *rand.Rand, statement, atEnd string) (text, extension 
 }
 
 const runAll = `
-const modules = [];
+const modules = [], running = new Set();
+process.on('unhandledRejection', () => {});
+globalThis.setInterval = () => { const timer = {}; running.add(timer); return timer; };
+globalThis.clearInterval = (timer) => running.delete(timer);
+globalThis.useEffect = (effect) => { running.clear(); effect()?.(); modules.at(-1).verdicts.push(running.size === 0); };
 for (const name of process.argv.slice(1)) {
   const module = await import('./' + name);
   modules.push(module);

@@ -13,7 +13,7 @@ import (
 
 // Return gives a callback's caller the promise that the callback's last statement drops.
 func (p Fixer) Return(promise ir.Node) []Fix {
-	if !startsStatement(promise) {
+	if !p.startsListedStatement(promise) {
 		return nil
 	}
 	return offer("Add return", "what follows then waits, and sees it fail", Insert(promise.Span().Start, "return "))
@@ -21,17 +21,54 @@ func (p Fixer) Return(promise ir.Node) []Fix {
 
 // Catch adds a handler to the end of a promise's chain.
 func (p Fixer) Catch(promise ir.Node, title, risk, handler string) []Fix {
-	return offer(title, risk, Insert(promise.Span().End, ".catch("+handler+")"))
+	// The empty edit tells the check of the tree that a new call starts there.
+	return offer(title, risk, Wrap("", promise, ".catch("+handler+")")...)
 }
 
-// MarkHandled gives the promise in `const page = load();` a handler at once. A later await of it still throws.
-func (p Fixer) MarkHandled(promise ir.Node) []Fix {
-	v, code, end := promise.User().Var(), codeOf(promise), promise.Span().End
-	if promise.User().Op() != ir.Init || !p.isAlone(promise) || promise.Fn.LoopOf(promise.V) != nil || code.At(end) != ';' {
+// RejectOnFailure passes the failure of a chain in an executor on to reject, which it declares if that is nil.
+func (p Fixer) RejectOnFailure(chain ir.Node, executor *ir.Func, reject *ir.Var) []Fix {
+	const title, usualName = "Reject when the chain does", "reject"
+	file := executor.File
+	if reject != nil {
+		if slices.ContainsFunc(p.VarsNamed(file, reject.Name), func(other *ir.Var) bool {
+			return other != reject && other.Kind != ir.Global && other.Owner.Within(executor) && chain.Fn.Within(other.Owner)
+		}) {
+			return nil
+		}
+		return p.Catch(chain, title, NoRisk, reject.Name)
+	}
+	resolve := executor.Params[0].Var.Span
+	offered := p.Catch(chain, title, NoRisk, usualName)
+	switch _, after := around(file, resolve); {
+	case strings.Contains(file.Source(executor.Span), usualName):
+		return nil
+	case after == ')':
+		offered[0].Edits = append(offered[0].Edits, Insert(resolve.End, ", "+usualName))
+	case executor.Kind == ir.Arrow && executor.Span.Start == resolve.Start: // resolve => …
+		offered[0].Edits = append(offered[0].Edits, Replace(file, resolve.Start, resolve.End, "("+file.Source(resolve)+", "+usualName+")"))
+	default:
 		return nil
 	}
-	return offer("Give it a handler at once", "its failure is then lost where the await is not reached",
-		Insert(end+1, "\n"+indentAt(promise.Fn.File, v.Span.Start)+v.Name+".catch(() => {});"))
+	return offered
+}
+
+// MarkHandled gives the promise in `const page = load();` a handler at once. The await at handled still throws, so nothing
+// is lost unless a branch goes round it.
+func (p Fixer) MarkHandled(promise, handled ir.Node) []Fix {
+	v, file := promise.User().Var(), promise.Fn.File
+	if promise.User().Op() != ir.Init || !p.isAlone(promise) || promise.Fn.LoopOf(promise.V) != nil {
+		return nil
+	}
+	code, end := codeOf(promise), promise.Span().End
+	next := code.SkipTrivia(end)
+	isLast := isAny(code.At(next), ";}") || code.At(next) != ',' && file.Line(next) > file.Line(end)
+	// After `if (a) var page = load();` there may be no promise.
+	if !isLast || v.Kind == ir.Hoisted && !p.listedStatements(file)[code.SkipTriviaBack(v.Span.Start)-int32(len("var"))] {
+		return nil
+	}
+	isReached := handled.Fn == promise.Fn && handled.Fn.LoopOf(handled.V) == nil && len(flow.Guards(handled, nil)) == len(flow.Guards(promise, nil))
+	return offer("Give it a handler at once", riskIf(!isReached, "its failure is then lost where the await is not reached"),
+		insertStatement(file, code.StatementEnd(end), indentAt(file, v.Span.Start), v.Name+".catch(() => {});"))
 }
 
 // isAlone reports whether n is one native promise, and no list of them.
@@ -42,42 +79,36 @@ func (p Fixer) ClearInEffect(timer *flow.Call) []Fix {
 	n, effect := timer.Node, timer.Node.Fn
 	taker := flow.EnclosingCall(effect)
 	if !taker.Valid() || !catalog.Effects[flow.CalleeName(taker)] || effect.Async || len(effect.Blocks) > 1 || !n.Has(ir.Unused) ||
-		n.Has(ir.Voided) || !startsStatement(n) || !effect.Terminator(0).Has(ir.Implicit) {
+		n.Has(ir.Voided) || !p.startsListedStatement(n) || !effect.Terminator(0).Has(ir.Implicit) || p.isShadowed(effect.File, "clearInterval") {
 		return nil
 	}
-	const name = "interval"
-	code := codeOf(n)
-	end := code.SkipTriviaBack(effect.Body.End - 1)
-	if len(p.VarsNamed(effect.File, name)) > 0 || p.isShadowed(effect.File, "clearInterval") || !strings.Contains(effect.File.Source(effect.Body), "\n") {
-		return nil
-	}
+	name, end := freeName(effect, "interval"), codeOf(n).SkipTriviaBack(effect.Body.End-1)
 	return offer("Clear it in the effect's clean-up", NoRisk, Insert(n.Span().Start, "const "+name+" = "),
-		Insert(end, "\n"+indentAt(effect.File, n.Span().Start)+"return () => clearInterval("+name+");"))
+		insertStatement(effect.File, end, indentAt(effect.File, n.Span().Start), "return () => clearInterval("+name+");"))
 }
 
 // KeepCurrentTarget reads an event's currentTarget at the top of its listener, and uses that in each place.
 func (p Fixer) KeepCurrentTarget(get ir.Node) []Fix {
-	event, name := get.A().Var(), get.Name()
-	listener := event.Owner
+	event, property := get.A().Var(), get.Name()
+	listener, file := event.Owner, get.Fn.File
 	isDelayed := flow.EnclosingCall(listener).Valid() && naming.Delayer.Matches(flow.CalleeName(flow.EnclosingCall(listener)))
-	if name != catalog.CurrentTarget || listener.Concise || isDelayed || len(p.VarsNamed(listener.File, name)) > 0 {
+	first := codeOf(get).SkipTrivia(listener.Body.Start + 1)
+	hasDirective := isAny(codeOf(get).At(first), `'"`) // 'use strict' must stay first
+	if property != catalog.CurrentTarget || listener.Concise || isDelayed || hasDirective || get.Has(ir.Pattern) || len(event.Stores) > 1 {
 		return nil
 	}
-	first := codeOf(get).SkipTrivia(listener.Body.Start + 1)
-	edits := []syntax.Edit{Insert(listener.Body.Start+1, "\n"+indentAt(listener.File, first)+"const { "+name+" } = "+event.Name+";")}
+	name, declared := freeName(listener, property), "{ "+property+" } = "+event.Name
+	if name != property {
+		declared = name + " = " + event.Name + "." + property
+	}
+	edits := []syntax.Edit{insertStatement(file, listener.Body.Start+1, indentAt(file, first), "const "+declared+";")}
 	for _, load := range event.Loads {
-		if read := load.User(); read.Op() == ir.Get && read.Name() == name && !read.Has(ir.Pattern) {
-			edits = append(edits, Replace(listener.File, read.Span().Start, read.Span().End, name))
+		if read := load.User(); read.Op() == ir.Get && read.Name() == property && !read.Has(ir.Pattern) && listener.Body.Covers(read.Span()) {
+			edits = append(edits, Replace(file, read.Span().Start, read.Span().End, name))
 		}
 	}
-	if get.Has(ir.Pattern) {
-		return nil
-	}
-	return offer("Read it at the top of the listener", "every caller must then give it an event", edits...)
-}
-
-// startsStatement reports whether an expression is the first thing in its statement, and that stands in a block.
-func startsStatement(n ir.Node) bool {
-	code := codeOf(n)
-	return slices.Contains([]byte("{};"), code.At(code.SkipTriviaBack(n.Span().Start)-1))
+	// The host always gives an event. Where the code tests for one, as in `event?.currentTarget`, some caller does not.
+	mayLackEvent := slices.ContainsFunc(event.Loads, func(load ir.Node) bool { return load.User().Has(ir.Optional) }) ||
+		!flow.Unavoidable(get) && slices.ContainsFunc(p.Runs(listener), func(run flow.Run) bool { return run.When != catalog.Event })
+	return offer("Read it at the top of the listener", riskIf(mayLackEvent, "every caller must then give it an event"), edits...)
 }

@@ -1,6 +1,7 @@
 package fixes
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/runswhen/runswhen/analysis/flow"
@@ -69,6 +70,42 @@ func isStatement(n ir.Node) bool {
 
 var listedStatements flow.PerFile[map[int32]bool]
 
+// listedStatements has the start of each statement that stands in a list, and not alone after `if (a)`, `else` or a label.
+func (p Fixer) listedStatements(file *ir.File) map[int32]bool {
+	return listedStatements.Of(p.Program, file, func() map[int32]bool {
+		parsed, _ := syntax.Parse(file.Path, file.Text)
+		return parsed.ListedStatements()
+	})
+}
+
+// startsListedStatement leaves out the body of `() => save()`, which esbuild lists as a return.
+func (p Fixer) startsListedStatement(n ir.Node) bool {
+	return !n.Fn.Concise && p.listedStatements(n.Fn.File)[n.Span().Start]
+}
+
+// insertStatement adds a statement after the one that ends at an offset, or after an opening brace. It gets a line of its
+// own where no code follows on that one.
+func insertStatement(file *ir.File, end int32, indent, statement string) syntax.Edit {
+	lineEnd := lineAt(file, end).End
+	if rest := strings.TrimSpace(file.Text[end:lineEnd]); rest == "" || strings.HasPrefix(rest, "//") {
+		return Insert(lineEnd, "\n"+indent+statement)
+	}
+	if !isAny(file.Text[end-1], ";{") {
+		return Insert(end, "; "+statement)
+	}
+	return Insert(end, " "+statement)
+}
+
+// freeName gives a name that fn's code does not have, except as a property: interval, or else interval2.
+func freeName(fn *ir.Func, wanted string) string {
+	source := fn.File.Source(fn.Span)
+	for name, n := wanted, 2; ; name, n = wanted+strconv.Itoa(n), n+1 {
+		if strings.Count(source, name) == strings.Count(source, "."+name)-strings.Count(source, "..."+name) {
+			return name
+		}
+	}
+}
+
 // guardParenthesis is the semicolon that a parenthesis needs where n starts a statement, lest it call the line before.
 // After `if (a)` or `else` there must be none, since it would end that statement.
 func (p Fixer) guardParenthesis(n ir.Node) string {
@@ -76,11 +113,7 @@ func (p Fixer) guardParenthesis(n ir.Node) string {
 	if before, _ := around(file, n.Span()); isAny(before, "\x00;{([,=:?&|") {
 		return ""
 	}
-	listed := listedStatements.Of(p.Program, file, func() map[int32]bool {
-		parsed, _ := syntax.Parse(file.Path, file.Text)
-		return parsed.ListedStatements()
-	})
-	if listed[n.Span().Start] && n.Span().Start > codeOf(n).SkipTrivia(n.Fn.Body.Start) {
+	if p.listedStatements(file)[n.Span().Start] && n.Span().Start > codeOf(n).SkipTrivia(n.Fn.Body.Start) {
 		return ";"
 	}
 	return ""

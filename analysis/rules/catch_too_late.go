@@ -53,7 +53,7 @@ func (p *pass) reportGap(gap promises.Gap) {
 	p.report(gap.Promise.Span(), "%s has no handler during the `await` on line %d. If it rejects meanwhile, that ends Node despite any `try`. "+
 		"Await both with `Promise.all`, or start it later.", quote(gap.Promise), gap.Await.Line()).
 		relate(gap.Await, "it can reject during this wait").relate(gap.Handled, "it gets its handler only here").
-		offer(p.fix.MarkHandled(gap.Promise)...)
+		offer(p.fix.MarkHandled(gap.Promise, gap.Handled)...)
 }
 
 var carelessCallers = map[promises.Caller]string{

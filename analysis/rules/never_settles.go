@@ -40,8 +40,8 @@ func (p *pass) reportHang(hang promises.Hang) *Finding {
 		return p.report(at.Span(), "This exception does not reject the promise, %s. Call `reject` with it.", forEver)
 	case promises.ChainFails:
 		finding := p.report(at.Span(), "If this chain rejects, neither `resolve` nor `reject` is called, %s. Pass the failure on to `reject`.", forEver)
-		if reject := hang.Executor.Reject; reject != nil && p.CallAt(at).Role() == catalog.Then && p.CallAt(at).ArgCount() == 1 {
-			finding.offer(p.fix.Catch(at, "Reject when the chain does", "its callers then get the error", reject.Name)...)
+		if p.CallAt(at).Role() == catalog.Then && p.CallAt(at).ArgCount() == 1 {
+			finding.offer(p.fix.RejectOnFailure(at, hang.Executor.Func, hang.Executor.Reject)...)
 		}
 		return finding
 	case promises.FailureIsLost:

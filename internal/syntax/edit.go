@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/ije/esbuild-internal/js_ast"
 	"github.com/ije/esbuild-internal/logger"
@@ -67,17 +68,37 @@ type outline struct {
 // place is where a node or one of its fields stands, in terms that edits do not change.
 type place struct {
 	parent  uint64
-	name    string // of the node's type, or of the field
-	stretch int    // how many edits come before it
-	offset  int32  // from the last of these
+	kind    reflect.Type // of the node
+	field   int          // its index, from 1
+	stretch int          // how many edits come before it
+	offset  int32        // from the last of these
 }
 
 var (
-	placeSeed = maphash.MakeSeed()
-	nodeTypes = map[reflect.Type]bool{
-		reflect.TypeFor[js_ast.Stmt](): true, reflect.TypeFor[js_ast.Expr](): true, reflect.TypeFor[js_ast.Binding](): true,
-	}
+	placeSeed    = maphash.MakeSeed()
+	fieldsByType sync.Map
 )
+
+// placedFields gives the indexes of a struct's fields that can hold a node or a position.
+func placedFields(structure reflect.Type) (indexes []int) {
+	if known, ok := fieldsByType.Load(structure); ok {
+		return known.([]int)
+	}
+	for i := range structure.NumField() {
+		field := structure.Field(i)
+		kind := field.Type.Kind()
+		if kind == reflect.Slice {
+			kind = field.Type.Elem().Kind()
+		}
+		if field.IsExported() && (kind == reflect.Struct || kind == reflect.Pointer) {
+			indexes = append(indexes, i)
+		}
+	}
+	fieldsByType.Store(structure, indexes)
+	return indexes
+}
+
+func startOf(loc reflect.Value) int32 { return int32(loc.Field(0).Int()) }
 
 func outlineOf(file *File, edited []Span) outline {
 	o := outline{edited, map[uint64]int{}, map[int32]bool{}}
@@ -103,21 +124,22 @@ func (o *outline) walk(value reflect.Value, parent uint64, isEdited bool) {
 			o.walk(value.Index(i), parent, isEdited)
 		}
 	case reflect.Struct:
-		// Such as the name of a property, or a closing bracket. It is zero where there is none.
-		if loc, ok := reflect.TypeAssert[logger.Loc](value); ok && loc.Start > 0 {
-			o.add("", loc.Start, parent, false)
-		}
-		if nodeTypes[value.Type()] {
-			o.node(value.FieldByName("Data").Elem(), value.FieldByName("Loc").Interface().(logger.Loc).Start, parent)
+		switch value.Type() {
+		case reflect.TypeFor[logger.Loc](): // such as the name of a property, or a closing bracket; zero where there is none
+			if start := startOf(value); start > 0 {
+				o.add(nil, start, parent, false)
+			}
+			return
+		case reflect.TypeFor[js_ast.Stmt](), reflect.TypeFor[js_ast.Expr](), reflect.TypeFor[js_ast.Binding]():
+			const data, loc = 0, 1
+			o.node(value.Field(data).Elem(), startOf(value.Field(loc)), parent)
 			return
 		}
-		for field, inner := range value.Fields() {
-			switch {
-			case !field.IsExported():
-			case isEdited:
-				o.walk(inner, parent, true)
-			default:
-				o.walk(inner, maphash.Comparable(placeSeed, place{parent: parent, name: field.Name}), false)
+		for _, field := range placedFields(value.Type()) {
+			if isEdited {
+				o.walk(value.Field(field), parent, true)
+			} else {
+				o.walk(value.Field(field), maphash.Comparable(placeSeed, place{parent: parent, field: field + 1}), false)
 			}
 		}
 	default:
@@ -133,14 +155,14 @@ func (o *outline) node(data reflect.Value, start int32, parent uint64) {
 		start = function.Fn.Body.Loc.Start
 	}
 	_, isName := data.Interface().(*js_ast.EIdentifier)
-	hash, isKept := o.add(data.Type().String(), start, parent, isName)
+	hash, isKept := o.add(data.Type(), start, parent, isName)
 	o.walk(data, hash, !isKept)
 }
 
 // add counts what starts outside the edits, and gives its hash. What starts just after one may start before it in the other
 // tree, as the sum does in `await a + b`; a name cannot.
-func (o *outline) add(kind string, start int32, parent uint64, isName bool) (hash uint64, isKept bool) {
-	at := place{parent: parent, name: kind, offset: start}
+func (o *outline) add(kind reflect.Type, start int32, parent uint64, isName bool) (hash uint64, isKept bool) {
+	at := place{parent: parent, kind: kind, offset: start}
 	at.stretch = sort.Search(len(o.edited), func(i int) bool { return o.edited[i].End > start })
 	if at.stretch > 0 {
 		at.offset -= o.edited[at.stretch-1].End

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/rules"
+	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/project/workspace"
 )
 
@@ -20,8 +23,8 @@ type Change struct {
 }
 
 // fixAll mends the files in memory and checks all files again, until nothing is left to fix. It updates outcomes.
-func fixAll(snapshot *workspace.Snapshot, paths []string, outcomes []outcome, scope Scope) []Change {
-	changes := make([]Change, len(paths))
+func fixAll(snapshot *workspace.Snapshot, outcomes []outcome, checkAgain func(*workspace.Snapshot) []outcome) []Change {
+	changes := make([]Change, len(outcomes))
 	for range maxFixRounds {
 		mended := snapshot
 		for i, outcome := range outcomes {
@@ -38,10 +41,27 @@ func fixAll(snapshot *workspace.Snapshot, paths []string, outcomes []outcome, sc
 		if mended == snapshot {
 			break
 		}
-		snapshot = mended.Released()
-		copy(outcomes, checkAll(snapshot, paths, Options{Fix: scope}))
+		snapshot = mended
+		copy(outcomes, checkAgain(snapshot))
 	}
 	return slices.DeleteFunc(changes, func(change Change) bool { return change.Fixed == 0 })
+}
+
+// FixFile gives the edits that --fix would make in one file of a snapshot, whose findings these are.
+func (c *Checker) FixFile(snapshot *workspace.Snapshot, path string, code *ir.File, findings []rules.Finding) []syntax.Edit {
+	edits, fixed := Mend(code, findings, SafeFixes)
+	if fixed == 0 {
+		return nil
+	}
+	first := Change{Path: path, After: syntax.Apply(code.Text, edits), Fixed: fixed}
+	last := fixAll(snapshot, []outcome{{change: first}}, func(mended *workspace.Snapshot) []outcome {
+		return []outcome{checkFile(NewChecker(mended, c.settings), mended.File(path), SafeFixes)}
+	})[0]
+	if last.After == first.After {
+		return edits
+	}
+	// The edits of later rounds are placed in text that the caller does not have.
+	return []syntax.Edit{{Span: syntax.Span{End: int32(len(code.Text))}, Text: last.After}}
 }
 
 // Save writes the result's changes to disk. Where it has to stop, the error says which files it had changed.

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -39,27 +40,69 @@ func Mend(code *ir.File, findings []rules.Finding, scope Scope) (edits []syntax.
 // Edits turns fixes into edits in source order, with the file's line ends, and counts the fixes that it took. It leaves
 // out one that overlaps an earlier one, and one that would change the code around it. Every fix goes this way.
 func Edits(code *ir.File, offered ...fixes.Fix) (edits []syntax.Edit, taken int) {
+	tried := try(code, offered, math.MaxInt)
+	edits = slices.DeleteFunc(tried.edits, func(edit syntax.Edit) bool { return edit.Span.Len() == 0 && edit.Text == "" })
+	return withLineEnds(code.Text, edits), tried.taken
+}
+
+// trial is what came of checking fixes together.
+type trial struct {
+	edits   []syntax.Edit
+	taken   int
+	refused []int // the indexes of the fixes that failed
+}
+
+// try takes the fixes that pass the check of the tree, which it makes at most maxChecks times.
+func try(code *ir.File, offered []fixes.Fix, maxChecks int) (t trial) {
 	if len(offered) == 0 {
-		return nil, 0
+		return t
 	}
 	parsed, err := syntax.Parse(code.Path, code.Text)
 	if err != nil {
-		return nil, 0
+		return t
 	}
 	// Nearly always all are sound, and one parse shows that. Halving finds those that are not.
-	var take func(offered []fixes.Fix)
-	take = func(offered []fixes.Fix) {
-		switch more, n := merge(edits, offered); {
-		case n == 0:
+	var take func(start, end int)
+	take = func(start, end int) {
+		more, n := merge(t.edits, offered[start:end])
+		if n == 0 || maxChecks == 0 {
+			return
+		}
+		switch maxChecks--; {
 		case parsed.CheckEdits(more) == nil:
-			edits, taken = more, taken+n
-		case len(offered) > 1:
-			take(offered[:len(offered)/2])
-			take(offered[len(offered)/2:])
+			t.edits, t.taken = more, t.taken+n
+		case end-start == 1:
+			t.refused = append(t.refused, start)
+		default:
+			take(start, (start+end)/2)
+			take((start+end)/2, end)
 		}
 	}
-	take(offered)
-	return withLineEnds(code.Text, edits), taken
+	take(0, len(offered))
+	return t
+}
+
+// dropUnsound takes from each finding its first fix where that fails the check, so that no report promises it and the
+// next one gets its turn.
+func dropUnsound(code *ir.File, findings []rules.Finding) {
+	const maxChecks = 32 // each parses the file, and a plain run must stay quick
+	for {
+		var owners []*rules.Finding
+		for i := range findings {
+			if len(findings[i].Fixes) > 0 {
+				owners = append(owners, &findings[i])
+			}
+		}
+		refused := try(code, AllFixes.pick(findings...), maxChecks).refused
+		hasNext := false
+		for _, i := range refused {
+			owners[i].Fixes = owners[i].Fixes[1:]
+			hasNext = hasNext || len(owners[i].Fixes) > 0
+		}
+		if !hasNext {
+			return
+		}
+	}
 }
 
 // merge adds to sorted edits those of each fix that collides with none so far.

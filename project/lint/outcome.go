@@ -58,6 +58,7 @@ func checkFile(checker *Checker, file *workspace.File, scope Scope) (result outc
 		result.unfinished = append(result.unfinished, Note{code.Position(span.Start), UnfinishedMessage})
 	}
 	findings := checked.Findings
+	dropUnsound(code, findings)
 	for _, finding := range findings {
 		result.findings = append(result.findings, place(code, finding))
 	}

@@ -20,7 +20,9 @@ func Run(snapshot *workspace.Snapshot, paths []string, options Options) (*Result
 	result := &Result{Unparsed: []Note{}, Findings: []Finding{}}
 	outcomes := checkAll(snapshot, paths, options)
 	if options.Fix != NoFixes {
-		result.Changes = fixAll(snapshot, paths, outcomes, options.Fix)
+		result.Changes = fixAll(snapshot, outcomes, func(mended *workspace.Snapshot) []outcome {
+			return checkAll(mended.Released(), paths, Options{Fix: options.Fix})
+		})
 	}
 	for _, outcome := range outcomes {
 		result.add(outcome)

@@ -28,6 +28,8 @@ func TestSourceHidesSecretsAndKeepsItsShape(t *testing.T) {
 		`if (body.password !== 'zq' || 'zq' === body.pin) {}`,
 		`const secret = Buffer.from('zqzqzqzq', 'utf8')`,
 		`client.setToken('zqzqzqzq')`,
+		`class A { get apiKey() { return 'zq' } }`,
+		`const getToken = async () => 'zq'`,
 		`const pin = 48392077`,
 		`connect('Server=db;Password=zq;')`,
 		`parse("{\"token\": \"zq\"}")`,

@@ -176,7 +176,10 @@ func (c code) findInExpression(start int) {
 		text, before := c.at(i), c.at(i-1)
 		followsOperand := i > start && (c.tokens[i-1].kind != punctuation || strings.Contains(")]}", before))
 		switch {
-		case text == "=>" || text == "function" || text == "class" || text == "{" && before == ")":
+		case text == "=>" || text == "{" && before == ")":
+			c.findReturned(i)
+			return
+		case text == "function" || text == "class":
 			return
 		case depth == 0 && (text == "," || text == ";" || followsOperand && c.tokens[i].startsLine && c.tokens[i].kind != punctuation):
 			return
@@ -194,6 +197,16 @@ func (c code) findInExpression(start int) {
 		case callDepth == 0 || before == "(" && depth == callDepth && c.mayBeWrapped(i):
 			c.addValue(i)
 		}
+	}
+}
+
+// findReturned takes the literal that a function's body starts by returning: getToken() { return '…' }
+func (c code) findReturned(i int) {
+	for slices.Contains([]string{"=>", "{", "return"}, c.at(i)) {
+		i++
+	}
+	if c.at(i) == `"` && c.at(i-1) != "{" {
+		c.addValue(i)
 	}
 }
 
