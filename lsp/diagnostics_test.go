@@ -119,12 +119,12 @@ func TestFixesKeepLineEnds(t *testing.T) {
 }
 
 func TestFixAllMakesEveryRound(t *testing.T) {
-	const before = "const list = async () => [1];\r\nconst twice = async (n) => n * 2;\r\nexport async function f() {\r\n  return "
-	b := start(t).open("a.js", before+"list().map(twice).map((n) => n + 1);\r\n}\r\n")
+	const fixed = "export async function f() {\r\n  const reply = await fetch('/');\r\n  const user = await reply.json();\r\n  return user.name;\r\n}\r\n"
+	b := start(t).open("a.js", strings.ReplaceAll(fixed, "await ", ""))
 	for _, edit := range slices.Backward(b.actions("source.fixAll")[0].Edit.DocumentChanges[0].Edits) {
 		b.edit(b.offset(edit.Range.Start), b.offset(edit.Range.End), edit.NewText)
 	}
-	equal(t, "text", b.text, before+"(await Promise.all((await list()).map(twice))).map((n) => n + 1);\r\n}\r\n")
+	equal(t, "text", b.text, fixed)
 }
 
 func TestNoFixWhileTheTextDoesNotParse(t *testing.T) {

@@ -110,7 +110,7 @@ func hoistedNames(fn *ir.Func, span syntax.Span) (names []hoistedName) {
 		if v.Kind != ir.Hoisted {
 			continue
 		}
-		if span.Covers(v.Span) && fn.File.FuncAt(v.Span.Start) == fn {
+		if span.Covers(v.Span) && (fn.File.Kind != syntax.Page || fn.File.FuncAt(v.Span.Start) == fn) {
 			names = append(names, hoistedName{Var: v, at: v.Span.Start})
 		}
 		for _, store := range v.Stores {

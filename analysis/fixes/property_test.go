@@ -27,6 +27,7 @@ const mark = (n) => { marks.push(n) }, judge = (isRight) => { verdicts.push(Bool
 const load = async () => ({ name: 'Ada' }), refuse = async () => false, finish = () => { isDone = true }§
 const fail = async () => { throw new Error('no') }, check = () => { judge(isDone) }§
 let isSaved = false§
+const pause = () => new Promise((resolve) => setTimeout(resolve, 1))§
 async function save() { await readFile(import.meta.filename).catch(() => {})§ isSaved = true§ }
 `
 
@@ -50,7 +51,7 @@ var faults = []struct{ rule, statement, atEnd string }{
 	{"catch-too-late", `{ const a = readFile(¤import.meta.filename); const b = readFile(import.meta.filename); await a§ await b§ }`, "judge(true)"},
 	{"called-not-scheduled", `Promise.resolve(true).then(¤judge(¤))§`, ""},
 	{"catch-too-late", `{ const a = readFile(¤import.meta.filename)§ const b = readFile(import.meta.filename)¤§ await a§ await b§ }`, "judge(true)"},
-	{"dropped-promise", `{ save(¤)¤§ judge(isSaved)§ }`, ""},
+	{"dropped-promise", `{ setTimeout(finish)§ pause(¤)¤§ check()§ }`, ""},
 	{"dropped-promise", `Promise.resolve().then(() => { load§ ¤save(¤)§ }).then(() => judge(isSaved)).catch(() => {})§`, ""},
 	{"never-settles", `new Promise((resolve, reject) => { fail(¤).then(¤resolve)¤§ }).catch(() => judge(true))§`, ""},
 	{"never-settles", `new Promise(resolve¤ => { fail().then(resolve)§ }).catch(() => judge(true))§`, ""},
