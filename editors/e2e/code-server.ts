@@ -3,7 +3,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
 import { builtPackage, emptyDirectory, eventually, findOnPath, PATIENCE_MS, run, target } from './support.ts';
@@ -32,7 +32,10 @@ export interface CodeServer {
 }
 
 export async function startCodeServer({ trusted }: { trusted: boolean }): Promise<CodeServer> {
-  const program = findOnPath('code-server');
+  // conda-forge's needs the older Node.js that comes with it. That must stay off the PATH, where a recording looks.
+  const prefix = dirname(dirname(realpathSync(findOnPath('code-server'))));
+  const node = join(prefix, 'bin/node');
+  const entry = join(prefix, 'share/code-server/out/node/entry.js');
   const home = emptyDirectory();
   const env = {
     ...process.env,
@@ -40,17 +43,15 @@ export async function startCodeServer({ trusted }: { trusted: boolean }): Promis
     XDG_CONFIG_HOME: home,
     XDG_DATA_HOME: home,
     EXTENSIONS_GALLERY: '{}',
-    // It needs the version of Node.js that was installed with it.
-    PATH: dirname(realpathSync(program)) + delimiter + process.env.PATH,
   };
   mkdirSync(join(home, 'code-server/User'), { recursive: true });
   writeFileSync(join(home, 'code-server/User/settings.json'), JSON.stringify(SETTINGS));
   const extensions = `--extensions-dir=${join(home, 'extensions')}`;
-  run(program, [extensions, '--install-extension', builtPackage(new RegExp(`-${target}-.*\\.vsix$`))], { env });
+  run(node, [entry, extensions, '--install-extension', builtPackage(new RegExp(`-${target}-.*\\.vsix$`))], { env });
 
   const args = [extensions, '--auth=none', '--bind-addr=127.0.0.1:0', '--disable-telemetry', '--disable-update-check'];
   if (trusted) args.push('--disable-workspace-trust');
-  const child = spawn(program, args, { env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+  const child = spawn(node, [entry, ...args], { env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
   const exited = once(child, 'exit');
   const stop = async () => {
     if (child.pid && child.exitCode === null) process.kill(-child.pid, 'SIGKILL');

@@ -171,7 +171,10 @@ describe('a trusted workspace', () => {
     assert.match(await dialog.innerText(), /node --test .*sorts.* slow\.test\.mjs/);
     await dialog.getByRole('button', { name: 'Run' }).click();
     await workbench.line(/Date\.now.*held\sthe\sloop/).waitFor();
-    await workbench.editor.locator('.squiggly-warning').first().waitFor();
+    await workbench.page
+      .locator('.statusbar')
+      .getByRole('button', { name: /Warnings: 1/ })
+      .waitFor();
     await workbench.page.locator('.tab', { hasText: 'Recording of the test “sorts”' }).waitFor();
     await workbench.panel.getByText('held the event loop').first().waitFor();
   });
