@@ -67,24 +67,30 @@ func (p *Program) OnlyMethodNamed(from *ir.File, key string) *ir.Func {
 	return nil
 }
 
-// OnlyAsyncMethodsNamed reports whether the package of from keeps functions under a key, and all give promises.
-func (p *Program) OnlyAsyncMethodsNamed(from *ir.File, key string) (first *ir.Func, ok bool) {
-	// Most names belong to no async function, which the index tells without parsing a file.
+// OnlyAsyncMethodsNamed reports whether the package of from keeps an async function under a key, and nothing there that
+// gives no promise.
+func (p *Program) OnlyAsyncMethodsNamed(from *ir.File, key string) (method *ir.Func, ok bool) {
 	q := p.ask()
 	defer q.done()
-	ok = slices.ContainsFunc(q.writesOfKey(from, key), func(write ir.Node) bool { return write.B().Func() != nil && write.B().Func().Async })
-	for range p.Search(from, having(ir.OwnPackage, key, ir.MadeAsync)).Files {
-		ok = true
-		break
+	// Most names belong to no async function, which the index tells without parsing a file.
+	for _, way := range []ir.Mention{ir.MadeAsync, ir.Bare | ir.Assigned} {
+		files, complete := p.withMatches(from, having(ir.OwnPackage, key, way))
+		for file := range files {
+			for _, write := range q.writesOfKey(file, key) {
+				switch value := q.written([]ir.Node{write}); {
+				case isRebinding(write), value.IsPrimitive(), value.Kind == Object:
+				case value.Func() == nil || !p.ReturnsPromise(value.Func()):
+					return nil, false
+				case method == nil && value.Func().Async:
+					method = value.Func()
+				}
+			}
+		}
+		if method == nil || !complete {
+			return nil, false
+		}
 	}
-	if !ok {
-		return nil, false
-	}
-	methods, areAll := p.MethodsNamed(from, key)
-	if !areAll || len(methods) == 0 || slices.ContainsFunc(methods, func(method *ir.Func) bool { return !p.ReturnsPromise(method) }) {
-		return nil, false
-	}
-	return methods[0], true
+	return method, true
 }
 
 // Handling is what a package does with the results of the methods of one name.

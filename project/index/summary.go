@@ -122,7 +122,7 @@ func (s *scanner) scan() {
 			if isBase = previous == "extends" || isBase && last == '.'; isBase || strings.HasPrefix(text[end:], " as ") {
 				hashed |= word(ir.Extended)
 			}
-			if previous == "async" {
+			if previous == "async" && isWordByte[last] {
 				hashed |= word(ir.MadeAsync)
 			} else if (last == '=' || last == ':') && text[at:end] == "async" {
 				key, _ := readWord(previous, 0)
