@@ -61,6 +61,9 @@ type thread struct {
 	isAnnounced bool
 	// stuck says that the thread is in native code. quiet says what held it when the command was stopped.
 	stuck, quiet, end *message
+	// signalMs is when it last handled a signal, and quietAtSignal is what quiet was until then.
+	signalMs      float64
+	quietAtSignal *message
 	// hadEnded says that it ended before the command was stopped.
 	hadEnded bool
 }
@@ -129,6 +132,8 @@ func (c *collector) takeEvent(t *thread, m *message) {
 		if c.stopped == "" {
 			t.quiet = m
 		}
+	case "signal":
+		t.signalMs, t.quietAtSignal = t.time(m.AtMs), t.quiet
 	case "end":
 		t.end = m
 		c.addEnd(t, m)
@@ -175,7 +180,10 @@ func (c *collector) stop(why trace.LimitKind) {
 	}
 	c.stopped, c.stoppedMs = why, c.nowMs()
 	for _, t := range c.threads {
-		if t.hadEnded = t.end != nil; t.hadEnded {
+		// A terminal sends Ctrl-C to the command too, which may have answered it already.
+		if t.signalMs > 0 && c.stoppedMs-t.signalMs < millis(time.Second) {
+			t.quiet = t.quietAtSignal
+		} else if t.hadEnded = t.end != nil; t.hadEnded {
 			t.quiet = nil
 		}
 	}

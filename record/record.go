@@ -135,6 +135,10 @@ func run(ctx context.Context, options Options, plan *plan) (*collector, error) {
 			process.kill(c.pids())
 		case code := <-process.ended:
 			folder.read(c)
+			// The command may die of a Ctrl-C before this process hears of it.
+			if code == trace.InterruptExitCode && !process.isUnattended {
+				c.stop(trace.LimitInterrupt)
+			}
 			if c.stopped != "" || process.isUnattended {
 				process.sweep(c.pids())
 				folder.read(c)

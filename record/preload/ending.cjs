@@ -47,6 +47,7 @@ for (const name of ['writeFile', 'appendFile', 'write', 'rename', 'copyFile', 'm
 on.task.push((work, resource) => {
   if (work === own || (work.isTimer() && !resource.hasRef())) return;
   hasRunOut = false;
+  if (work.type === 'SIGNALWRAP') write({ kind: 'signal', atMs: state.lastMs });
   if (!work.isTimer() && work.type !== 'Immediate') {
     noteWork();
   } else if (work.type === 'Timeout' && work.stack && work.origin && isLeftOver(work)) {
