@@ -20,7 +20,8 @@ const nodeOptions = "NODE_OPTIONS"
 
 // folder is the temporary folder of one run: the preload, its settings, and a log for each thread.
 type folder struct {
-	path string
+	// root is the temporary folder itself, and path the one within it that has the files.
+	root, path string
 	logs map[string]*log
 }
 
@@ -36,7 +37,7 @@ func newFolder(options Options, plan *plan) (*folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &folder{path: path, logs: map[string]*log{}}
+	f := &folder{root: path, logs: map[string]*log{}}
 	if err := f.fill(options, plan); err != nil {
 		f.remove()
 		return nil, err
@@ -46,14 +47,15 @@ func newFolder(options Options, plan *plan) (*folder, error) {
 
 func (f *folder) fill(options Options, plan *plan) error {
 	// Node names a module by its real path, and that is how its frames are told from the user's.
-	path, err := filepath.Abs(f.path)
+	path, err := filepath.Abs(f.root)
 	if err == nil {
 		path, err = filepath.EvalSymlinks(path)
 	}
 	if err != nil {
 		return err
 	}
-	f.path = path
+	// Coverage reports leave out what is in a node_modules.
+	f.path = filepath.Join(path, "node_modules", "runswhen")
 	files, err := fs.Sub(preload, "preload")
 	if err != nil {
 		return err
@@ -68,7 +70,7 @@ func (f *folder) fill(options Options, plan *plan) error {
 	return os.WriteFile(filepath.Join(f.path, "settings.json"), settings, 0o600)
 }
 
-func (f *folder) remove() { _ = os.RemoveAll(f.path) }
+func (f *folder) remove() { _ = os.RemoveAll(f.root) }
 
 // environment puts the preload before the user's own options, so that their loaders do not transform it.
 func (f *folder) environment(env []string) []string {

@@ -56,6 +56,20 @@ setTimeout(() => {
 	}
 }
 
+func TestCoverageIsUndisturbed(t *testing.T) {
+	t.Parallel()
+	options := project(t, map[string]string{"main.test.js": `require('node:test')('spins', () => {
+  for (const until = Date.now() + 600; Date.now() < until; );
+});`}, "node", "--test", "--experimental-test-coverage")
+	var output strings.Builder
+	options.Stdout, options.Stderr = &output, &output
+	result, err := Record(t.Context(), options)
+	succeed(t, err)
+	if text := output.String(); strings.Contains(text, "runswhen") || !strings.Contains(text, "coverage report") || len(result.Findings) != 1 {
+		t.Errorf("got %+v, and the output:\n%s", result.Findings, text)
+	}
+}
+
 func TestTheTimeline(t *testing.T) {
 	t.Parallel()
 	options := nodeScript(t, `const http = require('node:http');

@@ -92,9 +92,13 @@ func AsLint(t *trace.Trace) *lint.Result {
 
 // RunSARIF writes a run's findings as a SARIF log.
 func RunSARIF(w io.Writer, t *trace.Trace, version string) error {
-	var described []lint.Rule
+	return writeSARIF(w, AsLint(t), RunRules(), version)
+}
+
+// RunRules describes the findings that only a run can give.
+func RunRules() (described []lint.Rule) {
 	for _, rule := range diagnose.Rules {
 		described = append(described, lint.Rule{Name: rule.Name, Severity: rules.Severity(rule.Severity), Summary: rule.Summary, Page: rule.Page()})
 	}
-	return writeSARIF(w, AsLint(t), described, version)
+	return described
 }

@@ -23,6 +23,11 @@ func explainCommand() *cobra.Command {
 			if len(args) == 0 {
 				return report.RuleList(out, lint.Rules(), styleOf(out))
 			}
+			for _, rule := range report.RunRules() {
+				if rule.Name == args[0] {
+					return report.RulePage(out, rule, styleOf(out))
+				}
+			}
 			rule, err := lint.FindRule(args[0])
 			if err != nil {
 				return err

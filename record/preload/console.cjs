@@ -1,8 +1,7 @@
 // Logs what is printed, the errors that nothing catches, and the processes that the user's code starts.
 'use strict';
 
-const { subscribe } = require('node:diagnostics_channel');
-const { now, write } = require('./log.cjs');
+const { now, onProcess, subscribe, write } = require('./log.cjs');
 const { capture } = require('./stacks.cjs');
 const { noteJob, state } = require('./tracker.cjs');
 
@@ -58,7 +57,7 @@ for (const name of /** @type {const} */ (['stdout', 'stderr'])) {
   });
 }
 
-process.on('uncaughtExceptionMonitor', (error) => {
+onProcess('uncaughtExceptionMonitor', (error) => {
   const text = error instanceof Error ? String(error.stack) : 'An error';
   write({ kind: 'error', atMs: now(), text: text.slice(0, 5 * MAX_LENGTH), id: noteJob() });
 });

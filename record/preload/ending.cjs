@@ -4,7 +4,7 @@
 const fs = require('node:fs');
 const { logSeries, onProgress, stillWaiting } = require('./awaits.cjs');
 const { onOutput } = require('./console.cjs');
-const { now, spy, write } = require('./log.cjs');
+const { now, onProcess, spy, write } = require('./log.cjs');
 const { capture, placeOf } = require('./stacks.cjs');
 const { on, own, state } = require('./tracker.cjs');
 const { workOf } = require('./work.cjs');
@@ -143,16 +143,16 @@ function unfinished() {
   return lost.slice(0, MAX_LISTED);
 }
 
-process.on('uncaughtExceptionMonitor', () => {
+onProcess('uncaughtExceptionMonitor', () => {
   hasCrashed = process.listenerCount('uncaughtException') === 0 && !process.hasUncaughtExceptionCaptureCallback();
 });
-process.on('beforeExit', () => {
+onProcess('beforeExit', () => {
   if (!hasRunOut && leftovers.length > 0) write({ kind: 'leftovers', holders: leftovers });
   leftovers = [];
   hasRunOut = true;
 });
 
-process.on('exit', function exit(exitCode) {
+onProcess('exit', function exit(exitCode) {
   logSeries(true);
   const stack = capture(FRAMES, exit);
   if (hasCrashed) {

@@ -2,9 +2,8 @@
 'use strict';
 
 const { AsyncLocalStorage } = require('node:async_hooks');
-const { subscribe } = require('node:diagnostics_channel');
 const vm = require('node:vm');
-const { spy } = require('./log.cjs');
+const { spy, subscribe } = require('./log.cjs');
 const { noteJob, on, state } = require('./tracker.cjs');
 
 /** @typedef {import('./work.cjs').Group} Group */

@@ -3,7 +3,7 @@
 
 const { AsyncResource } = require('node:async_hooks');
 const { setInterval } = require('node:timers');
-const { now, settings, write } = require('./log.cjs');
+const { now, onProcess, settings, write } = require('./log.cjs');
 const { capture } = require('./stacks.cjs');
 const { dueMs, on, own, state, unrecorded } = require('./tracker.cjs');
 const { describeGroup } = require('./work.cjs');
@@ -113,7 +113,7 @@ on.task.push((work, resource) => {
   held.forEach(contest);
 });
 
-process.on('exit', () => held.forEach(contest));
+onProcess('exit', () => held.forEach(contest));
 
 /**
  * @param {Operation} operation

@@ -42,6 +42,23 @@ function write(message) {
 }
 
 /**
+ * A hook or a listener that throws ends the process, and any call can throw where the stack is nearly full.
+ * @param {Function} listener
+ * @returns {(a?: any, b?: any, c?: any, d?: any) => void}
+ */
+const guarded = (listener) => (a, b, c, d) => {
+  try {
+    listener(a, b, c, d);
+  } catch (_notTheProgramsFault) {}
+};
+
+/** @param {string} event @param {Function} listener */
+const onProcess = (event, listener) => process.on(event, guarded(listener));
+
+/** @param {string} channel @param {Function} listener */
+const subscribe = (channel, listener) => require('node:diagnostics_channel').subscribe(channel, guarded(listener));
+
+/**
  * Puts `around` in the way of calls of a method. A proxy keeps its name, its length and its promisified form.
  * @param {any} owner
  * @param {string} name
@@ -62,7 +79,7 @@ function intercept(owner, name, around) {
 function spy(owner, name, observe) {
   intercept(owner, name, function passOn(original, receiver, args) {
     const result = Reflect.apply(original, receiver, args);
-    observe(args, result);
+    guarded(observe)(args, result);
     return result;
   });
 }
@@ -74,4 +91,17 @@ function spy(owner, name, observe) {
 const consoleIdentity = () =>
   [1, 2].map((fd) => fstatSync(fd, { bigint: true })).map(({ dev, ino }) => `${dev}:${ino}`);
 
-module.exports = { consoleIdentity, settings, path, now, queue, flush, write, intercept, spy };
+module.exports = {
+  consoleIdentity,
+  settings,
+  path,
+  now,
+  queue,
+  flush,
+  write,
+  guarded,
+  onProcess,
+  subscribe,
+  intercept,
+  spy,
+};

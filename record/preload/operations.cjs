@@ -9,7 +9,7 @@ const fs = require('node:fs');
 const { Socket } = require('node:net');
 const zlib = require('node:zlib');
 const { begin, disqualify, end, hold, plan } = require('./holds.cjs');
-const { intercept } = require('./log.cjs');
+const { intercept, onProcess } = require('./log.cjs');
 const { state } = require('./tracker.cjs');
 
 /** @typedef {import('./holds.cjs').Operation} Operation */
@@ -196,7 +196,7 @@ for (const name of ['connect', '_writeGeneric']) {
 
 /** A way to signal each child that is stopped, so that none stays so. @type {Set<(name: string) => void>} */
 const stopped = new Set();
-process.on('exit', () => {
+onProcess('exit', () => {
   for (const signal of stopped) signal('SIGCONT');
 });
 

@@ -7,7 +7,11 @@ const { announce, isUsers } = require('./maps.cjs');
 
 /** The shortest stall gets about twenty samples. */
 const INTERVAL_MS = Math.min(5, Math.max(1, Math.round(settings.stallMs / 20)));
-const STRETCH_MS = 5000;
+/** Node's own coverage and profiles complain of a console profile, and a debugger would show it. */
+const isShared =
+  Boolean(process.env.NODE_V8_COVERAGE) ||
+  /--(cpu-prof|inspect|experimental-test-coverage)/.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`);
+const STRETCH_MS = isShared ? 60_000 : 5000;
 /** A longer gap between samples means that the process was not running at all. */
 const MAX_GAP_MS = 25;
 
@@ -31,14 +35,22 @@ function start() {
   });
   session.post('Profiler.enable');
   session.post('Profiler.setSamplingInterval', { interval: INTERVAL_MS * 1000 });
-  begin(`runswhen ${stretch}`);
+  if (isShared) session.post('Profiler.start');
+  else begin(`runswhen ${stretch}`);
   return true;
 }
 
-// The next stretch begins before this one ends: a profiler that stops must walk the whole heap to start again.
 function cut() {
-  begin(`runswhen ${++stretch}`);
-  end(`runswhen ${stretch - 1}`);
+  if (isShared) {
+    session.post('Profiler.stop', (_error, result) => {
+      finished = result?.profile;
+    });
+    session.post('Profiler.start');
+  } else {
+    // The next stretch begins before this one ends: a profiler that stops must walk the whole heap to start again.
+    begin(`runswhen ${++stretch}`);
+    end(`runswhen ${stretch - 1}`);
+  }
   stretchMs = now();
   const profile = finished;
   finished = undefined;

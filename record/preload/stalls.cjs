@@ -2,11 +2,10 @@
 // and the collector but knows only functions, and the watchdog's, which has exact stacks and works in an endless loop.
 'use strict';
 
-const { subscribe } = require('node:diagnostics_channel');
 const { existsSync, openSync, readSync } = require('node:fs');
 const { Worker, isMainThread } = require('node:worker_threads');
 const { currentGroup, onRequest } = require('./groups.cjs');
-const { now, path, settings, write } = require('./log.cjs');
+const { now, onProcess, path, settings, subscribe, write } = require('./log.cjs');
 const profiler = require('./profiler.cjs');
 const { capture, placeOf } = require('./stacks.cjs');
 const { describeJob, dueMs, idleMs, on, state, unrecorded } = require('./tracker.cjs');
@@ -165,7 +164,7 @@ function startWatchdog() {
     process.nextTick = nextTick;
   }
   // Node prints "Waiting for the debugger to disconnect" if it exits while the watchdog is connected.
-  process.on('exit', () => {
+  onProcess('exit', () => {
     Atomics.store(signals, 2, 1);
     Atomics.wait(signals, 1, 1, 1000);
   });

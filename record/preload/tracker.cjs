@@ -9,7 +9,7 @@ const { setInterval } = require('node:timers');
 const { promiseHooks } = require('node:v8');
 const { threadId } = require('node:worker_threads');
 const { spend } = require('./budget.cjs');
-const { consoleIdentity, flush, now, queue, settings, write } = require('./log.cjs');
+const { consoleIdentity, flush, guarded, now, onProcess, queue, settings, write } = require('./log.cjs');
 const { capture } = require('./stacks.cjs');
 const { Work, stamp, workOf } = require('./work.cjs');
 
@@ -258,13 +258,6 @@ function unrecorded(make) {
   }
 }
 
-/** @param {Function} hook A hook that throws ends the process, and any call can throw where the stack is nearly full. */
-const guarded = (hook) => (/** @type {any} */ a, /** @type {any} */ b, /** @type {any} */ c, /** @type {any} */ d) => {
-  try {
-    hook(a, b, c, d);
-  } catch (_stackIsFull) {}
-};
-
 /** Ticks that were queued while light have no stamp. @param {any} resource */
 const isTick = (resource) => resource.constructor === Object && 'callback' in resource;
 
@@ -359,7 +352,7 @@ function start() {
   };
   const heart = unrecorded(() => setInterval(guarded(beat), BEAT_MS).unref());
   timerEpochMs = now() - heart._idleStart;
-  process.on('exit', finish);
+  onProcess('exit', finish);
   state.pulse.set([1, 1]);
   state.turnStartMs = state.lastMs = job.startMs = now();
 }
