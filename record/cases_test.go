@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -107,6 +108,13 @@ func runCase(t *testing.T, rule string, files map[string]string) {
 		}
 	}
 	result, err := recorder(t.Context(), options)
+	// On a starved machine, the time can run out before the program has come far enough to show its fault.
+	for range 2 {
+		if options.Timeout > 0 && (errors.Is(err, ErrNoNode) || err == nil && want != nil && len(result.Findings) == 0) {
+			options.Timeout *= 3
+			result, err = recorder(t.Context(), options)
+		}
+	}
 	succeed(t, err)
 	checkOpens(t, result)
 

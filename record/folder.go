@@ -22,7 +22,7 @@ const nodeOptions = "NODE_OPTIONS"
 type folder struct {
 	// root is the temporary folder itself, and path the one within it that has the files.
 	root, path string
-	logs map[string]*log
+	logs       map[string]*log
 }
 
 // log is one thread's file, and how much of it has been read.

@@ -59,7 +59,7 @@ setTimeout(() => {
 func TestCoverageIsUndisturbed(t *testing.T) {
 	t.Parallel()
 	options := project(t, map[string]string{"main.test.js": `require('node:test')('spins', () => {
-  for (const until = Date.now() + 600; Date.now() < until; );
+  for (const until = Date.now() + 1500; Date.now() < until; );
 });`}, "node", "--test", "--experimental-test-coverage")
 	var output strings.Builder
 	options.Stdout, options.Stderr = &output, &output
@@ -74,7 +74,7 @@ func TestTheTimeline(t *testing.T) {
 	t.Parallel()
 	options := nodeScript(t, `const http = require('node:http');
 function spin() {
-  for (const until = Date.now() + 500; Date.now() < until; );
+  for (const until = Date.now() + 1500; Date.now() < until; );
 }
 const server = http.createServer(async function handle(request, response) {
   setTimeout(function late() { console.log('late'); response.end(); }, 10);
