@@ -9,7 +9,7 @@ import (
 )
 
 // Console writes exactly what the program wrote, to the same two streams and in the same order.
-// What it needed and a trace lacks follows on stderr, and then the limit that stopped it.
+// What it needed and a trace lacks follows on stderr, then the results of calls, and then the limit that stopped it.
 func Console(stdout, stderr io.Writer, t *trace.Trace) error {
 	streams := map[string]io.Writer{trace.Stdout: stdout, trace.Stderr: stderr}
 	current := trace.Stdout
@@ -33,6 +33,11 @@ func Console(stdout, stderr io.Writer, t *trace.Trace) error {
 		if note.Lacks != "" && !said[note.Message] {
 			said[note.Message] = true
 			_, _ = fmt.Fprintln(buffer, "runswhen:", note.Message)
+		}
+	}
+	for _, result := range t.Results {
+		if result.Kind != trace.ResultPage {
+			_, _ = fmt.Fprintln(buffer, "runswhen:", result)
 		}
 	}
 	if t.Limit != nil {

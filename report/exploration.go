@@ -17,36 +17,50 @@ func Exploration(w io.Writer, exploration *trace.Exploration, subject Subject, s
 	p := programPrinter{newPrinter(w, style), subject}
 	p.heading(subject.File)
 	head, tail := sharedOutput(exploration.Outcomes)
-	for index, outcome := range exploration.Outcomes {
-		p.line("%s", p.paint(joined(fmt.Sprintf("Outcome %d", index+1), outcomeEnd(outcome), replayFlag(outcome)), bold))
-		if index == 0 && len(exploration.Outcomes) > 1 {
-			p.paragraph("  ", "when nothing is late, as in a plain trace", cyan)
+	pages := groupByPage(exploration.Outcomes)
+	for _, page := range pages {
+		p.pageHeading(page, pages)
+		for _, index := range page.outcomes {
+			p.outcome(exploration, index, head, tail)
 		}
-		for _, choice := range outcome.Choices {
-			if choice.First.Label == "" {
-				p.paragraph("  ", "when "+choice.Reason, cyan)
-				continue
-			}
-			p.paragraph("  ", fmt.Sprintf("when %s runs before %s · %s",
-				p.pending(choice.First), p.pending(choice.Before), choice.Reason), cyan)
-		}
-		for i, output := range outcome.Output {
-			if len(exploration.Outcomes) > 1 && (i < head || i >= len(outcome.Output)-tail) {
-				p.printed("    ", output.Text, p.where(output.Position), faint)
-			} else {
-				p.printed("  › ", output.Text, p.where(output.Position), streamColors(output.Stream)...)
-			}
-		}
-		if len(outcome.Output) == 0 {
-			p.line("    %s", p.paint("(prints nothing)", faint))
-		}
-		if outcome.Limit != nil {
-			p.paragraph("  ✗ ", strings.ReplaceAll(outcome.Limit.Message, "\n", " "), red)
-		}
-		p.line("")
 	}
 	p.paragraph("", ExplorationSummary(exploration))
 	return p.Flush()
+}
+
+func (p programPrinter) outcome(exploration *trace.Exploration, index, head, tail int) {
+	outcome := exploration.Outcomes[index]
+	p.line("%s", p.paint(joined(fmt.Sprintf("Outcome %d", index+1), outcomeEnd(outcome), replayFlag(outcome)), bold))
+	if index == 0 && len(exploration.Outcomes) > 1 {
+		p.paragraph("  ", "when nothing is late, as in a plain trace", cyan)
+	}
+	for _, choice := range outcome.Choices {
+		if choice.First.Label == "" {
+			p.paragraph("  ", "when "+choice.Reason, cyan)
+			continue
+		}
+		p.paragraph("  ", fmt.Sprintf("when %s runs before %s · %s",
+			p.pending(choice.First), p.pending(choice.Before), choice.Reason), cyan)
+	}
+	for i, output := range outcome.Output {
+		if len(exploration.Outcomes) > 1 && (i < head || i >= len(outcome.Output)-tail) {
+			p.printed("    ", output.Text, p.where(output.Position), faint)
+		} else {
+			p.printed("  › ", output.Text, p.where(output.Position), streamColors(output.Stream)...)
+		}
+	}
+	for _, result := range outcome.Results {
+		if result.Kind != trace.ResultPage {
+			p.paragraph("  ← ", result.String())
+		}
+	}
+	if len(outcome.Output) == 0 && len(outcome.Results) == 0 {
+		p.line("    %s", p.paint("(prints nothing)", faint))
+	}
+	if outcome.Limit != nil {
+		p.paragraph("  ✗ ", strings.ReplaceAll(outcome.Limit.Message, "\n", " "), red)
+	}
+	p.line("")
 }
 
 func (p programPrinter) pending(job trace.Pending) string {

@@ -109,7 +109,7 @@ func (p *timeline) step(step trace.Step) {
 		if note := p.trace.Notes[step.Ref-1]; note.Answer {
 			p.showJob()
 			p.printed(p.indent()+"← ", note.Message, p.where(note.Position), green)
-		} else if note.Lacks != "" {
+		} else if note.Lacks != "" && !isExcuse(note) {
 			p.showJob()
 			p.paragraph(p.indent()+"∅ ", p.placed(note.Lacks, note.Position)+" is not available in a trace", yellow)
 		}

@@ -35,6 +35,9 @@ func (p *timeline) ending() {
 			cause = "The lack of " + lacked + " in a trace"
 		}
 		p.line("%s ended the program at %s, with status %d.", p.paint(cause), words.Millis(t.EndMs), t.ExitCode)
+		if slices.ContainsFunc(t.Notes, isExcuse) {
+			p.line("It came after something that a trace lacks, so the program may be right.")
+		}
 	case trace.EndExit:
 		p.line("The program exited at %s, with status %d.", words.Millis(t.EndMs), t.ExitCode)
 	default:
@@ -46,6 +49,7 @@ func (p *timeline) ending() {
 	if len(t.Races) > 0 {
 		p.line("This is one of several legal orders. To see the others, add --explore.")
 	}
+	p.results()
 	p.section("Still waiting", WaitingListeners(t, p.Subject))
 	var notes, answers []string
 	for _, note := range t.Notes {
@@ -66,8 +70,26 @@ func (p *timeline) ending() {
 	}
 }
 
+// results tells those that no job of the timeline has.
+func (p *timeline) results() {
+	for _, result := range p.trace.Results {
+		switch result.Kind {
+		case trace.ResultPage:
+			p.section("The page shows", shortened(pageLines(result.Value)))
+		case trace.ResultPending, trace.ResultSkipped, trace.ResultSuggestion:
+			p.paragraph("", result.String()+".", bold)
+		default:
+		}
+	}
+}
+
 func isListeningServer(f trace.Finding) bool {
 	return f.Rule == trace.RuleKeptAlive && f.Severity == trace.SeverityHint
+}
+
+// isExcuse is true of the note that follows an uncaught error, and recalls an earlier lack.
+func isExcuse(note trace.Note) bool {
+	return note.Lacks != "" && !strings.HasPrefix(note.Message, note.Lacks)
 }
 
 // lackedAtEnd gives the missing API whose error ended the run, if one did.
@@ -90,13 +112,16 @@ func stillWaiting(t *trace.Trace) string {
 // WaitingListeners describes the listeners that a trace left waiting, each with the flag that reaches it.
 func WaitingListeners(t *trace.Trace, subject Subject) (lines []string) {
 	p := programPrinter{Subject: subject}
-	crowds := t.Crowds()
+	crowds, told := t.Crowds(), map[string]bool{}
 	for i, listener := range t.Listeners {
 		if listener.Waiting && crowds[i] > 0 {
-			lines = append(lines, joined(eventsOf(listener, crowds[i])+" on "+listener.Target, p.where(t.Site(listener.Site).Position), InputFlag(listener)))
+			line := joined(eventsOf(listener, crowds[i])+" on "+listener.Target, p.where(t.Site(listener.Site).Position), InputFlag(listener))
+			if !told[line] {
+				told[line], lines = true, append(lines, line)
+			}
 		}
 	}
-	return slices.Compact(lines)
+	return lines
 }
 
 func eventsOf(listener trace.Listener, crowd int) string {

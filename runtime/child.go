@@ -38,15 +38,24 @@ func ServeChild() {
 	time.Local = time.UTC
 
 	c := &child{program: newProgram(job.Request), encoder: gob.NewEncoder(os.Stdout), private: map[string]bool{}}
-	go c.obey(parent)
+	stdin := make(chan piped, 1)
+	c.program.stdin = sync.OnceValue(func() piped {
+		c.send(message{WantsStdin: true})
+		return <-stdin
+	})
+	go c.obey(parent, stdin)
 	go c.watch(job.Request)
 	c.serve(job)
 }
 
-// obey stops the run if the parent sends anything more, and exits if the parent is gone.
-func (c *child) obey(parent *json.Decoder) {
-	if parent.Decode(&struct{}{}) == nil {
-		c.stop(errInterrupt)
+// obey takes what the parent sends during the errand, and exits if the parent is gone.
+func (c *child) obey(parent *json.Decoder, stdin chan<- piped) {
+	for next := (followUp{}); parent.Decode(&next) == nil; next = (followUp{}) {
+		if next.Stdin == nil {
+			c.stop(errInterrupt)
+		} else {
+			stdin <- *next.Stdin
+		}
 	}
 	os.Exit(1)
 }
@@ -115,6 +124,7 @@ func (c *child) run(options runOptions) message {
 	}
 	sealed := r.recorder.Seal()
 	sealed.End, sealed.ExitCode = ends[result.End], result.ExitCode
+	r.concludeCalls(sealed)
 	return message{Trace: sealed, Leftovers: left, StandingRejections: r.loop.StandingRejections()}
 }
 

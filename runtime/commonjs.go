@@ -83,7 +83,12 @@ func (r *realm) resolve(importer, specifier string, kind resolve.Kind) (id strin
 			return path, nil
 		}
 	}
-	target := r.program.resolver().Target(importer, wanted, kind)
+	target, isEmpty := resolve.Target{}, false
+	if r.request.Host == syntax.Node {
+		target = r.program.resolver().Target(importer, wanted, kind)
+	} else if target, isEmpty = r.program.browserTarget(importer, wanted, kind); isEmpty {
+		return emptyModule, nil
+	}
 	if r.request.Host == syntax.Node && isNodeModule(target.Package) {
 		return r.resolve(importer, target.Package, kind)
 	}
@@ -91,7 +96,7 @@ func (r *realm) resolve(importer, specifier string, kind resolve.Kind) (id strin
 		if entry, _ := followLinks(r.request.Path); path == entry {
 			return r.request.Path, nil
 		}
-		if _, ok := r.readablePath(path); ok {
+		if _, ok := r.readablePath(fileOfModule(path)); ok {
 			return path, nil
 		}
 		r.recorder.Note(fmt.Sprintf("%s was not loaded: %v.", specifier, errOutsideProject))
@@ -138,6 +143,9 @@ func (r *realm) loadUnit(path string) (*unit, error) {
 	}
 	if filepath.Ext(path) == ".node" {
 		return nil, r.codedError("ERR_DLOPEN_DISABLED", "Cannot load the native addon %s: a trace runs only JavaScript", path)
+	}
+	if asset, err := r.loadAsset(path); asset != nil || err != nil {
+		return asset, err
 	}
 	text, err := r.readModule(path)
 	if err != nil {

@@ -74,6 +74,7 @@ func (o *outcomes) add(run *trace.Trace, standingRejections int) {
 	if key := fingerprint(run, standingRejections); !o.seen[key] {
 		o.seen[key] = true
 		outcome.Output, outcome.ExitCode, outcome.End, outcome.Limit = run.Output, run.ExitCode, run.End, run.Limit
+		outcome.Results = run.Results
 		outcome.Choices, outcome.Replay = orEmpty(outcome.Choices), orEmpty(outcome.Replay)
 		o.Outcomes = append(o.Outcomes, outcome)
 	}
@@ -97,7 +98,7 @@ func wholeLines(writes []trace.Output) []trace.Output {
 // Chromium reports a rejection in a task of its own, and takes the line back if a handler comes later. So it only counts
 // how many stand at the end.
 func fingerprint(run *trace.Trace, standingRejections int) [sha256.Size]byte {
-	text := fmt.Appendln(nil, run.ExitCode, standingRejections)
+	text := fmt.Appendln(nil, run.ExitCode, standingRejections, run.Results)
 	for _, output := range run.Output {
 		if output.Stream == trace.Stderr && strings.HasPrefix(output.Text, "Uncaught (in promise) ") {
 			continue

@@ -47,14 +47,13 @@ func (e *explorer) Choose(options int) int {
 	return e.path.Choose(options)
 }
 
-func (e *explorer) chooseSeed() int {
-	seed := e.path.Choose(seedsExplored)
-	e.drew, e.ordered = true, combine(e.ordered, uint64(seed))
-	if seed != 0 {
-		choice := trace.Choice{Reason: "Math.random gives other numbers"}
-		e.child.send(message{Departure: &departure{Choice: choice, Replay: slices.Clone(e.path.Choices)}})
+func (e *explorer) chooseFor(options int, reason string) int {
+	option := e.path.Choose(options)
+	e.drew, e.ordered = e.drew || options == seedsExplored, combine(e.ordered, uint64(option))
+	if option != 0 {
+		e.child.send(message{Departure: &departure{Choice: trace.Choice{Reason: reason}, Replay: slices.Clone(e.path.Choices)}})
 	}
-	return seed
+	return option
 }
 
 // Raced implements eventloop.Observer.

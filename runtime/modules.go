@@ -212,6 +212,9 @@ func (r *realm) importMeta(path string) goja.Value {
 	}
 	meta := r.ToValue(fields).(*goja.Object)
 	r.check(meta.SetPrototype(nil))
+	if r.program.viteRoot() != "" {
+		r.addViteMeta(meta)
+	}
 	return meta
 }
 

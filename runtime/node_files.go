@@ -37,7 +37,7 @@ func (r *realm) fileSystem() *overlayfs.FS {
 		state.files = overlayfs.New(overlayfs.Config{
 			Project: r.request.Root, Dir: r.request.Dir, Texts: texts,
 			Now:  func() time.Time { return epoch.Add(time.Duration(r.loop.Now() * float64(time.Millisecond))) },
-			Read: r.noteRead, Withholds: r.withholds,
+			Read: r.noteRead, Stdin: r.readStdin, Withholds: r.withholds,
 			Withheld: func(path string) {
 				r.recorder.Note(path + " is hidden, and a trace reads hidden files only in a project: add a package.json or a runswhen.json beside it")
 			},

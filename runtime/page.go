@@ -103,6 +103,8 @@ func (r *realm) scriptPath(page, src string) (path string, isLocal bool) {
 		return "", false
 	case address.Scheme == "file":
 		return pathOf(src), true
+	case address.Scheme == "" && strings.HasPrefix(address.Path, "/") && r.program.viteRoot() != "":
+		return r.program.servedFile(address.Path), true
 	}
 	return filepath.Join(filepath.Dir(page), filepath.FromSlash(address.Path)), address.Scheme == ""
 }

@@ -7,13 +7,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
+	"github.com/runswhen/runswhen/internal/pattern"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/trace"
 	"github.com/runswhen/runswhen/trace/build"
@@ -40,6 +42,11 @@ type errand struct {
 	Explore bool
 }
 
+// followUp goes the same way later. It has the standard input that the child asked for, or else it stops the run.
+type followUp struct {
+	Stdin *piped
+}
+
 // message goes from the child's standard output to its parent, as gob.
 type message struct {
 	// Output and Whereabouts are sent as the run goes, so that they survive a crash.
@@ -50,6 +57,9 @@ type message struct {
 	Leftovers build.Leftovers
 	// StandingRejections counts the rejections that a page's console still shows at the end.
 	StandingRejections int
+
+	// WantsStdin says that the program waits for its standard input.
+	WantsStdin bool
 
 	// Departure and Exhaustive belong to an exploration.
 	Departure  *departure
@@ -84,7 +94,7 @@ func supervise(ctx context.Context, job errand, receive func(message)) error {
 	_ = json.NewEncoder(stdin).Encode(job)
 	defer context.AfterFunc(ctx, func() {
 		if isInterrupted(ctx) {
-			_, _ = io.WriteString(stdin, "{}\n")
+			_ = json.NewEncoder(stdin).Encode(followUp{})
 			time.AfterFunc(grace, cancel)
 		} else {
 			cancel()
@@ -92,7 +102,12 @@ func supervise(ctx context.Context, job errand, receive func(message)) error {
 	})()
 
 	stream := messageStream{decoder: gob.NewDecoder(bufio.NewReaderSize(stdout, 1<<16)), request: job.Request}
-	stream.private = privateInputs(job.Request.Inputs)
+	stream.private = privateInputs(job.Request)
+	stream.sendStdin = func() {
+		go func() {
+			_ = json.NewEncoder(stdin).Encode(followUp{Stdin: new(job.Request.Stdin.read(job.Request.Timeout / 3))})
+		}()
+	}
 	ended, err := stream.read(receive)
 	timedOut := deadline.Err() != nil
 	cancel()
@@ -113,9 +128,24 @@ func supervise(ctx context.Context, job errand, receive func(message)) error {
 	return nil
 }
 
-// privateInputs gives the texts that requests bring into a program.
-func privateInputs(inputs []eventloop.Input) (texts []string) {
-	for _, input := range inputs {
+// literal finds the strings and the long numbers among the arguments of a call.
+var literal = pattern.Lazy(`"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|` + "`([^`]*)`" + `|\b(\d{4,})`)
+
+// privateInputs gives the texts that arguments, calls, keystrokes and requests bring into a program.
+func privateInputs(request Request) []string {
+	texts := slices.Clone(request.Args)
+	for _, call := range request.Calls {
+		for _, match := range literal().FindAllStringSubmatch(call.Text, -1) {
+			texts = append(texts, strings.Join(match[1:], ""))
+		}
+	}
+	for _, input := range request.Inputs {
+		if input.Kind == eventloop.Keystroke && (!input.Follows || len(texts) == 0) {
+			texts = append(texts, "")
+		}
+		if utf8.RuneCountInString(input.Key) == 1 {
+			texts[len(texts)-1] += input.Key
+		}
 		for _, header := range input.Headers {
 			texts = append(texts, strings.ToLower(header[0])+": "+header[1])
 		}
@@ -123,13 +153,14 @@ func privateInputs(inputs []eventloop.Input) (texts []string) {
 			texts = append(texts, input.Body)
 		}
 	}
-	return texts
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
 
 // messageStream puts a child's runs together from its messages.
 type messageStream struct {
-	decoder *gob.Decoder
-	request Request
+	decoder   *gob.Decoder
+	request   Request
+	sendStdin func()
 	// private has the texts from outside of all runs so far.
 	private []string
 	output  []trace.Output
@@ -142,6 +173,9 @@ func (s *messageStream) next() (m message, ok bool) {
 		return message{}, false
 	}
 	s.output = append(s.output, m.Output...)
+	if m.WantsStdin {
+		s.sendStdin()
+	}
 	if m.Whereabouts != nil {
 		s.where = *m.Whereabouts
 	}

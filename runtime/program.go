@@ -25,6 +25,9 @@ import (
 type program struct {
 	request  Request
 	resolver func() *resolve.Resolver
+	viteRoot func() string
+	// stdin asks the parent for standard input, the first time.
+	stdin func() piped
 	// entry is nil for a page.
 	entry   *unit
 	units   []*unit
@@ -83,7 +86,7 @@ const (
 var commonJSParams = []string{"exports", "require", "module", "__filename", "__dirname"}
 
 func newProgram(request Request) *program {
-	return &program{
+	p := &program{
 		request:   request,
 		resolver:  sync.OnceValue(resolve.New),
 		byKey:     map[unitKey]*unit{},
@@ -91,6 +94,8 @@ func newProgram(request Request) *program {
 		madeTexts: map[string]string{},
 		sites:     []site{{}},
 	}
+	p.viteRoot = sync.OnceValue(p.findViteRoot)
+	return p
 }
 
 // Site gives what the compiler knows of a site.
@@ -167,9 +172,7 @@ func (p *program) compile(path string, input compile.Input) (*unit, error) {
 		owner, u.firstSite = tracedCode, int32(len(p.sites))
 	}
 	input.Path, input.Dialect, input.Traced, input.FirstSite = path, syntax.DialectOf(path), owner == tracedCode, u.firstSite
-	if !needsNoBuild(path) {
-		input.Configure = func(options *config.Options) { p.resolver().ApplyTSConfig(path, options) }
-	}
+	input.Configure = func(options *config.Options) { p.configure(path, options) }
 	var err error
 	if u.Unit, err = compile.Compile(input); err != nil {
 		if refusal, ok := errors.AsType[*syntax.Error](err); ok {

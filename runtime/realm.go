@@ -41,6 +41,8 @@ type realm struct {
 	// fatal is what ends the run. Once it is set, no more JavaScript runs.
 	fatal   error
 	printed int
+	// ranCallback says that a job which the user's code scheduled has started.
+	ranCallback bool
 	// callers is reused by claimDirectCall.
 	callers []goja.StackFrame
 
@@ -79,7 +81,7 @@ func newRealm(p *program, options runOptions, print func(trace.Output)) *realm {
 	}
 	r.library = hostlib.NewRealm[goja.Value](r, hostlib.Config{
 		Host: r.request.Host, Chooser: options.chooser, Observer: watching, Inputs: r.request.Inputs,
-		Path: overlayfs.FromHost(r.request.Path), Dir: overlayfs.FromHost(r.request.Dir),
+		Path: overlayfs.FromHost(r.request.Path), Dir: overlayfs.FromHost(r.request.Dir), Args: r.request.Args,
 	})
 	r.loop = r.library.Loop
 	r.evaluator = esm.Evaluator[goja.Value]{Loop: r.loop, Undefined: goja.Undefined()}
@@ -120,6 +122,7 @@ type observer struct {
 
 func (o observer) Started(job *eventloop.Job) {
 	o.recorder.Started(job)
+	o.realm.ranCallback = o.realm.ranCallback || job.Site != nil
 	if job.Round >= endlessRounds && o.realm.loop.Now() > endlessMs {
 		o.realm.halt(errRepeat)
 	}
@@ -163,7 +166,10 @@ func (r *realm) run() (result eventloop.Result) {
 	if r.request.Host == syntax.Node {
 		main = eventloop.Main{Run: r.runNodeEntry, Module: r.program.entry.Kind == compile.Module}
 	}
-	result = r.loop.Run(main)
+	r.enterCalls()
+	if result = r.loop.Run(main); result.Err == nil {
+		result.Err = r.notePageText()
+	}
 	if exception, threw := eventloop.Caught[goja.Value](result.Err); threw {
 		result.Err = errors.New(r.headline(exception)) // the library failed while it reported another error
 	}
@@ -176,14 +182,20 @@ func (r *realm) run() (result eventloop.Result) {
 func (r *realm) runNodeEntry() error {
 	defer func() { r.activity.startMs = r.loop.Now() }()
 	if r.program.entry.Kind != compile.Module {
-		_, err := r.library.Invoke(commonJS("runMain"), r.vm.ToValue(r.request.Path))
+		exports, err := r.library.Invoke(commonJS("runMain"), r.vm.ToValue(r.request.Path))
+		if err == nil {
+			r.startCalls(exports)
+		}
 		return err
 	}
 	evaluation, err := r.runModule(r.program.entry)
-	if err == nil && evaluation.State != eventloop.Fulfilled {
+	if err != nil {
+		return err
+	}
+	if evaluation.State != eventloop.Fulfilled {
 		r.loop.AwaitMain(evaluation)
 	}
-	return err
+	return r.callWhenEvaluated(r.modules[r.program.entry.moduleID()])
 }
 
 // halt unwinds goja without running any catch or finally block.

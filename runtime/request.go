@@ -13,7 +13,9 @@ import (
 
 // The limits of a run whose Request sets none.
 const (
-	DefaultTimeout     = 5 * time.Second
+	DefaultTimeout = 5 * time.Second
+	// viteTimeout leaves time to compile a framework, and to start it anew for each order that is explored.
+	viteTimeout        = 20 * time.Second
 	DefaultMemoryLimit = 512 << 20
 )
 
@@ -38,8 +40,14 @@ type Request struct {
 	// Dir is the program's working directory, to which the trace's paths are relative. It defaults to Root.
 	Dir string
 
-	// Inputs are the clicks and requests to deliver.
+	// Inputs are the clicks, keystrokes and requests to deliver.
 	Inputs []eventloop.Input
+	// Calls are made once the file has loaded, and Replies answer the program's own requests.
+	Calls   []Call
+	Replies []Reply
+	// Args follow the file in process.argv. Without Stdin, standard input is empty.
+	Args  []string
+	Stdin *Pipe `json:"-"`
 	// Choices replays one outcome of an exploration. Without any, the run takes the textbook order.
 	Choices []int
 
@@ -55,6 +63,9 @@ func (r Request) withDefaults() Request {
 	r.Host = cmp.Or(r.Host, syntax.Node)
 	r.Root = cmp.Or(r.Root, filepath.Dir(r.Path))
 	r.Dir = cmp.Or(r.Dir, r.Root)
+	if r.Timeout == 0 && r.Host == syntax.Browser && newProgram(r).viteRoot() != "" {
+		r.Timeout = viteTimeout
+	}
 	r.Timeout = cmp.Or(r.Timeout, DefaultTimeout)
 	r.MemoryLimit = cmp.Or(r.MemoryLimit, DefaultMemoryLimit)
 	return r

@@ -25,12 +25,12 @@ func init() {
 			}
 			return call.Argument(1)
 		},
-		// simulateReply(method, url) gives {failed, status, statusText, type, body}.
+		// simulateReply(method, url) gives {failed, status, statusText, type, body, delayMs}.
 		"simulateReply": func(r *realm, call goja.FunctionCall) goja.Value {
 			answer := r.replyTo(call.Argument(0).String(), call.Argument(1).String())
 			return r.ToValue(map[string]any{
 				"failed": answer.status == 0, "status": answer.status, "statusText": http.StatusText(answer.status),
-				"type": answer.mediaType, "body": answer.body,
+				"type": answer.mediaType, "body": answer.body, "delayMs": *cmp.Or(answer.delayMs, new(float64(UsualReplyMs))),
 			})
 		},
 		// simulateImage(src) says whether an image loads.
@@ -62,6 +62,8 @@ func init() {
 type reply struct {
 	status          int
 	mediaType, body string
+	// delayMs is nil for the usual delay.
+	delayMs *float64
 }
 
 // pageOrigin is where a page is taken to be served from.
@@ -72,23 +74,31 @@ var mediaTypes = map[string]string{
 	".json": "application/json", ".html": "text/html", ".js": "text/javascript", ".css": "text/css",
 }
 
+// MediaTypeOf gives the type that a server would send a file with, or "" where its name does not tell.
+func MediaTypeOf(path string) string { return mediaTypes[strings.ToLower(filepath.Ext(path))] }
+
 func (r *realm) replyTo(method, address string) reply {
 	scheme, rest, _ := strings.Cut(address, ":")
 	if scheme == "data" {
-		return dataReply(rest)
+		answer := dataReply(rest)
+		answer.delayMs = new(1.0)
+		return answer
 	}
 	if scheme != "http" && scheme != "https" {
 		return reply{}
 	}
+	if given, ok := r.givenReply(method, address); ok {
+		return given
+	}
 	if file, ok := r.fileAt(address); ok && method == http.MethodGet {
 		if text, err := r.readSource(file); err == nil {
 			r.recorder.Note(fmt.Sprintf("The reply to GET %s is simulated: it is the file %s.", address, r.program.relative(file)))
-			return reply{http.StatusOK, cmp.Or(mediaTypes[filepath.Ext(file)], "text/plain"), text}
+			return reply{status: http.StatusOK, mediaType: cmp.Or(MediaTypeOf(file), "text/plain"), body: text}
 		}
 	}
-	r.recorder.Note(fmt.Sprintf("The reply to %s %s is simulated: status 200 with a made-up body. Nothing is sent.", method, address))
+	r.recorder.Note(fmt.Sprintf("The reply to %s %s is simulated: status 200 with a made-up body. Nothing is sent. To choose the reply, add --reply.", method, address))
 	body, _ := json.Marshal(map[string]any{"simulated": true, "method": method, "url": address}) // plain values cannot fail
-	return reply{http.StatusOK, "application/json", string(body)}
+	return reply{status: http.StatusOK, mediaType: "application/json", body: string(body)}
 }
 
 // fileAt gives the file beside the page that an address of the page's own origin names.
@@ -97,7 +107,7 @@ func (r *realm) fileAt(address string) (path string, ok bool) {
 	if !isOwn || r.request.Host != syntax.Browser {
 		return "", false
 	}
-	return r.scriptPath(stateOf[pageFile](r).path, src)
+	return r.scriptPath(stateOf[pageFile](r).path, "/"+src)
 }
 
 // imageLoads takes an image on another site to exist. No image is read.
@@ -136,5 +146,5 @@ func dataReply(rest string) reply {
 		}
 		body = string(decoded)
 	}
-	return reply{http.StatusOK, cmp.Or(mediaType, "text/plain;charset=US-ASCII"), body}
+	return reply{status: http.StatusOK, mediaType: cmp.Or(mediaType, "text/plain;charset=US-ASCII"), body: body}
 }

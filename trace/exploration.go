@@ -25,6 +25,8 @@ type Outcome struct {
 	Output   []Output `json:"output"`
 	ExitCode int      `json:"exitCode"`
 	End      End      `json:"end"`
+	// Results are as in a Trace. Runs that differ in them are distinct outcomes.
+	Results []Result `json:"results,omitempty"`
 	// Choices are the places where this run left the order of a plain trace.
 	Choices []Choice `json:"choices"`
 	// Replay is what Request.Choices takes to trace this outcome.
@@ -36,7 +38,7 @@ type Outcome struct {
 }
 
 // Choice says that one callback ran before another, where either order is legal.
-// Where it is the numbers of Math.random that differ, it has only a Reason.
+// Where something else differs, such as the numbers of Math.random, it has only a Reason.
 type Choice struct {
 	Reason string  `json:"reason"`
 	First  Pending `json:"first,omitzero"`

@@ -43,6 +43,9 @@ type Trace struct {
 	// Findings are the run's diagnosis, the gravest first. Traces that were saved without one have none.
 	Findings []Finding `json:"findings"`
 
+	// Results are those of the calls that were asked for, and what a page shows at the end.
+	Results []Result `json:"results,omitempty"`
+
 	// Recording is set where the clock is real.
 	Recording *Recording `json:"recording,omitempty"`
 

@@ -98,6 +98,11 @@ func (f *programFlags) add(command *cobra.Command) {
 	addChoice(command, (*string)(&f.Host), "host", "where the code runs, if not where the file suggests", string(syntax.Node), string(syntax.Browser))
 	flags := command.Flags()
 	flags.Func("click", "click an element, `SELECTOR[@MS]`; may be repeated", f.input(program.ParseClick))
+	flags.Func("type", "type into a field, `'SELECTOR=TEXT[@MS]'`; may be repeated", func(text string) error {
+		keystrokes, err := program.ParseTyping(text)
+		f.Inputs = append(f.Inputs, keystrokes...)
+		return err
+	})
 	flags.Func("request", "send the server a request, `'METHOD PATH[@MS]'`; may be repeated", f.input(program.ParseRequest))
 	flags.Func("header", "add `'NAME: VALUE'` to the request before it", f.amendRequest(program.AddHeader))
 	flags.Func("body", "give the request before it a body: `TEXT`, or @FILE", f.amendRequest(setBody))

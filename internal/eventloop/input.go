@@ -8,6 +8,8 @@ import (
 const (
 	// InputGap is the time before an input that names none: after the load, or after the one before was handled.
 	InputGap = 400
+	// KeyGap is the time between the keystrokes of one text.
+	KeyGap = 100
 	// inputPatience is how much later than usual I/O or a frame is assumed to be at most, when compared with an input.
 	inputPatience = 100
 	inputSource   = "input"
@@ -18,30 +20,38 @@ type InputKind string
 
 // The kinds of input.
 const (
-	Click   InputKind = "click"
-	Request InputKind = "request"
+	Click     InputKind = "click"
+	Request   InputKind = "request"
+	Keystroke InputKind = "keystroke"
 )
 
-// Input is a click or an HTTP request from outside the program.
+// Input is a click, a keystroke or an HTTP request from outside the program.
 type Input struct {
 	Kind InputKind `json:"kind"`
-	// Selector is what a click lands on.
+	// Selector is what a click or a keystroke lands on.
 	Selector string `json:"selector,omitempty"`
 	Method   string `json:"method,omitempty"`
 	Path     string `json:"path,omitempty"`
 	// Headers are pairs of a name and a value.
 	Headers [][2]string `json:"headers,omitempty"`
 	Body    string      `json:"body,omitempty"`
+	// Key is a character, or a name such as "Enter". Follows says that it continues the typing of the input before.
+	Key     string `json:"key,omitempty"`
+	Follows bool   `json:"follows,omitempty"`
 	// AtMs is the virtual time since the start at which it arrives. If nil, it arrives after InputGap.
 	AtMs *float64 `json:"atMs,omitempty"`
 }
 
 // String returns the input's label, such as "click #save" or "GET /login".
 func (i Input) String() string {
-	if i.Kind == Click {
+	switch i.Kind {
+	case Click:
 		return "click " + i.Selector
+	case Keystroke:
+		return "key in " + i.Selector // not which one: it may be part of a password
+	default:
+		return i.Method + " " + i.Path
 	}
-	return i.Method + " " + i.Path
 }
 
 type inputs struct {
@@ -101,10 +111,14 @@ func (l *Loop[V]) scheduleInputs() {
 		return
 	}
 	arrival := func(input Input) float64 {
-		if input.AtMs == nil {
+		switch {
+		case input.AtMs != nil:
+			return *input.AtMs
+		case input.Follows:
+			return l.Now() + KeyGap
+		default:
 			return l.Now() + InputGap
 		}
-		return *input.AtMs
 	}
 	count := 1
 	for count < len(in.pending) && in.pending[count].AtMs != nil {

@@ -95,6 +95,8 @@ func (r *Realm[V]) hostNative(name string) native[V] {
 		}
 	case "isBrowser":
 		return func(arguments[V]) (any, error) { return r.config.Host == syntax.Browser, nil }
+	case "mainArguments":
+		return func(arguments[V]) (any, error) { return listOf(r.config.Args, asData), nil }
 	case "mainPath":
 		return func(arguments[V]) (any, error) { return r.config.Path, nil }
 	case "cwd":

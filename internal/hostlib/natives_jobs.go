@@ -186,7 +186,7 @@ func (r *Realm[V]) inputDeliverer(deliver V) func(eventloop.Input) error {
 			headers[i] = []any{header[0], header[1]}
 		}
 		_, err := r.engine.Call(deliver, r.engine.Undefined(), r.engine.ToValue(map[string]any{
-			"kind": string(input.Kind), "selector": input.Selector,
+			"kind": string(input.Kind), "selector": input.Selector, "key": input.Key, "replaces": !input.Follows,
 			"method": input.Method, "path": input.Path, "headers": headers, "body": input.Body,
 			"atMs": r.Loop.Current().ReadyAt,
 		}))

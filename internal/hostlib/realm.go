@@ -47,6 +47,8 @@ type Config struct {
 	Inputs   []eventloop.Input
 	// Path is the main file and Dir the working directory, as process.argv and process.cwd show them.
 	Path, Dir string
+	// Args follow Path in process.argv.
+	Args []string
 }
 
 // Realm is the library and the event loop of one run. It is cheap to make, and loads nothing until asked.

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
+	"github.com/runswhen/runswhen/internal/pattern"
 )
 
 // ParseClick reads SELECTOR[@MS].
@@ -23,6 +25,46 @@ func ParseClick(text string) (eventloop.Input, error) {
 		err = fmt.Errorf("in %q, what follows @ is not a number of milliseconds", text)
 	}
 	return eventloop.Input{Kind: eventloop.Click, Selector: selector, AtMs: atMs}, err
+}
+
+// keystroke is a key by its name, or any one character.
+var keystroke = pattern.Lazy(`(?s)\{(Enter|Backspace|Escape)\}|.`)
+
+// maxKeystrokes bounds one text, since each key is a task.
+const maxKeystrokes = 1000
+
+// ParseTyping reads SELECTOR=TEXT[@MS], and gives an input for each key. No text empties the field.
+func ParseTyping(text string) (inputs []eventloop.Input, err error) {
+	typing, atMs, err := cutTime(text)
+	if err != nil {
+		return nil, err
+	}
+	selector, typed, ok := cutSelector(typing)
+	if !ok || selector == "" {
+		return nil, fmt.Errorf("%q is not typing; write a selector, = and the text, as in '#q=tea' or '#q=tea@100'", text)
+	}
+	keys := keystroke().FindAllStringSubmatch(cmp.Or(strings.ReplaceAll(typed, "\n", "{Enter}"), "{Backspace}"), maxKeystrokes+1)
+	if len(keys) > maxKeystrokes {
+		return nil, fmt.Errorf("the text has more than %d characters", maxKeystrokes)
+	}
+	for i, key := range keys {
+		input := eventloop.Input{Kind: eventloop.Keystroke, Selector: selector, Key: cmp.Or(key[1], key[0]), Follows: i > 0}
+		if atMs != nil {
+			input.AtMs = new(*atMs + float64(i*eventloop.KeyGap))
+		}
+		inputs = append(inputs, input)
+	}
+	return inputs, nil
+}
+
+// cutSelector finds the first = outside brackets, as in input[name=q]=tea.
+func cutSelector(text string) (selector, rest string, ok bool) {
+	for i, r := range text {
+		if r == '=' && strings.Count(text[:i], "[") <= strings.Count(text[:i], "]") {
+			return strings.TrimSpace(text[:i]), text[i+1:], true
+		}
+	}
+	return "", "", false
 }
 
 // ParseRequest reads METHOD PATH[@MS]. A path alone is a GET.

@@ -10,6 +10,7 @@ import (
 	"github.com/runswhen/runswhen/internal/suggest"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/project/workspace"
+	"github.com/runswhen/runswhen/runtime"
 	"github.com/runswhen/runswhen/trace"
 )
 
@@ -17,6 +18,11 @@ import (
 type Options struct {
 	Host   syntax.Host
 	Inputs []eventloop.Input
+	// Calls, Replies, Args and Stdin are for a run, and as in runtime.Request. A prediction takes none of them.
+	Calls   []runtime.Call
+	Replies []runtime.Reply
+	Args    []string
+	Stdin   *runtime.Pipe
 	// Choices picks one outcome of an exploration.
 	Choices []int
 	Timeout time.Duration
@@ -30,7 +36,9 @@ type Program struct {
 	options  Options
 }
 
-var inputHosts = map[eventloop.InputKind]syntax.Host{eventloop.Click: syntax.Browser, eventloop.Request: syntax.Node}
+var inputHosts = map[eventloop.InputKind]syntax.Host{
+	eventloop.Click: syntax.Browser, eventloop.Keystroke: syntax.Browser, eventloop.Request: syntax.Node,
+}
 
 // New checks that a file can run with the options, and works out its host.
 func New(snapshot *workspace.Snapshot, file *workspace.File, options Options) (*Program, error) {
@@ -48,6 +56,9 @@ func New(snapshot *workspace.Snapshot, file *workspace.File, options Options) (*
 		if needed := inputHosts[input.Kind]; needed != env.Host {
 			return nil, fmt.Errorf("a %s needs the %s host, but the host of %s is %s (%s)", input.Kind, needed, file.Name, env.Host, env.Reason)
 		}
+	}
+	if len(options.Args) > 0 && env.Host != syntax.Node {
+		return nil, fmt.Errorf("arguments need the node host, but the host of %s is %s (%s)", file.Name, env.Host, env.Reason)
 	}
 	if syntax.KindOf(file.Path) == syntax.Page && env.Host != syntax.Browser {
 		return nil, fmt.Errorf("%s is a page, which needs the browser host", file.Name)

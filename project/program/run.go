@@ -31,6 +31,10 @@ func (p *Program) request() runtime.Request {
 		Root:     p.snapshot.ProjectRoot(p.file),
 		Dir:      p.snapshot.Dir,
 		Inputs:   p.options.Inputs,
+		Calls:    p.options.Calls,
+		Replies:  p.options.Replies,
+		Args:     p.options.Args,
+		Stdin:    p.options.Stdin,
 		Choices:  p.options.Choices,
 		Timeout:  p.options.Timeout,
 	}

@@ -75,7 +75,7 @@ function load(id, parent) {
 function runMain(filename) {
   main = new Module(filename, null);
   main.id = '.';
-  evaluate(main);
+  return evaluate(main);
 }
 
 module.exports = { load, runMain, createRequire: (filename) => requireOf(new Module(filename)) };

@@ -135,6 +135,7 @@ func (h *hider) hideAll(root any, runs ...*trace.Trace) {
 	}
 	for _, run := range runs {
 		h.hideInAnswers(run, prose)
+		h.hideInResults(run.Results, prose)
 		for _, failure := range run.Errors {
 			if h.public.wasPrinted(failure.Message) {
 				prose[failure.Message] = failure.Message
@@ -143,6 +144,9 @@ func (h *hider) hideAll(root any, runs ...*trace.Trace) {
 	}
 	if exploration, ok := root.(*trace.Exploration); ok {
 		h.hideInDetails(exploration.Outcomes, prose)
+		for _, outcome := range exploration.Outcomes {
+			h.hideInResults(outcome.Results, prose)
+		}
 	}
 	eachProse(reflect.ValueOf(root), func(field reflect.Value) { field.SetString(prose[field.String()]) })
 }

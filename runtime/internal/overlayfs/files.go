@@ -124,6 +124,9 @@ func (f *FS) Read(fd, limit int, position int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if d.inode == f.stdin {
+		return f.readStdin(limit), nil
+	}
 	start := position
 	if position < 0 {
 		start = d.position
@@ -134,6 +137,16 @@ func (f *FS) Read(fd, limit int, position int64) ([]byte, error) {
 		d.position += int64(len(read))
 	}
 	return read, nil
+}
+
+// readStdin uses up what it reads, as a pipe does.
+func (f *FS) readStdin(limit int) []byte {
+	if f.config.Stdin != nil {
+		f.stdin.data, f.config.Stdin = f.config.Stdin(), nil
+	}
+	read := slices.Clone(f.stdin.data[:min(limit, len(f.stdin.data))])
+	f.stdin.data = f.stdin.data[len(read):]
+	return read
 }
 
 // Write writes all of data.

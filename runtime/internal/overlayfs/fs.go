@@ -3,7 +3,7 @@
 //
 // Paths are resolved here and not by the operating system, so neither ".." nor a symbolic link can
 // lead to a file on disk outside the project. Nothing exists out there but the directories above the
-// project, /tmp and /dev/null. Flags, modes and errors are those of Linux.
+// project, /tmp, /dev/null and /dev/stdin. Flags, modes and errors are those of Linux.
 package overlayfs
 
 import (
@@ -57,6 +57,8 @@ type Config struct {
 	Withheld  func(path string)
 	// Read is told of each file that is read from the disk, by its path within the project.
 	Read func(inside string, data []byte)
+	// Stdin gives all of standard input, when that is first read. It may be nil.
+	Stdin func() []byte
 }
 
 // FS is one program's file system. It is not safe for concurrent use.
@@ -64,6 +66,7 @@ type FS struct {
 	config    Config
 	disk      *os.Root
 	root      *inode
+	stdin     *inode
 	files     map[int]*file
 	lastInode int
 }
@@ -75,10 +78,12 @@ func New(config Config) *FS {
 	f.makeOutside("/tmp")
 	null := f.newInode(typeDevice | 0o666)
 	f.makeOutside("/dev").entries["null"] = null
-	// Standard input is empty. The host itself takes what is written to the other two streams.
+	// The host itself takes what is written to standard output and error.
 	for fd := range firstFreeDescriptor {
 		f.files[fd] = &file{inode: null, flags: ReadWrite}
 	}
+	f.stdin = f.newInode(typeDevice | 0o666)
+	f.files[0].inode, f.makeOutside("/dev").entries["stdin"] = f.stdin, f.stdin
 	f.mountProject()
 	f.makeOutside(FromHost(config.Dir))
 	for name, text := range config.Texts {

@@ -24,7 +24,7 @@ Object.defineProperty(process, 'exitCode', {
 });
 
 process._exiting = false;
-process.argv = ['/usr/bin/node', binding.mainPath()];
+process.argv = ['/usr/bin/node', binding.mainPath(), ...binding.mainArguments()];
 
 process.nextTick = function nextTick(callback, ...args) {
   if (typeof callback !== 'function') throw require('node/errors').invalidArgType('callback', 'function', callback);

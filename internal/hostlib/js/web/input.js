@@ -59,28 +59,30 @@ function pressAndRelease(record) {
   if (isEnabled() && tree.isConnected(record)) send(record, 'click', { ...BUBBLING, detail: 1 });
 }
 
-function miss(selector, reason) {
-  const message = `The click on ${selector} reaches nothing: ${reason}`;
+function miss(action, selector, reason) {
+  const message = `${action} ${selector} reaches nothing: ${reason}`;
   binding.note(message);
   binding.write(2, `${message}\n`);
+  return null;
 }
 
-function click(selector) {
+// Gives the record of the element that a user can reach, or null, having said why.
+function elementFor(action, selector) {
   let element;
   try {
     element = document.querySelector(selector);
   } catch {
-    miss(selector, 'that is not a selector that a trace can match.');
-    return;
+    return miss(action, selector, 'that is not a selector that a trace can match.');
   }
-  if (element === null) {
-    miss(selector, 'no element matches it at that moment.');
-  } else if (!isRendered(element[slots])) {
-    miss(selector, 'the element is hidden at that moment.');
-  } else {
-    movePointer(element[slots]);
-    pressAndRelease(element[slots]);
-  }
+  if (element === null) return miss(action, selector, 'no element matches it at that moment.');
+  return isRendered(element[slots]) ? element[slots] : miss(action, selector, 'the element is hidden at that moment.');
 }
 
-module.exports = { click };
+function click(selector) {
+  const record = elementFor('The click on', selector);
+  if (record === null) return;
+  movePointer(record);
+  pressAndRelease(record);
+}
+
+module.exports = { click, elementFor, miss };

@@ -139,6 +139,7 @@ function write(text) {
 
 function deliverInput(input) {
   if (input.kind === 'click') runAsHost(() => require('web/input').click(input.selector));
+  else if (input.kind === 'keystroke') runAsHost(() => require('web/keyboard').press(input));
   else binding.write(2, `The request ${input.method} ${input.path} reaches nothing: a page has no server.\n`);
 }
 

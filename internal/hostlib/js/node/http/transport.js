@@ -27,10 +27,13 @@ module.exports = function send(label, sent, receiver) {
       accept(server, sent, client);
       return;
     }
-    const { replyTo, USUAL_LATENCY_MS } = require('web/fetch/network');
-    const reply = replyTo(sent.method, sent.url);
+    const reply = require('web/fetch/network').replyTo(sent.method, sent.url);
+    if (reply.failed) {
+      binding.io(label, () => receiver.reset(), reply.delayMs, 1, source);
+      return;
+    }
     const arrive = () => receiver.head(reply.status, reply.statusText, [['Content-Type', reply.type]]);
-    binding.io(label, arrive, USUAL_LATENCY_MS, 1, source);
+    binding.io(label, arrive, reply.delayMs, 1, source);
     client.data(Buffer.from(reply.body));
     client.end();
   });

@@ -85,6 +85,16 @@ class HTMLButtonElement extends FormControl {
   }
 }
 
+const SELECTABLE_TYPES = ['text', 'search', 'url', 'tel', 'password', 'textarea'];
+
+// A new value puts the caret at its end.
+function selectionOf(field) {
+  if (!SELECTABLE_TYPES.includes(field.type)) return null;
+  const { value, selection } = field[slots];
+  if (selection === undefined) return { start: value?.length ?? 0, end: value?.length ?? 0 };
+  return { start: selection.start, end: Math.min(selection.end, field.value.length) };
+}
+
 // A control whose value follows its markup until a script sets one.
 class TextControl extends FormControl {
   get value() {
@@ -92,11 +102,35 @@ class TextControl extends FormControl {
   }
 
   set value(text) {
+    const before = this[slots].value;
     this[slots].value = text === null ? '' : `${text}`;
+    if (this[slots].selection !== undefined && this[slots].value !== before) this[slots].selection = undefined;
+  }
+
+  get selectionStart() {
+    return selectionOf(this)?.start ?? null;
+  }
+
+  set selectionStart(start) {
+    this.setSelectionRange(start, Math.max(start, this.selectionEnd));
+  }
+
+  get selectionEnd() {
+    return selectionOf(this)?.end ?? null;
+  }
+
+  set selectionEnd(end) {
+    this.setSelectionRange(this.selectionStart, end);
+  }
+
+  setSelectionRange(from, to) {
+    const end = Math.min(to >>> 0, this.value.length);
+    this[slots].selection = { start: Math.min(from >>> 0, end), end };
   }
 
   select() {
     this.focus();
+    this[slots].selection = { start: 0, end: Infinity };
   }
 }
 

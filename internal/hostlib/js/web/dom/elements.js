@@ -5,6 +5,8 @@ const { slots, hostKey, describeClass, defineAccessor, defineLacking, unsupporte
 const { HTMLElement } = require('web/dom/html-element');
 const { setAttribute, reflectStrings, reflectFlags, reflectNumbers } = require('web/dom/attributes');
 
+const USUAL_FRAME_LOAD_MS = 50;
+
 const CONTROLS = 'web/dom/controls';
 const SPECIAL = 'web/dom/special-elements';
 const SELECTION = 'setSelectionRange setRangeText';
@@ -18,7 +20,7 @@ function addFrameLoading(prototype) {
     const loaded = () => require('web/dispatch').fire(this, new (require('web/event').Event)('load'));
     if (this.srcdoc === '' && ['', 'about:blank'].includes(this.src)) return loaded();
     unsupported('The page inside an iframe');
-    return binding.io('iframe load', loaded, require('web/fetch/network').USUAL_LATENCY_MS);
+    return binding.io('iframe load', loaded, USUAL_FRAME_LOAD_MS);
   };
 }
 

@@ -1,7 +1,7 @@
 'use strict';
 // What can be clicked or focused, where the focus is, and clicks that a script makes.
 
-const { dispatch, fire } = require('web/dispatch');
+const { dispatch, fire, firePlain } = require('web/dispatch');
 const { attributeOf } = require('web/dom/attributes');
 const tree = require('web/dom/tree');
 
@@ -49,12 +49,21 @@ function fireFocusEvent(record, type, bubbles, related) {
   );
 }
 
+// A field that the user has changed says so when it loses the focus, or at Enter.
+function commitEdit(record) {
+  const before = record.valueBeforeEdit;
+  if (before === undefined) return;
+  record.valueBeforeEdit = undefined;
+  if (before !== record.value) firePlain(record.node, 'change', { bubbles: true });
+}
+
 // A listener may move the focus elsewhere, and then this move is given up.
 function moveFocus(record) {
   const previous = user.focused;
   if (previous === record) return;
   user.focused = null;
   if (previous !== null) {
+    commitEdit(previous);
     fireFocusEvent(previous, 'blur', false, record);
     fireFocusEvent(previous, 'focusout', true, user.focused === null ? record : null);
   }
@@ -86,4 +95,4 @@ function clickByScript(record, cause) {
   record.isBeingClicked = false;
 }
 
-module.exports = { user, isDisabled, isRendered, isFocusable, moveFocus, clickByScript };
+module.exports = { user, isDisabled, isRendered, isFocusable, moveFocus, commitEdit, clickByScript };

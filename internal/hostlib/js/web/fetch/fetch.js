@@ -39,7 +39,7 @@ function send(input, init) {
       }
     };
     let handle;
-    if (isBrowser || !network.isDataURL(request.url)) handle = network.whenArrived('fetch', request.url, arrive);
+    if (isBrowser || !network.isDataURL(request.url)) handle = network.whenArrived('fetch', reply, arrive);
     else binding.queueMicrotask('fetch', () => binding.queueMicrotask('fetch', arrive));
     whenAborted(request.signal, (reason) => {
       binding.cancel(handle);

@@ -4,13 +4,11 @@
 const { slots } = require('web/idl');
 const { Headers } = require('web/fetch/headers');
 
-const USUAL_LATENCY_MS = 50;
-
 function isDataURL(url) {
   return url.startsWith('data:');
 }
 
-// Gives { failed, status, statusText, type, body }. A page's own address may name a file of the project.
+// Gives { failed, status, statusText, type, body, delayMs }. A page's own address may name a file of the project.
 function replyTo(method, url) {
   return binding.simulateReply(method, url);
 }
@@ -23,8 +21,8 @@ function headersOf(reply) {
 }
 
 // Calls back when the reply arrives. Gives a handle that cancels that.
-function whenArrived(label, url, steps) {
-  return require('web/tasks').queueIO(label, isDataURL(url) ? 1 : USUAL_LATENCY_MS, steps);
+function whenArrived(label, reply, steps) {
+  return require('web/tasks').queueIO(label, reply.delayMs, steps);
 }
 
-module.exports = { USUAL_LATENCY_MS, isDataURL, replyTo, headersOf, whenArrived };
+module.exports = { isDataURL, replyTo, headersOf, whenArrived };

@@ -77,7 +77,7 @@ function receive(request, exchange, reply) {
 }
 
 function sendAndWait(request, reply) {
-  binding.block('synchronous XMLHttpRequest', network.USUAL_LATENCY_MS);
+  binding.block('synchronous XMLHttpRequest', reply.delayMs);
   if (reply.failed) {
     request[slots].readyState = DONE;
     throw domError('NetworkError', failure('XMLHttpRequest.send', `Failed to load '${request[slots].url}'.`));
@@ -173,7 +173,7 @@ class XMLHttpRequest extends EventTarget {
     fireProgress(this, 'loadstart');
     if (exchange.size > 0) fireProgress(state.upload, 'loadstart');
     if (state.exchange !== exchange) return;
-    exchange.handles.push(network.whenArrived('XMLHttpRequest', state.url, () => receive(this, exchange, reply)));
+    exchange.handles.push(network.whenArrived('XMLHttpRequest', reply, () => receive(this, exchange, reply)));
     if (this.timeout > 0) {
       const expire = () => fail(this, 'timeout');
       exchange.handles.push(require('web/tasks').queueTimerTask('XMLHttpRequest timeout', this.timeout, expire));
