@@ -10,7 +10,7 @@ func (r *realm) choose(options int, reason string) int {
 	switch chooser := r.chooser.(type) {
 	case nil:
 		return 0
-	case *explorer:
+	case interface{ chooseFor(int, string) int }:
 		return chooser.chooseFor(options, reason)
 	default:
 		return chooser.Choose(options)

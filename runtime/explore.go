@@ -39,6 +39,7 @@ func Explore(ctx context.Context, request Request) (*trace.Exploration, error) {
 
 // departure says that the run in progress has left the usual order. It is sent at once, since the run may never end.
 type departure struct {
+	// Choice is zero where it only follows from an earlier one.
 	Choice trace.Choice
 	// Replay has every choice up to this one.
 	Replay []int
@@ -54,7 +55,9 @@ type outcomes struct {
 
 func (o *outcomes) receive(m message) {
 	if m.Departure != nil {
-		o.next.Choices, o.next.Replay = append(o.next.Choices, m.Departure.Choice), m.Departure.Replay
+		if o.next.Replay = m.Departure.Replay; m.Departure.Choice.Reason != "" {
+			o.next.Choices = append(o.next.Choices, m.Departure.Choice)
+		}
 	}
 	if m.Trace != nil {
 		o.add(m.Trace, m.StandingRejections)

@@ -34,7 +34,8 @@ func printedBy(found *trace.Exploration) []string {
 func TestExploreFindsRecordedRacesAndNoOthers(t *testing.T) {
 	forEachRecording(t, func(t *testing.T, request Request, want recording) {
 		found := mustExplore(t, request)
-		got := printedBy(found)
+		// Outcomes may also differ in what the page shows, which was not recorded.
+		got := slices.Compact(slices.Sorted(slices.Values(printedBy(found))))
 		if want.Race != (len(got) > 1) || found.Exhaustive == strings.Contains(request.Text, "Math.random") {
 			t.Errorf("race is %v, but found %q in %d runs, exhaustive %v", want.Race, got, found.Runs, found.Exhaustive)
 		}

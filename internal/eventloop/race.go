@@ -21,6 +21,11 @@ type Race struct {
 	After *Job
 }
 
+// JobChooser is a Chooser that picks among jobs by what they are.
+type JobChooser interface {
+	ChooseJob(jobs []*Job) int
+}
+
 func (s *scheduler) choose(options []*Job) *Job {
 	s.options = options
 	switch len(options) {
@@ -30,7 +35,9 @@ func (s *scheduler) choose(options []*Job) *Job {
 		return options[0]
 	}
 	race := Race{Jobs: slices.Clone(options), After: s.task}
-	if s.chooser != nil {
+	if chooser, ok := s.chooser.(JobChooser); ok {
+		race.Taken = chooser.ChooseJob(race.Jobs)
+	} else if s.chooser != nil {
 		race.Taken = s.chooser.Choose(len(options))
 	}
 	s.observer.Raced(race)
