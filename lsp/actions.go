@@ -9,6 +9,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/timing"
 	"github.com/runswhen/runswhen/internal/syntax"
+	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/project/lint"
 )
 
@@ -99,6 +100,12 @@ func (v *view) sourceActions(line int) (actions []*protocol.CodeAction) {
 	case len(v.tests()) == 0:
 		if timing.WorthTracing(v.checker.Program, v.code) {
 			offer(traceTitle, kindTrace, commandTrace, arguments{})
+		}
+		for _, exported := range v.exportedFunctions() {
+			if name := words.Printable(exported.Name); v.isOnLine(exported.Func.Span, line) {
+				offer("Trace a call of "+name, kindTrace, commandTrace, callOf(exported, 1))
+				offer("Explore two overlapping calls of "+name, kindTrace, commandTrace, callOf(exported, 2))
+			}
 		}
 	case v.testOn(line) != nil && v.launcher().Runner(v.code) != nil:
 		offer("Record this test", kindRecord, commandRecord, arguments{Target: targetTest, Line: line})

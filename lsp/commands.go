@@ -27,6 +27,9 @@ const (
 	methodHost     = "runswhen/host"
 )
 
+// mostWrites ends `while (true) console.log(n++)` before its output fills the memory of a server that lives on.
+const mostWrites = 100_000
+
 // commands are described in docs/language-server.md.
 var commands = map[string]func(*invocation) (any, error){
 	commandTrace:       (*invocation).trace,
@@ -53,6 +56,9 @@ type arguments struct {
 		Headers []string `json:"headers"`
 		Body    string   `json:"body"`
 	} `json:"requests,omitzero"`
+	Calls []string `json:"calls,omitzero"`
+	// Template is for the client alone: a call for the user to fill in.
+	Template string `json:"template,omitzero"`
 	Choices  []int  `json:"choices,omitzero"`
 	Explore  bool   `json:"explore,omitzero"`
 	Function string `json:"function,omitzero"`
@@ -132,7 +138,7 @@ func (c *invocation) snapshot() *workspace.Snapshot {
 // program gives the document as it is now, with the host and the inputs that the arguments name.
 func (c *invocation) program(snapshot *workspace.Snapshot) (_ *program.Program, err error) {
 	doc := c.current.documents[c.URI]
-	options := program.Options{Host: doc.host, Choices: c.Choices, Timeout: c.current.settings.timeout()}
+	options := program.Options{Host: doc.host, Choices: c.Choices, Timeout: c.current.settings.timeout(), MostWrites: mostWrites}
 	if c.Host != "" {
 		if options.Host, err = parseHost(c.Host); err != nil {
 			return nil, err
@@ -140,6 +146,13 @@ func (c *invocation) program(snapshot *workspace.Snapshot) (_ *program.Program, 
 	}
 	if options.Inputs, err = c.inputs(); err != nil {
 		return nil, err
+	}
+	for _, text := range c.Calls {
+		call, err := program.ParseCall(text)
+		if err != nil {
+			return nil, err
+		}
+		options.Calls = append(options.Calls, call)
 	}
 	return program.New(snapshot, doc.buffer.File, options)
 }

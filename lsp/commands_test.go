@@ -44,11 +44,11 @@ func TestLensOnlyWhereTheTopLevelDoesSomething(t *testing.T) {
 	e := start(t)
 	for text, want := range map[string]int{
 		"const fs = require('fs');\nexports.read = () => fs.readFileSync('x');":         0,
-		"export const cache = new Map();\nexport function f() { setTimeout(f); }":       0,
+		"export const cache = new Map();\nfunction f() { setTimeout(f); }":              0,
 		"'use strict';\nObject.defineProperty(exports, '__esModule', { value: true });": 0,
-		"function main() {}\nmain();":                  1,
-		"const timer = setTimeout(() => {}, 1);":       1,
-		"window.onload = () => console.log('loaded');": 1,
+		"function main() {}\nmain();":                                                   1,
+		"const timer = setTimeout(() => {}, 1);":                                        1,
+		"window.onload = () => console.log('loaded');":                                  1,
 		"await 1;": 1,
 	} {
 		b := e.open("a.js", text)
@@ -214,4 +214,38 @@ func TestOrderHints(t *testing.T) {
 	b.edit(0, 0, "(\n")
 	equal(t, "the hint, moved through a syntax error", b.hints()[3], hints[2])
 	equal(t, "hints with nothing deferred", len(b.open("b.js", "console.log(1);").hints()), 0)
+}
+
+func TestAnExportedFunctionThatDefersHasALens(t *testing.T) {
+	e := start(t)
+	for text, want := range map[string]string{
+		"export async function load(id, { fresh }) {}\nexport const add = (a) => a + 1;\nasync function inner() {}": "[[load()] load(id, {})]",
+		"const load = async () => {};\nexport { load as get };":                                                     "[[get()] <nil>]",
+		"export default function (ms) { setTimeout(() => {}, ms); }":                                                "[[default()] default(ms)]",
+		"exports.load = async (id) => {};":                                                                          "[[load()] load(id)]",
+		"async function load() {}\nmodule.exports = { load };":                                                      "[[load()] <nil>]",
+		"module.exports = async () => {};":                                                                          "[[default()] <nil>]",
+	} {
+		b := e.open("a.js", text)
+		lenses := b.lenses()
+		equal(t, "lenses of "+text, fmt.Sprint(titles(lenses)), "[Trace a call]")
+		arguments := lenses[0].Arguments[0]
+		equal(t, "call of "+text, fmt.Sprint([]any{arguments["calls"], arguments["template"]}), want)
+		var result traced
+		b.mustRun(lenses[0].Command, arguments, &result)
+		equal(t, "the trace of "+text+" finds the function", strings.Contains(result.Report, "not defined"), false)
+	}
+
+	b := e.open("b.js", "export async function double(n) {\n  await 0;\n  console.log(2 * n);\n}")
+	var result traced
+	b.mustRun("runswhen.trace", object{"calls": []string{"double(2)", "double(3)"}}, &result)
+	equal(t, "output", result.printed(), "[{4} {6}]")
+	contains(t, b.run("runswhen.trace", object{"calls": []string{"double("}}, nil).Error(), "not a JavaScript expression")
+}
+
+func TestEndlessOutputIsStopped(t *testing.T) {
+	b := start(t).open("a.js", "let n = 0;\nwhile (true) process.stdout.write(`${n++}\\n`);\n")
+	b.configure(object{"timeoutMs": 600_000})
+	b.mustRun("runswhen.replay", nil, nil)
+	contains(t, b.hints()[2], "stopped here by the output limit", "#1 0", "and 99998 more")
 }

@@ -7,9 +7,9 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/order"
+	"github.com/runswhen/runswhen/analysis/timing"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/internal/words"
 )
@@ -60,15 +60,17 @@ func (s *server) inlayHints(st *state, params *protocol.InlayHintParams) (any, e
 // A callback that only prints is best seen from the function that schedules it.
 func (v *view) deferringFunctionOn(line int) *ir.Func {
 	for _, fn := range slices.Backward(v.code.Funcs) {
-		at, ok := v.rangeOf(fn.Span)
-		if !ok || int(at.Start.Line) >= line || int(at.End.Line)+1 < line || fn.Kind == ir.TopLevel || fn.Kind == ir.Initializer {
-			continue
-		}
-		if fn.Async || v.checker.Program.Effects(fn).Has(flow.Schedules) {
+		if fn.Parent != nil && fn.Kind != ir.Initializer && v.isOnLine(fn.Span, line) && timing.Defers(v.checker.Program, fn) {
 			return fn
 		}
 	}
 	return nil
+}
+
+// isOnLine reports whether a span now has a part of a line, counted from 1.
+func (v *view) isOnLine(span syntax.Span, line int) bool {
+	at, ok := v.rangeOf(span)
+	return ok && int(at.Start.Line) < line && line <= int(at.End.Line)+1
 }
 
 func functionName(fn *ir.Func) string { return cmp.Or(words.Printable(fn.Name), "this function") }

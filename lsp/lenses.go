@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"slices"
+
 	"go.lsp.dev/protocol"
 
 	"github.com/runswhen/runswhen/analysis/timing"
@@ -42,6 +44,9 @@ func (s *server) codeLenses(st *state, params *protocol.CodeLensParams) (any, er
 		return list.lenses, nil
 	}
 	list.addTraces()
+	for _, exported := range list.exportedFunctions() {
+		list.add(exported.Func.Span, "Trace a call", commandTrace, callOf(exported, 1))
+	}
 	for _, r := range s.results.newestFirst() {
 		if r.lack != nil && r.document == params.TextDocument.URI && s.showsIn(&r, st, list.buffer.Path) {
 			var line syntax.Span
@@ -84,4 +89,21 @@ func (l *lensList) addTraces() {
 	for _, listener := range timing.Clicks(l.checker.Program, l.code) {
 		l.add(listener.Span, "Trace a click on "+listener.Selector, commandTrace, arguments{Clicks: []string{listener.Selector}})
 	}
+}
+
+func (v *view) exportedFunctions() []timing.Exported {
+	if v.code.Kind != syntax.Plain {
+		return nil
+	}
+	return timing.ExportedFunctions(v.checker.Program, v.code)
+}
+
+// callOf gives the arguments that trace some overlapping calls of a function. The calls pass nothing,
+// unless the client asks the user to fill in the template.
+func callOf(exported timing.Exported, count int) arguments {
+	args := arguments{Calls: slices.Repeat([]string{exported.Name + "()"}, count), Explore: count > 1}
+	if exported.Parameters != "" {
+		args.Template = exported.Name + "(" + exported.Parameters + ")"
+	}
+	return args
 }

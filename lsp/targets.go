@@ -45,7 +45,7 @@ func (v *view) tests() []timing.Test {
 // testOn gives the innermost test or suite that has a part of a line, counted from 1.
 func (v *view) testOn(line int) *timing.Test {
 	for _, test := range slices.Backward(v.tests()) {
-		if at, ok := v.rangeOf(test.Span); ok && int(at.Start.Line) < line && line <= int(at.End.Line)+1 {
+		if v.isOnLine(test.Span, line) {
 			return &test
 		}
 	}

@@ -170,6 +170,9 @@ func (r *realm) Write(fd int, value goja.Value) error {
 		return errOutput
 	}
 	if written != "" {
+		if r.writes++; r.request.MostWrites > 0 && r.writes > r.request.MostWrites {
+			return writeLimit(r.request)
+		}
 		text, endsLine := strings.CutSuffix(written, "\n")
 		r.print(r.recorder.Output(stream, text, !endsLine))
 	}

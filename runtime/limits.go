@@ -50,6 +50,10 @@ func timeLimit(request Request) *limitCause {
 	return &limitCause{trace.LimitTime, fmt.Sprintf("at the time limit of %v", request.Timeout)}
 }
 
+func writeLimit(request Request) *limitCause {
+	return &limitCause{trace.LimitOutput, fmt.Sprintf("at the limit of %d writes to the console", request.MostWrites)}
+}
+
 func memoryLimit(request Request) *limitCause {
 	return &limitCause{trace.LimitMemory, fmt.Sprintf("at the memory limit of %d MB", request.MemoryLimit>>20)}
 }

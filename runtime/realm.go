@@ -41,6 +41,7 @@ type realm struct {
 	// fatal is what ends the run. Once it is set, no more JavaScript runs.
 	fatal   error
 	printed int
+	writes  int
 	// ranCallback says that a job which the user's code scheduled has started.
 	ranCallback bool
 	// callers is reused by claimDirectCall.

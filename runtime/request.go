@@ -57,6 +57,8 @@ type Request struct {
 	// Timeout is in real time, and MemoryLimit in bytes.
 	Timeout     time.Duration
 	MemoryLimit uint64
+	// MostWrites, if it is set, stops a run that writes to the console more often.
+	MostWrites int
 }
 
 func (r Request) withDefaults() Request {

@@ -13,6 +13,7 @@ writeFileSync(
 );
 writeFileSync(join(folder, 'endless.js'), 'for (;;) Math.random();\n');
 writeFileSync(join(folder, 'flood.js'), 'let n = 0;\nwhile (true) console.log(n++);\n');
+writeFileSync(join(folder, 'double.js'), 'export async function double(n) {\n  console.log(2 * n);\n}\n');
 writeFileSync(join(folder, 'price.js'), 'exports.price = 3;\n');
 writeFileSync(join(folder, 'bill.js'), "console.log('total', require('./price.js').price);\n");
 writeFileSync(
@@ -154,6 +155,13 @@ describe('a trusted workspace', () => {
     await workbench.panel.getByLabel('Body', { exact: true }).fill('{"tea":1}');
     await press('Send');
     await workbench.panel.getByText('200 OK, {"tea":1}').first().waitFor();
+  });
+
+  test('the lens of an exported function asks for its arguments', async () => {
+    await workbench.open('double.js');
+    await workbench.clickLens('Trace a call', workbench.page.getByText('Fill in the arguments').first());
+    await workbench.page.keyboard.type('21\n');
+    await shown('Console', '42');
   });
 
   test('a program that prints for ever opens its panel', async () => {

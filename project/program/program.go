@@ -26,6 +26,8 @@ type Options struct {
 	// Choices picks one outcome of an exploration.
 	Choices []int
 	Timeout time.Duration
+	// MostWrites bounds the writes to the console.
+	MostWrites int
 }
 
 // Program is a file that parses, and where it runs.

@@ -23,20 +23,21 @@ func (p *Program) Explore(ctx context.Context, keepTraces bool) (*trace.Explorat
 
 func (p *Program) request() runtime.Request {
 	request := runtime.Request{
-		Path:     p.file.Path,
-		Text:     p.file.Text,
-		Overlays: p.snapshot.Overlays(),
-		Host:     p.Host,
-		Format:   resolve.CommonJS,
-		Root:     p.snapshot.ProjectRoot(p.file),
-		Dir:      p.snapshot.Dir,
-		Inputs:   p.options.Inputs,
-		Calls:    p.options.Calls,
-		Replies:  p.options.Replies,
-		Args:     p.options.Args,
-		Stdin:    p.options.Stdin,
-		Choices:  p.options.Choices,
-		Timeout:  p.options.Timeout,
+		Path:       p.file.Path,
+		Text:       p.file.Text,
+		Overlays:   p.snapshot.Overlays(),
+		Host:       p.Host,
+		Format:     resolve.CommonJS,
+		Root:       p.snapshot.ProjectRoot(p.file),
+		Dir:        p.snapshot.Dir,
+		Inputs:     p.options.Inputs,
+		Calls:      p.options.Calls,
+		Replies:    p.options.Replies,
+		Args:       p.options.Args,
+		Stdin:      p.options.Stdin,
+		Choices:    p.options.Choices,
+		Timeout:    p.options.Timeout,
+		MostWrites: p.options.MostWrites,
 	}
 	if p.Module {
 		request.Format = resolve.Module

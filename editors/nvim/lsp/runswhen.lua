@@ -22,7 +22,7 @@ return {
   commands = {
     -- The lenses and the code actions ask the server for a run. Here they open its split too.
     ['runswhen.trace'] = function(command, context)
-      require('runswhen.command').replay(context.bufnr, command.arguments[1])
+      require('runswhen.command').replay_offered(context.bufnr, command.arguments[1])
     end,
     ['runswhen.record'] = function(command, context)
       record.record(context.bufnr, command.arguments[1])

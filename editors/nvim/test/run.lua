@@ -349,6 +349,20 @@ test('a trace that lacks an API offers a recording', function()
   wait_for_drawn(buffer, 2, 'Record on real Node')
 end)
 
+test('the lens of an exported function asks for its arguments', function()
+  local buffer = new_buffer({ 'export async function double(n) {', '  console.log(2 * n);', '}' }, 'double.js')
+  wait_for_drawn(buffer, 1, 'Trace a call')
+  local input = vim.ui.input
+  vim.ui.input = function(options, confirm)
+    confirm((options.default:gsub('%(n%)', '(21)')))
+  end
+  open_split('Runswhen lens')
+  vim.ui.input = input
+  wait_for_drawn(buffer, 2, '#1 42')
+  vim.cmd('Runswhen call double(2 + 2)')
+  wait_for_drawn(buffer, 2, '#1 8')
+end)
+
 test('a trace can be stopped', function()
   local buffer = new_buffer({ 'for (;;) Math.random();' })
   local client = vim.lsp.get_clients({ name = 'runswhen', bufnr = buffer })[1]
@@ -366,7 +380,7 @@ end)
 test('a mistake gets a message that says why', function()
   new_buffer({ 'console.log(' })
   assert_has(message_of('Runswhen trace'), 'runswhen: ')
-  assert_has(message_of('Runswhen trance'), 'Choose from: clear, explore')
+  assert_has(message_of('Runswhen trance'), 'Choose from: call, clear, explore')
   assert_has(message_of('Runswhen host browser'), 'assumes browser')
   assert(vim.deep_equal(vim.fn.getcompletion('Runswhen tr', 'cmdline'), { 'trace' }))
 end)

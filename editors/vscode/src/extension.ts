@@ -32,7 +32,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const client = createClient(context, {
     // The lenses and the code actions ask the server for a run. Here they open the panel too.
     executeCommand(command, args, next) {
-      if (command === 'runswhen.trace') return tracer.trace(args[0]);
+      if (command === 'runswhen.trace') return tracer.traceOffered(args[0]);
       if (command === 'runswhen.record') return recorder.record(args[0]);
       return next(command, args);
     },

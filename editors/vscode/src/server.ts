@@ -19,6 +19,9 @@ export interface RunRequest {
   uri: string;
   clicks?: string[];
   requests?: { request: string; body?: string }[];
+  calls?: string[];
+  /** A call for the user to fill in, in the place of each of `calls`. */
+  template?: string;
   explore?: boolean;
 }
 

@@ -27,12 +27,25 @@ export class Tracer {
   readonly #client: LanguageClient;
   readonly #stage: Stage;
   readonly #recorder: Recorder;
+  /** The last call that was typed for each template. */
+  readonly #typed = new Map<string, string>();
   #pending: object | undefined;
 
   constructor(client: LanguageClient, stage: Stage, recorder: Recorder) {
     this.#client = client;
     this.#stage = stage;
     this.#recorder = recorder;
+  }
+
+  /** Traces what a lens or a code action names, once the user has given a call its arguments. */
+  async traceOffered({ template, ...run }: RunRequest): Promise<void> {
+    if (!template) return this.trace(run);
+    const value = this.#typed.get(template) ?? template;
+    const valueSelection: [number, number] = [value.indexOf('(') + 1, value.length - 1];
+    const call = await vscode.window.showInputBox({ prompt: 'Fill in the arguments.', value, valueSelection });
+    if (!call) return;
+    this.#typed.set(template, call);
+    await this.trace({ ...run, calls: run.calls?.map(() => call) });
   }
 
   async trace(run: RunRequest, startMs?: number): Promise<void> {

@@ -13,6 +13,8 @@ local ID_PATTERNS = { '%sid=["\']([%w_-]+)', 'getElementById%(.([%w_-]+)', 'quer
 ---@class runswhen.Run
 ---@field clicks? string[]
 ---@field requests? { request: string, body?: string }[]
+---@field calls? string[]
+---@field template? string a call for the user to fill in, in the place of each of `calls`
 ---@field explore? boolean
 
 --- Reads clicks (`#ring@1100`) and requests (`GET /login@100`). A page's tag is never all capitals before a path.
@@ -59,6 +61,20 @@ function M.replay(buffer, run)
       server.say(('A trace lacks %s. Try :Runswhen record file'):format(story.lacks), vim.log.levels.WARN)
     end
   end, finish)
+end
+
+--- Traces what a lens or a code action names, once the user has given a call its arguments.
+---@param buffer integer
+---@param run runswhen.Run
+function M.replay_offered(buffer, run)
+  if not run.template then
+    return M.replay(buffer, run)
+  end
+  vim.ui.input({ prompt = 'Fill in the arguments: ', default = run.template }, function(call)
+    if call and call ~= '' then
+      M.replay(buffer, vim.tbl_extend('force', run, { calls = vim.fn['repeat']({ call }, #run.calls) }))
+    end
+  end)
 end
 
 ---@param buffer integer
@@ -149,6 +165,14 @@ local subcommands = {
     run = function(buffer, _, text)
       local request, body = text:match('^(%a*%s*/%S*)%s*(.*)')
       M.replay(buffer, { requests = { { request = request or text, body = body } } })
+    end,
+  },
+  call = {
+    run = function(buffer, _, text)
+      if text == '' then
+        return server.complain('name a call of an exported function, as in :Runswhen call getUser(1)')
+      end
+      M.replay(buffer, { calls = { text } })
     end,
   },
   within = {
