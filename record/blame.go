@@ -45,13 +45,17 @@ type blamer struct {
 	costs  map[syntax.Position]*cost
 	// foreign has the time in which none of the user's code was on the stack, by package. Node's own has no name.
 	foreign map[string]float64
+	// recordingMs is the time in the hooks of the preload, which drown a storm of microtasks in the profile.
+	recordingMs float64
 }
 
 func (c *collector) blame(t *thread, m *message) blame {
 	b := blamer{sources: &c.sources, thread: t, turn: m, costs: map[syntax.Position]*cost{}, foreign: map[string]float64{}}
 	slices.SortStableFunc(b.turn.Samples, func(x, y sample) int { return y.Count - x.Count })
 	whole := b.addProfile(m.Nodes)
-	if len(b.costs) == 0 && b.foreign[packageOf(m.Work.Stack.CalleeFile)] <= whole.activeMs/2 {
+	isUnseen := len(b.costs) == 0 && b.foreign[packageOf(m.Work.Stack.CalleeFile)] <= whole.activeMs/2
+	if isUnseen || b.recordingMs > whole.activeMs/2 && len(m.Samples) > 0 {
+		clear(b.costs)
 		clear(b.foreign)
 		b.addSamples()
 	}
@@ -169,6 +173,9 @@ func (b *blamer) addProfile(nodes []node) (whole blame) {
 			whole.collecting += n.Ms
 		case here.isOverhead || isStartUp:
 			whole.excused += n.Ms
+			if !isStartUp {
+				b.recordingMs += n.Ms
+			}
 		case here.user != nil:
 			b.addNode(n, here)
 		case n.Frame.File != "node:internal/process/task_queues" && n.Frame.Name != "runMicrotasks":
