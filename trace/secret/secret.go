@@ -29,7 +29,11 @@ type Options struct {
 // The output stays as it is, and the sources keep their lines and columns.
 func Hide(t *trace.Trace, options Options) {
 	h := newHider(options, t.Private, t)
-	h.hideAll(t, t)
+	if t.Clock == trace.ClockReal {
+		h.hideRecording(t)
+	} else {
+		h.hideAll(t, t)
+	}
 	t.Private, t.Hidden = nil, new(len(h.hidden))
 }
 
