@@ -39,34 +39,6 @@ func (q *query) writesOfKey(file *ir.File, key string) []ir.Node {
 	return writes
 }
 
-// MethodsNamed lists the functions that the package of from keeps under a key: in classes, in object literals and by
-// assignment. It also reports whether those are all, which they are not where the key is given something unknown.
-func (p *Program) MethodsNamed(from *ir.File, key string) (methods []*ir.Func, areAll bool) {
-	q := p.ask()
-	defer q.done()
-	files, areAll := p.withMatches(from, having(ir.OwnPackage, key, ir.Bare|ir.Assigned))
-	for file := range files {
-		for _, write := range q.writesOfKey(file, key) {
-			switch value := q.written([]ir.Node{write}); {
-			case isRebinding(write), value.IsPrimitive(), value.Kind == Object:
-			case value.Func() == nil:
-				areAll = false
-			case !slices.Contains(methods, value.Func()):
-				methods = append(methods, value.Func())
-			}
-		}
-	}
-	return methods, areAll
-}
-
-// OnlyMethodNamed is the one function that the package of from keeps under a key, or nil.
-func (p *Program) OnlyMethodNamed(from *ir.File, key string) *ir.Func {
-	if methods, areAll := p.MethodsNamed(from, key); areAll && len(methods) == 1 {
-		return methods[0]
-	}
-	return nil
-}
-
 // OnlyAsyncMethodsNamed reports whether the package of from keeps an async function under a key, and nothing there that
 // gives no promise.
 func (p *Program) OnlyAsyncMethodsNamed(from *ir.File, key string) (method *ir.Func, ok bool) {

@@ -30,17 +30,8 @@ func checkImportedPromises(p *pass, fn *ir.Func) {
 }
 
 func reportMisuse(p *pass, m misuse.Misuse) {
-	use, verb := m.Wrong[0], "is"
-	if m.Evidence == misuse.OnSomePaths && m.Made.Fn.File == p.file {
-		verb = "can be"
-	} else if m.Witness.Valid() {
-		verb = "seems to be"
-	}
-	finding := p.report(use.Span(), "%s %s a promise, not its value, %s. Add `await`.", quote(use), verb, wordMisuse(use, m.Harm)).
-		guessedIf(m.Evidence != misuse.Proven || m.Harm == misuse.KeptAsData)
-	if use != m.Made {
-		finding.relate(m.Made, "the promise is made here")
-	}
+	use := m.Wrong[0]
+	finding := reportUse(p, m).guessedIf(m.Evidence != misuse.Proven || m.Harm == misuse.KeptAsData)
 	switch m.Evidence {
 	case misuse.ByName:
 		finding.relate(m.Witness, "every method of that name in the package is async, as this one is")
@@ -61,6 +52,28 @@ func reportMisuse(p *pass, m misuse.Misuse) {
 	} else if finding.Severity != Error {
 		finding.doubt("the promise may be what is meant")
 	}
+}
+
+// nearbyLines is how far a reader sees from a use back to the branch that lacks its await.
+const nearbyLines = 10
+
+// reportUse stands on the use, unless one of several assignments far above it is at fault.
+func reportUse(p *pass, m misuse.Misuse) *Finding {
+	use, verb := m.Wrong[0], "is"
+	switch isSometimes := m.Evidence == misuse.OnSomePaths; {
+	case isSometimes && use.Fn == m.Made.Fn && use.Line()-m.Made.Line() > nearbyLines:
+		return p.report(m.Made.Span(), "%s is not awaited, which leaves a promise in %s on line %d, %s. Add `await`.",
+			quote(m.Made), quote(use), use.Line(), wordMisuse(use, m.Harm)).relate(use, "it is used as a value here")
+	case isSometimes && m.Made.Fn.File == p.file:
+		verb = "can be"
+	case m.Witness.Valid():
+		verb = "seems to be"
+	}
+	finding := p.report(use.Span(), "%s %s a promise, not its value, %s. Add `await`.", quote(use), verb, wordMisuse(use, m.Harm))
+	if use != m.Made {
+		finding.relate(m.Made, "the promise is made here")
+	}
+	return finding
 }
 
 var harms = map[misuse.Harm]string{

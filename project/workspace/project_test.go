@@ -63,8 +63,9 @@ func TestQuestionsByName(t *testing.T) {
 		"b.js":         "import { store } from './main'; store.save = fake; other.save = fake; exports.close = () => {}; process.on('SIGINT', f);",
 	})
 	program, main := flow.NewProgram(snapshot, nil), snapshot.code("main.js")
-	if program.OnlyMethodNamed(main, "flush") != snapshot.function("a.js", "flush") || program.OnlyMethodNamed(main, "close") != nil {
-		t.Error("flush is the only method of its name, and close is not")
+	flush, _ := program.OnlyAsyncMethodsNamed(main, "flush")
+	if _, ok := program.OnlyAsyncMethodsNamed(main, "close"); flush != snapshot.function("a.js", "flush") || ok {
+		t.Error("the only method named flush is async, and those named close are not")
 	}
 	call := program.Calls(main.Funcs[0])[0].Node
 	if all, same := program.HandlingOf(call, false), program.HandlingOf(call, true); len(all.Waited) != 1 || len(all.Dropped) != 1 || len(same.Dropped) != 0 {

@@ -113,7 +113,11 @@ func (p Misuses) findWrong(m *Misuse, others []ir.Node) bool {
 	}
 	m.IsHandled = slices.ContainsFunc(m.Reads, isTreatedAsPromise)
 	// `let job = null; if (due) job = start(); if (job) …` asks whether there is a promise; a flag does not.
-	mayBeAbsent := slices.ContainsFunc(others, func(other ir.Node) bool { return other.Op() != ir.True && other.Op() != ir.False })
+	// Nor does `if (user?.isAdmin())`, which has no promise in hand afterwards.
+	mayBeAbsent := slices.ContainsFunc(others, func(other ir.Node) bool {
+		isShortCircuit := other.Has(ir.Implicit) && m.Made.Has(ir.Optional) && len(m.Reads) == 1 && m.Reads[0].Op() == ir.Phi
+		return other.Op() != ir.True && other.Op() != ir.False && !isShortCircuit
+	})
 	for _, use := range m.Reads {
 		harm := p.HarmAt(use)
 		if harm == Harmless && !m.IsHandled && len(m.Reads) == 1 && isBesideAwaited(m.Made, use) {

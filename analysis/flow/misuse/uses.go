@@ -80,7 +80,7 @@ func isChosenAlike(made, read ir.Node) bool {
 		}
 	}
 	return slices.ContainsFunc(flow.Guards(read, nil), func(test ir.Node) bool {
-		return made.Reaches(test, nil) && slices.ContainsFunc(flow.Parts(test.A()), func(part ir.Node) bool {
+		return test.V > made.V && made.Reaches(test, nil) && slices.ContainsFunc(flow.Parts(test.A()), func(part ir.Node) bool {
 			return part.Var() != nil && slices.Contains(chosenBy, part.Var())
 		})
 	})
