@@ -23,6 +23,7 @@ var gaps = []struct{ path, module, export string }{
 	{"Intl", "runtime/intl", "Intl"},
 	{"Number.prototype.toLocaleString", "runtime/intl", "numberToLocaleString"},
 	{"BigInt.prototype.toLocaleString", "runtime/intl", "numberToLocaleString"},
+	{"Array.prototype.toLocaleString", "runtime/intl", "arrayToLocaleString"},
 	{"Date.prototype.toLocaleString", "runtime/intl", "toLocaleString"},
 	{"Date.prototype.toLocaleDateString", "runtime/intl", "toLocaleDateString"},
 	{"Date.prototype.toLocaleTimeString", "runtime/intl", "toLocaleTimeString"},
@@ -58,6 +59,8 @@ func (r *realm) installGaps() {
 	r.wrap(r.builtin("JSON"), "parse", r.explainingFailure("explainParse"))
 	r.wrap(r.builtin("JSON"), "stringify", r.explainingFailure("explainStringify"))
 	r.wrap(r.builtin("String", "prototype"), "localeCompare", r.compareWithOptions)
+	r.wrap(r.builtin("String", "prototype"), "toLocaleLowerCase", r.changeCaseInLocale)
+	r.wrap(r.builtin("String", "prototype"), "toLocaleUpperCase", r.changeCaseInLocale)
 	for _, name := range []string{"toString", "toTimeString"} {
 		r.wrap(r.builtin("Date", "prototype"), name, func(original goja.Value, call goja.FunctionCall) goja.Value {
 			text := r.must(r.Call(original, call.This)).String()
@@ -110,6 +113,13 @@ func (r *realm) compareWithOptions(original goja.Value, call goja.FunctionCall) 
 		return r.must(r.Call(original, call.This, call.Argument(0)))
 	}
 	return r.must(r.library.Invoke(hostlib.Export{Module: "runtime/intl", Name: "compare"}, call.This, call.Argument(0), call.Argument(1), call.Argument(2)))
+}
+
+func (r *realm) changeCaseInLocale(original goja.Value, call goja.FunctionCall) goja.Value {
+	if !goja.IsUndefined(call.Argument(0)) {
+		r.must(r.library.Invoke(hostlib.Export{Module: "runtime/intl", Name: "checkCasing"}, call.Argument(0)))
+	}
+	return r.must(r.Call(original, call.This))
 }
 
 func (r *realm) repeatNamingCount(original goja.Value, call goja.FunctionCall) goja.Value {

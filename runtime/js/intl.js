@@ -21,9 +21,15 @@ function checkLocale(locales, options, alike = /^en(-US)?$/i) {
 // These languages sort as English does.
 const ROOT_COLLATION = /^(en|de|it|nl|pt|fr(?!-CA))(-[a-z]{2})?$/i;
 
+// All but these languages change case as English does.
+const ROOT_CASING = /^(?!(tr|az|lt|el|hy)\b)/i;
+
+/** The zone of a date's format where its options name none. */
+const defaultZone = () => globalThis.process?.env?.TZ || 'UTC';
+
 /** Formats a date as the clocks of its time zone show it. */
 function formatInZone(date, options, defaults) {
-  const zone = options.timeZone ?? 'UTC';
+  const zone = options.timeZone ?? defaultZone();
   if (zone.toUpperCase() === 'UTC') return formatDate(date, options, defaults);
   const offset = binding.zoneOffset(zone, date.getTime());
   if (offset === undefined) throw unsupported(`The time zone ${zone}`);
@@ -37,7 +43,7 @@ function service(name, method, body, alike) {
     checkLocale(locales, options, alike);
     return Object.create(Service.prototype, {
       [method]: { value: (...args) => body(options, ...args) },
-      resolvedOptions: { value: () => ({ locale: LOCALE, timeZone: 'UTC', ...options }) },
+      resolvedOptions: { value: () => ({ locale: LOCALE, timeZone: defaultZone(), ...options }) },
     });
   }
   Object.assign(Service.prototype, require('node/lacking').lacking(`Intl.${name}`, 'formatToParts formatRange'));
@@ -79,6 +85,10 @@ module.exports = {
   compare(left, right, locales, options = {}) {
     checkLocale(locales, options, ROOT_COLLATION);
     return compare(left, right, options);
+  },
+  checkCasing: (locales) => checkLocale(locales, {}, ROOT_CASING),
+  arrayToLocaleString(locales, options) {
+    return Array.from(this, (item) => item?.toLocaleString(locales, options) ?? '').join();
   },
   numberToLocaleString(locales, options = {}) {
     checkLocale(locales, options);

@@ -18,8 +18,28 @@ function getBuiltinModule(id) {
   return binding.loadBuiltin(id.startsWith('node:') ? id : `node:${id}`);
 }
 
+const LOCAL_TIME = /^([gs]et(FullYear|Month|Date|Day|Hours|Minutes|TimezoneOffset)|to(Date|Time)?String)$/;
+let isLocalTimeGuarded = false;
+
+/** The engine's dates are in UTC, which must not pass for the zone that `process.env.TZ` names. */
+function guardLocalTime(variables) {
+  isLocalTimeGuarded = true;
+  for (const name of Object.getOwnPropertyNames(Date.prototype).filter((each) => LOCAL_TIME.test(each))) {
+    const inUTC = Date.prototype[name];
+    Date.prototype[name] = function (...args) {
+      if (!/^((Etc\/)?(UTC|GMT))?$/i.test(variables.TZ ?? '')) throw require('node/errors').unsupported(`Local time in ${variables.TZ}`);
+      return inUTC.apply(this, args);
+    };
+  }
+}
+
+function setVariable(variables, name, value) {
+  if (name === 'TZ' && !isLocalTimeGuarded) guardLocalTime(variables);
+  return Reflect.set(variables, name, `${value}`);
+}
+
 module.exports = {
-  env: new Proxy({}, { set: (variables, name, value) => Reflect.set(variables, name, `${value}`) }),
+  env: new Proxy({}, { set: setVariable }),
   versions: { node: require('core/process').version.slice(1), v8: '13.6.233.8' },
   release: { name: 'node' },
   features: { inspector: false, typescript: 'strip' },

@@ -69,7 +69,9 @@ function execute(record) {
   document[slots].currentScript = outerScript;
   if (!record.attributes.has('src')) return;
   if (!wasRead) {
-    binding.write(2, `Failed to load the script ${source.src}: a trace reads only the project's own files.\n`);
+    // Output is saved as it is, and a query or a user's name may hold a key.
+    const address = source.src.replace(/[?#].*|(?<=\/\/)[^/]*@/g, '');
+    binding.write(2, `Failed to load the script ${address}: a trace reads only the project's own files.\n`);
   }
   require('web/dispatch').firePlain(record.node, wasRead ? 'load' : 'error');
 }
