@@ -177,3 +177,14 @@ func TestTheRunnerIsThatOfTheProject(t *testing.T) {
 		}
 	}
 }
+
+func TestARecordingEndsWithTheServer(t *testing.T) {
+	e := startRecording(t)
+	b := e.open("a.js", `process.on('SIGTERM', () => { `+marks+` process.exit(); });
+setInterval(() => console.log('ready'), 50);`)
+	go func() { _ = b.run("runswhen.record", nil, nil) }()
+	await(e, "$/progress", func(p struct{ Value struct{ Message string } }) bool { return p.Value.Message == "ready" })
+	equal(t, "closing the connection", e.wire.Close(), nil)
+	_ = e.served()
+	equal(t, "the command was ended first", e.has("ran"), true)
+}

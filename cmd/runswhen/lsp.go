@@ -2,6 +2,9 @@ package main
 
 import (
 	"errors"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -18,8 +21,12 @@ func lspCommand() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, _ []string) error {
 			defer tuneCollector(serverHeadroom)()
-			err := lsp.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout(), currentVersion())
-			if errors.Is(err, lsp.ErrNoShutdown) {
+			// An editor that is killed, or kills the server, must not leave a recorded command running.
+			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			defer stop()
+			err := lsp.Serve(ctx, command.InOrStdin(), command.OutOrStdout(), currentVersion())
+			if errors.Is(err, lsp.ErrNoShutdown) || ctx.Err() != nil {
 				return exitStatus(1)
 			}
 			return err
