@@ -55,6 +55,15 @@ const pages = {
     ['--explore'],
     3,
   ),
+  results: traced(
+    {
+      'first.mjs': `import { stat } from 'node:fs';
+        export const first = () => new Promise((resolve) => {
+          for (const name of 'ab') stat('.', () => resolve(name));
+        });`,
+    },
+    ['--explore', '--call=first()'],
+  ),
   modules: traced({
     'main.mjs': "import './db/index.js';\nimport './api/index.js';",
     'package.json': '{ "type": "module" }',
@@ -192,6 +201,12 @@ for (const [browser, launch] of Object.entries(BROWSERS)) {
     test('outcomes that differ only in their status show that', async () => {
       await open(pages.status());
       assert.deepEqual((await texts('.outcome .printed')).sort(), ['exit status 0', 'exit status 3']);
+    });
+
+    test('outcomes that differ only in what a call came to show that', async () => {
+      await open(pages.results());
+      assert.match((await texts('.outcome mark')).sort().join(), /resolved to 'a',.*resolved to 'b'$/);
+      assert.match(await region('Results', 'li'), /^first\(\) resolved to/);
     });
 
     test('the title is the entry, and two files of one name are told apart', async () => {

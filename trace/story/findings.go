@@ -68,6 +68,9 @@ func (r *teller) addNotes() {
 			add(fmt.Sprintf("%s:%d: %s", r.fileName(note.File), note.Line, note.Message))
 		}
 	}
+	for _, result := range r.trace.Results {
+		r.replay.Results = append(r.replay.Results, shortened(result.String()))
+	}
 	for _, gap := range r.replay.Gaps {
 		if gap.Lacks != "jobs" { // a recording has its own note on that
 			add(gap.Note)

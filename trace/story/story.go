@@ -51,10 +51,12 @@ type Replay struct {
 	Frames    []Frame    `json:"frames"`
 	Jobs      []Job      `json:"jobs"`
 	// Stays are sorted so that the head of each queue comes first.
-	Stays    []Stay    `json:"stays"`
-	Blocks   []Block   `json:"blocks"`
-	Output   []Output  `json:"output"`
-	Answers  []Answer  `json:"answers"`
+	Stays   []Stay   `json:"stays"`
+	Blocks  []Block  `json:"blocks"`
+	Output  []Output `json:"output"`
+	Answers []Answer `json:"answers"`
+	// Results say what each --call came to, and what a page shows at the end.
+	Results  []string  `json:"results"`
 	Buttons  []Button  `json:"buttons"`
 	Findings []Finding `json:"findings"`
 	Gaps     []Gap     `json:"gaps"`
@@ -242,7 +244,8 @@ func Explore(exploration *trace.Exploration) *Document {
 func onlyOutput(exploration *trace.Exploration, outcome trace.Outcome) *trace.Trace {
 	run := &trace.Trace{
 		Host: exploration.Host, End: outcome.End, ExitCode: outcome.ExitCode, Limit: outcome.Limit, Hidden: exploration.Hidden,
-		Notes: []trace.Note{{Message: "Only the output of this outcome was saved. For its steps, trace the program with --explore --format html."}},
+		Results: outcome.Results,
+		Notes:   []trace.Note{{Message: "Only the output of this outcome was saved. For its steps, trace the program with --explore --format html."}},
 	}
 	for _, output := range outcome.Output {
 		output.Job, run.EndMs = 0, output.AtMs

@@ -65,7 +65,7 @@ func newReplay(t *trace.Trace) *Replay {
 	return &Replay{
 		Ending: sayEnding(t), Steps: make([]Step, 0, len(t.Steps)+1), Jobs: make([]Job, len(t.Jobs)), Buttons: buttons(t),
 		Frames: []Frame{}, Stays: []Stay{}, Blocks: []Block{}, Output: []Output{}, Answers: []Answer{}, Findings: []Finding{},
-		Gaps: []Gap{}, Notes: []string{}, Threads: []string{}, Groups: []Group{},
+		Gaps: []Gap{}, Notes: []string{}, Results: []string{}, Threads: []string{}, Groups: []Group{},
 		Sites: append([]trace.Site{}, t.Sites...), Scopes: append([]trace.Scope{}, t.Scopes...), Objects: append([]trace.Object{}, t.Objects...),
 	}
 }

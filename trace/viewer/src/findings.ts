@@ -1,4 +1,4 @@
-// What the run as a whole has to say: its diagnosis, a server's responses, and notes.
+// What the run as a whole has to say: its diagnosis, a server's responses, its results, and notes.
 
 import { button, h } from './dom.ts';
 import type { Player } from './player.ts';
@@ -35,6 +35,12 @@ export function answers(player: Player): HTMLElement | undefined {
   // The last is most often the one that was just asked for.
   requestAnimationFrame(() => list.scrollTo(0, list.scrollHeight));
   return h('section', { class: 'answers', 'aria-label': 'Responses' }, h('h2', {}, 'Responses'), list);
+}
+
+export function results({ run }: Player): HTMLElement | undefined {
+  if (run.results.length === 0) return undefined;
+  const list = h('ul', { tabindex: 0 }, ...run.results.map((result) => h('li', {}, result)));
+  return h('section', { class: 'answers', 'aria-label': 'Results' }, h('h2', {}, 'Results'), list);
 }
 
 export function notes({ run }: Player): HTMLElement {

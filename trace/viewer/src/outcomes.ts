@@ -5,23 +5,31 @@ const USUAL_ROWS = 6;
 /** How much of the start that two lines share is shown before the place where they part. */
 const CONTEXT_CHARACTERS = 12;
 
-function lineAt(run: Run, index: number): string | undefined {
-  const line = run.output[index];
+interface Line {
+  text: string;
+  stream: string;
+}
+
+/** The lines of one run. */
+type Listing = Line[];
+
+function lineAt(listing: Listing, index: number): string | undefined {
+  const line = listing[index];
   return line && `${line.stream} ${line.text}`;
 }
 
 /** The lines that the cards show: for any two runs the first on which they differ, then others that vary. */
-function tellingLines(runs: Run[]): number[] {
-  const longest = Math.max(...runs.map((run) => run.output.length));
+function tellingLines(listings: Listing[]): number[] {
+  const longest = Math.max(...listings.map((listing) => listing.length));
   const chosen = new Set<number>();
   const varying: number[] = [];
-  let alike = [runs];
+  let alike = [listings];
   for (let index = 0; index < longest; index++) {
-    if (runs.every((run) => lineAt(run, index) === lineAt(runs[0] ?? run, index))) continue;
+    if (new Set(listings.map((listing) => lineAt(listing, index))).size === 1) continue;
     varying.push(index);
     const parted = alike.flatMap((some) => {
-      const texts = new Set(some.map((run) => lineAt(run, index)));
-      return [...texts].map((text) => some.filter((run) => lineAt(run, index) === text));
+      const texts = new Set(some.map((listing) => lineAt(listing, index)));
+      return [...texts].map((text) => some.filter((listing) => lineAt(listing, index) === text));
     });
     if (parted.length > alike.length) chosen.add(index);
     alike = parted;
@@ -38,22 +46,39 @@ function fromDifference(text: string, others: string[]): string {
   return isLong ? `…${text.slice(shared - CONTEXT_CHARACTERS)}` : text;
 }
 
-/** What differs from the first outcome is marked. In that one, it is what differs from any other. */
-function preview(run: Run, runs: Run[], lines: number[]): HTMLElement[] {
-  const rivals = run === runs[0] ? runs : runs.slice(0, 1);
-  const tag = (trait: (of: Run) => unknown) => (rivals.some((rival) => trait(rival) !== trait(run)) ? 'mark' : 'span');
-  const rows: HTMLElement[] = lines.map((index) => {
-    const line = run.output[index];
-    const others = runs.flatMap((other) => other.output[index]?.text ?? []);
-    const text = line ? fromDifference(line.text, others) : h('em', {}, 'no such line');
-    const name = tag((of) => lineAt(of, index));
-    return h(name, { class: `printed ${line?.stream ?? ''}` }, h('i', {}, String(index + 1)), text);
-  });
-  if (runs.some(({ ending }) => ending !== run.ending)) {
-    const name = tag((of) => of.ending);
-    rows.push(h(name, { class: 'printed ending' }, run.ending || 'ends without an error'));
-  }
-  return rows;
+/** Gives each run's rows. What differs from the first outcome is marked, and in that one what differs from any other. */
+function compare(listings: Listing[], isNumbered: boolean): HTMLElement[][] {
+  const lines = tellingLines(listings);
+  return listings.map((listing, outcome) =>
+    lines.map((index) => {
+      const line = listing[index];
+      const rivals = outcome === 0 ? listings : listings.slice(0, 1);
+      const differs = rivals.some((rival) => lineAt(rival, index) !== lineAt(listing, index));
+      const others = listings.flatMap((other) => other[index]?.text ?? []);
+      const text = line ? fromDifference(line.text, others) : h('em', {}, 'no such line');
+      const number = isNumbered && h('i', {}, String(index + 1));
+      return h(differs ? 'mark' : 'span', { class: `printed ${line?.stream ?? ''}` }, number, text);
+    }),
+  );
+}
+
+function previews(runs: Run[]): HTMLElement[][] {
+  const listing = (texts: string[]) => texts.map((text) => ({ text, stream: 'ending' }));
+  const parts = [
+    compare(
+      runs.map((run) => run.output),
+      true,
+    ),
+    compare(
+      runs.map((run) => listing(run.results.flatMap((result) => result.split('\n')))),
+      false,
+    ),
+    compare(
+      runs.map((run) => listing([run.ending || 'ends without an error'])),
+      false,
+    ),
+  ];
+  return runs.map((_, outcome) => parts.flatMap((rows) => rows[outcome] ?? []));
 }
 
 function summary({ runs, found, exhaustive }: Story): string {
@@ -68,13 +93,13 @@ function summary({ runs, found, exhaustive }: Story): string {
 /** The outcomes of a race side by side. They count from 1. */
 export function outcomes(story: Story, choose: (outcome: number) => void) {
   const { runs } = story;
-  const lines = tellingLines(runs);
+  const rows = previews(runs);
   const cards = runs.map((run, index) =>
     button(
       { class: 'outcome' },
       () => choose(index + 1),
       h('span', { class: 'choice' }, h('b', {}, `Outcome ${index + 1}`), ` ${run.choice}`),
-      ...preview(run, runs, lines),
+      ...(rows[index] ?? []),
     ),
   );
   const element = h(

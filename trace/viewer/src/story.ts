@@ -41,6 +41,7 @@ export interface Run {
   blocks: Block[];
   output: Output[];
   answers: Answer[];
+  results: string[];
   buttons: Button[];
   findings: Finding[];
   gaps: Gap[];

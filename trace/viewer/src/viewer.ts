@@ -4,7 +4,7 @@ import { jobChain } from './chain.ts';
 import { consolePane } from './console.ts';
 import { handleKey } from './controls.ts';
 import { button, h } from './dom.ts';
-import { answers, findings, notes } from './findings.ts';
+import { answers, findings, notes, results } from './findings.ts';
 import { groupsPane } from './groups.ts';
 import { inputBar, type Replayer } from './inputs.ts';
 import { machine, sampledStack } from './machine.ts';
@@ -81,6 +81,7 @@ function runView(player: Player, { replayer }: Options): (HTMLElement | undefine
     narration(player),
     panes(player, zoomTo),
     replayer ? undefined : answers(player),
+    results(player),
     notes(player),
   ];
 }
