@@ -101,8 +101,13 @@ func (p Fixer) mayHaveOption(arg ir.Node, names catalog.Names) bool {
 // file that overlap corrupt it, and a read that overlaps a write, or comes long before it, gets the wrong data.
 func (p Fixer) needsFileToItself(call *flow.Call, twin *catalog.API) bool {
 	path := call.Arg(0)
-	if !twin.Has(catalog.ReadsContents | catalog.WritesContents) { // a copy, say, from one fixed place to another
-		return twin.Writes && call.ArgCount() > 1 && call.Arg(1).Op() != ir.Object && p.isSameEachTime(path) && p.isSameEachTime(call.Arg(1))
+	if !twin.Has(catalog.ReadsContents | catalog.WritesContents) { // a copy, say, onto one fixed place
+		if !twin.Writes || call.ArgCount() < 2 {
+			return false
+		}
+		target := call.Arg(1)
+		_, isMode := p.Number(target, nil) // chmod(path, 0o600)
+		return target.Op() != ir.Object && p.isSameEachTime(target) && (!isMode || p.isSameEachTime(path))
 	}
 	if twin.Has(catalog.WritesContents) && p.isSameEachTime(path) {
 		return true
