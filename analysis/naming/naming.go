@@ -65,6 +65,8 @@ var (
 		"getItem getState getValue getValues getData getName getId getType isValid isEmpty")
 	// Benchmark names a file or a folder of code that is meant to keep the thread busy.
 	Benchmark = convention(anywhere, "bench benchmark benchmarks")
+	// Settings names a small file that says how a program is set up.
+	Settings = convention(anywhere, "config configuration settings package version env")
 	// StartUp names a method that sets its object going: `initPlayer`.
 	StartUp = convention(first, "init initialize initialise setup start connect open load boot bootstrap run begin")
 

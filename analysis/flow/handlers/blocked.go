@@ -145,8 +145,13 @@ func (b Blocked) IsFelt(weight Weight, isShared bool) bool {
 		return true
 	default:
 		// A helper's `readFileSync('package.json')` costs little, and deep in a program most files are such.
-		return (weight == AnyFile || isShared) && len(b.Way) == 2
+		return (weight == AnyFile || isShared) && len(b.Way) == 2 && !isAboutSettings(b.Way[1])
 	}
+}
+
+// isAboutSettings goes by the names of a file operation's function and path: `loadConfig`, `packagePath`.
+func isAboutSettings(call ir.Node) bool {
+	return naming.Settings.Matches(call.Fn.Name) || call.Arg(0).Valid() && naming.Settings.Matches(call.Arg(0).Source())
 }
 
 // isForDevelopment recognises `if (isDev) app.get('/snapshot', …)`, and a file such as dev-server.js.

@@ -75,6 +75,9 @@ func (p Misuses) possibleUsesOf(n ir.Node) (uses, others []ir.Node) {
 func isChosenAlike(made, read ir.Node) bool {
 	var chosenBy []*ir.Var
 	for _, test := range flow.Guards(made, nil) {
+		if test.Operator() == ir.IsNullish && made.Has(ir.Optional) { // `pool?.size()` has no other value to give
+			continue
+		}
 		for _, part := range flow.Parts(test.A()) {
 			chosenBy = append(chosenBy, part.Var())
 		}

@@ -6,6 +6,21 @@ import (
 	"github.com/runswhen/runswhen/analysis/rules"
 )
 
+func TestBlockingCallIsAHintWhereItCostsLittle(t *testing.T) {
+	const routes = "exports.a = (req, res) => res.end(load(req.url));\n"
+	for text, want := range map[string]rules.Severity{
+		routes + "function load(path) { return require('fs').readFileSync(path); }":                       rules.Warning,
+		routes + "function load() { return require('fs').readFileSync('page.html'); }":                    rules.Hint,
+		routes + "function load(configPath) { return require('fs').readFileSync(configPath); }":           rules.Hint,
+		routes + "const load = () => run(); const run = () => require('child_process').execSync('make');": rules.Warning,
+		"if (isDev) app.get('/', (req, res) => require('child_process').execSync('make'));":               rules.Hint,
+	} {
+		if found := newProject(t, map[string]string{"a.js": text}).findings("a.js"); len(found) != 1 || found[0].Severity != want {
+			t.Errorf("%s gives %v, not one %s", text, found, want)
+		}
+	}
+}
+
 // Each fault is written twice: once where the code proves it, and once where a name or a guess stands in.
 func TestAnErrorNeedsProof(t *testing.T) {
 	for rule, texts := range map[string][2]string{
