@@ -21,7 +21,7 @@ type event struct {
 func (r *teller) plot() []event {
 	t, events := r.trace, withArrivals(r.trace)
 	blockedUntil := 0.0
-	for i := 0; i < len(events); i++ {
+	for i := range events {
 		e, next := &events[i], trace.Step{}
 		if i+1 < len(events) {
 			next = events[i+1].Step

@@ -104,7 +104,7 @@ func longestSilence(job []event, endMs float64) float64 {
 
 func (r *teller) tellRecorded(e event, id trace.JobID) {
 	r.now = Step{Kind: e.Kind, AtMs: e.AtMs, Site: e.Site, Job: id}
-	text := ""
+	var text string
 	switch e.Kind {
 	case trace.StepRun:
 		job, told := r.trace.Job(id), &r.replay.Jobs[id-1]
