@@ -1,13 +1,13 @@
 package lsp
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 	"time"
 
 	"go.lsp.dev/protocol"
 
+	"github.com/runswhen/runswhen/internal/pattern"
 	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/report"
 )
@@ -70,11 +70,11 @@ func (o *commandOutput) String() string {
 	return string(o.bytes)
 }
 
-var colourCode = regexp.MustCompile(`\x1b\[[\d;]*m`)
+var colourCode = pattern.Lazy(`\x1b\[[\d;]*m`)
 
 // lastLines gives the end of a command's output as plain text.
 func lastLines(printed string, count int) string {
-	lines := strings.Split(strings.TrimSpace(colourCode.ReplaceAllString(printed, "")), "\n")
+	lines := strings.Split(strings.TrimSpace(colourCode().ReplaceAllString(printed, "")), "\n")
 	lines = lines[max(0, len(lines)-count):]
 	for i, line := range lines {
 		lines[i] = words.Printable(strings.TrimSuffix(line, "\r"))

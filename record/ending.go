@@ -2,11 +2,11 @@ package record
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/pattern"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/trace"
 	"github.com/runswhen/runswhen/trace/diagnose"
@@ -25,12 +25,12 @@ func (c *collector) await(t *thread, s stack) (at diagnose.Frame, n ir.Node) {
 }
 
 // pause matches an await whose purpose is to take time: `await sleep(100)`.
-var pause = regexp.MustCompile(`(?i)^await\s+(\w+\.)?(sleep|delay|pause|wait|tick|setTimeout|setImmediate)\(|^await new Promise\b`)
+var pause = pattern.Lazy(`(?i)^await\s+(\w+\.)?(sleep|delay|pause|wait|tick|setTimeout|setImmediate)\(|^await new Promise\b`)
 
 func (c *collector) addSeries(t *thread, m *message) {
 	at, n := c.await(t, m.Stack)
 	// A poll, a retry and a stream's reader must each wait for one round to know about the next.
-	if n.Valid() && loopOf(n) != nil && !isOpenEnded(loopOf(n)) && !pause.MatchString(n.Source()) {
+	if n.Valid() && loopOf(n) != nil && !isOpenEnded(loopOf(n)) && !pause().MatchString(n.Source()) {
 		c.diagnosis.Series(diagnose.Series{At: at.Position, Count: m.Count, TotalMs: m.TotalMs, LongestMs: m.LongestMs})
 	}
 }
@@ -57,7 +57,7 @@ func (c *collector) addNeverResumed(t *thread, m *message) {
 }
 
 // writing matches the steps of Node's own operations whose loss loses data.
-var writing = regexp.MustCompile(`(?i)write|append|rename|copy|sync`)
+var writing = pattern.Lazy(`(?i)write|append|rename|copy|sync`)
 
 func (c *collector) addDropped(t *thread, m *message) {
 	exit, _ := c.sources.place(t, m.Stack)
@@ -73,7 +73,7 @@ func (c *collector) addDropped(t *thread, m *message) {
 	for _, lost := range m.Lost {
 		at, _ := c.sources.place(t, lost.Work.Stack)
 		// The system closes files anyway, and a stream's reading ahead is of use to nobody.
-		isHarmless := lost.Name == "close" || lost.Work.Type == "SHUTDOWNWRAP" || !lost.Work.IsUsers && !writing.MatchString(lost.Name) && lost.Work.Type != "WRITEWRAP" ||
+		isHarmless := lost.Name == "close" || lost.Work.Type == "SHUTDOWNWRAP" || !lost.Work.IsUsers && !writing().MatchString(lost.Name) && lost.Work.Type != "WRITEWRAP" ||
 			isLoader(lost.Work.Stack.CalleeFile) || strings.HasSuffix(lost.Name, "_read")
 		if at.Line > 0 && !isHarmless {
 			lose(trace.Pending{Position: at.Position, Label: labelOf(lost.Work)})

@@ -1,10 +1,11 @@
 package record
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/runswhen/runswhen/internal/pattern"
 )
 
 // failure is what a failed run printed about one failed test, or about itself.
@@ -16,9 +17,9 @@ type failure struct {
 }
 
 var (
-	colorCode = regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`)
+	colorCode = pattern.Lazy(`\x1b\[[0-9;]*[A-Za-z]`)
 	// testHeadings match the line that starts a failed test's report.
-	testHeadings = regexp.MustCompile(`(?m)` + strings.Join([]string{
+	testHeadings = pattern.Lazy(`(?m)` + strings.Join([]string{
 		`^\s*not ok \d+ (?:- )?(.+?)(?: # .*)?$`,              // TAP
 		`^\s*✖ (.+?) \([\d.]+ms\)$`,                           // node:test
 		`^\s*FAIL .*? > (.+)$`,                                // Vitest
@@ -26,16 +27,16 @@ var (
 		`^  \d+\) (?:.*[^:\n]\n)*?\s*(.+):$`,                  // Mocha
 		`^\s*✘ (?:\[fail\]: )?(.+?)(?: Rejected promise.*)?$`, // AVA
 	}, "|"))
-	errorLine = regexp.MustCompile(`(?m)^\s*(?:error: ['"]?([^|>\n].*?)['"]?|error: [|>]-?\n\s*(.+)|(\w*(?:Error|Exception)\b.*: .+|expect\(.+|thrown: .+|'.+'))$`)
+	errorLine = pattern.Lazy(`(?m)^\s*(?:error: ['"]?([^|>\n].*?)['"]?|error: [|>]-?\n\s*(.+)|(\w*(?:Error|Exception)\b.*: .+|expect\(.+|thrown: .+|'.+'))$`)
 	// timeLimit matches how runners and programs say that they gave up waiting, but not a line of code that sets a timer.
-	timeLimit   = regexp.MustCompile(`(?i)\btimed out\b|\btimeout of \d+|\bTimeoutError\b|\btestTimeoutFailure\b|due to timeout|^\w*Error.*: .*\b(time ?out|too slow|too long|deadline)\b`)
-	limitLength = regexp.MustCompile(`(?i)(?:timed out (?:in|after)|timeout of) (\d+) ?ms`)
+	timeLimit   = pattern.Lazy(`(?i)\btimed out\b|\btimeout of \d+|\bTimeoutError\b|\btestTimeoutFailure\b|due to timeout|^\w*Error.*: .*\b(time ?out|too slow|too long|deadline)\b`)
+	limitLength = pattern.Lazy(`(?i)(?:timed out (?:in|after)|timeout of) (\d+) ?ms`)
 )
 
 // failuresIn reads a failed run's output. It gives at least one failure.
 func failuresIn(output string) (failures []failure) {
-	output = strings.ReplaceAll(colorCode.ReplaceAllString(output, ""), "\r\n", "\n")
-	headings := testHeadings.FindAllStringSubmatchIndex(output, -1)
+	output = strings.ReplaceAll(colorCode().ReplaceAllString(output, ""), "\r\n", "\n")
+	headings := testHeadings().FindAllStringSubmatchIndex(output, -1)
 	for i, heading := range headings {
 		end := len(output)
 		if i+1 < len(headings) {
@@ -62,7 +63,7 @@ func failuresIn(output string) (failures []failure) {
 
 func newFailure(test, text string) failure {
 	f := failure{test: test, text: text}
-	if match := errorLine.FindStringSubmatchIndex(text); match != nil {
+	if match := errorLine().FindStringSubmatchIndex(text); match != nil {
 		f.message = lastGroup(text, match)
 	}
 	return f
@@ -80,11 +81,11 @@ func lastGroup(text string, match []int) (group string) {
 
 // timeLimitMs reports whether the failure is that a time limit ran out, and gives the limit if it was printed.
 func (f failure) timeLimitMs() (ms float64, isLimit bool) {
-	if match := limitLength.FindStringSubmatch(f.message); match != nil {
+	if match := limitLength().FindStringSubmatch(f.message); match != nil {
 		ms, _ = strconv.ParseFloat(match[1], 64)
 	}
 	// node:test cancels the tests within one that has timed out.
-	return ms, timeLimit.MatchString(f.message) || strings.Contains(f.message, "did not finish before its parent")
+	return ms, timeLimit().MatchString(f.message) || strings.Contains(f.message, "did not finish before its parent")
 }
 
 // tail keeps the end of what is written to it.

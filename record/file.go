@@ -1,10 +1,10 @@
 package record
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/pattern"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -87,14 +87,14 @@ func isOpenEnded(loop *ir.Loop) bool {
 	return loop.Kind == ir.While || loop.Kind == ir.DoWhile || loop.Kind == ir.ForAwait || loop.Kind == ir.For && loop.Cond.Len() == 0
 }
 
-var wayOut = regexp.MustCompile(`\b(break|return)\b`)
+var wayOut = pattern.Lazy(`\b(break|return)\b`)
 
 // isInServiceLoop reports whether an await is in a loop that is written never to end: `while (true) run(await next())`.
 func isInServiceLoop(n ir.Node) bool {
 	for _, loop := range n.Fn.Loops {
 		condition := n.Fn.File.Source(loop.Cond)
 		isEndless := condition == "true" || condition == "1" || loop.Kind == ir.For && condition == ""
-		if isEndless && loop.Contains(n.V) && !wayOut.MatchString(n.Fn.File.Source(loop.Block)) {
+		if isEndless && loop.Contains(n.V) && !wayOut().MatchString(n.Fn.File.Source(loop.Block)) {
 			return true
 		}
 	}
@@ -123,17 +123,17 @@ func (f *file) callOf(name string, start syntax.Position) (at syntax.Position, o
 	return at, false
 }
 
-var comparesClock = regexp.MustCompile(`\.(now|bigint|getTime)\(\)[^;,]*[<>]|[^=][<>]=? *[\w.]+\.(now|bigint)\(\)`)
+var comparesClock = pattern.Lazy(`\.(now|bigint|getTime)\(\)[^;,]*[<>]|[^=][<>]=? *[\w.]+\.(now|bigint)\(\)`)
 
 // watchesClock reports whether the code at a place runs until a time, and so takes as long however little CPU it gets.
 func (f *file) watchesClock(at syntax.Position) bool {
 	offset := f.offset(at)
 	for _, fn := range f.funcs() {
 		for _, loop := range fn.Loops {
-			if loop.Span.Contains(offset) && comparesClock.MatchString(f.code.Source(loop.Cond)) {
+			if loop.Span.Contains(offset) && comparesClock().MatchString(f.code.Source(loop.Cond)) {
 				return true
 			}
 		}
 	}
-	return comparesClock.MatchString(f.line(at.Line))
+	return comparesClock().MatchString(f.line(at.Line))
 }

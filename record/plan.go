@@ -2,10 +2,10 @@ package record
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/runswhen/runswhen/internal/pattern"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/trace"
 	"github.com/runswhen/runswhen/trace/diagnose"
@@ -29,7 +29,7 @@ type plan struct {
 	isUnattended bool
 }
 
-var planText = regexp.MustCompile(`^(start|end):(\d{1,5}):([0-9a-z]+\.\d+(?:,[0-9a-z]+\.\d+)*)$`)
+var planText = pattern.Lazy(`^(start|end):(\d{1,5}):([0-9a-z]+\.\d+(?:,[0-9a-z]+\.\d+)*)$`)
 
 // String gives the argument of --replay.
 func (p *plan) String() string {
@@ -37,7 +37,7 @@ func (p *plan) String() string {
 }
 
 func parsePlan(text string) (*plan, error) {
-	match := planText.FindStringSubmatch(text)
+	match := planText().FindStringSubmatch(text)
 	if match == nil {
 		return nil, fmt.Errorf("%q is not what a race's report gives for --replay, such as start:400:1k3x9ab.1", text)
 	}

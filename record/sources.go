@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"sort"
 	"strconv"
@@ -17,6 +16,7 @@ import (
 	"github.com/ije/esbuild-internal/logger"
 	"github.com/ije/esbuild-internal/sourcemap"
 
+	"github.com/runswhen/runswhen/internal/pattern"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/trace/diagnose"
 )
@@ -41,10 +41,10 @@ type script struct {
 
 var (
 	// installed matches the paths that are not the user's. preload/maps.cjs has the same pattern.
-	installed  = regexp.MustCompile(`[\\/](node_modules|\.yarn|corepack|\.pnp\.[\w.]+)([\\/]|$)`)
-	mapComment = regexp.MustCompile(`//[#@] sourceMappingURL=(\S+)\s*$`)
+	installed  = pattern.Lazy(`[\\/](node_modules|\.yarn|corepack|\.pnp\.[\w.]+)([\\/]|$)`)
+	mapComment = pattern.Lazy(`//[#@] sourceMappingURL=(\S+)\s*$`)
 	// bundlerScheme starts the name that a bundler gives a source: webpack://app/./src/main.js.
-	bundlerScheme = regexp.MustCompile(`^[a-z-]{2,}://[^/]*/`)
+	bundlerScheme = pattern.Lazy(`^[a-z-]{2,}://[^/]*/`)
 )
 
 // pathOf gives the path that a frame's file or URL names, or nothing for Node's own code and for eval.
@@ -71,7 +71,7 @@ func (s *sources) isOurs(path string) bool {
 }
 
 func (s *sources) isUsers(path string) bool {
-	return path != "" && !installed.MatchString(path) && !s.isOurs(path)
+	return path != "" && !installed().MatchString(path) && !s.isOurs(path)
 }
 
 // script gives the code of a thread's frame, or nil if that is not the user's.
@@ -85,7 +85,7 @@ func (s *sources) script(t *thread, name string) *script {
 	}
 	if s.onDisk[path] == nil {
 		reference := ""
-		if match := mapComment.FindStringSubmatch(lastLine(readText(path))); match != nil {
+		if match := mapComment().FindStringSubmatch(lastLine(readText(path))); match != nil {
 			reference = match[1]
 		}
 		s.onDisk[path] = newScript(path, reference)
@@ -163,7 +163,7 @@ func (s *sources) sourcePath(code *script, source string) string {
 	if unescaped, err := url.PathUnescape(source); err == nil {
 		source = unescaped
 	}
-	if rest := bundlerScheme.ReplaceAllString(source, ""); rest != source {
+	if rest := bundlerScheme().ReplaceAllString(source, ""); rest != source {
 		return filepath.Join(s.dir, rest)
 	}
 	return filepath.Join(code.base, source)
@@ -248,12 +248,12 @@ func packageOf(name string) string {
 	return parts[0]
 }
 
-var printedPlace = regexp.MustCompile(`((?:file://)?(?:[A-Za-z]:)?[^\s():'"]+):(\d+):(\d+)`)
+var printedPlace = pattern.Lazy(`((?:file://)?(?:[A-Za-z]:)?[^\s():'"]+):(\d+):(\d+)`)
 
 // firstPlaceIn finds the first of the user's lines in a printed stack, whose places a runner has commonly mapped.
 func (s *sources) firstPlaceIn(text string) syntax.Position {
 	for line := range strings.Lines(text) {
-		match := printedPlace.FindStringSubmatch(line)
+		match := printedPlace().FindStringSubmatch(line)
 		// TAP gives the place of the test before that of its error.
 		if match == nil || strings.Contains(line, "location:") {
 			continue

@@ -1,7 +1,6 @@
 package fixes
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/flow/handlers"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/pattern"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -127,8 +127,8 @@ func catchesAll(calls []flow.Call) bool {
 }
 
 var (
-	eventAttribute = regexp.MustCompile(`(?i)\son[a-z]+\s*=\s*\\?("[^"]*|'[^']*|[^\s(]*\()`)
-	calledName     = regexp.MustCompile(`([\pL\d_$]+)\(`)
+	eventAttribute = pattern.Lazy(`(?i)\son[a-z]+\s*=\s*\\?("[^"]*|'[^']*|[^\s(]*\()`)
+	calledName     = pattern.Lazy(`([\pL\d_$]+)\(`)
 	calledInMarkup flow.PerFile[map[string]bool]
 )
 
@@ -149,8 +149,8 @@ func (p Fixer) isNamedInMarkup(fn *ir.Func) bool {
 // attributeCalls has the names that the event attributes in a text call, be it a page or a script that writes one.
 func attributeCalls(text string) map[string]bool {
 	names := map[string]bool{}
-	for _, attribute := range eventAttribute.FindAllStringSubmatch(text, -1) {
-		for _, call := range calledName.FindAllStringSubmatch(attribute[1], -1) {
+	for _, attribute := range eventAttribute().FindAllStringSubmatch(text, -1) {
+		for _, call := range calledName().FindAllStringSubmatch(attribute[1], -1) {
 			names[call[1]] = true
 		}
 	}
@@ -174,14 +174,14 @@ func asyncHead(fn *ir.Func) []syntax.Edit {
 	switch result := returnType(fn, at); {
 	case result.Len() == 0 || strings.HasPrefix(fn.File.Source(result), "Promise<"):
 		return edits
-	case typePredicate.MatchString(fn.File.Source(result)):
+	case typePredicate().MatchString(fn.File.Source(result)):
 		return nil
 	default:
 		return append(edits, Insert(result.Start, "Promise<"), Insert(result.End, ">"))
 	}
 }
 
-var typePredicate = regexp.MustCompile(`^(asserts\s|[\w$]+\s+is\s)`)
+var typePredicate = pattern.Lazy(`^(asserts\s|[\w$]+\s+is\s)`)
 
 // skipModifiers is where `async` belongs in a function's head: after its decorators and the given words.
 func skipModifiers(fn *ir.Func, modifiers ...string) int32 {

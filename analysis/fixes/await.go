@@ -1,12 +1,12 @@
 package fixes
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/pattern"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -106,11 +106,11 @@ func (p Fixer) takesValue(read ir.Node, m Misuse) bool {
 		slices.ContainsFunc(m.Wrong, func(wrong ir.Node) bool { return wrong.Fn == read.Fn && wrong.Dominates(read) })
 }
 
-var typedAsPromise = regexp.MustCompile(`^\s*:\s*Promise\b`)
+var typedAsPromise = pattern.Lazy(`^\s*:\s*Promise\b`)
 
 // isKeptAsPromise reports whether a variable is declared as a promise, or is given to Promise.race or its like.
 func (p Fixer) isKeptAsPromise(m Misuse) bool {
-	if v := m.Made.User().Var(); v != nil && typedAsPromise.MatchString(m.Made.Fn.File.Text[v.Span.End:]) {
+	if v := m.Made.User().Var(); v != nil && typedAsPromise().MatchString(m.Made.Fn.File.Text[v.Span.End:]) {
 		return true
 	}
 	return slices.ContainsFunc(m.Reads, func(read ir.Node) bool {

@@ -1,12 +1,12 @@
 package fixes
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/pattern"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -76,10 +76,10 @@ func asLoopBody(fn *ir.Func) (edits []syntax.Edit, keyword string, ok bool) {
 	}
 	// Returns that leave through a finally block have no instruction of their own.
 	hasFinally := slices.ContainsFunc(fn.Tries, func(try ir.Try) bool { return try.Finally.End > try.Finally.Start })
-	return edits, keyword, !hasFinally || len(returnKeyword.FindAllString(fn.File.Source(fn.Body), -1)) == len(edits)
+	return edits, keyword, !hasFinally || len(returnKeyword().FindAllString(fn.File.Source(fn.Body), -1)) == len(edits)
 }
 
-var returnKeyword = regexp.MustCompile(`\breturn\b`)
+var returnKeyword = pattern.Lazy(`\breturn\b`)
 
 func declares(fn *ir.Func, name string) bool {
 	return slices.ContainsFunc(fn.Slots[:fn.Own], func(v *ir.Var) bool { return v.Name == name && v.Kind == ir.Parameter })
@@ -87,10 +87,10 @@ func declares(fn *ir.Func, name string) bool {
 
 // isSeenAsArray reports whether n is made as an array, is typed as one, or has its length read.
 func (p Fixer) isSeenAsArray(n ir.Node) bool {
-	if v := n.Var(); v != nil && arrayType.MatchString(n.Fn.File.Text[v.Span.End:]) {
+	if v := n.Var(); v != nil && arrayType().MatchString(n.Fn.File.Text[v.Span.End:]) {
 		return true
 	}
 	return p.ValueOf(n).IsArray() || slices.ContainsFunc(p.Reads(n), func(read ir.Node) bool { return read.User().Name() == catalog.Length })
 }
 
-var arrayType = regexp.MustCompile(`^\s*:\s*(readonly\s+)?([\w.]+\[\]|(Readonly)?Array<[\w.]+>)\s*[,)=;]`)
+var arrayType = pattern.Lazy(`^\s*:\s*(readonly\s+)?([\w.]+\[\]|(Readonly)?Array<[\w.]+>)\s*[,)=;]`)

@@ -1,18 +1,18 @@
 package fixes
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/pattern"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // importStatement matches `import a, { b } from 'm'` and `const { b } = require('m')`, with or without either part.
-var importStatement = regexp.MustCompile(`(?m)(?:^|\r|;[ \t]*)((import|const|let|var)\b[ \t]*([\w$]+[ \t]*,?|\* as [\w$]+)?\s*` +
+var importStatement = pattern.Lazy(`(?m)(?:^|\r|;[ \t]*)((import|const|let|var)\b[ \t]*([\w$]+[ \t]*,?|\* as [\w$]+)?\s*` +
 	`(?:\{([^{}]*)\})?\s*(?:from\s*|=\s*require\(\s*)(['"])([^'"\n]+)['"]\)?)`)
 
 // statement is an import, or a declaration whose value is a require.
@@ -39,7 +39,7 @@ func importsOf(p Fixer, file *ir.File) *imports {
 
 func findStatements(file *ir.File) (found []statement) {
 	code := syntax.Code(file.Text)
-	for _, match := range importStatement.FindAllStringSubmatchIndex(file.Text, -1) {
+	for _, match := range importStatement().FindAllStringSubmatchIndex(file.Text, -1) {
 		group := func(i int) syntax.Span {
 			return syntax.Span{Start: int32(max(0, match[2*i])), End: int32(max(0, match[2*i+1]))}
 		}

@@ -1,12 +1,12 @@
 package fixes
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/runswhen/runswhen/analysis/flow/loops"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/pattern"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -59,7 +59,7 @@ func declarationIn(loop *loops.Loop, v *ir.Var) (d declaration, ok bool) {
 		d.scope = loop.Block
 	}
 	// The statement starts at the last `var` before the name, or just inside the head.
-	for _, match := range varKeyword.FindAllStringIndex(string(code[d.scope.Start:max(d.scope.Start, first)]), -1) {
+	for _, match := range varKeyword().FindAllStringIndex(string(code[d.scope.Start:max(d.scope.Start, first)]), -1) {
 		d.keyword = syntax.Span{Start: d.scope.Start + int32(match[0]), End: d.scope.Start + int32(match[1])}
 	}
 	if d.keyword.Len() == 0 {
@@ -79,7 +79,7 @@ func declarationIn(loop *loops.Loop, v *ir.Var) (d declaration, ok bool) {
 	return d, slices.Contains(d.vars, v) && (inHead || code.At(d.scope.End-1) == '}')
 }
 
-var varKeyword = regexp.MustCompile(`\bvar\b`)
+var varKeyword = pattern.Lazy(`\bvar\b`)
 
 func usesOf(v *ir.Var) []ir.Node { return slices.Concat(v.Loads, v.Stores) }
 
@@ -217,10 +217,10 @@ func (d declaration) edits() []syntax.Edit {
 	edits := []syntax.Edit{Replace(file, d.keyword.Start, syntax.Code(file.Text).WordEnd(d.keyword.Start), "let "+v.Name)}
 	// An outer `let i;` that only this loop used would be left unused.
 	isUsed := slices.ContainsFunc(usesOf(v), func(use ir.Node) bool { return !d.scope.Covers(use.Span()) && use.Span() != v.Span })
-	if line := lineAt(file, v.Span.Start); !isUsed && v.Kind != ir.Global && bareDeclaration.MatchString(file.Source(line)) {
+	if line := lineAt(file, v.Span.Start); !isUsed && v.Kind != ir.Global && bareDeclaration().MatchString(file.Source(line)) {
 		edits = append(edits, syntax.Edit{Span: syntax.Span{Start: line.Start, End: file.Lines.Span(file.Lines.Line(line.Start) + 1).Start}})
 	}
 	return edits
 }
 
-var bareDeclaration = regexp.MustCompile(`^\s*(var|let) [\w$]+(: \w+)?;\s*$`)
+var bareDeclaration = pattern.Lazy(`^\s*(var|let) [\w$]+(: \w+)?;\s*$`)

@@ -3,12 +3,12 @@ package flow
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/pattern"
 )
 
 // Manifests is a Loader that also knows which package a file belongs to.
@@ -42,13 +42,13 @@ func (m Manifest) Version(name string) string {
 	return cmp.Or(m.Dependencies[name], m.DevDependencies[name])
 }
 
-var majorVersion = regexp.MustCompile(`\d+`)
+var majorVersion = pattern.Lazy(`\d+`)
 
 // DropsRejections reports whether a file's request handlers may run under Express 4, where a rejection ends the process.
 func (p *Program) DropsRejections(file *ir.File) bool {
 	manifest := p.Manifest(file)
 	if version := manifest.Version(catalog.Express); version != "" {
-		major, _ := strconv.Atoi(majorVersion.FindString(version))
+		major, _ := strconv.Atoi(majorVersion().FindString(version))
 		return major < catalog.ExpressCatching && manifest.Version(catalog.ExpressPatch) == ""
 	}
 	return slices.ContainsFunc(file.Vars, func(v *ir.Var) bool {

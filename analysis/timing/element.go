@@ -1,14 +1,13 @@
 package timing
 
 import (
-	"regexp"
-
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/pattern"
 )
 
-var plainID = regexp.MustCompile(`^[\pL_][\pL\pN_-]*$`)
+var plainID = pattern.Lazy(`^[\pL_][\pL\pN_-]*$`)
 
 // selectorOfElement gives a CSS selector for the element that n was looked up as, or nothing. See ValueVia for via.
 func selectorOfElement(p *flow.Program, n ir.Node, via *flow.Call) string {
@@ -28,7 +27,7 @@ func selectorOfElement(p *flow.Program, n ir.Node, via *flow.Call) string {
 	switch {
 	case ok && lookup.Role() == catalog.FindBySelector:
 		return text
-	case ok && lookup.Role() == catalog.FindByID && plainID.MatchString(text):
+	case ok && lookup.Role() == catalog.FindByID && plainID().MatchString(text):
 		return "#" + text
 	}
 	return ""

@@ -1,8 +1,9 @@
 package syntax
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/runswhen/runswhen/internal/pattern"
 )
 
 // Foreign is a language that looks like JavaScript, and is not read.
@@ -15,9 +16,9 @@ const (
 )
 
 // templateTag opens a tag of EJS, ERB or JSP; PHP; Jinja, Django, Liquid, Handlebars or Go; Smarty; or Thymeleaf.
-var templateTag = regexp.MustCompile(`<%|<\?|\{[{%#]|\{\$\w+[.|}]|\[\[\$\{`)
+var templateTag = pattern.Lazy(`<%|<\?|\{[{%#]|\{\$\w+[.|}]|\[\[\$\{`)
 
-var flowMark = regexp.MustCompile(`@flow\b`)
+var flowMark = pattern.Lazy(`@flow\b`)
 
 // isFlow reports whether the comments at the top of a script mark it as having Flow's types.
 func (s *Script) isFlow(text string) bool {
@@ -25,14 +26,14 @@ func (s *Script) isFlow(text string) bool {
 	if strings.HasPrefix(text[start:], "#!") {
 		start = code.after(start, "\n")
 	}
-	return !s.TypeScript && flowMark.MatchString(text[start:code.SkipTrivia(start)])
+	return !s.TypeScript && flowMark().MatchString(text[start:code.SkipTrivia(start)])
 }
 
 // read parses a script in the first dialect that fits it. Most of Flow's types are TypeScript's too.
 func (s *Script) read(text string, kind Kind) *Error {
 	if !s.isFlow(text) {
 		err := s.parse(text, Options(s.Dialect))
-		if err != nil && kind == Page && templateTag.MatchString(text[s.Span.Start:s.Span.End]) {
+		if err != nil && kind == Page && templateTag().MatchString(text[s.Span.Start:s.Span.End]) {
 			err.Foreign = Template
 		}
 		return err

@@ -16,6 +16,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/timing"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/pattern"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/project/workspace"
 )
@@ -55,11 +56,11 @@ func (l *Launcher) manifestAt(path string) (read manifest) {
 func (l *Launcher) Scripts() map[string]string {
 	scripts := l.manifestAt(filepath.Join(l.Dir, manifestName)).Scripts
 	// npm would take these for its own flags. On Windows it is a batch file, so a shell does read the others.
-	maps.DeleteFunc(scripts, func(name, _ string) bool { return !plainName.MatchString(name) })
+	maps.DeleteFunc(scripts, func(name, _ string) bool { return !plainName().MatchString(name) })
 	return scripts
 }
 
-var plainName = regexp.MustCompile(`^[\pL\pN_@.][\pL\pN_@.:/+ -]*$`)
+var plainName = pattern.Lazy(`^[\pL\pN_@.][\pL\pN_@.:/+ -]*$`)
 
 // Script gives the command of one of Scripts.
 func (l *Launcher) Script(name string) ([]string, error) {
@@ -128,7 +129,7 @@ func (l *Launcher) Tests(code *ir.File, only *timing.Test) ([]string, error) {
 	}
 	command = append(command, runner.Arguments...)
 	if only != nil {
-		command = append(command, runner.Filter+"="+pattern(only, runner.Separator))
+		command = append(command, runner.Filter+"="+testPattern(only, runner.Separator))
 	}
 	return append(command, l.argument(l.file.Path)), nil
 }
@@ -148,8 +149,8 @@ func (l *Launcher) scriptOf(name string) string {
 	return ""
 }
 
-// pattern matches the whole title of a test, or that of each test in a suite.
-func pattern(test *timing.Test, separator string) string {
+// testPattern matches the whole title of a test, or that of each test in a suite.
+func testPattern(test *timing.Test, separator string) string {
 	parts := make([]string, len(test.Titles))
 	for i, title := range test.Titles {
 		parts[i] = cmp.Or(regexp.QuoteMeta(title), ".*")

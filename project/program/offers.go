@@ -3,7 +3,6 @@ package program
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/timing"
 	"github.com/runswhen/runswhen/internal/hostlib/markup"
+	"github.com/runswhen/runswhen/internal/pattern"
 	"github.com/runswhen/runswhen/project/workspace"
 	"github.com/runswhen/runswhen/trace"
 )
@@ -37,7 +37,7 @@ type Button struct {
 	Text, Selector string
 }
 
-var plainID = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
+var plainID = pattern.Lazy(`^[A-Za-z_][\w-]*$`)
 
 // Buttons lists those of a page.
 func Buttons(page string) (buttons []Button) {
@@ -57,7 +57,7 @@ func Buttons(page string) (buttons []Button) {
 		parent := &path[node.Depth]
 		parent.children++
 		here := level{selector: fmt.Sprintf("%s > %s:nth-child(%d)", parent.selector, node.Name, parent.children)}
-		if id := attribute(node, "id"); plainID.MatchString(id) {
+		if id := attribute(node, "id"); plainID().MatchString(id) {
 			here.selector = "#" + id
 		} else if node.Depth <= 1 { // html, head and body
 			here.selector = node.Name

@@ -6,12 +6,12 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/git-pkgs/gitignore"
 
+	"github.com/runswhen/runswhen/internal/pattern"
 	"github.com/runswhen/runswhen/internal/resolve"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
@@ -60,7 +60,7 @@ func (s *Snapshot) addNamed(given, path string, found *[]string) error {
 	return err
 }
 
-var nodeShebang = regexp.MustCompile(`^#!.*[/ \t]node(js)?(\s|$)`)
+var nodeShebang = pattern.Lazy(`^#!.*[/ \t]node(js)?(\s|$)`)
 
 // isNodeScript says whether a file starts with a line such as `#!/usr/bin/env node`.
 func isNodeScript(path string) bool {
@@ -75,7 +75,7 @@ func isNodeScript(path string) bool {
 	defer func() { _ = file.Close() }()
 	head := make([]byte, 512)
 	n, _ := file.Read(head)
-	return nodeShebang.MatchString(syntax.Decode(head[:n]))
+	return nodeShebang().MatchString(syntax.Decode(head[:n]))
 }
 
 // walk adds the files to lint under dir. It counts down the entries that it sees, and enters no folder once none are left.

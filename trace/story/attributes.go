@@ -1,14 +1,14 @@
 package story
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/runswhen/runswhen/internal/pattern"
 	"github.com/runswhen/runswhen/trace"
 )
 
-var attributeStart = regexp.MustCompile(`(?i)\b(on[a-z]+)\s*=\s*["']?$`)
+var attributeStart = pattern.Lazy(`(?i)\b(on[a-z]+)\s*=\s*["']?$`)
 
 // withAttributeNames gives a copy of a trace in which the code of an attribute such as onclick has that name.
 // A trace calls it a top level, since it is compiled as one.
@@ -20,7 +20,7 @@ func withAttributeNames(t *trace.Trace, code trace.Code) *trace.Trace {
 			continue
 		}
 		before, _ := code.Around(site.Position)
-		if match := attributeStart.FindStringSubmatch(before); match != nil {
+		if match := attributeStart().FindStringSubmatch(before); match != nil {
 			named.Sites[i].Name = strings.ToLower(match[1])
 		}
 	}

@@ -3,10 +3,10 @@ package story
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/runswhen/runswhen/internal/eventloop"
+	"github.com/runswhen/runswhen/internal/pattern"
 	"github.com/runswhen/runswhen/internal/syntax"
 	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/trace"
@@ -38,12 +38,12 @@ func code(text string) string {
 // unquoted is a phrase for a label, where code is not set apart.
 func unquoted(phrase string) string { return strings.ReplaceAll(phrase, quote, "") }
 
-var colorCode = regexp.MustCompile(`\x1b\[[0-9;:]*m`)
+var colorCode = pattern.Lazy(`\x1b\[[0-9;:]*m`)
 
 // legible drops a terminal's colour codes from printed text, and spells out its other control characters.
 func legible(printed string) string {
 	if strings.Contains(printed, "\x1b") {
-		printed = colorCode.ReplaceAllString(printed, "")
+		printed = colorCode().ReplaceAllString(printed, "")
 	}
 	lines := strings.Split(printed, "\n")
 	for i, line := range lines {
@@ -147,7 +147,7 @@ func (r *teller) onLine(id trace.SiteID) string {
 }
 
 // startsWithArticle matches the labels that describe a part of the host, such as "a stream", and name no API.
-var startsWithArticle = regexp.MustCompile(`^(a|an|the) `)
+var startsWithArticle = pattern.Lazy(`^(a|an|the) `)
 
 // subject is how a sentence refers to a job.
 func (r *teller) subject(id trace.JobID) string {
@@ -169,9 +169,9 @@ func (r *teller) subject(id trace.JobID) string {
 		return "the script"
 	case name != job.Label:
 		return code(name) + cause
-	case startsWithArticle.MatchString(name) && job.Callback != 0:
+	case startsWithArticle().MatchString(name) && job.Callback != 0:
 		return "the callback" + r.onLine(job.Callback) + cause
-	case startsWithArticle.MatchString(name):
+	case startsWithArticle().MatchString(name):
 		return "a job of " + legible(name) + cause
 	case job.Callback == 0 && job.State == trace.JobRan && job.Queue == trace.QueueTask:
 		return "the " + code(name) + " job" + r.onLine(job.Site) + cause

@@ -3,13 +3,14 @@ package markup
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/runswhen/runswhen/internal/pattern"
 )
 
 // NodeType is the DOM's nodeType.
@@ -119,7 +120,7 @@ func markOrigins(text string) (string, map[string]*Origin) {
 }
 
 // writtenAttribute matches a name and its value, with any quotes.
-var writtenAttribute = regexp.MustCompile(`([^\s"'/=]+)\s*=\s*("[^"]*"|'[^']*'|[^\s>]*)`)
+var writtenAttribute = pattern.Lazy(`([^\s"'/=]+)\s*=\s*("[^"]*"|'[^']*'|[^\s>]*)`)
 
 func handlersOf(tag html.Token, raw string, offset int) map[string]Code {
 	handlers := map[string]Code{}
@@ -127,7 +128,7 @@ func handlersOf(tag html.Token, raw string, offset int) map[string]Code {
 		if !strings.HasPrefix(attribute.Key, "on") {
 			continue
 		}
-		for _, match := range slices.Backward(writtenAttribute.FindAllStringSubmatchIndex(raw, -1)) {
+		for _, match := range slices.Backward(writtenAttribute().FindAllStringSubmatchIndex(raw, -1)) {
 			if strings.EqualFold(raw[match[2]:match[3]], attribute.Key) {
 				start := match[4]
 				if raw[start] == '"' || raw[start] == '\'' {

@@ -2,13 +2,14 @@ package markup
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/runswhen/runswhen/internal/pattern"
 )
 
 // Selector is a parsed list of selectors.
@@ -55,13 +56,13 @@ const (
 
 var (
 	// A piece is an attribute test, a pseudo-class, a name with its # or dot, or any other single character.
-	piecePattern     = regexp.MustCompile(`(?s)\[(?:` + quoted + `|[^\]])*\]|(?:::?|[#.])?` + identifier + `|.`)
-	attributePattern = regexp.MustCompile(`(?s)^\[\s*(` + identifier + `)\s*(?:.?=\s*(` + quoted + `|` + identifier + `))?`)
-	simplePattern    = regexp.MustCompile(`^(?:[A-Za-z][\w-]*)?(?:#[A-Za-z_][\w-]*)?(?:\.[A-Za-z_][\w-]*)*$`)
-	relativeHas      = regexp.MustCompile(`:has\(\s*[+~]`)
-	childHas         = regexp.MustCompile(`:has\(\s*>`)
+	piecePattern     = pattern.Lazy(`(?s)\[(?:` + quoted + `|[^\]])*\]|(?:::?|[#.])?` + identifier + `|.`)
+	attributePattern = pattern.Lazy(`(?s)^\[\s*(` + identifier + `)\s*(?:.?=\s*(` + quoted + `|` + identifier + `))?`)
+	simplePattern    = pattern.Lazy(`^(?:[A-Za-z][\w-]*)?(?:#[A-Za-z_][\w-]*)?(?:\.[A-Za-z_][\w-]*)*$`)
+	relativeHas      = pattern.Lazy(`:has\(\s*[+~]`)
+	childHas         = pattern.Lazy(`:has\(\s*>`)
 	// Cascadia lets a name start with a digit, where CSS does not.
-	digitFirst = regexp.MustCompile(`^[#.]-?\d`)
+	digitFirst = pattern.Lazy(`^[#.]-?\d`)
 
 	states = strings.Fields("checked disabled empty enabled focus focus-within hover invalid scope valid")
 	// Cascadia's own additions to CSS.
@@ -74,16 +75,16 @@ var (
 // ParseSelector parses what querySelector takes.
 func ParseSelector(text string) (*Selector, error) {
 	text = strings.TrimSpace(text)
-	if feature := relativeHas.FindString(text); feature != "" {
+	if feature := relativeHas().FindString(text); feature != "" {
 		return nil, LackingError{feature + " …)"}
 	}
-	pieces := piecePattern.FindAllString(text, -1)
-	selector := &Selector{Chain: chainOf(pieces), IsSimple: simplePattern.MatchString(text)}
+	pieces := piecePattern().FindAllString(text, -1)
+	selector := &Selector{Chain: chainOf(pieces), IsSimple: simplePattern().MatchString(text)}
 	rewritten, err := selector.rewrite(pieces)
 	if err != nil {
 		return nil, err
 	}
-	if selector.group, err = cascadia.ParseGroupWithPseudoElements(childHas.ReplaceAllString(rewritten, ":haschild(")); err != nil {
+	if selector.group, err = cascadia.ParseGroupWithPseudoElements(childHas().ReplaceAllString(rewritten, ":haschild(")); err != nil {
 		return nil, fmt.Errorf("invalid selector %q: %w", text, err)
 	}
 	return selector, nil
@@ -101,7 +102,7 @@ func (s *Selector) rewrite(pieces []string) (string, error) {
 		switch {
 		case slices.Contains(lacking, lower):
 			return "", LackingError{lower}
-		case slices.Contains(inventions, lower), digitFirst.MatchString(piece):
+		case slices.Contains(inventions, lower), digitFirst().MatchString(piece):
 			return "", fmt.Errorf("%s is not CSS", piece)
 		case lower == ":is", lower == ":where":
 			piece, closer = ":not(:not", "))"
@@ -138,7 +139,7 @@ func attributeRead(piece string) string {
 }
 
 func attributeTest(piece string) (Attribute, bool) {
-	match := attributePattern.FindStringSubmatch(piece)
+	match := attributePattern().FindStringSubmatch(piece)
 	if match == nil {
 		return Attribute{}, false
 	}
