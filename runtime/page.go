@@ -15,13 +15,18 @@ import (
 
 func init() {
 	registerNatives(map[string]native{
-		// page() gives {path, text}. For a script that no page loads, they are its path and null.
+		// page() gives {path, text, served}. For a script that no page loads, they are its path and null. Only a Vite page
+		// has served, the path of its URL.
 		"page": func(r *realm, _ goja.FunctionCall) goja.Value {
 			current := stateOf[pageFile](r)
 			if !current.exists {
 				return r.ToValue(map[string]any{"path": current.path, "text": goja.Null()})
 			}
-			return r.ToValue(map[string]any{"path": current.path, "text": current.text})
+			page := map[string]any{"path": current.path, "text": current.text}
+			if r.program.viteRoot() != "" {
+				page["served"] = strings.TrimSuffix(r.program.servedURL(current.path), "index.html")
+			}
+			return r.ToValue(page)
 		},
 		"runScript": (*realm).runScript,
 	})

@@ -8,8 +8,9 @@ const { queueTask } = require('web/tasks');
 
 const ORIGIN = 'http://localhost';
 
-const pageName = binding.page().path.replaceAll('\\', '/').split('/').pop();
-const entries = [{ href: `${ORIGIN}/${pageName}`, state: null }];
+const page = binding.page();
+const pathname = page.served ?? `/${page.path.replaceAll('\\', '/').split('/').pop()}`;
+const entries = [{ href: `${ORIGIN}${pathname}`, state: null }];
 let position = 0;
 
 function currentHref() {
