@@ -23,6 +23,8 @@ type Options struct {
 	Host syntax.Host
 	// HostGuessed says that only the file's own text points to Host, so a crash that the other host would not have is not certain.
 	HostGuessed bool
+	// Bundled says that a build changes the code before it runs, and may supply what the host lacks.
+	Bundled bool
 	// Module says that the file is an ES module even if it has no module syntax.
 	Module bool
 	// Page is the page that loads the file, if that is a script.
@@ -55,7 +57,8 @@ func Predict(file *ir.File, loader ir.Loader, options Options) *Prediction {
 func newProgram(file *ir.File, loader ir.Loader, options Options) realm.Program {
 	program := realm.Program{
 		File: file, Loader: loader, Host: cmp.Or(options.Host, syntax.Node), HostGuessed: options.HostGuessed, Module: options.Module,
-		Page: options.Page, Inputs: options.Inputs, Function: options.Function, Analyses: &interp.Analyses{},
+		Bundled: options.Bundled,
+		Page:    options.Page, Inputs: options.Inputs, Function: options.Function, Analyses: &interp.Analyses{},
 	}
 	if program.Function != nil {
 		program.Inputs = nil

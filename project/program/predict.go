@@ -1,7 +1,11 @@
 package program
 
 import (
+	"path/filepath"
+
 	"github.com/runswhen/runswhen/analysis/order"
+	"github.com/runswhen/runswhen/internal/resolve"
+	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // Predict gives the order of the whole program, or of one call of the named function.
@@ -24,6 +28,7 @@ func (p *Program) Outline() *order.Outline {
 
 func (p *Program) orderOptions() order.Options {
 	options := order.Options{Host: p.Host, HostGuessed: p.Guessed, Module: p.Module, Inputs: p.options.Inputs}
+	options.Bundled = p.Host == syntax.Browser && resolve.New().ViteProject(filepath.Dir(p.file.Path)) != ""
 	if p.Page != nil {
 		options.Page = p.Page.Runnable()
 	}

@@ -48,6 +48,9 @@ func (r *realm) ReadUndeclared(name string) value {
 	unknown, _ := found.(*interp.Unknown)
 	speculating, _ := r.m.Speculating()
 	switch {
+	case !exists && r.Bundled:
+		r.mayBeUndefined(name, "is not in a browser, unless the build replaces it, as it does process.env.NODE_ENV")
+		return interp.NewForeign(name)
 	case !exists && !r.HostGuessed:
 		r.m.ThrowError("ReferenceError", name+" is not defined")
 	case !exists:

@@ -24,6 +24,8 @@ type Program struct {
 	Host   syntax.Host
 	// HostGuessed says that only the file's own text points to Host.
 	HostGuessed bool
+	// Bundled says that a build changes the code before it runs.
+	Bundled bool
 	Module      bool
 	// Page is the page that loads File, if that is a script.
 	Page   *ir.File

@@ -158,6 +158,14 @@ class Document extends Node {
     return node;
   }
 
+  get cookie() {
+    return require('web/cookies').read();
+  }
+
+  set cookie(text) {
+    require('web/cookies').write(`${text}`);
+  }
+
   write(...texts) {
     require('web/page').write(texts.join(''));
   }
@@ -176,7 +184,6 @@ idl.exposeSlots(Document, ['readyState', 'currentScript', 'visibilityState', 'hi
 idl.describeClass(Document);
 idl.describeClass(HTMLDocument);
 idl.defineLacking(Document.prototype, 'document', [
-  'cookie',
   'fonts',
   'styleSheets',
   'implementation',
