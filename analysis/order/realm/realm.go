@@ -26,7 +26,7 @@ type Program struct {
 	HostGuessed bool
 	// Bundled says that a build changes the code before it runs.
 	Bundled bool
-	Module      bool
+	Module  bool
 	// Page is the page that loads File, if that is a script.
 	Page   *ir.File
 	Inputs []eventloop.Input
