@@ -7,6 +7,7 @@ import (
 
 	"github.com/runswhen/runswhen/internal/words"
 	"github.com/runswhen/runswhen/trace"
+	"github.com/runswhen/runswhen/trace/secret"
 )
 
 // maxPageLines is how much of a page's text a report shows. The JSON has all of it.
@@ -41,7 +42,7 @@ func groupByPage(outcomes []trace.Outcome) (pages []*finalPage) {
 				lines = pageLines(result.Value)
 			}
 		}
-		at := slices.IndexFunc(pages, func(page *finalPage) bool { return slices.Equal(page.lines, lines) })
+		at := slices.IndexFunc(pages, func(page *finalPage) bool { return outcomes[page.outcomes[0]].Page == outcome.Page })
 		if at < 0 {
 			at, pages = len(pages), append(pages, &finalPage{lines: lines})
 		}
@@ -63,7 +64,8 @@ func (p programPrinter) pageHeading(page *finalPage, all []*finalPage) {
 	}
 	p.line("%s", p.paint(fmt.Sprintf("Page %d of %d · what it shows at the end", slices.Index(all, page)+1, len(all)), bold))
 	isShared := func(pick func(lines []string) string) bool {
-		return !slices.ContainsFunc(all, func(other *finalPage) bool { return pick(other.lines) != pick(page.lines) })
+		// Two lines that are hidden alike may still differ.
+		return !strings.Contains(pick(page.lines), secret.Mark) && !slices.ContainsFunc(all, func(other *finalPage) bool { return pick(other.lines) != pick(page.lines) })
 	}
 	shortest := len(slices.MinFunc(all, func(a, b *finalPage) int { return len(a.lines) - len(b.lines) }).lines)
 	head, tail := 0, 0

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/runswhen/runswhen/trace"
@@ -49,6 +50,8 @@ type departure struct {
 type outcomes struct {
 	trace.Exploration
 	seen map[[sha256.Size]byte]bool
+	// pages are the distinct texts that the page has ended with.
+	pages []string
 	// next is the outcome of the run in progress.
 	next trace.Outcome
 }
@@ -77,10 +80,22 @@ func (o *outcomes) add(run *trace.Trace, standingRejections int) {
 	if key := fingerprint(run, standingRejections); !o.seen[key] {
 		o.seen[key] = true
 		outcome.Output, outcome.ExitCode, outcome.End, outcome.Limit = run.Output, run.ExitCode, run.End, run.Limit
-		outcome.Results = run.Results
+		outcome.Results, outcome.Page = run.Results, o.pageNumber(run.Results)
 		outcome.Choices, outcome.Replay = orEmpty(outcome.Choices), orEmpty(outcome.Replay)
 		o.Outcomes = append(o.Outcomes, outcome)
 	}
+}
+
+// pageNumber counts from 1. It is 0 for a run without a page.
+func (o *outcomes) pageNumber(results []trace.Result) int {
+	at := slices.IndexFunc(results, func(result trace.Result) bool { return result.Kind == trace.ResultPage })
+	if at < 0 {
+		return 0
+	}
+	if !slices.Contains(o.pages, results[at].Value) {
+		o.pages = append(o.pages, results[at].Value)
+	}
+	return 1 + slices.Index(o.pages, results[at].Value)
 }
 
 // wholeLines joins each write that ends no line with the next, if that goes to the same stream.

@@ -37,6 +37,9 @@ func (p *program) findViteRoot() string {
 		if len(dir) >= len(project) && isFile(filepath.Join(dir, "index.html")) {
 			root = dir
 		}
+		if filepath.Base(dir) == "dist" && len(dir) > len(project) {
+			return dir // what a build wrote is a site of its own
+		}
 	}
 	return root
 }

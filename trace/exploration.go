@@ -27,6 +27,8 @@ type Outcome struct {
 	End      End      `json:"end"`
 	// Results are as in a Trace. Runs that differ in them are distinct outcomes.
 	Results []Result `json:"results,omitempty"`
+	// Page is the same number in outcomes whose pages end alike, which their texts no longer tell once they are hidden.
+	Page int `json:"page,omitempty"`
 	// Choices are the places where this run left the order of a plain trace.
 	Choices []Choice `json:"choices"`
 	// Replay is what Request.Choices takes to trace this outcome.
