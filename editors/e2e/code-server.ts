@@ -32,7 +32,7 @@ export interface CodeServer {
 }
 
 export async function startCodeServer({ trusted }: { trusted: boolean }): Promise<CodeServer> {
-  // conda-forge's needs the older Node.js that comes with it. That must stay off the PATH, where a recording looks.
+  // conda-forge's needs the older Node.js that comes with it.
   const prefix = dirname(dirname(realpathSync(findOnPath('code-server'))));
   const node = join(prefix, 'bin/node');
   const entry = join(prefix, 'share/code-server/out/node/entry.js');
@@ -43,7 +43,11 @@ export async function startCodeServer({ trusted }: { trusted: boolean }): Promis
     XDG_CONFIG_HOME: home,
     XDG_DATA_HOME: home,
     EXTENSIONS_GALLERY: '{}',
+    // With this, a `node --test` that the extension records would take itself for part of this run.
+    NODE_TEST_CONTEXT: undefined,
   };
+  // Extensions get the PATH of a login shell, which the system's profile resets.
+  writeFileSync(join(home, '.profile'), `export PATH='${process.env.PATH}'\n`);
   mkdirSync(join(home, 'code-server/User'), { recursive: true });
   writeFileSync(join(home, 'code-server/User/settings.json'), JSON.stringify(SETTINGS));
   const extensions = `--extensions-dir=${join(home, 'extensions')}`;
