@@ -359,6 +359,7 @@ test('the lens of an exported function asks for its arguments', function()
   open_split('Runswhen lens')
   vim.ui.input = input
   wait_for_drawn(buffer, 2, '#1 42')
+  assert_has(text_of(0), 'double(21)')
   vim.cmd('Runswhen call double(2 + 2)')
   wait_for_drawn(buffer, 2, '#1 8')
 end)

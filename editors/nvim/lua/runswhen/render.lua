@@ -4,7 +4,7 @@ local M = {}
 
 local MAX_ITEMS = 8
 local MAX_OUTPUT = 200
-local KEYS = 'l/h step  L/H task  gh/gl first/last  p play  <CR> go to output  q close'
+local KEYS = 'l/h step  L/H task  gh/gl first/last  p play  <CR> go to output  r again  q close'
 
 local function millis(ms)
   return ('%.1f'):format(ms):gsub('%.0$', '') .. ' ms'
@@ -123,6 +123,9 @@ local function add_console(page, run, step_id)
 end
 
 --- Returns the lines for `position`, which has the `outcome` and the `step`.
+---@param story runswhen.Story
+---@param position { outcome: integer, step: integer }
+---@return table[]
 function M.page(story, position)
   local run = story.runs[position.outcome]
   local step = run.steps[position.step]
@@ -141,6 +144,9 @@ function M.page(story, position)
   page:line({ '' })
   for _, answer in ipairs(run.answers) do
     page:line({ answer.text }).step = answer.step
+  end
+  for _, result in ipairs(run.results) do
+    page:line({ result })
   end
   for _, note in ipairs(run.notes) do
     page:line({ note, 'RunswhenDetail' })
