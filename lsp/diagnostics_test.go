@@ -50,10 +50,10 @@ func TestLastGoodAnswersMoveThroughASyntaxError(t *testing.T) {
 const (
 	route = `import { createServer } from 'node:http';
 import { load } from './helper.mjs';
-createServer((request, response) => response.end(load(request.url)));
+createServer((request, response) => response.end(load(request.url).name));
 `
-	quickHelper    = "import fs from 'node:fs';\nexport const load = (path) => path;\n"
-	blockingHelper = "import fs from 'node:fs';\nexport const load = (path) => fs.readFileSync(path);\n"
+	quickHelper = "import fs from 'node:fs';\nexport const load = (path) => ({ name: path });\n"
+	asyncHelper = "import fs from 'node:fs';\nexport const load = async (path) => ({ name: path });\n"
 )
 
 func TestChangeToAHelperUpdatesFilesThatReachIt(t *testing.T) {
@@ -63,17 +63,21 @@ func TestChangeToAHelperUpdatesFilesThatReachIt(t *testing.T) {
 	equal(t, "findings at first", len(server.diagnostics()), 0)
 
 	helper := e.open("helper.mjs", quickHelper)
-	helper.replace("=> path", "=> fs.readFileSync(path)")
-	found := server.diagnostics()[0]
-	equal(t, "rule", found.Code, "blocking-call")
-	last := found.RelatedInformation[len(found.RelatedInformation)-1].Location
-	equal(t, "related file", last.URI, helper.uri)
-	contains(t, helper.source(last.Range), "readFileSync")
+	helper.replace("name: path", "name: fs.readFileSync(path)")
+	helper.awaitFindings(1)
+	helper.edit(0, 0, " ")
+	related := helper.diagnostics()[0].RelatedInformation
+	last := related[len(related)-1].Location
+	equal(t, "related file", last.URI, server.uri)
+	contains(t, server.source(last.Range), "load")
+
+	helper.replace("(path) =>", "async (path) =>")
+	equal(t, "rule", server.diagnostics()[0].Code, "missing-await")
 
 	helper.notify("textDocument/didClose", object{"textDocument": helper.id()})
 	equal(t, "findings once the edit is dropped", len(server.diagnostics()), 0)
 
-	e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": e.write("helper.mjs", blockingHelper), "type": 2}}})
+	e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": e.write("helper.mjs", asyncHelper), "type": 2}}})
 	equal(t, "findings once the disk changes", len(server.diagnostics()), 1)
 }
 
@@ -158,12 +162,12 @@ func TestFindingsFollowCallersInOtherFiles(t *testing.T) {
 
 func TestAWatcherIsBelievedWhateverTheSizeAndTime(t *testing.T) {
 	e := start(t)
-	e.write("helper.mjs", quickHelper+strings.Repeat(" ", len(blockingHelper)-len(quickHelper)))
+	e.write("helper.mjs", quickHelper+strings.Repeat(" ", len(asyncHelper)-len(quickHelper)))
 	path := filepath.Join(e.dir, "helper.mjs")
 	before, _ := os.Stat(path)
 	server := e.open("server.mjs", route)
 	server.awaitFindings(0)
-	id := e.write("helper.mjs", blockingHelper)
+	id := e.write("helper.mjs", asyncHelper)
 	equal(t, "setting the time", os.Chtimes(path, before.ModTime(), before.ModTime()), nil)
 	e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": id, "type": 2}}})
 	server.awaitFindings(1)
