@@ -124,6 +124,9 @@ func (q *query) ownEffects(call *Call) Effects {
 		return 0
 	}
 	var effects Effects
+	if api.Has(catalog.OpenEnded) {
+		return CallsUnknown
+	}
 	switch api.Role {
 	case catalog.Exit:
 		effects = ExitsProcess

@@ -43,7 +43,7 @@ func (s *stubs) add(call ir.Node) {
 	case !second.Valid():
 	case first.Op() == ir.String && catalog.GlobalStubbers[name]:
 		keep(first.Name(), ir.Node{})
-	case second.Op() == ir.String && catalog.Stubbers[name]:
+	case second.Op() == ir.String && (catalog.Stubbers[name] || catalog.Global(NameOf(call.B())).Member(name).Has(catalog.SetsProperty)):
 		keep(second.Name(), first)
 	case catalog.Global(NameOf(call.B())).Member(name).Has(catalog.CopiesProperties):
 		for index, source := range call.Args() {
@@ -82,8 +82,16 @@ func (q *query) replacedAt(call *Call) ir.Node {
 		return ir.Node{}
 	}
 	for _, file := range files {
-		for _, set := range q.facts(file).writes().assigned(key) {
-			if given := q.value(set.B()); !isRebinding(set) && !given.IsPrimitive() && !isCallee(given, call) && q.holdsCallee(set.A(), key, call) {
+		sets := q.facts(file).writes().assigned(key)
+		if call.API != nil && call.API.Module() != "" {
+			sets = slices.Concat(sets, q.facts(file).writes().assigned("")) // `fs[name] = wrap(fs[name])`
+		}
+		for _, set := range sets {
+			if given := q.value(set.B()); isRebinding(set) || given.IsPrimitive() || isCallee(given, call) {
+				continue
+			}
+			// `function install(target) { target.setImmediate = … }` may be given the global object.
+			if q.holdsCallee(set.A(), key, call) || set.Name() == key && isGlobal(call.API) && q.value(set.A()).Kind == Parameter {
 				return set
 			}
 		}
@@ -98,6 +106,8 @@ func (q *query) replacedAt(call *Call) ir.Node {
 	}
 	return ir.Node{}
 }
+
+func isGlobal(api *catalog.API) bool { return api != nil && catalog.Global(api.Name) == api }
 
 func isCallee(value Value, call *Call) bool {
 	return value.Kind == Host && value.API == call.API || call.Func != nil && value.Func() == call.Func
@@ -118,23 +128,67 @@ func (q *query) holdsCallee(owner ir.Node, key string, call *Call) bool {
 	return isCallee(member, call)
 }
 
-// overriders lists the methods of subclasses that a call may run in place of its callee.
+// overriders lists the methods of subclasses, mixins and derived objects that a call may run in place of its callee.
 func (q *query) overriders(call *Call) (found []*ir.Func) {
 	receiver, key := call.Node.B(), CalleeName(call.Node)
 	if v := receiver.Var(); v != nil && len(v.Stores) == 1 {
 		receiver = v.Stores[0].A()
 	}
-	if call.Func == nil || !receiver.Valid() || receiver.Op() == ir.New || call.Node.A().A().Op() == ir.Super || call.Node.A().Has(ir.Private) {
+	if call.Func == nil || !receiver.Valid() || call.Node.A().A().Op() == ir.Super || call.Node.A().Has(ir.Private) {
 		return nil
 	}
-	if thisHolder(call.Func).kind != Instance {
-		return nil
+	onThis, holder := receiver.Op() == ir.This, thisHolder(call.Func).kind
+	mayBeHeir := onThis || holder == Instance && receiver.Op() != ir.New
+	files := slices.Values([]*ir.File{call.Func.File})
+	if mayBeHeir && (holder == Instance || holder == Class) {
+		files = q.filesWithHeirs(call.Func, key)
 	}
-	for file := range q.filesWithHeirs(call.Func, key) {
+	for file := range files {
 		for _, write := range q.writesOfKey(file, key) {
-			if method := write.B().Func(); method != nil && method != call.Func && q.inherits(thisHolder(method).value(), key, call.Func) {
+			method := write.B().Func()
+			if method == nil || method == call.Func {
+				continue
+			}
+			isNear := file == call.Func.File
+			if owner := q.ownerOf(write); mayBeHeir && q.inherits(owner, key, call.Func) ||
+				isNear && onThis && q.hasHiddenAncestor(owner) ||
+				isNear && write.Op() == ir.Set && (owner.Kind == Parameter || onThis && owner.Kind == Unknown) { // `function patch(store) { store.load = … }`
 				found = append(found, method)
 			}
+		}
+	}
+	return found
+}
+
+// ownerOf is the object, class or instance that a Set or Define gives a property to.
+func (q *query) ownerOf(write ir.Node) Value {
+	if place := PlaceOf(write); place.node.Valid() && place.Path == write.Name() {
+		return place.value()
+	}
+	return q.value(write.A())
+}
+
+// hasHiddenAncestor recognises a mixin, `(Base) => class extends Base {}`, and a literal with a spread or a `__proto__`.
+func (q *query) hasHiddenAncestor(owner Value) bool {
+	if owner.Node.Op() == ir.Class {
+		return q.value(owner.Node.A()).Kind == Parameter
+	}
+	for _, define := range owner.Node.Args() {
+		if owner.Kind == Object && (define.Operator() == ir.DefineSpread || define.Operator() == ir.DefinePrototype) {
+			return true
+		}
+	}
+	return false
+}
+
+// ownThens lists the methods of the call's file that `value.then(f)` may be, where value is not known to be a promise.
+func (q *query) ownThens(call *Call) (found []*ir.Func) {
+	if call.Role() != catalog.Then || !call.API.ByName() || q.value(call.Receiver()).Kind == Promise {
+		return nil
+	}
+	for _, write := range q.writesOfKey(call.Node.Fn.File, CalleeName(call.Node)) {
+		if method := write.B().Func(); method != nil && !call.Node.Fn.Within(method) {
+			found = append(found, method)
 		}
 	}
 	return found

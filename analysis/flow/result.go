@@ -77,6 +77,10 @@ func (q *query) hostResult(call *Call, subject Value) Value {
 		return wrapped
 	}
 	switch {
+	case subject.Kind == Class && call.Node.Op() == ir.Call && api.Has(catalog.GivesOwnClass):
+		return instanceOf(subject) // `LazyList.from(rows)` is a LazyList
+	case api.Has(catalog.TakesWindow) && call.Node.A().Op() == ir.Call && call.Arg(0).Op() != ir.String && call.Arg(0).Op() != ir.Closure:
+		return subject
 	case api.Promise, api.OrPromise && !call.Node.Has(ir.Unused) && !q.hasCallback(call):
 		return Value{Kind: Promise, Node: call.Node, Assumed: api.ByName()}
 	case api.Has(catalog.GivesInstance):

@@ -29,6 +29,8 @@ type Run struct {
 	Argument int
 	// Event is the event's name for a Listener or an Event, where that is a constant.
 	Event string
+	// Caller is set on an Unknown run where a function that outlives the call at Site calls it: `return () => f()`.
+	Caller ir.Node
 }
 
 var unknownRuns = []Run{{}}
@@ -131,14 +133,19 @@ func (q *query) argumentRuns(call *Call, index int) []Run {
 		if run.Argument = index; api.Role == catalog.Listen && index > 0 {
 			run.Event = q.eventName(call.Arg(0))
 		}
-		return []Run{run}
+		// A thenable of the project's own need not wait for the stack to empty.
+		return append([]Run{run}, slices.DeleteFunc(q.runsThrough(call, index, q.ownThens(call)), func(own Run) bool { return own.When != catalog.Now })...)
 	}
-	var runs []Run
 	callees := []*ir.Func{call.Func}
 	// Looking for subclasses reads other files, which is of no use where the answer is unknown anyway.
 	if own := q.paramRuns(call.Func, index); len(own) != 1 || own[0].When != catalog.Unknown {
 		callees = append(callees, q.overriders(call)...)
 	}
+	return q.runsThrough(call, index, callees)
+}
+
+// runsThrough says when the argument at index runs, if the call goes to one of callees.
+func (q *query) runsThrough(call *Call, index int, callees []*ir.Func) (runs []Run) {
 	for _, callee := range callees {
 		for _, inner := range q.paramRuns(callee, index) {
 			inner.Site, inner.Direct = call.Node, false
@@ -154,6 +161,11 @@ func (q *query) argumentRuns(call *Call, index int) []Run {
 func (q *query) runBy(api *catalog.API, site ir.Node) Run {
 	if api.SyncWhenFalse != "" && q.setsFalse(site.Fn.File, api.SyncWhenFalse) {
 		return Run{Site: site, Origin: site}
+	}
+	if api.Has(catalog.NowWhenEmpty) {
+		if size, known := q.Number(site.Arg(0), nil); known && size == 0 {
+			return Run{When: catalog.Now, Site: site, Origin: site, API: api}
+		}
 	}
 	return Run{When: api.When, Site: site, Origin: site, API: api, Repeats: api.Repeats}
 }
@@ -200,6 +212,9 @@ func (q *query) appendRelative(runs []Run, fn *ir.Func, use Run) []Run {
 		run := use
 		run.Repeats = use.Repeats || outer.Repeats
 		if outer.When != catalog.Now {
+			if outer.When == catalog.Unknown && use.Direct && !TakerOf(outer.Site).Valid() && !use.Site.Fn.Generator {
+				outer.Caller = use.Site
+			}
 			outer.Site, outer.Direct, outer.Repeats = use.Site, use.Direct, run.Repeats
 			run = outer
 		}

@@ -18,6 +18,9 @@ type tracker struct {
 	seen       []any // variables, properties and returns that it has been followed through
 	found      []Run
 	recursions []ir.Node // calls in which owner gives the parameter to itself
+	// intoStores lets it guess its way through lists, maps and properties, the first of which is store.
+	intoStores bool
+	store      ir.Node
 }
 
 func (t *tracker) firstVisit(through any) bool {
@@ -116,6 +119,10 @@ func (t *tracker) followProperty(write ir.Node) {
 	}
 	if run, ok := t.heldRun(write.A(), write.Name()); ok && write.Op() == ir.Define {
 		t.found = append(t.found, run)
+		return
+	}
+	if runs, ok := t.optionRuns(write); ok {
+		t.found = append(t.found, runs...)
 		return
 	}
 	if row := t.overriddenRow(write); row != nil {

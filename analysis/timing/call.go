@@ -133,8 +133,7 @@ func (l labeller) deferring(call *flow.Call) *Label {
 	for index := range call.ArgCount() {
 		arg := call.Arg(index)
 		runs := l.ArgumentRuns(call, index)
-		isDeferred := func(run flow.Run) bool { return run.When > catalog.Now }
-		if !slices.ContainsFunc(runs, isDeferred) || slices.ContainsFunc(runs, func(run flow.Run) bool { return run.When == catalog.Unknown }) {
+		if !slices.ContainsFunc(runs, isScheduled) || slices.ContainsFunc(runs, func(run flow.Run) bool { return run.When == catalog.Unknown }) {
 			continue
 		}
 		if l.ValueOf(arg).Kind == flow.Function || l.isCallback(arg, runs) {

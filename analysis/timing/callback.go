@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/runswhen/runswhen/analysis/flow"
@@ -16,7 +17,7 @@ import (
 // maxWays is how many ways to run one sentence lists.
 const maxWays = 3
 
-// function labels a function that is handed over somewhere. One that is only called or exported has no label.
+// function labels a function that is handed over somewhere. One that is only called has no label.
 func (l labeller) function(fn *ir.Func) *Label {
 	if fn.Generator {
 		return nil // a call does not run its body
@@ -29,15 +30,23 @@ func (l labeller) function(fn *ir.Func) *Label {
 		return l.run(flow.Run{When: catalog.Request})
 	}
 	// `useCallback(() => …)` gives the function back, so the calls of its result are its own.
-	if taker := l.CallAt(fn.Site.User()); taker != nil && taker.Role() == catalog.Identity {
+	if taker := l.CallAt(fn.Site.User()); taker != nil && (taker.Role() == catalog.Identity || taker.Role() == catalog.Promisify) {
 		reason := l.calleeText(taker.Node) + " does not call it, but gives it back"
+		if taker.Role() == catalog.Promisify {
+			reason += " in a wrapper"
+		}
 		if callers := l.Callers(fn); len(callers) > 0 {
 			reason += "; it is called " + l.onLines(callers)
 		}
 		return &Label{Answer: runsOnCall, Reason: reason}
 	}
+	if slices.ContainsFunc(l.RunsElsewhere(fn), isScheduled) {
+		return l.runs(l.withoutInspections(l.RunsAnywhere(fn)))
+	}
 	return nil
 }
+
+func isScheduled(run flow.Run) bool { return run.When > catalog.Now }
 
 // isHandOver reports whether a run makes its function a callback.
 func (l labeller) isHandOver(run flow.Run) bool {
@@ -113,6 +122,9 @@ func (l labeller) runs(runs []flow.Run) *Label {
 	if len(labels) == 1 {
 		return labels[0]
 	}
+	if at := slices.IndexFunc(labels, func(label *Label) bool { return label.Answer == unknown }); at >= 0 && len(moments) == 1 && labels[1-at].Answer == runsOnCall {
+		return labels[at]
+	}
 	// Earliest first, and Unknown, which is 0, last.
 	slices.SortFunc(moments, func(a, b catalog.When) int { return cmp.Compare(a-1, b-1) })
 	for _, moment := range moments {
@@ -180,12 +192,16 @@ func momentName(when catalog.When) string {
 
 // run words one way to run.
 func (l labeller) run(run flow.Run) *Label {
+	run = l.withGivenReceiver(run)
 	if label := cmp.Or(l.onFakeClock(run), l.inExitListener(run)); label != nil {
 		return label
 	}
 	label := &Label{Answer: runsAfter, Moments: []catalog.When{run.When}}
 	switch run.When {
 	case catalog.Unknown:
+		if kept := l.kept(run); kept != nil {
+			return kept
+		}
 		label.Answer, label.Reason = unknown, l.whyUnknown(run)
 		return label
 	case catalog.Now:
@@ -194,7 +210,7 @@ func (l labeller) run(run flow.Run) *Label {
 	case catalog.Framework:
 		label.Answer, label.Reason, _ = strings.Cut(run.API.Subject, " · ")
 	case catalog.Listener:
-		label.Answer, label.Reason = wordListener(run)
+		label.Answer, label.Reason = l.wordListener(run)
 	case catalog.Event:
 		label.Answer = runsOnEvent
 		label.Reason = fmt.Sprintf("listener for %s: from a task when the host fires it, but at once when a script dispatches it", eventName(run))
@@ -208,6 +224,10 @@ func (l labeller) run(run flow.Run) *Label {
 		label.Reason = "handler: the server does nothing else until it returns or awaits"
 	default:
 		label.Reason = l.whenQueued(run) + l.unlessStopped(run)
+		if run.API.Has(catalog.NowWhenClosed) {
+			label.Answer = "runs on the reply"
+			label.Reason += "; but it may fail at once where the connection is closed"
+		}
 	}
 	if wrapper := l.CallAt(run.Site); wrapper != nil && wrapper.Func != nil && run.Origin.Valid() && run.Origin != run.Site {
 		label.Reason += fmt.Sprintf("; %s sets that up %s", l.calleeText(run.Site), l.onLine(run.Origin))
@@ -215,12 +235,18 @@ func (l labeller) run(run flow.Run) *Label {
 	return label
 }
 
-func wordListener(run flow.Run) (answer, reason string) {
+func (l labeller) wordListener(run flow.Run) (answer, reason string) {
 	if answer, reason, isOwn := strings.Cut(run.API.Subject, " · "); isOwn {
 		return answer, reason
 	}
+	if l.isAtExit(run) {
+		return "runs at exit", "listener, just before the process ends: no timer or I/O that it starts will run"
+	}
+	if emit := l.ownEmit(run); emit != nil {
+		return runsOnEvent, fmt.Sprintf("listener for %s: the class's own emit %s decides when", eventName(run), l.onLine(emit.Site))
+	}
 	// jQuery, sockets and many a class have an `on` of their own.
-	if run.API.ByName() {
+	if run.API.ByName() || l.isReceiverGuessed(run) {
 		return runsOnEvent, fmt.Sprintf("listener, %s %s happens: an emitter calls it inside emit, and a page or a socket from a task",
 			howOften(run), eventName(run))
 	}
@@ -254,16 +280,20 @@ func (l labeller) whyNow(run flow.Run) string {
 	switch {
 	case run.Direct:
 		return "it is called " + l.onLine(run.Site)
-	case l.CallAt(run.Site).Func != nil:
+	case l.CallAt(run.Site).Func != nil || api == nil:
 		return fmt.Sprintf("%s calls it before returning, %s", callee, l.onLine(run.Origin))
 	case api.Role == catalog.NewPromise:
 		return "a promise's executor runs at once, inside new Promise"
 	case api.Subject != "":
 		return fmt.Sprintf("%s calls it before returning, %s", callee, api.Subject)
 	}
-	reason := api.ShortName() + " calls it before returning"
+	name := api.ShortName()
+	if _, err := strconv.Atoi(name); err == nil {
+		name = callee // `const [, start] = useTransition()` has only a place
+	}
+	reason := name + " calls it before returning"
 	if api.Repeats {
-		reason = api.ShortName() + " makes all its calls before returning"
+		reason = name + " makes all its calls before returning"
 	}
 	if fn := l.ValueOf(l.CallAt(run.Site).Arg(run.Argument)).Func(); fn != nil && fn.Async {
 		reason += ", and does not wait for what follows an await"

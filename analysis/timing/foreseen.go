@@ -15,16 +15,27 @@ import (
 // foreseen gives the label of a function that is written where it is handed over. Where the prediction has seen every
 // call of it, and says more than the general label or something else, the prediction's answer takes its place.
 func (l labeller) foreseen(fn *ir.Func, general *Label) *Label {
-	taker := flow.TakerOf(fn.Site.User())
-	if l.outline == nil || general == nil || !taker.Valid() || !l.isWholeProgram() {
+	site := fn.Site.User()
+	if site.Op() == ir.Array { // series([() => …])
+		site = site.User()
+		if site.Op() == ir.Get { // [() => …].forEach(…)
+			site = site.User()
+		}
+	}
+	taker := flow.TakerOf(site)
+	if l.outline == nil || !taker.Valid() || !l.isWholeProgram() {
 		return general
 	}
 	ways, known := l.outline.Ways(fn)
-	if !known {
+	if !known || general == nil && (fn.Generator || taker.A() == fn.Site) {
 		return general
 	}
 	label := l.wordWays(ways, taker)
-	isOpen := slices.Contains([]string{unknown, runsVarying, runsNow, runsAfter}, general.Answer) || strings.HasPrefix(general.Answer, runsNow+" if ")
+	if general == nil {
+		return label
+	}
+	isOpen := slices.Contains([]string{unknown, runsVarying, runsNow, runsAfter}, general.Answer) || strings.HasPrefix(general.Answer, runsNow+" if ") ||
+		slices.Contains(general.Moments, catalog.Unknown)
 	if label.Answer == general.Answer && general.Answer != runsVarying || !isOpen && label.Answer != neverRuns {
 		return general
 	}
@@ -40,7 +51,8 @@ func (l labeller) isWholeProgram() bool {
 		return slices.ContainsFunc(l.Calls(fn), func(call flow.Call) bool {
 			// `process.on('SIGINT', …)` and `process.stdin.on(…)` listen on what the program did not make.
 			receiver := l.ValueOf(call.Receiver())
-			return call.Role() == catalog.Route || call.Role() == catalog.Listen && receiver.Kind == flow.Host && !receiver.API.IsInstance()
+			isOutside := call.Role() == catalog.Listen && receiver.Kind == flow.Host && !receiver.API.IsInstance()
+			return call.Role() == catalog.Route || isOutside && l.EventOf(&call) != catalog.ExitEvent
 		})
 	})
 }

@@ -34,8 +34,9 @@ func (l labeller) cancels(run flow.Run) (calls []ir.Node) {
 func (l labeller) whyCleared(run flow.Run) string {
 	set := run.Site
 	for _, cancel := range l.cancels(run) {
-		if run.When != catalog.Timer || cancel.Fn != set.Fn || cancel.V < set.V || cancel.Block() != set.Block() ||
-			!l.CallAt(cancel).API.Has(catalog.CancelsTimer) {
+		api := l.CallAt(cancel).API
+		fits := run.When == catalog.Timer && api.Has(catalog.CancelsTimer) || run.When == catalog.Immediate && api.Has(catalog.CancelsImmediate)
+		if !fits || cancel.Fn != set.Fn || cancel.V < set.V || cancel.Block() != set.Block() {
 			continue
 		}
 		between := slices.Collect(set.Fn.Nodes(ir.Range{Start: set.V + 1, End: cancel.V}))
@@ -44,7 +45,7 @@ func (l labeller) whyCleared(run flow.Run) string {
 			isReplaced := n != set.User() && n.Op() != ir.Load && n.Op() != ir.Get && flow.PlaceOf(n).Valid() && flow.PlaceOf(n) == flow.PlaceOf(set.User())
 			return n.Op().Suspends() || isReplaced || call != nil && (call.Func != nil || l.CallEffects(call).Has(flow.CallsUnknown|flow.Blocks|flow.Emits))
 		}) {
-			return "it is cleared " + l.onLine(cancel) + ", before any timer can fire"
+			return "it is cleared " + l.onLine(cancel) + ", before any " + momentName(run.When) + " can fire"
 		}
 	}
 	return ""

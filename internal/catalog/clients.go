@@ -69,7 +69,9 @@ func (t *table) addQueries() {
 	// A failure of these goes to the queries that they refresh, unless throwOnError is set.
 	refresh := API{Promise: true, Traits: NeverFails}
 	t.add(client, "invalidateQueries refetchQueries resetQueries cancelQueries prefetchQuery prefetchInfiniteQuery", refresh)
-	t.add(client, "fetchQuery fetchInfiniteQuery ensureQueryData", pending)
+	fetch := pending
+	fetch.Held = holding("queryFn", decided(0, "runs when React Query fetches · inside this call unless the data is fresh or on its way, and again on a retry"))
+	t.add(client, "fetchQuery fetchInfiniteQuery ensureQueryData", fetch)
 	t.add(client, "setQueryData", API{When: Now, Callbacks: Second, Traits: OrData})
 	t.add(query, "refetch fetchNextPage fetchPreviousPage", refresh)
 
@@ -86,6 +88,8 @@ func (t *table) addQueries() {
 		t.add(module, "useQuery useInfiniteQuery useSuspenseQuery", fetching)
 		t.add(module, "useMutation", mutating)
 	}
+	t.addPackage("@tanstack/query-core", API{})
+	t.add("@tanstack/query-core", "QueryClient", API{Returns: client})
 }
 
 // addSocketIO adds socket.io, whose emit sends to the other side, and so runs no listener of this one.
@@ -136,6 +140,9 @@ func (t *table) addPassport() {
 	handler := API{Role: Route, When: Request, Callbacks: Last, Repeats: true}
 	t.add("passport", "deserializeUser", handler)
 	t.add("passport", "authenticate", decided(Last, "runs when the strategy has decided · for each request that the middleware gets, perhaps before that returns"))
+	session := decided(Last, "runs once the session is saved · or at once where there is none to save")
+	session.Repeats, session.Traits = false, OrData
+	t.add(requestInstance, "login logIn logout logOut", session)
 	// A strategy's last argument verifies the user of a request.
 	for _, name := range []string{"local", "jwt", "http-bearer", "oauth2", "google-oauth20", "github2", "facebook", "discord"} {
 		t.addPackage("passport-"+name, handler)

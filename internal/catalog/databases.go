@@ -12,7 +12,7 @@ func (t *table) addDrivers() {
 }
 
 // answering calls back with a server's answer. Where the connection has failed, it does so without I/O.
-var answering = API{When: IO, Callbacks: Last, OrTick: true, Subject: "has its reply"}
+var answering = API{When: IO, Callbacks: Last, OrTick: true, Traits: NowWhenClosed, Subject: "has its reply"}
 
 func (t *table) addMySQL() {
 	const callbacks, promises = "mysql#", "mysql2/promise#"
@@ -40,6 +40,7 @@ func (t *table) addPostgres() {
 	const client = "pg#"
 	t.instance(client, EmitterInstance)
 	t.add(client, "query", reply.orCallback(IO))
+	t.mark(NowWhenClosed, client, "query")
 	// A pool may have an idle client to hand.
 	t.add(client, "connect", pending.orCallback(Unknown).giving(client))
 	t.add(client, "end", pending.orCallback(Unknown))
@@ -65,6 +66,8 @@ func (t *table) addSQLite() {
 	t.add(statement, "pluck raw expand bind", API{Returns: receiver})
 	t.add(database, "exec", API{Blocks: true, Cost: time.Millisecond})
 	t.add(database, "prepare", API{Returns: statement})
+	t.add(database, "function", decided(Last, "runs on demand · inside each statement that calls it by name"))
+	t.add(database, "transaction", decided(First, "runs on demand · inside each call of the function that this gives, which commits when it returns"))
 	t.addPackage("better-sqlite3", API{Returns: database})
 	t.addTypes("better-sqlite3", "Database", database)
 	t.addTypes("better-sqlite3", "Statement", statement)
@@ -165,6 +168,8 @@ func (t *table) addMongoose() {
 
 	t.addPackage("mongoose", API{})
 	t.add("mongoose", "model", API{Returns: model})
+	t.add("mongoose", "Schema", API{Returns: "mongoose.Schema#"})
+	t.add("mongoose.Schema#", "pre post", decided(Last, "runs as a hook · each time Mongoose comes to that step, which goes on only once the hook has ended"))
 	t.add("mongoose", "connect disconnect startSession", pending.orCallback(Unknown))
 	t.addTypes("mongoose", "Model", model)
 	t.addTypes("mongoose", "Document HydratedDocument", document)

@@ -25,6 +25,11 @@ func (t *table) addServers() {
 	plugin := decided(First, "runs after sync code · plugin, once Fastify has loaded the plugins before it")
 	plugin.Repeats, plugin.Params, plugin.Returns = false, []string{appInstance}, receiver
 	t.add(appInstance, "register", plugin)
+	t.add(appInstance, "ready after", decided(First, "runs once the plugins have loaded · Fastify loads them after sync code"))
+	t.add(appInstance, "inject", decided(Second, "runs after sync code · once the injected request has its reply"))
+	t.add(responseInstance, "format", API{Held: holding(AnyKey, API{When: Now, Subject: "if it is the best match for the request"})})
+	t.add(responseInstance, "sendFile download", decided(Second|Third, "runs once the file is sent · or once that has failed"))
+	t.mark(OrData, responseInstance, "sendFile download")
 	t.add(appInstance, "basePath withTypeProvider", API{Returns: receiver})
 	listen := listening
 	listen.Returns = serverInstance

@@ -67,6 +67,7 @@ func (t *table) addLanguage() {
 	t.add("Object", "create defineProperty defineProperties setPrototypeOf", API{Traits: StoresFunction})
 	t.add("Reflect", "defineProperty setPrototypeOf", API{Traits: StoresFunction})
 	t.add("Reflect", "has ownKeys", API{Pure: true, Traits: InspectsFunction})
+	t.add("Reflect", "set", API{Traits: StoresFunction | SetsProperty})
 	t.add("Error", "captureStackTrace", API{Traits: InspectsFunction})
 	t.add("", "Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array "+
 		"Float32Array Float64Array BigInt64Array BigUint64Array", API{Traits: TakesLength})
@@ -92,6 +93,7 @@ func (t *table) addPromises() {
 	t.add("Promise", "all race", API{Role: Combine, Promise: true, Traits: FailsWithAny})
 	t.add("Promise", "allSettled any", API{Role: Combine, Promise: true})
 	t.add("Promise", "try", API{When: Now, Callbacks: First, Promise: true})
+	t.mark(GivesOwnClass, "Promise", "resolve reject all allSettled any race try")
 	for _, owner := range []string{PromiseInstance, "#"} {
 		t.add(owner, "then", API{Role: Then, When: Microtask, Callbacks: First | Second, Promise: true})
 		t.add(owner, "catch", API{Role: Catch, When: Microtask, Callbacks: First, Promise: true})
@@ -108,9 +110,16 @@ func (t *table) addCollections() {
 	t.add("Array", "from", iterating(Second, Collected, ArrayInstance))
 	t.add("Array", "of", API{Pure: true, Returns: ArrayInstance, Traits: StoresFunction})
 	t.mark(Serializes, "Array", "from")
+	t.mark(GivesOwnClass, "Array", "from of")
 	t.add("Array", "isArray", API{Pure: true, Traits: InspectsFunction})
-	t.add("Array", "fromAsync", API{Promise: true})
+	awaiting := decided(Second, "runs after sync code · microtask, for each value once it has been awaited")
+	awaiting.Promise = true
+	t.add("Array", "fromAsync", awaiting)
 	t.add("", "Map WeakMap", API{Pure: true, Returns: "Map#"})
+	t.add("Map", "groupBy", iterating(Second, NotIterated, "Map#"))
+	t.add("", "FinalizationRegistry", decided(First, "may never run · from a task, some time after a registered object is collected"))
+	t.add("", "DisposableStack AsyncDisposableStack", API{Returns: "DisposableStack#"})
+	t.add("DisposableStack#", "defer adopt", decided(Last, "runs on clean-up · when the stack is disposed of, the last one added first"))
 	t.add("", "Set WeakSet", API{Pure: true, Returns: "Set#"})
 
 	// A result is known to be an array or a string only where the receiver is known.
@@ -155,6 +164,11 @@ func (t *table) addCollections() {
 	t.add(iterator, "reduce", iterating(First, Accumulated, ""))
 	t.add(iterator, "toArray", API{Returns: ArrayInstance})
 	t.add(iterator, "take drop", API{Returns: iterator})
+	t.add("", "Iterator", API{})
+	t.add("Iterator", "from", API{Returns: iterator})
+	for _, owner := range []string{StringInstance, "#"} {
+		t.add(owner, "matchAll", API{Pure: true, Returns: iterator})
+	}
 	t.add("Map#", "get", API{Pure: true, Traits: ReadsEntry})
 	t.add("Map#", "set", API{Mutates: true, Remembers: true, Traits: WritesEntry})
 	t.add("Set#", "add", API{Mutates: true, Remembers: true})

@@ -45,11 +45,23 @@ func (t *table) addNode() {
 	t.modules["console"] = t.rows["console"]
 	t.addModule("perf_hooks", API{})
 	t.alias("perf_hooks", "performance", "performance")
+	t.alias("perf_hooks", "PerformanceObserver", "PerformanceObserver")
 	t.addModule("module", API{})
 	t.add("module", "createRequire", API{Returns: "require"})
 	t.addModule("util", API{})
 	t.add("util", "promisify", API{Role: Promisify, Pure: true})
 	t.add("util", "format inspect", API{Pure: true})
+	wrapping := decided(First, "runs on demand · inside each call of the function that this gives")
+	t.add("util", "deprecate", wrapping)
+	t.add("util", "callbackify", wrapping.giving("util.Callbackified#"))
+	settled := t.instance("util.Callbackified#", "")
+	settled.Traits = OpenEnded
+	settled.When, settled.Callbacks, settled.Subject = Framework, Last, "runs after sync code · next tick, once the promise has settled"
+	for _, module := range []string{"assert", "assert/strict"} {
+		t.addModule(module, API{Traits: OpenEnded})
+		t.add(module, "throws doesNotThrow rejects doesNotReject", API{When: Now, Callbacks: First, Traits: OrData | OpenEnded})
+	}
+	t.alias("assert", "strict", "assert/strict")
 	t.addModule("url", API{})
 	t.alias("url", "URL", "URL")
 	t.add("url", "fileURLToPath", API{Pure: true, Traits: KeepsPath})
@@ -66,7 +78,10 @@ func (t *table) addNode() {
 	t.instance("readline/promises.Interface#", EmitterInstance)
 	t.add("readline/promises", "createInterface", API{Returns: "readline/promises.Interface#"})
 	t.add("readline/promises.Interface#", "question", pending)
-	t.add("readline", "createInterface", API{Returns: EmitterInstance, Traits: SharesOutput})
+	t.instance("readline.Interface#", EmitterInstance)
+	t.add("readline.Interface#", "question", decided(Last, "runs on the answer · when the input brings its next line"))
+	t.add("readline", "clearLine clearScreenDown cursorTo moveCursor", flushing)
+	t.add("readline", "createInterface", API{Returns: "readline.Interface#", Traits: SharesOutput})
 }
 
 func (t *table) addAsyncContext() {
@@ -81,6 +96,15 @@ func (t *table) addAsyncContext() {
 	for _, owner := range []string{"async_hooks.AsyncLocalStorage", "async_hooks.AsyncResource", resource} {
 		t.add(owner, "bind", API{Role: Identity})
 	}
+	t.addModule("domain", API{})
+	t.instance("domain.Domain#", EmitterInstance)
+	t.add("domain", "create", API{Returns: "domain.Domain#"})
+	t.add("domain.Domain#", "run", API{When: Now, Callbacks: First})
+	t.addModule("diagnostics_channel", API{})
+	subscriber := decided(Last, "runs inside publish · for each message: it is not queued")
+	t.add("diagnostics_channel", "subscribe", subscriber)
+	t.add("diagnostics_channel", "channel", API{Returns: "diagnostics_channel.Channel#"})
+	t.add("diagnostics_channel.Channel#", "subscribe", subscriber)
 }
 
 func (t *table) addEmitters() {
@@ -123,7 +147,7 @@ func (t *table) addProcess() {
 
 func (t *table) addNodeTimers() {
 	t.add("", "setImmediate", API{When: Immediate, Callbacks: First})
-	t.add("", "clearImmediate", API{Role: Cancel})
+	t.add("", "clearImmediate", API{Role: Cancel, Traits: CancelsImmediate})
 	t.addModule("timers", API{})
 	for name := range strings.FieldsSeq("setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate") {
 		t.alias("timers", name, name)
@@ -142,10 +166,19 @@ func (t *table) addStreams() {
 	t.addModule("stream", API{Role: Emitter, Returns: streamInstance})
 	making := API{Role: Emitter, Returns: streamInstance}
 	making.Held = holding("write writev transform",
-		decided(0, "runs now or later · inside write where the stream is idle, and otherwise once the chunks before it are done"))
+		decided(0, "runs for each chunk · inside write where the stream is idle, and otherwise once the chunks before it are done"))
 	making.Held["read"] = new(decided(0, "runs on demand · each time the stream wants more data"))
+	making.Held["construct"] = new(decided(0, "runs after sync code · next tick, and the stream reads and writes nothing until it calls back"))
+	making.Held["final"] = new(decided(0, "runs at the stream's end · once end has been called and every chunk is done, which may be inside end"))
+	making.Held["flush"] = making.Held["final"]
+	making.Held["destroy"] = new(decided(0, "runs on clean-up · when the stream is destroyed, which by default follows its end too"))
 	t.add("stream", "Stream Readable Writable Duplex Transform PassThrough", making)
 	t.add(streamInstance, "write end", flushing)
+	for _, name := range []string{"write", "writev", "transform", "read", "construct", "final", "flush", "destroy"} {
+		method := *making.Held[name]
+		method.Traits = Overridden
+		t.add(streamInstance, "_"+name, method)
+	}
 	t.add("stream.Readable", "from", API{Returns: streamInstance})
 	t.add("stream", "pipeline", API{When: IO, OrTick: true, Callbacks: Last, Writes: true})
 	// Unlike an array's methods of these names, they call back as the data comes.
@@ -223,6 +256,7 @@ func (t *table) addFiles() {
 	t.instance("fs.WriteStream#", streamInstance)
 	t.add("fs", "createWriteStream", API{Returns: "fs.WriteStream#", Traits: FailsByEvent | WritesAnyFile})
 	t.add("fs.WriteStream#", "write end", API{When: IO, Callbacks: Last, OrTick: true, Writes: true})
+	t.add("fs.WriteStream#", "close", flushing)
 
 	// These packages export all of fs under its own names.
 	for _, module := range []string{"graceful-fs", "fs-extra"} {
@@ -260,12 +294,16 @@ func (t *table) addComputation() {
 	for _, row := range t.rows["crypto"].members {
 		row.Traits |= NeverFails
 	}
+	t.mark(NowWhenEmpty, "crypto", "randomBytes")
 
 	t.addModule("zlib", API{})
 	const codecs = "gzip gunzip deflate inflate deflateRaw inflateRaw unzip brotliCompress brotliDecompress " +
 		"zstdCompress zstdDecompress"
 	t.add("zlib", codecs, finishing)
 	t.addBlocking("zlib", codecs, 5*time.Millisecond)
+	t.instance("zlib.Zlib#", streamInstance)
+	t.add("zlib.Zlib#", "flush close", flushing)
+	t.add("zlib", "createGzip createGunzip createDeflate createInflate createUnzip createBrotliCompress createBrotliDecompress", API{Returns: "zlib.Zlib#"})
 
 	t.addPackage("bcrypt", API{})
 	t.addBlocking("bcrypt", "hash compare", 100*time.Millisecond)
@@ -311,6 +349,16 @@ func (t *table) addNetwork() {
 		t.add(module, "connect", API{When: IO, Callbacks: Last, Returns: streamInstance, Traits: FailsByEvent, Subject: "has connected"})
 	}
 	t.alias("net", "createConnection", "net.connect")
+	const datagrams = "dgram.Socket#"
+	t.addModule("dgram", API{})
+	t.instance(datagrams, EmitterInstance)
+	t.add("dgram", "createSocket", API{Returns: datagrams})
+	t.add(datagrams, "bind connect close send", API{When: IO, Callbacks: Last, OrTick: true})
+	t.add(serverInstance, "getConnections", API{When: IO, Callbacks: Last, OrTick: true})
+	idle := decided(Second, "runs after sync code · timer, if the connection is idle for that long")
+	for _, owner := range []string{socketInstance, requestInstance, responseInstance, serverInstance} {
+		t.add(owner, "setTimeout", idle)
+	}
 	const queries = "lookup lookupService resolve resolve4 resolve6 resolveCname resolveMx resolveNs resolveSrv resolveTxt reverse"
 	t.addModule("dns", API{})
 	t.add("dns", queries, API{When: IO, Callbacks: Last, OrTick: true})

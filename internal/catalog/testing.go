@@ -1,6 +1,10 @@
 package catalog
 
-import "github.com/runswhen/runswhen/internal/syntax"
+import (
+	"strings"
+
+	"github.com/runswhen/runswhen/internal/syntax"
+)
 
 // addTesting adds the test runners and their fake timers. The calls that install those are in FakeClockNames.
 func (t *table) addTesting() {
@@ -17,14 +21,20 @@ func (t *table) addTesting() {
 	test := decided(Second|Third, "runs as a test · when the runner comes to it, and the runner waits for its promise")
 	hook := decided(First, "runs as a hook · when the runner comes to it, and the runner waits for its promise")
 	suite.Repeats, test.Repeats, test.Traits = false, false, OrData
+	expect := decided(First, "runs inside the matcher · toThrow calls it at once, and most matchers not at all")
+	expect.Traits, expect.Returns = OrData, expectation
+	mocked := decided(First, "runs on demand · inside a call of the mock")
+	t.add(clock, "fn", mocked)
+	t.add("#", "mockImplementation mockImplementationOnce callsFake", mocked)
 	for _, owner := range []string{"", "vitest", "@jest/globals"} {
 		if owner != "" {
 			t.addPackage(owner, API{})
 		}
 		t.add(owner, "describe", suite)
 		t.add(owner, "it test", test)
+		t.addModifiers(owner, "only concurrent", test)
 		t.add(owner, "beforeAll afterAll beforeEach afterEach", hook)
-		t.add(owner, "expect", API{Returns: expectation})
+		t.add(owner, "expect", expect)
 		t.add(owner, "jest vi", API{base: t.rows[clock]})
 	}
 	for module, install := range map[string]string{"sinon": "useFakeTimers", "@sinonjs/fake-timers": "install"} {
@@ -37,9 +47,25 @@ func (t *table) addTesting() {
 	t.addModule("node:test", test)
 	t.add("node:test", "describe suite", suite)
 	t.add("node:test", "it test", test)
+	t.addModifiers("node:test", "only", test)
+	t.add("node:test", "mock", API{})
+	t.add("node:test.mock", "fn", mocked)
+	mocked.Callbacks, mocked.Traits = Third, OrData
+	t.add("node:test.mock", "method", mocked)
 	t.add("node:test", "before after beforeEach afterEach", hook)
 	t.addPlaywright(eventually)
 	t.host = ""
+}
+
+// addModifiers adds `it.skip`, and the forms such as `it.only` that leave a test to run.
+func (t *table) addModifiers(module, running string, test API) {
+	skipped := test
+	skipped.Subject = "never runs · the runner skips it"
+	for _, name := range []string{"it", "test"} {
+		owner := strings.TrimPrefix(module+"."+name, ".")
+		t.add(owner, running, test)
+		t.add(owner, "skip", skipped)
+	}
 }
 
 func (t *table) addTestingLibrary() {

@@ -27,19 +27,28 @@ const (
 	SharesOutput   // what it starts can write to the program's standard output
 	WritesAnyFile  // it writes to standard output where its first argument names that
 
-	CancelsTimer    // it clears a timeout or an interval
-	Sleeps          // it blocks for the milliseconds in its fourth argument
-	GivesUniqueText // it returns a string that differs from every other
-	OtherTimeUnit   // a Clock that does not count milliseconds
-	GivesOwnTime    // it turns its Date into milliseconds
-	MainThreadOnly  // a value that is true on the main thread alone
+	CancelsTimer     // it clears a timeout or an interval
+	CancelsImmediate // it clears an immediate
+	Sleeps           // it blocks for the milliseconds in its fourth argument
+	GivesUniqueText  // it returns a string that differs from every other
+	OtherTimeUnit    // a Clock that does not count milliseconds
+	GivesOwnTime     // it turns its Date into milliseconds
+	MainThreadOnly   // a value that is true on the main thread alone
 
 	CopiesProperties // it sets the properties of its later arguments on its first
+	SetsProperty     // it sets the property of its first argument that its second names
+
+	NowWhenEmpty   // it calls back at once where its first argument is 0
+	NowWhenClosed  // it may call back at once, with an error, where its connection is closed
+	TakesWindow    // `require('jquery')(window)` gives the library itself
+	OpenEnded      // its row tells only of its callback: like unknown code, it may throw or do anything else
+	TakesAsyncList // its first argument may be an async iterable, and it then calls back later
 
 	OrData     // data may stand in the place of its callback: `useState(0)`, `$('#id')`
 	Overridden // a method that a subclass defines, and the library calls
 
 	GivesInstance // it gives an instance of the class in its first argument
+	GivesOwnClass // a static method that gives an instance of the subclass on which it is called
 	OnceBluebird  // older versions of its package give Bluebird's promise, which has more methods
 
 	StoresFunction   // it keeps a function that it is given, or passes it back, without calling it

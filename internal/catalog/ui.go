@@ -38,7 +38,16 @@ func (t *table) addReact() {
 	t.add("react", "useState", API{When: Now, Callbacks: First, Traits: OrData, Returns: "react.State#", Subject: "on the first render only"})
 	reducer := decided(First, "runs during render · React calls a reducer when it works out the new state, not inside dispatch")
 	reducer.Returns = "react.State#"
+	reducer.Other = &API{When: Now, Callbacks: Third, Subject: "on the first render only"}
 	t.add("react", "useReducer", reducer)
+	t.add("react", "useImperativeHandle", decided(Second, "runs after render · with the layout effects, and again when a dependency has changed"))
+	subscribe := decided(First, "runs after render · React subscribes once it has committed the render, and again when this is another function")
+	subscribe.Returned = new(decided(0, "runs on clean-up · when React unsubscribes"))
+	subscribe.Other = new(decided(Second|Third, "runs during render · and again whenever React checks the store for a change"))
+	t.add("react", "useSyncExternalStore", subscribe)
+	t.add("react", "Children", API{})
+	t.add("react", "useActionState", decided(First, "runs on demand · for each dispatch of the action, once those before it have ended"))
+	t.add("react.Children", "map forEach", iterating(Second, NotIterated, ""))
 
 	t.add("react", "Component PureComponent", API{Returns: componentInstance})
 	const committed = "runs after render · once React has committed the new state to the DOM"
@@ -80,7 +89,7 @@ func (t *table) addVue() {
 		"onScopeDispose":               "runs on clean-up · when its effect scope is stopped",
 		"onWatcherCleanup":             "runs on clean-up · before the watcher runs again, and when it is stopped",
 		"watchEffect":                  "runs now, and again later · by default Vue calls it at once, then in a microtask after a value that it read changes",
-		"watchSyncEffect":              "runs now, and again later · Vue calls it at once, then inside each assignment to a value that it read",
+		"watchSyncEffect effect":       "runs now, and again later · Vue calls it at once, then inside each assignment to a value that it read",
 		"computed":                     "runs on demand · Vue calls it when the value is read and a dependency has changed",
 	} {
 		t.add("vue", names, decided(First, sentence))
@@ -90,7 +99,20 @@ func (t *table) addVue() {
 	watch.Other = new(decided(First, "runs now, and again later · Vue calls the getter at once, and after a value that it read changes"))
 	watch.Other.Traits = OrData
 	t.add("vue", "watch", watch)
-	t.add("vue", "createApp createSSRApp", API{Returns: "vue.App#"})
+	t.add("vue", "effectScope", API{Returns: "vue.EffectScope#"})
+	t.add("vue.EffectScope#", "run", API{When: Now, Callbacks: First, Subject: "unless the scope is stopped"})
+	t.add("vue", "customRef", API{When: Now, Callbacks: First})
+	t.add("vue", "toValue", API{When: Now, Callbacks: First, Traits: OrData})
+	t.add("vue.App#", "runWithContext", API{When: Now, Callbacks: First})
+	component := API{Held: holding("setup data beforeCreate created", decided(0, "runs before render · each time Vue makes an instance of the component"))}
+	for option, hook := range map[string]string{
+		"beforeMount": "onBeforeMount", "mounted": "onMounted", "beforeUpdate": "onBeforeUpdate", "updated": "onUpdated",
+		"beforeUnmount": "onBeforeUnmount", "unmounted": "onUnmounted",
+	} {
+		component.Held[option] = t.rows["vue."+hook]
+	}
+	t.add("vue", "defineComponent", component)
+	t.add("vue", "createApp createSSRApp", component.giving("vue.App#"))
 	install := API{When: Now, Callbacks: First, Traits: OrData, Returns: receiver}
 	install.Held = holding("install", install)
 	t.add("vue.App#", "use", install)
@@ -101,8 +123,9 @@ func (t *table) addJQuery() {
 	const elements, deferred = "jquery#", "jquery.Deferred#"
 	ready := decided(First, "runs when the page is ready · once the document is parsed; jQuery 1 and 2 call it at once if it already is")
 	ready.Repeats, ready.Traits, ready.Returns = false, OrData, elements
-	t.addPackage("jquery", ready)
 	t.add(elements, "ready", ready)
+	ready.Traits |= TakesWindow
+	t.addPackage("jquery", ready)
 	t.add("jquery", "each map grep", iterating(Second, NotIterated, ""))
 	t.add(elements, "each map filter not", API{When: Now, Callbacks: First, Repeats: true, Traits: OrData, Returns: elements})
 	t.add(elements, "find closest children parent first last eq addClass removeClass toggleClass append empty", API{Returns: elements})

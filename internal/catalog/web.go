@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"maps"
 	"time"
 
 	"github.com/runswhen/runswhen/internal/syntax"
@@ -38,6 +39,13 @@ func (t *table) addSharedGlobals() {
 	t.alias("MessageChannel#", "port1 port2", "MessagePort#")
 	t.add("", "Event CustomEvent", API{Pure: true})
 	t.add("", "WebSocket EventSource BroadcastChannel", API{Returns: TargetInstance})
+	t.add("", "PerformanceObserver", API{When: Task, Callbacks: First, Repeats: true, Subject: "after entries that it observes are recorded"})
+
+	webStream := API{Held: holding("start", API{When: Now})}
+	webStream.Held["pull"] = new(decided(0, "runs after sync code · once start has ended, and again each time the stream wants more data"))
+	maps.Copy(webStream.Held, holding("write transform", decided(0, "runs for each chunk · once start has ended and the chunks before it are done")))
+	maps.Copy(webStream.Held, holding("close flush cancel abort", decided(0, "runs at the stream's end · when it is closed, cancelled or aborted, as its name says")))
+	t.add("", "ReadableStream WritableStream TransformStream", webStream)
 }
 
 func (t *table) addBrowser() {

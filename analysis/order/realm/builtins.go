@@ -34,6 +34,9 @@ func (r *realm) Visit(method string, call interp.Call) bool {
 		return false
 	}
 	r.Assume("A method that is named like one of an array's, such as map, calls its callback before it returns.")
+	if r.Calls != nil { // a hover must not repeat that guess as a fact
+		r.Calls.Lost[r.m.FunctionsIn(call.Args[at])[0]] = true
+	}
 	list, isUnknown := call.This.(*interp.Unknown)
 	unknown := r.m.NewFunction("", func(m *interp.Machine, c interp.Call) value {
 		m.Escape(c.Arg(0))

@@ -31,7 +31,7 @@ function runner(step) {
   };
 }
 function first() {} //» function first() ⇒ unknown · whenever the code that gets it on line 34 or 35 calls it
-exports.run = runner(first); //» first ⇒ unknown · runner keeps this or hands it on, so it may run now, later or never
+exports.run = runner(first); //» first ⇒ unknown · whenever the code that gets it on line 34 calls it
 exports.first = first;
 
 function fail() {
@@ -42,13 +42,13 @@ fail();
 Object.assign({}, { callback: () => {} }); //» () => ⇒ unknown · Object.assign only stores this, so it runs when other code calls it
 Object.assign({}, { get size() { return 1; } }); //» get size() ⇒ unknown · what Object.assign does with this is not known here, so it may call it now, later or never
 
-process.on('exit', () => { //» process.on ⇒ its callback runs inside emit · listener, each time 'exit' is emitted: it is not queued, so emit waits until it returns or awaits //» () => ⇒ runs inside emit · listener, each time 'exit' is emitted: it is not queued, so emit waits until it returns or awaits
+process.on('exit', () => { //» process.on ⇒ its callback runs at exit · listener, just before the process ends: no timer or I/O that it starts will run //» () => ⇒ runs at exit · listener, just before the process ends: no timer or I/O that it starts will run
   setTimeout(() => console.log('no'), 0); //» setTimeout ⇒ its callback never runs · it is set up in an 'exit' listener, after which no tick runs and the event loop does not turn again //» () => ⇒ never runs · it is set up in an 'exit' listener, after which no tick runs and the event loop does not turn again //» console.log ⇒ never runs · it is set up in an 'exit' listener, after which no tick runs and the event loop does not turn again
   setImmediate(() => queueMicrotask(() => {})); //» setImmediate ⇒ its callback never runs · it is set up in an 'exit' listener, after which no tick runs and the event loop does not turn again //» () => ⇒ never runs · it is set up in an 'exit' listener, after which no tick runs and the event loop does not turn again //» queueMicrotask ⇒ its callback never runs · the callback that sets it up never runs //» () => ⇒ never runs · the callback that sets it up never runs
   queueMicrotask(() => {}); //» queueMicrotask ⇒ its callback may never run · it is set up in an 'exit' listener, after which only microtasks run, and not even those if process.exit ended the program //» () => ⇒ may never run · it is set up in an 'exit' listener, after which only microtasks run, and not even those if process.exit ended the program
 });
-function flush() { setTimeout(() => {}, 5); } //» function flush() ⇒ runs inside emit · listener, set up on line 51 or 52 //» setTimeout ⇒ its callback runs after sync code · timer, no sooner than 5 ms //» () => ⇒ runs after sync code · timer, no sooner than 5 ms
-process.on('exit', flush); //» process.on ⇒ its callback runs inside emit · listener, each time 'exit' is emitted: it is not queued, so emit waits until it returns or awaits //» flush ⇒ runs inside emit · listener, each time 'exit' is emitted: it is not queued, so emit waits until it returns or awaits
+function flush() { setTimeout(() => {}, 5); } //» function flush() ⇒ runs in more than one way · listener, set up on line 51 or 52 //» setTimeout ⇒ its callback runs after sync code · timer, no sooner than 5 ms //» () => ⇒ runs after sync code · timer, no sooner than 5 ms
+process.on('exit', flush); //» process.on ⇒ its callback runs at exit · listener, just before the process ends: no timer or I/O that it starts will run //» flush ⇒ runs at exit · listener, just before the process ends: no timer or I/O that it starts will run
 process.on('SIGINT', flush); //» process.on ⇒ its callback runs inside emit · listener, each time 'SIGINT' is emitted: it is not queued, so emit waits until it returns or awaits //» flush ⇒ runs inside emit · listener, each time 'SIGINT' is emitted: it is not queued, so emit waits until it returns or awaits
 child.on('exit', () => setTimeout(() => {}, 5)); //» child.on ⇒ its callback runs on an event · listener, each time 'exit' happens: an emitter calls it inside emit, and a page or a socket from a task //» () => ⇒ runs on an event · listener, each time 'exit' happens: an emitter calls it inside emit, and a page or a socket from a task //» setTimeout ⇒ its callback runs after sync code · timer, no sooner than 5 ms //» () => ⇒ runs after sync code · timer, no sooner than 5 ms
 Promise.resolve().catch(() => console.log('no')); //» catch ⇒ its callback never runs · the promise is already fulfilled, so no rejection handler runs //» () => ⇒ never runs · the promise is already fulfilled, so no rejection handler runs //» console.log ⇒ never runs · the promise is already fulfilled, so no rejection handler runs

@@ -1,0 +1,1 @@
+setTimeout(/*^never*/() => {}, 1); Promise.resolve().then(/*^never*/() => {}); process.on('exit', /*^stack*/() => {}); process.exit(0);

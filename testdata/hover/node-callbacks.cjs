@@ -1,0 +1,14 @@
+const fs = require('fs'), zlib = require('zlib'), crypto = require('crypto'), cp = require('child_process'), assert = require('assert'), util = require('util');
+const { AsyncLocalStorage, AsyncResource } = require('async_hooks');
+fs.exists('.', /*^later*/() => {}); zlib.gzip('a', /*^later*/() => {}); crypto.randomInt(5, /*^later*/() => {}); crypto.randomBytes(0, /*^now*/() => {});
+crypto.randomFill(Buffer.alloc(4), /*^later*/() => {});
+cp.execFile('true', /*^later*/() => {});
+assert.throws(/*^now*/() => { throw 1; }); assert.rejects(/*^now*/async () => { throw 1; });
+const als = new AsyncLocalStorage(); als.run(1, /*^now*/() => {}); als.exit(/*^now*/() => {});
+new AsyncResource('x').runInAsyncScope(/*^now*/() => {});
+util.callbackify(async () => 1)(/*^later*/() => {});
+process.stderr.write('', /*^later*/() => {});
+process.on('exit', /*^later*/() => { setTimeout(/*^never*/() => {}); process.nextTick(/*^never*/() => {}); Promise.resolve().then(/*^later*/() => {}); });
+process.once('beforeExit', /*^later*/() => {});
+JSON.parse('1', /*^now*/(k, v) => v);
+Array.fromAsync([1], /*^later*/x => x);

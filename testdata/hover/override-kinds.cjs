@@ -1,0 +1,10 @@
+class A { constructor() { this.defer = f => setTimeout(f); } go() { this.defer(/*^now*/() => {}); } } class B extends A { constructor() { super(); this.defer = f => f(); } } new B().go();
+class C { static run(f) { f(); } static go() { this.run(/*^later*/() => {}); } } class D extends C { static run(f) { setTimeout(f); } } D.go();
+function E() {} E.prototype.run = function (f) { f(); }; E.prototype.go = function () { this.run(/*^later*/() => {}); }; function F() {} F.prototype = Object.create(E.prototype); F.prototype.run = f => setTimeout(f); new F().go();
+const base = { run(f) { f(); }, go() { this.run(/*^later*/() => {}); } }; const kid = { __proto__: base, run(f) { setTimeout(f); } }; kid.go();
+const b2 = { run(f) { f(); }, go() { this.run(/*^later*/() => {}); } }; ({ ...b2, run(f) { setTimeout(f); } }).go();
+class G { run(f) { f(); } go() { this.run(/*^later*/() => {}); } } const Mix = S => class extends S { run(f) { setTimeout(f); } }; new (Mix(G))().go();
+class H { run(f) { f(); } go() { this.run(/*^later*/() => {}); } } class I extends H { run = f => setTimeout(f); } new I().go();
+class J { run(f) { f(); } } function patch(o) { o.run = f => setTimeout(f); } const j = new J(); patch(j); j.run(/*^later*/() => {});
+const b3 = { run(f) { f(); }, go() { this.run(/*^later*/() => {}); } }; const k3 = Object.create(b3); k3.run = f => setTimeout(f); k3.go();
+module.exports = { A };
