@@ -223,7 +223,7 @@ func (q *query) fitsByName(api *catalog.API, call ir.Node) bool {
 	case catalog.Open:
 		return call.Arg(0).Op() == ir.String && catalog.HTTPMethods[strings.ToLower(call.Arg(0).Name())]
 	default:
-		return true
+		return !api.Has(catalog.OfAssertion) || catalog.Assertions[NameOf(call.A().A())]
 	}
 }
 

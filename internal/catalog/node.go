@@ -57,11 +57,6 @@ func (t *table) addNode() {
 	settled := t.instance("util.Callbackified#", "")
 	settled.Traits = OpenEnded
 	settled.When, settled.Callbacks, settled.Subject = Framework, Last, "runs after sync code · next tick, once the promise has settled"
-	for _, module := range []string{"assert", "assert/strict"} {
-		t.addModule(module, API{Traits: OpenEnded})
-		t.add(module, "throws doesNotThrow rejects doesNotReject", API{When: Now, Callbacks: First, Traits: OrData | OpenEnded})
-	}
-	t.alias("assert", "strict", "assert/strict")
 	t.addModule("url", API{})
 	t.alias("url", "URL", "URL")
 	t.add("url", "fileURLToPath", API{Pure: true, Traits: KeepsPath})

@@ -25,6 +25,7 @@ func (t *table) addTesting() {
 	expect.Traits, expect.Returns = OrData, expectation
 	mocked := decided(First, "runs on demand · inside a call of the mock")
 	t.add(clock, "fn", mocked)
+	t.add("#", "throws doesNotThrow rejects doesNotReject", API{When: Now, Callbacks: First, Traits: OrData | OpenEnded | OfAssertion})
 	t.add("#", "mockImplementation mockImplementationOnce callsFake", mocked)
 	for _, owner := range []string{"", "vitest", "@jest/globals"} {
 		if owner != "" {

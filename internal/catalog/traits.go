@@ -41,6 +41,7 @@ const (
 	NowWhenEmpty   // it calls back at once where its first argument is 0
 	NowWhenClosed  // it may call back at once, with an error, where its connection is closed
 	TakesWindow    // `require('jquery')(window)` gives the library itself
+	OfAssertion    // a method that means this only on one of Assertions: a stub has a `throws` too
 	OpenEnded      // its row tells only of its callback: like unknown code, it may throw or do anything else
 	TakesAsyncList // its first argument may be an async iterable, and it then calls back later
 

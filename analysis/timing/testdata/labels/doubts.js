@@ -30,8 +30,8 @@ function runner(step) {
     step(next); //» next ⇒ unknown · what step does with this is not known here, so it may call it now, later or never
   };
 }
-function first() {} //» function first() ⇒ unknown · whenever the code that gets it on line 34 or 35 calls it
-exports.run = runner(first); //» first ⇒ unknown · whenever the code that gets it on line 34 calls it
+function first() {} //» function first() ⇒ unknown · runner keeps this or hands it on, so it may run now, later or never
+exports.run = runner(first); //» first ⇒ unknown · runner keeps this or hands it on, so it may run now, later or never
 exports.first = first;
 
 function fail() {
