@@ -50,7 +50,7 @@ func (t *table) addLodash() {
 	t.add(lodash, "once", decided(First, "runs on demand · inside the first call of the function that this gives, and never again"))
 	t.add(lodash, "memoize", decided(First, "runs on demand · inside each call whose first argument, or key, is not cached yet"))
 	t.add(lodash, "after before", decided(Second, "runs on demand · inside some calls of the function that this gives, by their count"))
-	t.add(lodash, "flow flowRight wrap", decided(Every, "runs on demand · inside a call of the function that this gives"))
+	t.add(lodash, "flow flowRight", decided(Every, "runs on demand · inside a call of the function that this gives"))
 	t.add(lodash, "bind partial partialRight curry curryRight negate unary ary spread rest", decided(First, "runs on demand · inside a call of the function that this gives"))
 	for name, row := range t.rows[lodash].members {
 		t.modules["lodash/"+name], t.modules["lodash."+strings.ToLower(name)] = row, row

@@ -21,8 +21,9 @@ func (t *table) addTesting() {
 	test := decided(Second|Third, "runs as a test · when the runner comes to it, and the runner waits for its promise")
 	hook := decided(First, "runs as a hook · when the runner comes to it, and the runner waits for its promise")
 	suite.Repeats, test.Repeats, test.Traits = false, false, OrData
-	expect := decided(First, "runs inside the matcher · toThrow calls it at once, and most matchers not at all")
-	expect.Traits, expect.Returns = OrData, expectation
+	// Any value may stand there, so it is no callback of expect's own.
+	expect := API{Returns: expectation, Other: new(decided(First, "runs inside the matcher · toThrow calls it at once, and most matchers not at all"))}
+	expect.Other.Traits = OrData
 	mocked := decided(First, "runs on demand · inside a call of the mock")
 	t.add(clock, "fn", mocked)
 	t.add("#", "throws doesNotThrow rejects doesNotReject", API{When: Now, Callbacks: First, Traits: OrData | OpenEnded | OfAssertion})
