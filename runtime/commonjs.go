@@ -83,7 +83,8 @@ func (r *realm) resolve(importer, specifier string, kind resolve.Kind) (id strin
 			return path, nil
 		}
 	}
-	target, isEmpty := resolve.Target{}, false
+	var target resolve.Target
+	var isEmpty bool
 	if r.request.Host == syntax.Node {
 		target = r.program.resolver().Target(importer, wanted, kind)
 	} else if target, isEmpty = r.program.browserTarget(importer, wanted, kind); isEmpty {
