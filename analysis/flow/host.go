@@ -11,9 +11,20 @@ import (
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
-// HostOfFile is where a file's own text shows it to run, or "".
+// HostSettings is a Loader that also knows where the configuration says that a file runs.
+type HostSettings interface {
+	// ConfiguredHost is "" where it says nothing of the file.
+	ConfiguredHost(file *ir.File) syntax.Host
+}
+
+// HostOfFile is where the configuration, or else its own text, shows a file to run, or "".
 func (p *Program) HostOfFile(file *ir.File) syntax.Host {
 	return fileHosts.Of(p, file, func() syntax.Host {
+		if settings, ok := p.Loader().(HostSettings); ok {
+			if host := settings.ConfiguredHost(file); host != "" {
+				return host
+			}
+		}
 		host, _ := FixedHost(file.Path, file.Text)
 		if host == "" {
 			host, _ = UsedHost(file)

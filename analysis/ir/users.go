@@ -12,6 +12,9 @@ type userIndex struct {
 func (n Node) Users() iter.Seq[Node] {
 	return func(yield func(Node) bool) {
 		f := n.Fn
+		if f == nil {
+			return
+		}
 		f.usersOnce.Do(f.indexUsers)
 		for _, v := range f.users.users[f.users.starts[n.V]:f.users.starts[n.V+1]] {
 			if !yield(Node{f, v}) {

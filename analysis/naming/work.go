@@ -31,16 +31,22 @@ var (
 	Reloading = convention(first, "get list load reload fetch refetch refresh read find")
 	// Announcement names what tells a user that work has succeeded, or leads on from it.
 	Announcement = convention(last, "alert success redirect navigate")
+	// Success is in a message that says that work is done.
+	Success = convention(anywhere, "success successful successfully done complete completed finished saved copied")
+	// Selecting names a function that changes which item is shown.
+	Selecting = convention(anywhere, "select open show switch choose pick change navigate go search load")
+	// Changing names a function that alters how its running object works: `setPeriod`.
+	Changing = convention(first, "set update change restart reset refresh reload reconnect")
 	// Teardown names a method that ends its object's life.
 	Teardown = convention(whole, "close destroy dispose stop shutdown cleanup")
 	// Retry names what starts failed work again.
 	Retry = convention(anywhere, "retry reconnect")
 	// Marking names work that records that an item has been dealt with.
-	Marking = convention(first, "mark update delete remove destroy unlink rename rm ack complete set claim lock")
+	Marking = convention(first, "mark update delete remove destroy unlink rename rm ack complete set claim lock ltrim lrem zrem srem xack")
 	// Lookup names work that only reads.
 	Lookup = convention(first, "get find read fetch load stat list count is has check query")
 	// Preparation names work that makes its object ready for use.
-	Preparation = convention(first, "init initialize initialise setup connect login authenticate migrate begin ensure")
+	Preparation = convention(first, "init initialize initialise setup connect login authenticate migrate begin ensure listen seed")
 	// Commit names the end of a transaction.
 	Commit = convention(first, "commit rollback")
 	// Ending names a method after which its object can do no more work.
@@ -50,6 +56,8 @@ var (
 		"notifications emit publish broadcast cache prefetch preload warm background toast report progress")
 	// Waiter names a function whose promise stands for an event to come. It is made early so as not to miss that.
 	Waiter = convention(first, "wait once when until expect next on promise sleep delay timeout finished")
+	// Gate names a function that is there to hold its caller up.
+	Gate = convention(first, "wait acquire take throttle")
 	// Abort names what gives up work that is under way.
 	Abort = convention(first, "abort cancel unsubscribe")
 	// Delayer names a wrapper that calls its function after a pause.
@@ -71,6 +79,10 @@ var (
 	// GivenUp names a flag that says that nobody waits any more, or that the work has ended.
 	GivenUp = convention(anywhere, "cancelled canceled aborted destroyed disposed unmounted mounted stopped settled resolved rejected "+
 		"done finished closed ended active alive")
+	// Busy names a flag that is up while work is under way.
+	Busy = convention(anywhere, "busy loading saving submitting pending running processing uploading syncing sending locked disabled")
+	// NearDate names a moment that comes soon.
+	NearDate = convention(anywhere, "deadline timeout start started last next reset retry now midnight tomorrow")
 	// Mounted names a flag that says that a component is still shown.
 	Mounted = convention(anywhere, "mounted")
 	// FarDate names a moment that may be weeks away.

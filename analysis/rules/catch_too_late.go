@@ -53,7 +53,7 @@ func (p *pass) reportGap(gap promises.Gap) {
 	p.report(gap.Promise.Span(), "%s has no handler during the `await` on line %d. If it rejects meanwhile, that ends Node despite any `try`. "+
 		"Await both with `Promise.all`, or start it later.", quote(gap.Promise), gap.Await.Line()).
 		relate(gap.Await, "it can reject during this wait").relate(gap.Handled, "it gets its handler only here").
-		offer(p.fix.MarkHandled(gap.Promise, gap.Handled)...)
+		offer(p.fix.MarkHandled(gap.Promise, gap.Handled)...).hintIf(gap.IsSlight)
 }
 
 var carelessCallers = map[promises.Caller]string{
@@ -65,7 +65,7 @@ var carelessCallers = map[promises.Caller]string{
 
 // checkCallbacks reports a rejection that leaves a callback whose caller does nothing with its promise.
 func (p *pass) checkCallbacks(ask promises.Promises, call *flow.Call, endsProgram func() bool) {
-	if when := call.API.When; when != catalog.Timer && when != catalog.Listener && when != catalog.Request {
+	if when := call.API.When; when != catalog.Timer && when != catalog.Listener && when != catalog.Request && (when != catalog.IO || !call.API.Repeats) {
 		return
 	}
 	for index := range call.ArgCount() {
@@ -78,8 +78,9 @@ func (p *pass) checkCallbacks(ask promises.Promises, call *flow.Call, endsProgra
 			continue
 		}
 		// Routes are many, and any request can try them, so there even an unlikely failure is worth a hint.
+		// So is a query anywhere, since a database is down some day.
 		caller := ask.CarelessCaller(call)
-		if caller == promises.NoCaller || !isLikely && caller != promises.Express4 || p.hasFindingOn(failure) || !endsProgram() {
+		if caller == promises.NoCaller || !isLikely && caller != promises.Express4 && !ask.AsksDatabase(failure) || p.hasFindingOn(failure) || !endsProgram() {
 			continue
 		}
 		at, what := failure, "if "+quote(failure)+" rejects"

@@ -34,6 +34,8 @@ var needs = map[promises.Reason]string{
 	promises.Stores:     "so this function ends before the data is stored, and never learns if that fails",
 	promises.Prepares:   "so the start-up goes on before it is ready, and never learns if it fails",
 	promises.Guarded:    "so the `catch` around it never sees it fail",
+	promises.CleansUp:   "so what was set up for it is undone before it is done",
+	promises.Unseen:     "so this function goes on without it, and if it fails, nothing handles that",
 	promises.Twin:       "though this function awaits it elsewhere",
 }
 

@@ -37,6 +37,9 @@ func (p *pass) reportHang(hang promises.Hang) *Finding {
 			return p.report(at.Span(), "If %s rejects, neither `resolve` nor `reject` is called, %s. Catch the error and reject with it, "+
 				"or use an async function in place of `new Promise`.", quote(at.A()), forEver)
 		}
+		if at.Op() == ir.Call {
+			return p.report(at.Span(), "If %s throws, that does not reject the promise. Catch the error and reject with it.", quote(at))
+		}
 		return p.report(at.Span(), "This exception does not reject the promise, %s. Call `reject` with it.", forEver)
 	case promises.ChainFails:
 		finding := p.report(at.Span(), "If this chain rejects, neither `resolve` nor `reject` is called, %s. Pass the failure on to `reject`.", forEver)
@@ -46,6 +49,8 @@ func (p *pass) reportHang(hang promises.Hang) *Finding {
 		return finding
 	case promises.FailureIsLost:
 		return p.report(at.Span(), "If the work fails, neither `resolve` nor `reject` is called, %s. Reject where it tells of its failure.", forEver)
+	case promises.Cleared:
+		return p.report(at.Span(), "This clears the timer that would call `resolve`, %s. Settle the promise here too.", forEver)
 	case promises.EmptyList:
 		return p.report(at.Span(), "Where %s is empty, `resolve` is never called, %s. Resolve at once in that case.", quote(at.A()), forEver)
 	default:

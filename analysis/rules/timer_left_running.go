@@ -40,8 +40,12 @@ var leaks = map[timers.LeakKind]struct{ message, cause string }{
 		"this settles the promise, but does not clear the timer",
 	},
 	timers.Overwritten: {
-		"A second click starts a second interval and loses the handle of the first, which then runs for ever. Clear the old one first.",
-		"this runs for each click",
+		"When this runs again it starts a second interval and loses the handle of the first, which then runs for ever. Clear the old one first.",
+		"this can run again",
+	},
+	timers.OfCall: {
+		"This interval runs on when the work that it serves has ended, and each call adds another. Clear it in a `finally`.",
+		"the work ends here",
 	},
 }
 

@@ -68,7 +68,8 @@ var handlerProperties = names("abort animationend beforeunload blur change click
 	"dblclick drag dragend dragover dragstart drop ended error focus hashchange input keydown keypress keyup " +
 	"load loadend message mousedown mouseenter mouseleave mousemove mouseout mouseover mouseup open " +
 	"pagehide paste pointerdown pointermove pointerup popstate progress readystatechange reset resize scroll " +
-	"submit success timeout touchend touchmove touchstart transitionend unload upgradeneeded wheel")
+	"submit success timeout touchend touchmove touchstart transitionend unload upgradeneeded wheel " +
+	"canplay canplaythrough loadeddata loadedmetadata seeked icecandidate track")
 
 // EventOfProperty gives the event of a handler property: "click" for "onclick".
 func EventOfProperty(property string) (event string, ok bool) {

@@ -1,5 +1,7 @@
 package catalog
 
+import "strings"
+
 // MaxDelay is the longest delay, in milliseconds, that a timer can hold.
 const MaxDelay = 1<<31 - 1
 
@@ -29,6 +31,19 @@ var CronSchedulers = names("schedule scheduleJob CronJob")
 // ExtensionGlobals hold the APIs of a browser's extensions.
 var ExtensionGlobals = names("browser chrome")
 
+var departures = map[string]Names{"router": names("push replace"), "location": names("reload assign replace"), "window": names("close")}
+
+// IsLeaving reports whether a method of an object, as they are written, takes the user away from what is shown.
+func IsLeaving(object, method string) bool {
+	return departures[strings.TrimPrefix(object, "$")][method]
+}
+
+// Producers are the classes whose constructor takes the code that feeds one reader.
+var Producers = names("ReadableStream Observable")
+
+// NumberParsers give the number that their first argument stands for.
+var NumberParsers = names("Number parseInt parseFloat")
+
 // Components.
 var (
 	// Effects take a function that runs again when one of the dependencies in their second argument changes. What it
@@ -45,7 +60,7 @@ var (
 	// MountMethods run for each instance of a component.
 	MountMethods = names("componentDidMount mounted created beforeMount ngOnInit ngAfterViewInit connectedCallback")
 	// UpdateMethods run when a component's inputs change.
-	UpdateMethods = names("componentDidUpdate componentWillReceiveProps ngOnChanges attributeChangedCallback")
+	UpdateMethods = names("componentDidUpdate componentWillReceiveProps ngOnChanges attributeChangedCallback updated willUpdate")
 	// ChangingStreams are Angular's observables of a field's value, or of the route.
 	ChangingStreams = names("valueChanges params paramMap queryParams queryParamMap")
 	// MergingOperators of RxJS let the inner streams of old values run on.
@@ -53,7 +68,7 @@ var (
 	// Subscriptions take a function that gets each value of an observable.
 	Subscriptions = names("subscribe")
 	// ShowingMethods of an element, or of jQuery, put their argument on the page.
-	ShowingMethods = names("replaceChildren append appendChild html text")
+	ShowingMethods = names("replaceChildren append appendChild html text val")
 	// InputValues hold what a user has entered: in a field, in a ref of Vue, or in the address.
 	InputValues = names("value hash search pathname")
 	// CancelOptions give a request the means to be cancelled.
@@ -63,7 +78,8 @@ var (
 // Events.
 var (
 	// InputEvents come in quick succession, each with a newer value than the last.
-	InputEvents = names("input keyup keydown keypress change search inputchange searchchange changetext valuechange hashchange popstate")
+	InputEvents = names("input keyup keydown keypress change search inputchange searchchange changetext valuechange hashchange popstate " +
+		"moveend zoomend")
 	// ConnectEvents and DisconnectEvents come in turn, for as long as a client reconnects.
 	ConnectEvents, DisconnectEvents = names("open connect"), names("close disconnect")
 	// ClosingEvents are an object's last, and come after a failure too.
@@ -125,6 +141,9 @@ const (
 	Disabled        = "disabled"          // of an element: it raises no more events
 	Pause           = "pause"             // of a stream or a socket: it keeps what comes
 	ChosenFiles     = "files"             // of an input: each change costs the user a dialog
+	BetweenTests    = "afterEach"         // the hook that the next test comes after
+	ItemData        = "dataset"           // of an element: it tells which of many was clicked
+	DurationParser  = "ms"                // the package's function, as in ms('30d')
 	ClickEvent      = "click"
 	NativeApps      = "react-native" // a package whose programs are no more Node's than a page is
 	RaceName        = "Promise.race"

@@ -13,14 +13,16 @@ type Notice struct {
 }
 
 var (
-	childNotices   = []Notice{{Events: names("exit close error spawn " + OutputEvent)}}
-	socketNotices  = []Notice{{Events: names("connect secureConnect ready error close")}}
-	serverNotices  = []Notice{{Events: names("listening error"), After: names("listen")}}
-	clientNotices  = []Notice{{Events: names("response error")}}
-	imageNotices   = []Notice{{Events: names("load error"), After: names("src")}}
-	mediaNotices   = []Notice{{Events: names("loadedmetadata loadeddata canplay canplaythrough error"), After: names("src")}}
-	requestNotices = []Notice{{Events: names("error")}, {Events: names("response"), After: names("end")}}
-	peerNotices    = []Notice{{Events: names("open message error close")}}
+	childNotices     = []Notice{{Events: names("exit close error spawn " + OutputEvent)}}
+	socketNotices    = []Notice{{Events: names("connect secureConnect ready error close")}}
+	serverNotices    = []Notice{{Events: names("listening error"), After: names("listen")}}
+	clientNotices    = []Notice{{Events: names("response error")}}
+	imageNotices     = []Notice{{Events: names("load error"), After: names("src")}}
+	mediaNotices     = []Notice{{Events: names("loadedmetadata loadeddata canplay canplaythrough error"), After: names("src")}}
+	requestNotices   = []Notice{{Events: names("error")}, {Events: names("response"), After: names("end")}}
+	lineNotices      = []Notice{{Events: names("line close " + IteratedEvent)}}
+	transformNotices = []Notice{{Events: names("error"), After: names(PipedInto)}}
+	peerNotices      = []Notice{{Events: names("open message error close")}}
 )
 
 // notices is keyed by the API that makes the object, or by an element's tag. A stream's data is not here, since it waits for its reader.
@@ -34,12 +36,20 @@ var notices = map[string][]Notice{
 	"Image":   imageNotices,
 	"<video>": mediaNotices, "<audio>": mediaNotices,
 	"http.request": requestNotices, "https.request": requestNotices,
-	"<img>":                    imageNotices,
+	"<img>":         imageNotices,
+	"createGunzip":  transformNotices,
+	"createGzip":    transformNotices,
+	"readLines":     lineNotices,
+	"BrowserWindow": {{Events: names("ready-to-show"), After: names("loadFile loadURL")}},
+	"RTCPeerConnection": {
+		{Events: names("icecandidate"), After: names("setLocalDescription")},
+		{Events: names("track"), After: names("setRemoteDescription")},
+	},
 	"indexedDB.open":           {{Events: names("success error upgradeneeded")}},
 	"net.Socket":               {{Events: names("connect ready error close"), After: names("connect")}},
 	appInstance + "listen":     {{Events: names("listening error")}},
 	serverInstance + "listen":  {{Events: names("listening error")}},
-	"readline.createInterface": {{Events: names("line close " + IteratedEvent)}},
+	"readline.createInterface": lineNotices,
 	"worker_threads.Worker":    {{Events: names("online exit error")}},
 	"Worker":                   {{Events: names("message error")}},
 	"XMLHttpRequest":           {{Events: names("load loadend error readystatechange"), After: names("send")}},
@@ -60,6 +70,7 @@ var notices = map[string][]Notice{
 const (
 	IteratedEvent = "for-await" // the items that `for await` takes
 	OutputEvent   = "output"    // what a child prints, which Node throws away when the child exits with no reader
+	NamedEvent    = "…"         // the event that a call's first argument names
 	PipedInto     = "|"         // the object is given to another's pipe
 	Pipe          = "pipe"
 )
@@ -73,6 +84,14 @@ func NoticeOf(maker, event string) (Notice, bool) {
 	return Notice{}, false
 }
 
+// MakerAsWritten names a maker that has no row: by its whole callee where that has notices, and else by its last name.
+func MakerAsWritten(callee, lastName string) string {
+	if notices[callee] != nil || Lookup(lastName) != nil {
+		return callee
+	}
+	return lastName
+}
+
 // IsReadyEvent reports whether an export of a package raises an event once, by itself, as the program starts.
 func IsReadyEvent(module, export, event string) bool {
 	return module == "electron" && export == "app" && event == "ready"
@@ -84,6 +103,14 @@ var announcements = map[string]Names{
 
 // Announces reports whether an object has by custom raised an event when the promise of one of its methods is fulfilled.
 func Announces(method, event string) bool { return announcements[method][event] }
+
+var answers = map[string]Names{
+	"kill": names("exit close"), "end": names("finish close"), "close": names("close"), "destroy": names("close"),
+	"postMessage": names("message"), "send": names("message"),
+}
+
+// Answers reports whether an object by custom raises an event soon after a call of one of its methods.
+func Answers(method, event string) bool { return answers[method][event] }
 
 // WorkerScopes are the names of a worker's global object.
 var WorkerScopes = names("self")
@@ -100,6 +127,21 @@ func IsLostOnAccepted(server *API, event string) bool {
 
 // PageEvents come once in a page's or a service worker's life, soon after its scripts have run.
 var PageEvents = names("DOMContentLoaded load install activate")
+
+// WakingEvents start an extension's worker, and go only to the listeners that its first run has added with ExtensionListen.
+var WakingEvents = names("onInstalled onStartup onAlarm")
+
+// ExtensionListen adds a listener to an event of an extension.
+const ExtensionListen = "addListener"
+
+// PageWaits are the methods of a page under test that wait for its next event, each with that event.
+var PageWaits = map[string]string{
+	"waitForEvent": NamedEvent, "waitForResponse": "response", "waitForRequest": "request",
+	"waitForNavigation": "navigation", "waitForFileChooser": "filechooser",
+}
+
+// PageActs bring such events about.
+var PageActs = names("click dblclick tap press goto reload")
 
 // FailingLoaders make an object whose load event never comes where its error event does.
 var FailingLoaders = names("Image XMLHttpRequest document.createElement")

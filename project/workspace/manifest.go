@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // Manifest implements flow.Manifests.
@@ -13,4 +14,11 @@ func (s *Snapshot) Manifest(file *ir.File) string {
 		return ""
 	}
 	return s.File(path).Text
+}
+
+// ConfiguredHost implements flow.HostSettings.
+func (s *Snapshot) ConfiguredHost(file *ir.File) syntax.Host {
+	path := Absolute(s.Dir, file.Path)
+	settings, _ := s.Config(filepath.Dir(path))
+	return settings.Host(path)
 }

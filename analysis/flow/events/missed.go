@@ -27,6 +27,8 @@ type listening struct {
 	site ir.Node
 	// isOnce is set where only the first such event is wanted.
 	isOnce bool
+	// cause is the awaited act on a page that brings the event, where that is known.
+	cause ir.Node
 }
 
 // MissedEvents lists the listeners that an async function adds too late, one for each object.
@@ -52,30 +54,48 @@ func (p Events) MissedEvents(fn *ir.Func) (found []Missed) {
 		if isSeen || actOn(l.target, fn, ir.Range{End: await.V}, catalog.Names{catalog.Pause: true}).Valid() {
 			continue
 		}
-		found = append(found, Missed{l.node, l.target, l.event, start, await, p.isSlight(l)})
+		found = append(found, Missed{l.node, l.target, l.event, start, await, l.cause.Valid() || p.isSlight(l)})
 	}
 	return found
 }
 
-// MissedInCallback finds where a server's connection handler listens to its socket only once some I/O has ended.
+// MissedInCallback finds where an object that fn makes, or a socket that it has accepted, gets its listener only in
+// the callback of some other work.
 func (p Events) MissedInCallback(fn *ir.Func) (Missed, bool) {
-	if len(fn.Params) == 0 || fn.Params[0].Var == nil || !fn.Params[0].Var.Captured {
-		return Missed{}, false
-	}
-	if taker := flow.EnclosingCall(fn); taker.Arg(0).Name() != catalog.ConnectionEvent {
-		return Missed{}, false
-	}
-	socket := fn.Params[0].Var
-	for _, load := range socket.Loads {
-		listen := flow.MethodCallOn(load)
-		if _, event := p.ListenerAt(listen); event == catalog.MessageEvent {
-			runs := p.Since(fn, listen)
-			if len(runs) != 1 || !runs[0].Site.Op().IsCall() || !p.isLostOnGiven(listening{node: listen, event: event}, socket) {
-				return Missed{}, false
+	for n := range fn.All() {
+		if object := n.Var(); n.Op() == ir.Init && object.Captured && len(object.Stores) == 1 {
+			if missed, ok := p.firstListenedLate(fn, object); ok {
+				return missed, true
 			}
-			isLate := runs[0].When == catalog.IO || runs[0].When == catalog.Microtask && !p.WaitOf(runs[0]).WithoutLoop()
-			return Missed{Listen: listen, Target: load, Event: event, Await: runs[0].Site}, isLate
 		}
+	}
+	return Missed{}, false
+}
+
+func (p Events) firstListenedLate(fn *ir.Func, object *ir.Var) (Missed, bool) {
+	made := object.Stores[0].A()
+	isAccepted := made.Op() == ir.Argument && flow.EnclosingCall(fn).Arg(0).Name() == catalog.ConnectionEvent
+	if !isAccepted && !made.Op().IsCall() {
+		return Missed{}, false
+	}
+	for _, load := range object.Loads {
+		l := listening{node: flow.MethodCallOn(load), target: load}
+		_, l.event = p.ListenerAt(l.node)
+		if isAccepted && l.event != catalog.MessageEvent || !isAccepted && !catalog.ClosingEvents[l.event] && !catalog.SuccessEvents[l.event] {
+			continue
+		}
+		notice, isListed := catalog.NoticeOf(p.MakerOf(made), l.event)
+		if isAccepted && !p.isLostOnGiven(l, object) || !isAccepted && (!isListed || len(notice.After) > 0) {
+			continue
+		}
+		runs := p.Since(fn, l.node)
+		if len(runs) != 1 || !runs[0].Site.Op().IsCall() {
+			break
+		}
+		run := runs[0]
+		isLate := run.When == catalog.IO || run.When == catalog.Timer || run.When == catalog.Microtask && !p.WaitOf(run).WithoutLoop()
+		isExcused := p.isCaused(l, run.Site) || p.checksState(fn, l) || flow.SameObject(flow.RootOf(run.Site.B()), load)
+		return Missed{Listen: l.node, Target: load, Event: l.event, Await: run.Site}, isLate && !isExcused
 	}
 	return Missed{}, false
 }
@@ -108,6 +128,16 @@ func (p Events) listenings(fn *ir.Func, site ir.Node) (found []listening) {
 			found = append(found, p.listenings(n.Arg(0).Func(), l.site)...)
 		case op == ir.Call && !site.Valid() && p.CallAt(n).Func != nil:
 			found = append(found, p.listeningsInCallee(p.CallAt(n))...)
+		case op == ir.Call && catalog.PageWaits[flow.CalleeName(n)] != "":
+			l.target, l.cause = n.B(), actBefore(n)
+			if l.cause.Valid() {
+				l.event = catalog.PageWaits[flow.CalleeName(n)]
+			}
+			if l.event == catalog.NamedEvent {
+				l.event = n.Arg(0).Name()
+			}
+		case op == ir.Call && len(n.List()) == 1 && catalog.WakingEvents[n.B().Name()] && flow.CalleeName(n) == catalog.ExtensionListen:
+			l.target, l.event = n.B().A(), n.B().Name()
 		case op == ir.Call && len(n.List()) >= 2 || op == ir.Set:
 			l.isOnce = site.Valid() || op == ir.Call && p.CallAt(n).API != nil && !p.CallAt(n).API.Repeats
 			if call := p.CallAt(n); call != nil && call.API != nil && call.API.Settles == catalog.Listener { // events.once
@@ -125,6 +155,15 @@ func (p Events) listenings(fn *ir.Func, site ir.Node) (found []listening) {
 		}
 	}
 	return found
+}
+
+// actBefore finds the click in `await page.click(…); await page.waitForResponse(…)`.
+func actBefore(wait ir.Node) ir.Node {
+	awaits, atOnce := flow.LastAwaits(wait)
+	if atOnce || len(awaits) != 1 || wait.User().Op() != ir.Await || !catalog.PageActs[flow.CalleeName(awaits[0].A())] {
+		return ir.Node{}
+	}
+	return awaits[0].A()
 }
 
 // awaitBetween finds a wait for something else that comes after start and before the listener.

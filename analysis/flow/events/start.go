@@ -16,8 +16,15 @@ func (p Events) startOf(l listening) (start ir.Node, canMiss bool) {
 	case v != nil && v.Kind == ir.Global && p.ValueOf(l.target).Kind == flow.Host:
 		// A worker's messages start to come once its script first waits.
 		return ir.Node{}, catalog.PageEvents[l.event] || l.event == catalog.MessageEvent && fn.Parent == nil && catalog.WorkerScopes[v.Name]
+	case l.cause.Valid():
+		return l.cause, true
+	case catalog.ExtensionGlobals[flow.NameOf(flow.RootOf(l.target))]:
+		return ir.Node{}, catalog.WakingEvents[l.event]
+	case l.event == catalog.AbortEvent:
+		return ir.Node{}, p.isGivenSignal(l)
 	case v != nil && v.Kind == ir.Parameter && v.Owner == fn:
-		return ir.Node{}, p.isLostOnGiven(l, v)
+		start = p.callThatRaises(l)
+		return start, start.Valid() || p.isLostOnGiven(l, v)
 	case catalog.IsReadyEvent(packageOf(l.target), flow.NameOf(l.target), l.event):
 		return ir.Node{}, true
 	}
@@ -33,14 +40,17 @@ func (p Events) startOf(l listening) (start ir.Node, canMiss bool) {
 		if write.Var() != nil {
 			made = write.A()
 		}
+		if _, isLost := catalog.NoticeOf(p.MakerOf(made), event); isLost && write.Fn != fn && event == catalog.IteratedEvent {
+			return ir.Node{}, true // lines flow from the moment that it is made, wherever that is
+		}
 		if write.Fn != fn || !write.Dominates(l.site) || !made.Op().IsCall() {
 			continue
 		}
 		if flow.CalleeName(made) == catalog.Pipe { // it gives the stream that it has set going
-			_, ok := catalog.NoticeOf(p.makerOf(flow.Definition(made.Arg(0))), event)
+			_, ok := catalog.NoticeOf(p.MakerOf(flow.Definition(made.Arg(0))), event)
 			return made, ok
 		}
-		notice, ok := catalog.NoticeOf(p.makerOf(made), event)
+		notice, ok := catalog.NoticeOf(p.MakerOf(made), event)
 		if !ok || len(notice.After) == 0 {
 			return made, ok
 		}
@@ -58,29 +68,18 @@ func packageOf(n ir.Node) string {
 	return flow.RootOf(flow.Definition(n)).Arg(0).Name()
 }
 
-// makerOf names the API that a call is of: by its row, by the tag of an element, or as it is written.
-func (p Events) makerOf(made ir.Node) string {
-	call := p.CallAt(made)
-	switch {
-	case call == nil || call.Func != nil || made.Op() == ir.SuperCall:
-		return ""
-	case call.API == nil || call.API.ByName():
-		return made.A().Source()
-	case call.API.Pure && made.Arg(0).Op() == ir.String:
-		return "<" + made.Arg(0).Name() + ">"
-	}
-	return call.API.Name
+// isGivenSignal recognises an AbortSignal that comes from the caller. One that is handed on, as to fetch, is looked at there.
+func (p Events) isGivenSignal(l listening) bool {
+	root := flow.RootOf(flow.Definition(l.target))
+	isGiven := root.Op() == ir.Argument || root.Op() == ir.Phi || root.Var() != nil && root.Var().Kind == ir.Parameter
+	return isGiven && !slices.ContainsFunc(p.Reads(l.target), func(read ir.Node) bool {
+		return read.User().Op() == ir.Define || read.User().Op() == ir.Call && read.User().B() != read
+	})
 }
 
-// isLostOnGiven judges an object that a function is given: a client's socket or request, or an AbortSignal.
+// isLostOnGiven judges a client's socket or request that a function is given.
 func (p Events) isLostOnGiven(l listening, given *ir.Var) bool {
 	fn := given.Owner
-	if l.event == catalog.AbortEvent {
-		// One that is handed on, as to fetch, is looked at there.
-		return !slices.ContainsFunc(given.Loads, func(load ir.Node) bool {
-			return load.User().Op() == ir.Define || load.User().Op() == ir.Call && load.User().B() != load
-		})
-	}
 	switch handler := p.HandlerOf(fn); {
 	case handler.Kind != handlers.RequestHandler:
 		return false
@@ -93,7 +92,7 @@ func (p Events) isLostOnGiven(l listening, given *ir.Var) bool {
 }
 
 // callThatRaises finds a call on the object, before the listener, that brings the event: `job.run()` where run emits it,
-// or `await client.connect()` for its connect event.
+// `await client.connect()` for its connect event, or `child.kill()` for its exit.
 func (p Events) callThatRaises(l listening) (start ir.Node) {
 	for _, call := range p.Calls(l.site.Fn) {
 		owner := call.Receiver()
@@ -106,7 +105,8 @@ func (p Events) callThatRaises(l listening) (start ir.Node) {
 				return emit.Role() == catalog.Emit && p.EventOf(emit) == l.event && flow.RunsLate(call.Func, emit.Node)
 			})
 		} else { // a listener that stays may be there for the next connection
-			raises = call.Node.User().Op() == ir.Await && catalog.Announces(flow.CalleeName(call.Node), l.event) && l.isOnce
+			name := flow.CalleeName(call.Node)
+			raises = l.isOnce && (call.Node.User().Op() == ir.Await && catalog.Announces(name, l.event) || call.Node.Has(ir.Unused) && catalog.Answers(name, l.event))
 		}
 		switch {
 		case raises && call.Node.V > l.site.V:
@@ -134,7 +134,7 @@ func actOn(object ir.Node, fn *ir.Func, within ir.Range, members catalog.Names) 
 // isSlight is true of a client that leaves early, or a signal, unless the listener clears a timer or another listener,
 // which would stay for ever.
 func (p Events) isSlight(l listening) bool {
-	if v := l.target.Var(); v == nil || v.Kind != ir.Parameter || l.event != catalog.CloseEvent && l.event != catalog.AbortEvent {
+	if v := l.target.Var(); l.event != catalog.AbortEvent && (v == nil || v.Kind != ir.Parameter || l.event != catalog.CloseEvent) {
 		return false
 	}
 	listener := p.ValueOf(l.node.Arg(1)).Func()

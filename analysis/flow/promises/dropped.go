@@ -8,6 +8,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // Reason is why the work of a dropped promise had to be waited for.
@@ -32,7 +33,9 @@ const (
 	Stores            // it writes stored data, and nothing sees it fail
 	Prepares          // it makes ready what the rest of an async function uses
 	Guarded           // a try was written for it alone
+	CleansUp          // its function undoes what it had set up for it; the first such step
 	Twin              // its function awaits the same callee elsewhere; that call
+	Unseen            // its function could wait for it, and its failure ends Node
 )
 
 // Need shows why a dropped promise should have been awaited.
@@ -70,8 +73,13 @@ func (p Promises) needOf(call *flow.Call) Need {
 		return Need{Reason: Pause}
 	case flow.TestOf(n.Fn) == n.Fn:
 		return p.needInTest(call)
-	case call.IsChained(): // its author has said what comes after it
+	case call.IsChained(): // its author has said what comes after it, but not to a caller that waits
+		if caller := p.awaitsInVain(call); caller.Valid() {
+			return Need{Reason: Unreturned, By: caller}
+		}
 		return Need{}
+	case n.Fn.Async && naming.Gate.Matches(flow.CalleeName(n)) && p.isEager(call) && !isLastAct(n) && !isAside(n):
+		return Need{Reason: Pause, IsSlight: true}
 	case naming.Commit.Matches(flow.CalleeName(n)) && call.ArgCount() == 0, naming.IsEndingSQL(textOf(call.Arg(0))):
 		return Need{Reason: Commit}
 	case call.Role() == catalog.Combine && n.Fn.Parent != nil && !isLastAct(n) && !p.waitsOtherwise(n):
@@ -91,10 +99,33 @@ func (p Promises) needOf(call *flow.Call) Need {
 		return Need{Reason: Unreturned, By: caller}
 	}
 	// Only a guess would make a promise of what a function that never awaits calls.
-	if isAside(n) || !n.Fn.Async && !p.isEager(call) {
+	if !n.Fn.Async && !p.isEager(call) {
 		return Need{}
 	}
-	return p.needOfEffect(call)
+	if !isAside(n) {
+		if need := p.needOfEffect(call); need.Reason != NotNeeded {
+			return need
+		}
+	}
+	if p.failsUnseen(call) {
+		return Need{Reason: Unseen, IsSlight: true}
+	}
+	return Need{}
+}
+
+// failsUnseen reports whether an async function outside a browser drops work that may well fail, and that does not
+// see to that itself.
+func (p Promises) failsUnseen(call *flow.Call) bool {
+	fn := call.Node.Fn
+	if !fn.Async || fn.Parent == nil || p.HostOfFile(fn.File) == syntax.Browser || flow.IsTestCode(fn) || !p.isEager(call) || !p.MayReject(call) {
+		return false
+	}
+	// In a timer's callback or a listener, `await` would not help.
+	if taker := p.CallAt(flow.EnclosingCall(fn)); taker != nil && taker.API != nil && (taker.API.When == catalog.Timer || taker.API.When == catalog.Listener) {
+		return false
+	}
+	isOwnWork := call.Func == nil && call.API == nil || call.Func == fn || call.API != nil && call.API.Host == syntax.Node || p.storesData(call, maxLayers)
+	return (isOwnWork && !isAside(call.Node) || p.isLikelyToFail(call, maxLayers)) && !p.SurvivesRejections(fn.File)
 }
 
 // isExcused reports whether a comment on the call's line, or just above it, says that it is dropped on purpose.
@@ -149,9 +180,9 @@ func (p Promises) waitsForResult(n ir.Node) ir.Node {
 	}
 	for _, use := range uses {
 		combine, next := p.CallAt(use.User()), p.CallAt(flow.MethodCallOn(use))
-		goesOn := next != nil && next.Role() == catalog.Then || use.User().Op() == ir.Await || combine != nil && next == nil
+		goesOn := next != nil && next.Role() == catalog.Then || use.User().Op() == ir.Await || next == nil && combine != nil
 		if taker.API.Results == catalog.Collected && combine != nil && combine.Role() == catalog.Combine ||
-			taker.Role() == catalog.Then && goesOn && len(p.Calls(n.Fn)) <= 2 && !isAside(n) {
+			taker.Role() == catalog.Then && goesOn && len(p.Calls(n.Fn)) <= 2 && (!isAside(n) || isWrite(p.CallAt(n))) {
 			return taker.Node
 		}
 	}

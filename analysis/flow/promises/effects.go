@@ -30,13 +30,16 @@ func textOf(n ir.Node) string {
 	return n.Name()
 }
 
+// isWrite reports whether a call's row says that it changes the outside world.
+func isWrite(call *flow.Call) bool { return call.API != nil && call.API.Writes && !call.API.ByName() }
+
 // storesData reports whether a call writes a file or a database, as far as its row, its SQL or its names show.
 func (p Promises) storesData(call *flow.Call, depth int) bool {
 	name := flow.CalleeName(call.Node)
 	switch {
 	case naming.IsChangingSQL(textOf(call.Arg(0))), naming.IsChangingSQL(textOf(call.Arg(1))):
 		return true
-	case call.API != nil && call.API.Writes && !call.API.ByName(), p.sendsChange(call):
+	case isWrite(call), p.sendsChange(call):
 		return true
 	case call.API.Has(catalog.WritesAnyFile):
 		return false
@@ -47,8 +50,13 @@ func (p Promises) storesData(call *flow.Call, depth int) bool {
 	case naming.Storing.Matches(name), naming.RecordChange.Matches(name) && call.API == nil:
 		return true
 	}
-	owner := flow.ChainStart(call.Node).B()
-	return naming.Change.Matches(name) && (naming.IsStorage(flow.NameOf(owner)) || naming.IsStorage(flow.NameOf(owner.A())))
+	return naming.Change.Matches(name) && isQuery(call)
+}
+
+// isQuery reports whether a call is of an object that is named as a database, a table or a model is.
+func isQuery(call *flow.Call) bool {
+	start := flow.ChainStart(call.Node)
+	return naming.IsStorage(flow.NameOf(start.B())) || naming.IsStorage(flow.NameOf(start.B().A())) || naming.Storage.Matches(ownerName(start))
 }
 
 // maxLayers bounds the functions of the project that a write may be wrapped in.
@@ -58,31 +66,42 @@ const maxLayers = 3
 func (p Promises) needOfEffect(call *flow.Call) Need {
 	n, name := call.Node, flow.CalleeName(call.Node)
 	stores, prepares := p.storesData(call, maxLayers), naming.Preparation.Matches(name)
+	ends := naming.Ending.Matches(name) || naming.Teardown.Matches(name)
 	for _, later := range following(n) {
 		next := p.CallAt(later)
 		switch {
 		case next == nil:
-		case !naming.Ending.Matches(name) && takesAway(next, call):
+		case !ends && p.takesAway(next, call):
 			return Need{Reason: Closes, By: later}
-		case (stores || prepares || naming.Change.Matches(name)) && p.isWaitedCall(next) && p.sharesSubject(call, next):
+		case (stores || prepares || naming.Change.Matches(name)) && p.isWaitedCall(next) && p.sharesSubject(call, next),
+			ends && p.isWaitedCall(next) && reopens(next, call):
 			return Need{Reason: SameData, By: later}
-		case !stores || !n.Dominates(later):
-		case announces(later) && p.MayReject(call):
+		case !n.Dominates(later):
+		case stores && (replies(later) || announces(later)) && p.MayReject(call):
 			// A browser's own write, as to the clipboard, seldom fails.
 			return Need{Reason: Replies, By: later, IsSlight: call.API != nil && call.API.Host == syntax.Browser}
-		case p.readsBack(call, next):
+		case n.Fn.Async && (call.API == nil || isWrite(call)) && (announces(later) || leaves(later)) && !flow.AwaitBetween(n, later).Valid() && p.MayReject(call):
+			return Need{Reason: Replies, By: later, IsSlight: true} // it may not be what is announced
+		case stores && p.readsBack(call, next):
 			return Need{Reason: SameData, By: later}
 		}
 	}
+	if undo := p.undoneAfter(n); undo.Valid() && !ends {
+		return Need{Reason: CleansUp, By: undo}
+	}
 	// What is left is a fault only where the function could have waited, and the work does not see to its own failure.
 	switch {
-	case !n.Fn.Async || n.Fn.Parent == nil || !p.MayReject(call):
+	case n.Fn.Parent == nil || !p.MayReject(call):
+		return Need{}
+	case !n.Fn.Async && isWrite(call) && call.API.Host == syntax.Node && returnsValue(n.Fn): // `writeFile(…); return true`
+		return Need{Reason: Stores, IsSlight: true}
+	case !n.Fn.Async:
 		return Need{}
 	case stores && !p.isCallback(n.Fn):
 		// A function that is not named for its write may be a job of its own.
 		inBrowser := p.HostOfFile(n.Fn.File) == syntax.Browser || catalog.ExtensionGlobals[ownerName(n)]
 		return Need{Reason: Stores, IsSlight: inBrowser || call.Func != nil && !naming.Change.Matches(name)}
-	case !isLastAct(n) && naming.Boot.Matches(n.Fn.Name) && (prepares || !naming.Ending.Matches(name) && p.isStepOf(call)):
+	case !isLastAct(n) && naming.Boot.Matches(n.Fn.Name) && (prepares || !ends && p.isStepOf(call)):
 		return Need{Reason: Prepares}
 	case !isVisible(call) && p.isAloneInTry(n):
 		return Need{Reason: Guarded}
@@ -93,24 +112,67 @@ func (p Promises) needOfEffect(call *flow.Call) Need {
 	return Need{}
 }
 
-// isAloneInTry reports whether a try with a catch has no call but n, and those in its arguments.
-func (p Promises) isAloneInTry(n ir.Node) bool {
-	return slices.ContainsFunc(n.Fn.Tries, func(try ir.Try) bool {
-		return try.Body.Contains(n.V) && try.Catch.End > try.Catch.Start && !slices.ContainsFunc(p.Calls(n.Fn), func(other flow.Call) bool {
-			return try.Body.Contains(other.Node.V) && !n.Span().Covers(other.Node.Span())
+// reopens recognises `await this.start()` after `this.stop()`.
+func reopens(next, stop *flow.Call) bool {
+	isSameObject := flow.SameObject(next.Receiver(), stop.Receiver()) || !next.Receiver().Valid() && !stop.Receiver().Valid()
+	return isSameObject && naming.StartUp.Matches(flow.CalleeName(next.Node))
+}
+
+// undoneAfter finds where a function that never waits takes back what it has set up just for n: the `setBusy(false)`
+// after a `setBusy(true)`, or the `release()` in the finally of a try that has nothing but n.
+func (p Promises) undoneAfter(n ir.Node) ir.Node {
+	for _, later := range following(n) {
+		if later.Op().Suspends() {
+			break
+		}
+		isInFinally := later.Op() == ir.Call && slices.ContainsFunc(n.Fn.Tries, func(try ir.Try) bool {
+			return try.Finally.Contains(later.V) && p.hasOnly(try, n)
 		})
+		if flag := switchedTo(later, ir.False); isInFinally || flag.Valid() && n.Dominates(later) && isRaisedFor(flag, n) {
+			return later
+		}
+	}
+	return ir.Node{}
+}
+
+// switchedTo is the flag that n gives a boolean, as `busy = true` and `setBusy(true)` do, or the zero Node.
+func switchedTo(n ir.Node, value ir.Op) ir.Node {
+	switch op := n.Op(); {
+	case op == ir.Call && len(n.List()) == 1 && n.Arg(0).Op() == value:
+		return n.A()
+	case (op == ir.Store || op == ir.Set) && flow.WrittenValue(n).Op() == value:
+		return n
+	}
+	return ir.Node{}
+}
+
+// isRaisedFor reports whether a flag is set before n, with no wait between that it could be meant for.
+func isRaisedFor(flag, n ir.Node) bool {
+	return naming.Busy.Matches(flow.NameOf(flag)) && slices.ContainsFunc(slices.Collect(n.Fn.Nodes(ir.Range{End: n.V})), func(raise ir.Node) bool {
+		return flow.SameObject(switchedTo(raise, ir.True), flag) && !flow.AwaitBetween(raise, n).Valid()
 	})
 }
 
-// following lists the instructions that can run after n, short of going round a loop, in the order of the code.
+// isAloneInTry reports whether a try with a catch is written for n alone.
+func (p Promises) isAloneInTry(n ir.Node) bool {
+	return slices.ContainsFunc(n.Fn.Tries, func(try ir.Try) bool { return try.Catch.End > try.Catch.Start && p.hasOnly(try, n) })
+}
+
+// hasOnly reports whether the body of a try has no call but n, and those in its arguments.
+func (p Promises) hasOnly(try ir.Try, n ir.Node) bool {
+	return try.Body.Contains(n.V) && !slices.ContainsFunc(p.Calls(n.Fn), func(other flow.Call) bool {
+		return try.Body.Contains(other.Node.V) && !n.Span().Covers(other.Node.Span())
+	})
+}
+
+// following lists the instructions that stand after n and can run after it, in the order of the code.
 func following(n ir.Node) (found []ir.Node) {
 	const most = 400
 	n.Walk(func(next ir.Node) bool {
-		goesOn := next.V > n.V && len(found) < most
-		if goesOn {
+		if next.V > n.V {
 			found = append(found, next)
 		}
-		return goesOn
+		return len(found) < most
 	})
 	slices.SortFunc(found, func(a, b ir.Node) int { return int(a.V - b.V) })
 	return found
@@ -182,9 +244,9 @@ func (p Promises) sendsChange(call *flow.Call) bool {
 	return false
 }
 
-// takesAway reports whether next closes an object that a call uses, or that its object was got from, or removes a
-// file that it is given.
-func takesAway(next, call *flow.Call) bool {
+// takesAway reports whether next closes an object that a call uses, also inside its callee, or that its object was got
+// from, or removes a file that it is given.
+func (p Promises) takesAway(next, call *flow.Call) bool {
 	if next.API.Has(catalog.WritesAnyFile) {
 		return naming.Removal.Matches(next.API.ShortName()) && uses(call, next.Arg(0))
 	}
@@ -192,15 +254,27 @@ func takesAway(next, call *flow.Call) bool {
 	if !naming.Ending.Matches(flow.CalleeName(next.Node)) {
 		return false
 	}
+	if call.Func != nil && closed.Op() != ir.This && p.HasCall(call.Func, func(inner *flow.Call) bool {
+		return flow.RunsLate(call.Func, inner.Node) && uses(inner, closed)
+	}) {
+		return true
+	}
 	owner := flow.ChainStart(call.Node).B()
 	return uses(call, closed) || owner.Valid() && flow.PlaceOf(closed).Valid() &&
 		slices.ContainsFunc(flow.Ingredients(owner), func(part ir.Node) bool { return flow.SameObject(part, closed) })
 }
 
-// announces recognises a call that tells a client or a user that all is done: `res.json(user)`, `toast.success(…)`.
+// replies recognises a call that answers a client: `res.json(user)`.
+func replies(call ir.Node) bool { return naming.IsReply(ownerName(call), flow.CalleeName(call)) }
+
+// announces recognises a call that tells a user that all is done: `toast.success(…)`, `console.log('Saved')`.
 func announces(call ir.Node) bool {
-	name := flow.CalleeName(call)
-	return naming.IsReply(ownerName(call), name) || naming.Announcement.Matches(name)
+	return naming.Announcement.Matches(flow.CalleeName(call)) || naming.Success.Matches(textOf(call.Arg(0))) && isAside(call)
+}
+
+// leaves recognises `router.push('/')` and `window.close()`.
+func leaves(call ir.Node) bool {
+	return catalog.IsLeaving(flow.NameOf(call.B()), flow.CalleeName(call))
 }
 
 // readsBack recognises `addItem(item); await loadItems()`, where the two names share their noun.

@@ -7,6 +7,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // Gap is a time in which a promise has no handler yet.
@@ -14,6 +15,8 @@ type Gap struct {
 	Promise ir.Node
 	Await   ir.Node // the wait for something else
 	Handled ir.Node // where the promise gets its handler; it is Await where a list is awaited item by item
+	// IsSlight is set where only the later await shows that it is a promise.
+	IsSlight bool
 }
 
 // GapAfter finds an await that comes between a call and the first use of its promise.
@@ -37,7 +40,15 @@ func (p Promises) GapAfter(call *flow.Call) (Gap, bool) {
 		gap.Await, gap.Handled = p.gapOf(user, holder, isList)
 	}
 	ok := gap.Await.Valid() && p.isWaitedFor(gap.Handled, gap.Await) && p.MayTakeTime(gap.Await.A())
-	return gap, ok && p.mayFailMeanwhile(call)
+	gap.IsSlight = ok && p.seemsEager(call) && gap.Handled.Op() == ir.Await && (flow.Caught(gap.Handled) || p.HostOfFile(n.Fn.File) == syntax.Node)
+	return gap, ok && (gap.IsSlight || p.mayFailMeanwhile(call))
+}
+
+// seemsEager reports whether a callee that is not visible is named neither as a query, which may start only when it is
+// awaited, nor as a wait for an event.
+func (p Promises) seemsEager(call *flow.Call) bool {
+	return call.Func == nil && call.API == nil && call.Node.Op() == ir.Call && p.PromiseOf(call).Kind == catalog.NoThenable &&
+		!isQuery(call) && !naming.Waiter.Matches(flow.CalleeName(call.Node))
 }
 
 // gapOf finds an await that can come after from, and before the next real use of a variable.
@@ -105,7 +116,8 @@ func (p Promises) mayFailMeanwhile(call *flow.Call) bool {
 	}
 	// `const exited = once(child, 'exit')` is made early so as not to miss the event, which is the lesser risk.
 	if e := ExecutorOf(call); e != nil {
-		return e.Reject != nil && len(e.Reject.Loads) > 0 && len(e.Resolve.Loads) == 0 && p.HasCall(e.Func, isTimeout) // a deadline
+		isDeadline := len(e.Resolve.Loads) == 0 && p.HasCall(e.Func, isTimeout)
+		return e.Reject != nil && len(e.Reject.Loads) > 0 && (isDeadline || p.HasCall(e.Func, isOneOperation))
 	}
 	if naming.Waiter.Matches(flow.CalleeName(call.Node)) || call.Role() == catalog.NewPromise {
 		return false
@@ -151,3 +163,8 @@ func (p Promises) Offshoot(link *flow.Call) (ir.Node, bool) {
 }
 
 func isTimeout(call *flow.Call) bool { return call.API != nil && call.API.When == catalog.Timer }
+
+// isOneOperation recognises I/O that calls back once, as `fs.readFile(path, callback)` does.
+func isOneOperation(call *flow.Call) bool {
+	return call.API != nil && call.API.When == catalog.IO && !call.API.Repeats && call.Callback().Func() != nil && flow.TakesErrorFirst(call.Callback().Func())
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/syntax"
 )
 
 // after follows the power to settle into the code that a handover gives it to. Others are the handovers beside it.
@@ -20,13 +21,17 @@ func (h *hangFinder) after(handover ir.Node, others []ir.Node, outer callback) H
 		return Hang{}
 	}
 	if stop := h.stopsTimer(call); stop.Valid() && len(others) == 0 {
-		return Hang{Kind: Returns, At: stop}
+		// Code outside the executor may mean to leave its callers behind, as a debouncer does.
+		return Hang{Kind: Cleared, At: stop, IsSlight: !stop.Fn.Within(h.Func)}
 	}
 	next := callback{fn: h.carriedBy(handover), hasListeners: outer.hasListeners || len(others) > 0}
 	switch event := h.eventOf(handover); {
 	case event != "" && event != catalog.ErrorEvent && !catalog.ClosingEvents[event]:
 		if lost := h.lostFailure(handover, event); lost.Valid() && !next.hasListeners {
 			return Hang{Kind: FailureIsLost, At: lost}
+		}
+		if h.ignoresErrors(handover) && !next.hasListeners {
+			return Hang{Kind: FailureIsLost, At: handover, IsSlight: true}
 		}
 		if !catalog.SuccessEvents[event] {
 			return Hang{} // it may come again
@@ -142,6 +147,21 @@ func (h *hangFinder) lostFailure(success ir.Node, event string) ir.Node {
 	return ir.Node{}
 }
 
+// ignoresErrors reports whether an executor waits for an object of its own that can raise an error event, or for the
+// end of a stream, and nothing in its function listens for errors.
+func (h *hangFinder) ignoresErrors(success ir.Node) bool {
+	target, event := h.ListenerAt(success)
+	made := flow.Definition(chainTarget(target))
+	_, canFail := catalog.NoticeOf(h.MakerOf(made), catalog.ErrorEvent)
+	isStream := catalog.SuccessEvents[event] && naming.IsStream(flow.NameOf(target)) && h.HostOfFile(h.Func.File) != syntax.Browser
+	if !isStream && (!canFail || !made.Fn.Within(h.Func)) {
+		return false
+	}
+	return !slices.ContainsFunc(flow.Nested(h.Func.Parent), func(fn *ir.Func) bool {
+		return slices.ContainsFunc(slices.Collect(fn.All()), func(n ir.Node) bool { return h.eventOf(n) == catalog.ErrorEvent })
+	})
+}
+
 // chainTarget is `stream` for the receiver of the second call in `stream.on(…).on(…)`.
 func chainTarget(n ir.Node) ir.Node {
 	for n.Op() == ir.Call && flow.RoleByName(n) == catalog.Listen {
@@ -168,13 +188,17 @@ func (h *hangFinder) afterEach(each *flow.Call, fn *ir.Func) Hang {
 
 // stopsTimer finds where a callback clears the timer that would settle the promise, and does not settle it either.
 func (h *hangFinder) stopsTimer(timer *flow.Call) ir.Node {
-	if timer == nil || timer.API == nil || timer.API.When != catalog.Timer || h.localHolder(timer.Node.User()) == nil {
+	if timer == nil || timer.API == nil || timer.API.When != catalog.Timer || !flow.PlaceOf(timer.Node.User()).Valid() {
 		return ir.Node{}
 	}
-	for _, load := range timer.Node.User().Var().Loads {
+	for _, load := range h.Reads(timer.Node.User()) {
 		stop := h.CallAt(load.User())
-		// A helper may be called on the way to settling.
-		if stop == nil || stop.Role() != catalog.Cancel || !flow.EnclosingCall(load.Fn).Valid() {
+		switch {
+		case stop == nil || stop.Role() != catalog.Cancel:
+			continue
+		case h.localHolder(timer.Node.User()) == nil && h.Func.Within(load.Fn) && load.Span().Start < timer.Node.Span().Start:
+			return stop.Node // each call clears the timer of the one before
+		case !load.Fn.Within(h.Func) || !flow.EnclosingCall(load.Fn).Valid(): // a helper may be called on the way to settling
 			continue
 		}
 		isSettled := slices.ContainsFunc(slices.Collect(load.Fn.All()), func(n ir.Node) bool { return h.Acts(n) && n.Reaches(load, nil) })

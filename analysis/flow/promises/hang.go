@@ -19,6 +19,7 @@ const (
 	Throws                 // an exception goes elsewhere than into the promise; what throws
 	ChainFails             // a chain settles it only on success; the last call of the chain
 	FailureIsLost          // an error event settles nothing; the listener for it, or else the one for success
+	Cleared                // the timer that would settle it is cleared; the call that does so
 	EmptyList              // only the items of a list settle it; the call that goes through them
 )
 
@@ -27,7 +28,7 @@ type Hang struct {
 	Kind     HangKind
 	At       ir.Node
 	Executor *Executor
-	// IsSlight is set where it takes the failure of some inner step that is not seen to be likely.
+	// IsSlight is set where it takes a failure that is not seen to be likely, or where the hang may be meant.
 	IsSlight bool
 }
 
@@ -55,7 +56,20 @@ func (p Promises) HangOf(call *flow.Call) Hang {
 		}
 		hang.IsSlight = !p.isLikelyToFail(p.CallAt(step), maxLayers)
 	}
+	hang.IsSlight = hang.IsSlight || h.mayBeMeant(hang)
 	return hang
+}
+
+// mayBeMeant recognises a gate, `new Promise((resolve) => { if (isOn) resolve() })`, and a path that hands over to a
+// method which may leave the page, as `return client.login()` does.
+func (h *hangFinder) mayBeMeant(hang Hang) bool {
+	if hang.Kind != Returns {
+		return false
+	}
+	if last := h.CallAt(hang.At.A()); hang.At.Op() == ir.Return {
+		return last != nil && last.API == nil && last.Func == nil && !isAside(last.Node) && !naming.Reporter.Matches(ownerName(last.Node))
+	}
+	return !h.Func.Async && len(h.Handovers(h.Func)) == 0 && len(h.Func.Tries) == 0
 }
 
 func (p Promises) isRaced(promise ir.Node) bool {
@@ -83,7 +97,7 @@ type callback struct {
 	fn *ir.Func
 	// rejectsOnThrow is set where an exception is passed on, so that it is judged where it lands.
 	rejectsOnThrow bool
-	// onlyOnError is set where it may be called again, unless its first argument is an error.
+	// onlyOnError is set where it may be called again, unless it is given an error or no result.
 	onlyOnError bool
 	// hasListeners is set where an error or close event can settle the promise too.
 	hasListeners bool
@@ -95,8 +109,10 @@ func (h *hangFinder) within(c callback) Hang {
 	}
 	h.seen[c.fn] = true
 	search := flow.Search{
-		Stops:   func(n ir.Node) bool { return h.Acts(n) || h.entersActingLoop(n) || h.endsOtherwise(n, c) },
-		Fails:   func(n ir.Node) bool { return h.IsFailingAwait(n) || n.Op() == ir.Call && flow.Caught(n) },
+		Stops: func(n ir.Node) bool { return h.Acts(n) || h.entersActingLoop(n) || h.endsOtherwise(n, c) },
+		Fails: func(n ir.Node) bool {
+			return h.IsFailingAwait(n) || n.Op() == ir.Call && (flow.Caught(n) || h.parsesInput(h.CallAt(n)))
+		},
 		Accepts: func(path flow.Path) bool { return h.isFault(path, c) },
 	}
 	if path, found := search.From(c.fn, 0); found {
@@ -121,7 +137,7 @@ func hangOn(path flow.Path) Hang {
 	at := path.End
 	switch {
 	case path.Throws():
-		return Hang{Kind: Throws, At: at}
+		return Hang{Kind: Throws, At: at, IsSlight: at.Op() == ir.Call}
 	case !at.Has(ir.Implicit):
 	case path.Catch.Valid():
 		at = path.Catch
@@ -161,7 +177,8 @@ func (h *hangFinder) isFault(path flow.Path, c callback) bool {
 	case c.onlyOnError:
 		return slices.ContainsFunc(path.Turns, func(turn flow.Turn) bool {
 			test, holds := turn.Test()
-			return holds && test.Var() == c.fn.Params[0].Var
+			// `if (row) resolve(row)` forgets that there may be no result.
+			return holds && test.Var() == c.fn.Params[0].Var || !holds && len(c.fn.Params) == 2 && test.Var() != nil && test.Var() == c.fn.Params[1].Var
 		}) && !slices.ContainsFunc(path.Turns, h.isDeliberate)
 	}
 	return !slices.ContainsFunc(path.Turns, h.isDeliberate) && !declinesEveryCase(path)

@@ -48,10 +48,10 @@ func (p Promises) needInTest(call *flow.Call) Need {
 	if p.asserts(call) && (isLeftBehind || call.Func != nil) {
 		return Need{Reason: Assertion}
 	}
-	switch {
+	switch hook := flow.CalleeName(flow.EnclosingCall(n.Fn)); {
 	case call.IsChained():
 		return Need{}
-	case catalog.TestHooks[flow.CalleeName(flow.EnclosingCall(n.Fn))] && isLeftBehind:
+	case isLeftBehind && (catalog.TestHooks[hook] || hook == catalog.BetweenTests && p.isEager(call)):
 		return Need{Reason: TestStep}
 	}
 	if read := p.readerOfResult(call); read.Valid() && isLeftBehind {

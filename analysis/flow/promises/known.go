@@ -34,10 +34,14 @@ func (p Promises) givesPromise(call *flow.Call) bool {
 	case kind == catalog.NativePromise, kind == catalog.LazyQuery:
 		// An async function that never waits has done its work when it returns.
 		return p.MayTakeTime(call.Node)
-	case isVisible(call), kind != catalog.NoThenable, p.hasCallback(call), naming.Reporter.Matches(ownerName(call.Node)), isAssertion(call):
+	case isVisible(call), kind != catalog.NoThenable, naming.Reporter.Matches(ownerName(call.Node)), isAssertion(call):
 		return false
 	}
 	handling := p.handlingOf(call.Node)
+	// Many a method gives a promise only where it gets no callback.
+	if p.hasCallback(call) && !slices.ContainsFunc(handling.Waited, func(other ir.Node) bool { return p.hasCallback(p.CallAt(other)) }) {
+		return false
+	}
 	return len(handling.Opened) == 0 && len(handling.Waited) > 0 && len(handling.Waited) >= len(handling.Dropped)
 }
 

@@ -14,6 +14,9 @@ func (p Promises) readerOfResult(call *flow.Call) ir.Node {
 	if call.Func == nil {
 		return ir.Node{}
 	}
+	if read := p.readerOfFilled(call); read.Valid() {
+		return read
+	}
 	results := p.resultsOf(call.Func)
 	if len(results) == 0 {
 		return ir.Node{}
@@ -45,22 +48,54 @@ func (p Promises) readerOfResult(call *flow.Call) ir.Node {
 	return ir.Node{}
 }
 
-// resultsOf lists the writes by which an async function leaves what it has waited for in a place that outlives it.
-func (p Promises) resultsOf(fn *ir.Func) (writes []ir.Node) {
-	for n := range fn.All() {
-		if n.Op() != ir.Set && n.Op() != ir.Store || n.Has(ir.Update) {
+// readerOfFilled finds the `return found` after `const found = []; collect(found)`, where collect fills its argument
+// once it has waited.
+func (p Promises) readerOfFilled(call *flow.Call) ir.Node {
+	for index, param := range call.Func.Params {
+		given := call.Arg(index).Var()
+		made := flow.Definition(call.Arg(index))
+		isEmpty := (made.Op() == ir.Array || made.Op() == ir.Object) && len(made.List()) == 0 && made.Fn == call.Node.Fn
+		if given == nil || param.Var == nil || !isEmpty && given != param.Var || !slices.ContainsFunc(param.Var.Loads, p.isFilledLate) {
 			continue
 		}
-		value := n.B()
-		if n.Op() == ir.Store {
-			value = n.A()
-		}
-		if _, isShared := p.WrittenPlace(fn, n); isShared && !n.C().Valid() &&
-			slices.ContainsFunc(flow.Ingredients(value), func(part ir.Node) bool { return part.Op() == ir.Await }) {
-			writes = append(writes, n)
+		for _, later := range following(call.Node) {
+			if later.Op() == ir.Load && later.Var() == given && !p.isFilledLate(later) && (p.UseOf(later) == state.Opened || p.UseOf(later) == state.Returned) {
+				return later
+			}
 		}
 	}
-	return writes
+	return ir.Node{}
+}
+
+// isFilledLate reports whether an object is read in order to be changed, after a wait.
+func (p Promises) isFilledLate(object ir.Node) bool {
+	method := p.CallAt(flow.MethodCallOn(object))
+	isChanged := object.User().Op() == ir.Set && object.User().A() == object || method != nil && method.API != nil && method.API.Mutates
+	return isChanged && flow.HasAwait(object.Fn.Code[:object.V])
+}
+
+// isOfGlobal recognises `browser.storage.local`, whose `set` is no Map's.
+func isOfGlobal(place ir.Node) bool {
+	root := flow.RootOf(place).Var()
+	return place.Op() == ir.Get && root != nil && root.Kind == ir.Global
+}
+
+// resultsOf lists the places in which an async function leaves what it has waited for, and which outlive it.
+func (p Promises) resultsOf(fn *ir.Func) (places []ir.Node) {
+	for n := range fn.All() {
+		value := flow.WrittenValue(n)
+		switch op := n.Op(); {
+		case op == ir.Call && n.Has(ir.Unused): // `this.items.push(item)`
+			value = n.Arg(len(n.List()) - 1)
+		case op != ir.Set && op != ir.Store, n.Has(ir.Update):
+			continue
+		}
+		if place, isShared := p.WrittenPlace(fn, n); isShared && !n.C().Valid() && !isOfGlobal(place) &&
+			slices.ContainsFunc(flow.Ingredients(value), func(part ir.Node) bool { return part.Op() == ir.Await }) {
+			places = append(places, place)
+		}
+	}
+	return places
 }
 
 // readsResult reports whether n uses the value of a place that one of the writes sets.
@@ -75,7 +110,12 @@ func (p Promises) readsResult(n ir.Node, call *flow.Call, writes []ir.Node) bool
 	if !slices.ContainsFunc(writes, isSame) {
 		return false
 	}
+	if _, isChanged := p.WrittenPlace(n.Fn, flow.MethodCallOn(n)); isChanged {
+		return false // `this.items.push(other)` needs none of the items
+	}
 	// Code that tests for the value is ready to do without it, and a cache gives its old value while it is refreshed.
-	isTested := func(read ir.Node) bool { return read.Fn == n.Fn && p.UseOf(read) == state.Tested }
+	isTested := func(read ir.Node) bool {
+		return read.Fn == n.Fn && (p.UseOf(read) == state.Tested || flow.EndsInTest(read) || flow.MethodCallOn(read).User().Op() == ir.Branch)
+	}
 	return !slices.ContainsFunc(p.Reads(n), isTested) && (p.UseOf(n) != state.Returned || len(flow.Guards(call.Node, nil)) == 0)
 }

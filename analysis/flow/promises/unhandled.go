@@ -45,9 +45,12 @@ func (p Promises) CarelessCaller(call *flow.Call) Caller {
 			return NoCaller
 		}
 		run := flow.Run{When: api.When, Origin: call.Node, Repeats: api.Repeats, Event: p.EventOf(call)}
-		if p.KindOfRun(run) == handlers.RequestHandler || naming.Arrival.Matches(run.Event) && run.Repeats && p.HostOfFile(file) == syntax.Node {
+		isFromOutside := naming.Arrival.Matches(run.Event) && run.Repeats || p.HandlerOf(call.Node.Fn).Kind == handlers.RequestHandler
+		if p.KindOfRun(run) == handlers.RequestHandler || isFromOutside && p.HostOfFile(file) == syntax.Node {
 			return Listener
 		}
+	case api.When == catalog.IO && api.Repeats && api.Host == syntax.Node: // fs.watch
+		return Listener
 	case api.Role == catalog.Route && api.Module() != "":
 		return Server
 	case api.Role == catalog.Route && p.usesExpress4(call):
@@ -143,10 +146,26 @@ func (p Promises) exitsAfter(listen *flow.Call) bool {
 	})
 }
 
-// parsesInput recognises JSON.parse of what a function is given.
+// AsksDatabase reports whether a promise is that of a query, to go by its names, or of a function that awaits one.
+func (p Promises) AsksDatabase(promise ir.Node) bool {
+	call := p.CallAt(promise)
+	if call != nil && call.Func != nil {
+		inner, _ := p.UnhandledIn(call.Func)
+		call = p.CallAt(inner)
+	}
+	return call != nil && call.Func == nil && isQuery(call) && call.Role() == catalog.Plain
+}
+
+// parsesInput recognises JSON.parse of what a function is given, waits for or gathers.
 func (p Promises) parsesInput(call *flow.Call) bool {
+	if maker := p.CallAt(flow.Definition(call.Arg(0))); maker != nil && maker.API.Has(catalog.Serializes) {
+		return false // a copy: `JSON.parse(JSON.stringify(settings))`
+	}
 	return call.API.Has(catalog.ThrowsOnBadInput) && call.API.Has(catalog.Serializes) &&
-		slices.ContainsFunc(flow.Ingredients(call.Arg(0)), func(part ir.Node) bool { return part.Op() == ir.Argument })
+		slices.ContainsFunc(flow.Ingredients(call.Arg(0)), func(part ir.Node) bool {
+			v := part.Var()
+			return part.Op() == ir.Argument || part.Op() == ir.Await || v != nil && (len(v.Stores) > 1 || len(p.Mutations(part)) > 0)
+		})
 }
 
 // IsWrapped reports whether the function that an argument gives has gone through a wrapper, as in `asyncHandler(list)`,

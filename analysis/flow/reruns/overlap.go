@@ -34,7 +34,7 @@ func (p Reruns) ClashOf(timer *flow.Call) (Clash, bool) {
 	}
 	for _, fn := range p.runOf(round, func(fn *ir.Func) bool { return !p.stopsTimerFirst(fn) }).funcs {
 		for _, clash := range []Clash{p.clashInMemory(fn), p.clashInStore(fn), p.clashAtEnd(fn, timer, period)} {
-			isBatch := clash.Read.Op() == ir.Call && clash.Wait.Fn.LoopOf(clash.Wait.V) != nil
+			isBatch := clash.Read.Op() == ir.Call && (clash.Wait.Fn != clash.Read.Fn || clash.Wait.Fn.LoopOf(clash.Wait.V) != nil)
 			if clash.Wait.Valid() && (period <= slowRequest || isBatch) {
 				return clash, true
 			}
@@ -125,15 +125,16 @@ func (p Reruns) clashInMemory(fn *ir.Func) Clash {
 		}
 		target, isShared := p.WrittenPlace(waits[len(waits)-1].Fn, write)
 		// `job.sent = true` marks an item, wherever the list came from.
-		if !isShared && (write.Op() != ir.Set || !write.B().Op().IsLiteral()) {
+		if !isShared && (write.Op() != ir.Set || !write.B().Op().IsLiteral() && flow.Definition(write.A()).Op() != ir.Element) {
 			continue
 		}
 		if target.C().Valid() {
 			target = target.A()
 		}
 		for _, wait := range waits {
-			// `cached ??= await load()` at worst loads twice, and `failures++` only counts.
-			isHarmless := slices.Contains(flow.Ingredients(write), wait) || write.Has(ir.Update) || write.A().Op() == ir.Number || write.B().Op() == ir.Number
+			// `cached ??= await load()` at worst loads twice, unlike a `connect()`, and `failures++` only counts.
+			isHarmless := slices.Contains(flow.Ingredients(write), wait) && !naming.Opening.Matches(flow.CalleeName(flow.ChainStart(wait))) ||
+				write.Has(ir.Update) || write.A().Op() == ir.Number || write.B().Op() == ir.Number
 			if read := p.choosingRead(wait, target, !isHarmless); read.Valid() && !p.isClaimed(target, wait) {
 				return Clash{read, wait, write}
 			}
@@ -195,12 +196,7 @@ func (p Reruns) isClaimed(target, request ir.Node) bool {
 
 // clashInStore finds a round that fetches items, acts on them, and only then marks them as done in the store.
 func (p Reruns) clashInStore(fn *ir.Func) Clash {
-	var steps []*flow.Call
-	for await := range fn.All() {
-		if await.Op() == ir.Await && await.A().Op() == ir.Call && p.isRequest(await.A()) {
-			steps = append(steps, p.CallAt(await.A()))
-		}
-	}
+	steps := p.stepsOf(fn)
 	// In `rows.map(async (row) => …)`, the row stands for what was fetched.
 	if each := p.CallAt(flow.EnclosingCall(fn)); each != nil && each.API != nil && each.API.Results != catalog.NotIterated && len(fn.Params) > 0 {
 		if list := flow.Definition(each.Receiver()); list.Op() == ir.Await {
@@ -217,6 +213,29 @@ func (p Reruns) clashInStore(fn *ir.Func) Clash {
 	return Clash{}
 }
 
+// stepsOf lists the requests that fn awaits.
+func (p Reruns) stepsOf(fn *ir.Func) (steps []*flow.Call) {
+	for await := range fn.All() {
+		if await.Op() == ir.Await && await.A().Op() == ir.Call && p.isRequest(await.A()) {
+			steps = append(steps, p.CallAt(await.A()))
+		}
+	}
+	return steps
+}
+
+// clashInHelper looks into a step such as `await deliver(row)`, which both acts on an item and marks it.
+func (p Reruns) clashInHelper(fetch, item ir.Node, step *flow.Call) Clash {
+	if step.Func == nil || step.Node.Fn != fetch.Fn || fetch.Fn.LoopOf(step.Node.V) == nil || step.Func == fetch.Fn || p.notesBetween(item, step.Node) || p.keepsOut(step.Func, new([]ir.Node)) {
+		return Clash{}
+	}
+	for index, param := range step.Func.Params {
+		if slices.Contains(flow.Ingredients(step.Arg(index)), item) {
+			return p.clashAmong(fetch, step.Func.Node(param.Value), p.stepsOf(step.Func))
+		}
+	}
+	return Clash{}
+}
+
 // clashAmong finds, among the steps that use an item, one that acts on it before another marks it as done.
 func (p Reruns) clashAmong(fetch, item ir.Node, steps []*flow.Call) Clash {
 	var act ir.Node
@@ -224,8 +243,11 @@ func (p Reruns) clashAmong(fetch, item ir.Node, steps []*flow.Call) Clash {
 		if step.ArgCount() == 0 && !marksDone(step) || !slices.Contains(flow.Ingredients(step.Node), item) {
 			continue
 		}
+		if clash := p.clashInHelper(fetch, item, step); clash.Wait.Valid() {
+			return clash
+		}
 		switch isMark := marksDone(step); {
-		case isMark && act.Valid() && act.Dominates(step.Node) && !p.notesBetween(item, act):
+		case isMark && act.Valid() && (act.Dominates(step.Node) || isAfterLoopOf(act, step.Node)) && !p.notesBetween(item, act):
 			return Clash{fetch, act, step.Node}
 		case isMark:
 			return Clash{} // it claims the item first
@@ -234,6 +256,12 @@ func (p Reruns) clashAmong(fetch, item ir.Node, steps []*flow.Call) Clash {
 		}
 	}
 	return Clash{}
+}
+
+// isAfterLoopOf reports whether n comes once the loop that has step in it has ended.
+func isAfterLoopOf(step, n ir.Node) bool {
+	loop := step.Fn.LoopOf(step.V)
+	return loop != nil && !loop.Contains(n.V) && step.Reaches(n, nil)
 }
 
 func marksDone(call *flow.Call) bool {

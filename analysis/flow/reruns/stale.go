@@ -31,13 +31,38 @@ func (p Reruns) StaleOf(trigger Trigger) (Stale, bool) {
 		for n := range fn.All() {
 			for _, value := range s.shownBy(n) {
 				if request := s.requestBehind(value); request.Valid() && s.varies(request) && !s.isChecked(n, request) {
+					if trigger.isChoice && (s.sends(request) || s.writesItem(n)) {
+						continue
+					}
 					s.trigger.inputs = slices.DeleteFunc(slices.Clone(trigger.inputs), func(input ir.Node) bool { return !p.isLively(input) })
-					return Stale{n, request, (trigger.isLively || len(s.trigger.inputs) > 0 && s.varies(request)) && !s.sends(request)}, true
+					isLively := trigger.isLively || trigger.Site != trigger.Func.Site && len(s.trigger.inputs) > 0 && s.varies(request)
+					return Stale{n, request, isLively && !s.sends(request) && !mayKeepOrder(request)}, true
 				}
 			}
 		}
 	}
 	return Stale{}, false
+}
+
+// mayKeepOrder recognises the import of a small chunk, and the `execute` of `const { execute } = useRequest()`, which
+// commonly aborts its last request.
+func mayKeepOrder(request ir.Node) bool {
+	start := flow.ChainStart(flow.Definition(request))
+	callee := flow.Definition(start.A())
+	return start.Op() == ir.Import || start.B().Op() == ir.Import || !start.B().Valid() && callee.Op() == ir.Get && callee.A().Op() == ir.Call &&
+		flow.RoleByName(callee.A()) != catalog.Require
+}
+
+// writesItem reports whether a reply goes to the clicked item, which has it for itself.
+func (s staleFinder) writesItem(write ir.Node) bool {
+	place := write.A()
+	if write.Op() == ir.Call {
+		place = write.B()
+	}
+	return write.Op() != ir.Store && slices.ContainsFunc(flow.Ingredients(place), func(part ir.Node) bool {
+		v := part.Var()
+		return part.Op() == ir.Argument || s.isItem(part, s.trigger.Func) || v != nil && v.Owner != nil && len(v.Stores) == 1 && v.Owner.LoopOf(v.Stores[0].V) != nil
+	})
 }
 
 // cancels reports whether fn can give up a request, or reads the files that a user has chosen.
@@ -46,12 +71,17 @@ func (p Reruns) cancels(fn *ir.Func) bool {
 		for n := range inner.All() {
 			if n.Op() == ir.Define && catalog.CancelOptions[n.Name()] ||
 				n.Op() == ir.Get && (n.Name() == catalog.ChosenFiles || catalog.CancelOptions[n.Name()]) ||
-				n.Op() == ir.Call && naming.Abort.Matches(flow.CalleeName(n)) && !naming.Delayer.Matches(flow.NameOf(n.B())) {
+				n.Op() == ir.Call && naming.Abort.Matches(flow.CalleeName(n)) && !naming.Delayer.Matches(flow.NameOf(n.B())) && !isUnconnected(n.B()) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// isUnconnected recognises a controller that is made and aborted, but given to no request.
+func isUnconnected(controller ir.Node) bool {
+	return controller.Var() != nil && len(controller.Var().Loads) == 1 && flow.Definition(controller).Op() == ir.New && len(flow.Definition(controller).List()) == 0
 }
 
 type staleFinder struct {
@@ -77,7 +107,10 @@ func (s staleFinder) shownBy(n ir.Node) []ir.Node {
 		if call.Role() == catalog.Then && call.Arg(0).Op() != ir.Closure && s.isShower(call.Arg(0)) { // `.then(setResults)`
 			return []ir.Node{n}
 		}
-		if s.isShower(n.A()) && call.Arg(0).Op() != ir.Closure { // an updater merges with what is there
+		if s.isShower(n.A()) {
+			if updater := call.Arg(0).Func(); updater != nil {
+				return replacedBy(updater)
+			}
 			return []ir.Node{call.Arg(0)}
 		}
 		if call.Func == nil && catalog.ShowingMethods[flow.CalleeName(n)] && s.isInPage(call.Receiver()) {
@@ -86,6 +119,21 @@ func (s staleFinder) shownBy(n ir.Node) []ir.Node {
 	default:
 	}
 	return nil
+}
+
+// replacedBy lists the values that an updater such as `(old) => ({ ...old, quote })` does not merge with what is there.
+func replacedBy(updater *ir.Func) (values []ir.Node) {
+	result := firstResult(updater)
+	if result.Op() != ir.Object || len(updater.Blocks) > 1 {
+		return nil
+	}
+	for _, define := range result.Args() {
+		isMerged := slices.ContainsFunc(flow.Ingredients(define.B()), func(part ir.Node) bool { return part.Op() == ir.Argument })
+		if !isMerged && !define.C().Valid() {
+			values = append(values, define.B())
+		}
+	}
+	return values
 }
 
 func (s staleFinder) isReplacement(write ir.Node, within *ir.Func) bool {
@@ -160,6 +208,13 @@ func (s staleFinder) trace(n ir.Node, seen map[ir.Node]bool, visit func(ir.Node)
 		for _, store := range v.Stores {
 			s.trace(store.A(), seen, visit)
 		}
+		for _, load := range v.Loads { // `item.textContent = title`
+			for user := range load.Users() {
+				if user.Op() == ir.Set && user.A() == load && catalog.TextProperties[user.Name()] {
+					s.trace(user.B(), seen, visit)
+				}
+			}
+		}
 		// `url.searchParams.set('page', page)` puts its arguments into url.
 		for _, call := range s.Calls(v.Owner) {
 			if call.Node.Has(ir.Unused) && flow.RootOf(call.Node.B()).Var() == v && len(v.Stores) == 1 && v.Stores[0].A().Op() == ir.New {
@@ -220,6 +275,9 @@ func (s staleFinder) isInput(n ir.Node) bool {
 	if user := n.User(); user.Op() == ir.Get && user.A() == n && user.User().B() == n && s.isRequest(user.User()) {
 		return false
 	}
+	if s.trigger.isChoice {
+		return n.Op() == ir.Get && n.Name() == catalog.ItemData || s.isItem(n, s.trigger.Func)
+	}
 	if len(s.trigger.inputs) > 0 {
 		return slices.ContainsFunc(s.trigger.inputs, func(input ir.Node) bool { return flow.SameObject(input, n) })
 	}
@@ -240,7 +298,8 @@ func (s staleFinder) isChecked(write, request ir.Node) bool {
 	var tests []ir.Node
 	for n := write; ; n = n.Fn.Site {
 		for _, test := range flow.Guards(n, nil) {
-			if test.Fn != request.Fn || flow.HasAwait(test.Fn.Code[:test.V]) {
+			// A test before `await reply.json()` will do, but not one before a second request.
+			if test.Fn != request.Fn || flow.HasAwait(test.Fn.Code[:test.V]) && test.V > s.askedBy(request).V {
 				tests = append(tests, test.A())
 			}
 		}
@@ -260,18 +319,37 @@ func (s staleFinder) isChecked(write, request ir.Node) bool {
 	return slices.ContainsFunc(tests, s.looksAround)
 }
 
+// askedBy is the request whose body `reply.json()` reads, or else the request itself.
+func (s staleFinder) askedBy(request ir.Node) ir.Node {
+	if reply := flow.Definition(request.B()); len(request.List()) == 0 && reply.Op() == ir.Await && reply.Fn == request.Fn {
+		return reply
+	}
+	return request
+}
+
 // looksAround reports whether a test reads something that is neither a constant nor made from a reply.
 func (s staleFinder) looksAround(test ir.Node) bool {
 	switch op := test.Op(); {
 	case op == ir.Binary, op == ir.Unary, op == ir.Phi:
 		return slices.ContainsFunc(slices.Collect(test.Operands()), s.looksAround)
-	case op.IsLiteral(), op == ir.Done:
+	case flow.Definition(test).Op().IsLiteral(), op == ir.Done: // also a flag that nothing ever sets
 		return false
-	case op == ir.Get && naming.Mounted.Matches(flow.NameOf(test.A())):
-		// `mounted.current` tells of the component, and not of the run, unless the run sets it.
-		return slices.ContainsFunc(s.Writes(test), func(write ir.Node) bool { return write.Fn.Within(s.trigger.Func) })
+	case s.isSharedFlag(test):
+		return false
 	}
 	return !s.requestBehind(test).Valid()
+}
+
+// isSharedFlag recognises a boolean that all runs share, such as `mounted.current`, which cannot tell one from another.
+func (s staleFinder) isSharedFlag(test ir.Node) bool {
+	root := flow.RootOf(test).Var()
+	if test.Op() != ir.Get || root == nil || root.Owner == nil || root.Owner.Within(s.trigger.Func) || slices.Contains(s.funcs, root.Owner) {
+		return false
+	}
+	writes := s.Writes(test)
+	return (len(writes) > 0 || naming.Mounted.Matches(root.Name)) && !slices.ContainsFunc(writes, func(write ir.Node) bool {
+		return write.B().Op() != ir.True && write.B().Op() != ir.False
+	})
 }
 
 func firstResult(fn *ir.Func) ir.Node {
@@ -292,7 +370,7 @@ func waitsForKey(handler *ir.Func) bool {
 func (s staleFinder) sends(request ir.Node) (sends bool) {
 	s.trace(request, map[ir.Node]bool{}, func(n ir.Node) bool {
 		sends = sends || n.Op() == ir.Call && naming.Sending.Matches(flow.CalleeName(n)) ||
-			n.Op() == ir.Define && n.Name() == catalog.MethodOption && catalog.ChangingMethods[strings.ToLower(n.B().Name())]
+			n.Op() == ir.String && catalog.ChangingMethods[strings.ToLower(n.Name())]
 		return !sends
 	})
 	return sends

@@ -17,12 +17,14 @@ import (
 type Trigger struct {
 	Func *ir.Func
 	Site ir.Node
-	// Noun is "effect", "watcher" or "handler".
+	// Noun is "effect", "watcher", "handler" or "function".
 	Noun string
 	// inputs are an effect's dependencies. Where there are none, all that is not constant may have changed.
 	inputs []ir.Node
 	// isLively is set where it is seen to run in quick succession, whatever its inputs.
 	isLively bool
+	// isChoice is set for a click, whose input is which of many items is clicked.
+	isChoice bool
 	// subscriber gets the replies, where Func only returns the requests to an operator such as mergeMap.
 	subscriber *ir.Func
 }
@@ -32,6 +34,11 @@ func (p Reruns) Triggers(fn *ir.Func) (found []Trigger) {
 	add := func(callback, site ir.Node, noun string, inputs ...ir.Node) {
 		if fn := p.wrapped(callback); fn != nil && fn.File == site.Fn.File {
 			found = append(found, Trigger{Func: fn, Site: site, Noun: noun, inputs: inputs, isLively: len(inputs) == 0 && p.isLivelySite(site, noun)})
+		}
+	}
+	addClick := func(callback, site ir.Node) {
+		if fn := p.wrapped(callback); fn != nil && fn.File == site.Fn.File {
+			found = append(found, Trigger{Func: fn, Site: site, Noun: "handler", isChoice: true})
 		}
 	}
 	calls := p.Calls(fn)
@@ -54,6 +61,8 @@ func (p Reruns) Triggers(fn *ir.Func) (found []Trigger) {
 			add(call.Arg(1), call.Node, "watcher")
 		case call.Role() == catalog.Listen && catalog.InputEvents[p.EventOf(call)] && p.HostOfFile(fn.File) != syntax.Node:
 			add(call.Arg(1), call.Node, "handler")
+		case call.Role() == catalog.Listen && p.EventOf(call) == catalog.ClickEvent:
+			addClick(call.Arg(1), call.Node)
 		case isSubscription(call) && catalog.ChangingStreams[flow.NameOf(flow.ChainStart(call.Node).B())]:
 			add(call.Arg(0), call.Node, "handler")
 			for _, operator := range call.Receiver().Args() { // of `pipe(…)`
@@ -61,6 +70,8 @@ func (p Reruns) Triggers(fn *ir.Func) (found []Trigger) {
 					found = append(found, Trigger{Func: operator.Arg(0).Func(), Site: operator, Noun: "handler", isLively: true, subscriber: call.Arg(0).Func()})
 				}
 			}
+		case isSubscription(call) && call.Arg(0).Func() != nil && call.Arg(0).Func().Async && p.HostOfFile(fn.File) == syntax.Browser: // of a store
+			add(call.Arg(0), call.Node, "watcher")
 		}
 	}
 	for v := range fn.Code {
@@ -68,13 +79,51 @@ func (p Reruns) Triggers(fn *ir.Func) (found []Trigger) {
 			write := fn.Node(ir.Value(v))
 			if noun := p.nounOfProperty(write); noun != "" {
 				add(write.B(), write, noun)
+			} else if strings.EqualFold(write.Name(), "on"+catalog.ClickEvent) {
+				addClick(write.B(), write)
 			}
 		}
 	}
 	if fn.Parent != nil && fn.File.Kind != syntax.Plain && p.boundInMarkup(fn.File)[fn.Name] {
 		found = append(found, Trigger{Func: fn, Site: fn.Site, Noun: "handler", isLively: true})
+	} else if choice := p.choiceNotedBy(fn); choice.Valid() {
+		found = append(found, Trigger{Func: fn, Site: fn.Site, Noun: "function", inputs: []ir.Node{choice}})
 	}
 	return found
+}
+
+// choiceNotedBy finds the parameter that a function such as `async select(id) { this.id = id; … }` makes the current
+// one before it waits.
+func (p Reruns) choiceNotedBy(fn *ir.Func) ir.Node {
+	if !fn.Async || len(fn.Params) == 0 || fn.Params[0].Var == nil || !naming.Selecting.Matches(fn.Name) || p.HostOfFile(fn.File) == syntax.Node {
+		return ir.Node{}
+	}
+	for _, load := range fn.Params[0].Var.Loads {
+		if flow.RunsLate(fn, load) {
+			break
+		}
+		note := load.User()
+		if note.Op() == ir.Define { // `set({ selected: id })`
+			for user := range note.A().Users() {
+				note = user
+			}
+		}
+		_, isShared := p.WrittenPlace(fn, note)
+		if isShared && flow.WrittenValue(note) == load && !note.C().Valid() || note.Op() == ir.Call && len(note.List()) == 1 && naming.Setter.Matches(flow.CalleeName(note)) {
+			return load
+		}
+	}
+	return ir.Node{}
+}
+
+// isItem recognises the variable of a loop, or of a callback such as that of `map`, around a handler.
+func (p Reruns) isItem(n ir.Node, handler *ir.Func) bool {
+	v := n.Var()
+	if v == nil || v.Owner == nil || v.Owner.Within(handler) || len(v.Stores) != 1 {
+		return false
+	}
+	each := p.CallAt(flow.EnclosingCall(v.Owner))
+	return v.Stores[0].A().Op() == ir.Element || v.Kind == ir.Parameter && each != nil && each.API != nil && each.API.Results != catalog.NotIterated
 }
 
 // nounOfProperty recognises `onChange={…}`, `field.oninput = …`, `ngOnChanges() {…}`, and Vue's `watch: { query() {…} }`.

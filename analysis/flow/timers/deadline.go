@@ -20,8 +20,8 @@ func (p Timers) holdsProcess(timer, via *flow.Call) bool {
 
 func (p Timers) isBrief(timer, via *flow.Call) bool {
 	const long = 10_000
-	ms, isKnown := p.Number(DelayOf(timer), via)
-	return isKnown && ms < long
+	ms := p.longest(DelayOf(timer), via)
+	return ms > 0 && ms < long
 }
 
 // inBrowser reports whether n runs where a timer keeps no process alive.
@@ -46,13 +46,15 @@ func (p Timers) leakOfRace(race *flow.Call) Leak {
 		if !at.Fn.Within(race.Node.Fn) && (at.Fn.File != item.Fn.File || !p.rejects(timer)) {
 			at = item
 		}
+		// One that resolves may be a pause that the work cuts short, in a program that runs on anyway.
+		isSlight := p.isBrief(timer, via) || !p.rejects(timer)
 		if timer.API.Promise && timer.ArgCount() < 3 || !timer.API.Promise && p.handleOf(timer).isNeverCleared() {
-			return Leak{Deadline, at, race.Node, p.isBrief(timer, via)}
+			return Leak{Deadline, at, race.Node, isSlight}
 		}
 		// `await Promise.race(…); clearTimeout(timer)` forgets that the work may fail.
 		if h := p.handleOf(timer); !timer.API.Promise && !h.escapes {
 			if exit := p.exitWithout(h, race.Node); exit.Valid() {
-				return Leak{OnPath, at, exit, p.isBrief(timer, via)}
+				return Leak{OnPath, at, exit, isSlight}
 			}
 		}
 	}
@@ -105,16 +107,23 @@ func (p Timers) leakOfTimeout(h handle) (LeakKind, ir.Node) {
 			return OnSettling, settle
 		}
 	}
-	if e == nil || !h.isNeverCleared() || !e.Carries(h.timer.Arg(0)) {
+	if e == nil || !h.isNeverCleared() || !p.givesUp(h, e) {
 		return NoLeak, ir.Node{}
 	}
-	// A timer that resolves may be the usual end, as in a sleep that a signal can cut short.
 	for _, other := range e.Handovers(e.Func) {
-		if other != n && p.rejects(h.timer) && (n.Reaches(other, nil) || other.Reaches(n, nil)) && !p.inBrowser(n) {
+		if other != n && (n.Reaches(other, nil) || other.Reaches(n, nil)) && !p.inBrowser(n) {
 			return Deadline, other
 		}
 	}
 	return NoLeak, ir.Node{}
+}
+
+// givesUp reports whether a timer in an executor ends the wait in another way than the work would: it rejects, kills
+// the work, or resolves with `false`. A bare `setTimeout(resolve, ms)` may be the usual end, as in a sleep.
+func (p Timers) givesUp(h handle, e *promises.Executor) bool {
+	return p.rejects(h.timer) || h.callback != nil && !p.isBrief(h.timer, nil) && p.HasCall(h.callback, func(call *flow.Call) bool {
+		return catalog.Teardowns[flow.CalleeName(call.Node)] || e.Settles(call.Node) && call.ArgCount() > 0
+	})
 }
 
 // abortOf finds the request that `setTimeout(() => controller.abort(), ms)` is the deadline of, where nothing clears it.

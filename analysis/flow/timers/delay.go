@@ -2,7 +2,11 @@ package timers
 
 import (
 	"math"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/flow/state"
@@ -36,7 +40,7 @@ func (p Timers) Overflows(call *flow.Call) (found []Overflow) {
 	if p.isTimestamp(delay) {
 		return []Overflow{{At: delay, IsTimestamp: true, Timer: call.Node}}
 	}
-	if p.isFarOff(delay) {
+	if p.isFarOff(delay) || p.growsForEver(delay) {
 		return []Overflow{{At: delay, Timer: call.Node}}
 	}
 	return nil
@@ -70,29 +74,77 @@ func isLimit(n ir.Node) bool {
 	return (n.Op() == ir.Load || n.Op() == ir.Get) && catalog.Limits[n.Source()]
 }
 
-// longest is the largest constant that a delay may be, as for `options.timeout ?? Infinity`, or 0.
+// longest is the largest constant that a delay may be, or 0: through defaults such as `options.timeout ?? Infinity`,
+// tables, the results of functions, and what a constructor is given.
 func (p Timers) longest(delay ir.Node, via *flow.Call) float64 {
-	if ms, ok := p.Number(delay, via); ok {
-		return ms
+	const mostSteps = 8
+	return p.longestWithin(delay, via, mostSteps)
+}
+
+func (p Timers) longestWithin(delay ir.Node, via *flow.Call, steps int) (ms float64) {
+	if steps == 0 || !delay.Valid() {
+		return 0
 	}
+	if constant, ok := p.Number(delay, via); ok {
+		return constant
+	}
+	of := func(n ir.Node) float64 { return p.longestWithin(n, via, steps-1) }
 	n := flow.Definition(delay)
-	if n.Op() == ir.Argument && via != nil && n.Fn == via.Func {
-		n = flow.Definition(via.Arg(int(n.Instr().X)))
-	}
-	if isLimit(n) {
+	switch call := p.CallAt(n); {
+	case isLimit(n):
 		return math.Inf(1)
-	}
-	var ms float64
-	if n.Op() == ir.Phi {
+	case n.Op() == ir.Argument && via != nil && n.Fn == via.Func:
+		return p.longestWithin(via.Arg(int(n.Instr().X)), nil, steps-1)
+	case n.Op() == ir.Phi:
 		for _, option := range n.Args() {
-			if constant, ok := p.Number(option, nil); ok {
-				ms = max(ms, constant)
-			} else if isLimit(flow.Definition(option)) {
-				ms = math.Inf(1)
-			}
+			ms = max(ms, of(option))
 		}
+	case n.Op() == ir.Binary && n.Operator() == ir.Multiply:
+		if a, b := of(n.A()), of(n.B()); a > 0 && b > 0 {
+			return a * b
+		}
+	case n.Op() == ir.Binary && n.Operator() == ir.Divide:
+		if divisor, ok := p.Number(n.B(), via); ok && divisor > 0 {
+			return of(n.A()) / divisor
+		}
+	case n.Op() == ir.String:
+		ms, _ = strconv.ParseFloat(n.Name(), 64)
+	case n.Op() == ir.Get && n.C().Valid() && p.ValueOf(n.A()).Kind == flow.Object: // `PERIODS[name]`
+		for _, entry := range p.ValueOf(n.A()).Node.Args() {
+			ms = max(ms, of(entry.B()))
+		}
+	case n.Op() == ir.Get && len(p.Writes(n)) == 1:
+		write := p.Writes(n)[0]
+		ms = of(write.B())
+		for _, caller := range p.Callers(write.Fn) {
+			ms = max(ms, p.longestWithin(write.B(), p.CallAt(caller), steps-1))
+		}
+	case call == nil:
+	case call.Func != nil && len(call.Func.Blocks) == 1:
+		for exit := range flow.Exits(call.Func) {
+			return p.longestWithin(exit.A(), call, steps-1)
+		}
+	case catalog.NumberParsers[flow.CalleeName(n)]:
+		return of(call.Arg(0))
+	case flow.CalleeName(n) == catalog.DurationParser && flow.Definition(call.Arg(0)).Op() == ir.String:
+		return parseDuration(flow.Definition(call.Arg(0)).Name())
 	}
 	return ms
+}
+
+var (
+	duration    = regexp.MustCompile(`(?i)^([\d.]+) *([hdwy])`)
+	hoursOfUnit = map[string]float64{"h": 1, "d": 24, "w": 7 * 24, "y": 365.25 * 24}
+)
+
+// parseDuration gives the milliseconds of "30d" or "2 weeks". It is 0 for a unit that is shorter than an hour.
+func parseDuration(text string) float64 {
+	match := duration.FindStringSubmatch(text)
+	if match == nil {
+		return 0
+	}
+	count, _ := strconv.ParseFloat(match[1], 64)
+	return count * hoursOfUnit[strings.ToLower(match[2])] * float64(time.Hour.Milliseconds())
 }
 
 // isBounded reports whether code looks at the size of a delay before it uses it: `if (ms > MAX) …`, `isFinite(ms)`.
@@ -128,10 +180,39 @@ func (p Timers) isFarOff(delay ir.Node) bool {
 	}
 	isNamed := func(part ir.Node) bool {
 		isParsed := part.Op() == ir.New && len(part.List()) == 1 && p.CallAt(part).Role() == catalog.Clock && !isAdjusted(part)
-		return isParsed || naming.FarDate.Matches(flow.NameOf(part))
+		// A caller may give any date: `runAt(date, work)`.
+		isGiven := part.Var() != nil && part.Var().Kind == ir.Parameter && (part == n.A() || part == n.A().B()) && !naming.NearDate.Matches(flow.NameOf(part))
+		return isParsed || isGiven || naming.FarDate.Matches(flow.NameOf(part))
 	}
 	date := flow.Ingredients(n.A())
 	return slices.ContainsFunc(flow.Ingredients(n.B()), p.readsClock) && !slices.ContainsFunc(date, p.readsClock) && slices.ContainsFunc(date, isNamed)
+}
+
+// growsForEver recognises a back-off such as `1000 * 2 ** attempt`, in a function that retries with no test at all.
+func (p Timers) growsForEver(delay ir.Node) bool {
+	n := flow.Definition(delay)
+	if n.Op() != ir.Binary || n.Operator() != ir.Multiply {
+		return false
+	}
+	isPower := func(factor ir.Node) bool {
+		_, isConstant := p.Number(factor, nil)
+		exponent := factor.B()
+		if call := p.CallAt(factor); call != nil && call.API != nil && call.API.Compute != nil && call.ArgCount() == 2 && call.API.Compute([]float64{2, 3}) == 8 {
+			exponent = call.Arg(1)
+		} else if factor.Operator() != ir.Power {
+			return false
+		}
+		return !isConstant && !exponent.Op().IsCall()
+	}
+	if !isPower(n.A()) && !isPower(n.B()) {
+		return false
+	}
+	for fn := n.Fn; fn.Parent != nil; fn = fn.Parent {
+		if slices.ContainsFunc(fn.Code, func(in ir.Instr) bool { return in.Op == ir.Branch && in.Operator == ir.IsTruthy }) {
+			return false
+		}
+	}
+	return true
 }
 
 // isAdjusted recognises a date that is moved once it is made, as by `next.setHours(24, 0, 0, 0)`.
@@ -147,6 +228,9 @@ func (p Timers) factorOf(n ir.Node) (factor float64, isOpen bool) {
 	}
 	if call := p.CallAt(n); call != nil && call.API != nil && call.API.Pure && (call.API.Compute != nil || call.Role() == catalog.Random) {
 		return 1, false
+	}
+	if largest := p.longest(n, nil); largest > 0 && n.C().Valid() { // `UNITS[unit]`
+		return largest, false
 	}
 	if n.Op() != ir.Binary || n.Operator() != ir.Multiply {
 		return 1, true

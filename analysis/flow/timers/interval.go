@@ -13,36 +13,77 @@ import (
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
-func (p Timers) leakOfInterval(h handle) (LeakKind, ir.Node) {
+func (p Timers) leakOfInterval(h handle) Leak {
 	n := h.timer.Node
 	if exit := p.exitWithout(h, n); exit.Valid() {
-		return OnPath, exit
+		return Leak{Kind: OnPath, Cause: exit}
 	}
 	if settle := p.settlesWithout(h); settle.Valid() {
-		return OnSettling, settle
+		return Leak{Kind: OnSettling, Cause: settle}
 	}
 	if teardown := p.teardownWithout(h); teardown != nil {
-		return OfObject, teardown.Site
+		// An object that is not started as such may be the program itself, which ends with it.
+		owner := n.Fn.ThisOwner()
+		return Leak{Kind: OfObject, Cause: teardown.Site, IsSlight: owner.Site.User().Op() == ir.Define && !naming.StartUp.Matches(owner.Name)}
 	}
 	lastsForEver := p.isClearedOnlyOnError(h) && !h.clearsItself && h.isLocal(n.Fn) && !p.IsGuarded(n)
 	for _, starter := range p.startersOf(n.Fn, p.Runs) {
 		switch handler := p.HandlerOf(starter); {
 		case p.outlivesComponent(h, starter):
-			return OfComponent, cmp.Or(starter.Site, n)
-		case (handler.Kind == handlers.RequestHandler || p.runsOnEachConnect(starter)) && lastsForEver:
-			return OfClient, starter.Site
-		case handler.Kind == handlers.EventHandler && p.isOverwritten(h, starter):
-			return Overwritten, starter.Site
+			return Leak{Kind: OfComponent, Cause: cmp.Or(starter.Site, n)}
+		case (handler.Kind == handlers.RequestHandler || p.runsOnEachConnect(starter) || isProducer(starter)) && lastsForEver:
+			return Leak{Kind: OfClient, Cause: starter.Site}
+		case handler.Kind == handlers.EventHandler && p.isReplacedBy(h, starter) && p.isRepeatedClick(h, starter),
+			p.runsOnEachConnect(starter) && p.isReplacedBy(h, starter) && !p.isClearedBetweenConnections(h, starter):
+			return Leak{Kind: Overwritten, Cause: starter.Site}
+		case starter != n.Fn && naming.Changing.Matches(starter.Name) && p.isReplacedBy(h, starter):
+			return Leak{Kind: Overwritten, Cause: starter.Site, IsSlight: true}
 		}
 	}
-	if lastsForEver {
-		for _, starter := range p.startersOf(n.Fn, p.RunsAnywhere) {
-			if p.HandlerAnywhere(starter).Kind == handlers.RequestHandler || p.runsOnEachConnect(starter) {
-				return OfClient, starter.Site
-			}
+	if !lastsForEver {
+		return Leak{}
+	}
+	for _, starter := range p.startersOf(n.Fn, p.RunsAnywhere) {
+		if p.HandlerAnywhere(starter).Kind == handlers.RequestHandler || p.runsOnEachConnect(starter) {
+			return Leak{Kind: OfClient, Cause: starter.Site}
 		}
 	}
-	return NoLeak, ir.Node{}
+	if wait := p.servedWait(h); wait.Valid() {
+		return Leak{Kind: OfCall, Cause: wait, IsSlight: true}
+	}
+	return Leak{}
+}
+
+// isProducer recognises the function of `new Observable(…)`, and the start of `new ReadableStream({ start() {…} })`.
+func isProducer(fn *ir.Func) bool {
+	given := fn.Site
+	if given.User().Op() == ir.Define {
+		given = given.User().A()
+	}
+	for user := range given.Users() {
+		if user.Op() == ir.New && catalog.Producers[flow.CalleeName(user)] {
+			return true
+		}
+	}
+	return false
+}
+
+// servedWait finds the await in `setInterval(() => job.beat(), 1000); await job.run()`, where job is a parameter.
+func (p Timers) servedWait(h handle) ir.Node {
+	n := h.timer.Node
+	if h.callback == nil || n.Fn.Parent == nil || naming.StartUp.Matches(n.Fn.Name) || naming.Boot.Matches(n.Fn.Name) {
+		return ir.Node{}
+	}
+	isServed := func(part ir.Node) bool {
+		v := part.Var()
+		return v != nil && v.Kind == ir.Parameter && slices.ContainsFunc(v.Loads, func(load ir.Node) bool { return load.Fn.Within(h.callback) })
+	}
+	for await := range n.Fn.All() {
+		if await.Op() == ir.Await && n.Dominates(await) && slices.ContainsFunc(flow.Ingredients(await), isServed) {
+			return await
+		}
+	}
+	return ir.Node{}
 }
 
 // startersOf lists fn, and the functions that call it or go on in it after a promise.
@@ -121,15 +162,29 @@ func (p Timers) runsOnEachConnect(fn *ir.Func) bool {
 	})
 }
 
-// isOverwritten reports whether a handler sets the interval again with no look at the last one: a start button that
-// is pressed twice.
-func (p Timers) isOverwritten(h handle, handler *ir.Func) bool {
+// isReplacedBy reports whether starter sets a shared interval with no look at the last one.
+func (p Timers) isReplacedBy(h handle, starter *ir.Func) bool {
 	n := h.timer.Node
-	if h.isLocal(handler) || h.isLocal(n.Fn) || len(h.clears) == 0 || len(flow.Guards(n, nil)) > 0 || p.clearsIn(h, n.Fn) || p.clearsIn(h, handler) {
-		return false
-	}
-	site := p.HandlerOf(handler).Site
-	if p.HandlerOf(handler).Event != catalog.ClickEvent || site.Op() == ir.Define || site.Arg(2).Valid() {
+	return !h.isLocal(starter) && !h.isLocal(n.Fn) && len(flow.Guards(n, nil)) == 0 && !p.clearsIn(h, n.Fn) && !p.clearsIn(h, starter)
+}
+
+// isClearedBetweenConnections reports whether the function that listens for a connection clears the timer anywhere.
+func (p Timers) isClearedBetweenConnections(h handle, listener *ir.Func) bool {
+	return h.clearsItself || slices.ContainsFunc(p.Runs(listener), func(run flow.Run) bool {
+		if !run.Site.Valid() {
+			return false
+		}
+		return slices.ContainsFunc(flow.Nested(run.Site.Fn), func(fn *ir.Func) bool { return p.clearsIn(h, fn) }) ||
+			slices.ContainsFunc(h.clears, func(read ir.Node) bool {
+				return !naming.Teardown.Matches(read.Fn.Name) && !naming.Ending.Matches(read.Fn.Name) || len(p.Callers(read.Fn)) > 0
+			})
+	})
+}
+
+// isRepeatedClick recognises the handler of a start button that can be pressed twice.
+func (p Timers) isRepeatedClick(h handle, handler *ir.Func) bool {
+	n, site := h.timer.Node, p.HandlerOf(handler).Site
+	if len(h.clears) == 0 || p.HandlerOf(handler).Event != catalog.ClickEvent || site.Op() == ir.Define || site.Arg(2).Valid() {
 		return false // other events come in pairs, as mousedown and mouseup do, and a component may swap its button
 	}
 	// Any other change to the page may hide or disable the button.

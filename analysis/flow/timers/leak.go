@@ -20,6 +20,7 @@ const (
 	OfObject             // its object is closed; the method that does so
 	OfClient             // its request or connection ends; the handler
 	OnPath               // a way out of its function skips the clearing; the return, or what throws
+	OfCall               // the call that it serves ends; the last wait of that call
 	OnSettling           // its promise is settled; the call that does so
 	Overwritten          // its handler runs again, and sets another in its place; the handler
 )
@@ -45,11 +46,12 @@ func (p Timers) LeakOf(call *flow.Call) Leak {
 	switch {
 	case h.escapes:
 	case call.API.Repeats:
-		leak.Kind, leak.Cause = p.leakOfInterval(h)
+		leak = p.leakOfInterval(h)
+		leak.At = call.Node.A()
 	case p.holdsProcess(call, nil):
 		leak.Kind, leak.Cause = p.leakOfTimeout(h)
 		// A watchdog that outlives a failure may be meant to clean up after it.
-		leak.IsSlight = leak.Kind == OnPath || p.isBrief(call, nil)
+		leak.IsSlight = leak.Kind == OnPath || p.isBrief(call, nil) || p.executorAround(call.Node) != nil && !p.rejects(call)
 	}
 	return leak
 }
@@ -65,6 +67,9 @@ func (p Timers) executorAround(n ir.Node) *promises.Executor {
 // exitWithout finds a way out, after from, on which a function that clears its own timer does not.
 func (p Timers) exitWithout(h handle, from ir.Node) ir.Node {
 	fn, v := from.Fn, h.store.Var()
+	if link := p.clearsOnlyOnSuccess(h); link.Valid() && link.Fn == fn {
+		return link
+	}
 	if v == nil || v.Owner != fn || fn.Parent == nil || len(h.clears) == 0 || h.clearsItself && h.timer.API.Repeats ||
 		slices.ContainsFunc(h.clears, func(read ir.Node) bool { return read.Fn != fn }) {
 		return ir.Node{}
@@ -91,6 +96,18 @@ func (p Timers) exitWithout(h handle, from ir.Node) ir.Node {
 		return path.Catch
 	}
 	return path.End
+}
+
+// clearsOnlyOnSuccess finds the link of `work().then(() => clearTimeout(timer))`, where nothing else clears the timer.
+func (p Timers) clearsOnlyOnSuccess(h handle) ir.Node {
+	if len(h.clears) != 1 || h.clearsItself && h.timer.API.Repeats {
+		return ir.Node{}
+	}
+	link := p.CallAt(flow.EnclosingCall(h.clears[0].Fn))
+	if link == nil || link.Role() != catalog.Then || link.ArgCount() != 1 || !h.isLocal(link.Node.Fn) || !p.MayFail(link.Receiver()) {
+		return ir.Node{}
+	}
+	return link.Node.A()
 }
 
 // settlesWithout finds a resolve or reject that leaves the interval of its executor running.
