@@ -14,7 +14,7 @@ const addAwait = "Add await"
 
 // Await puts await before an expression. The risk is that of waiting there.
 func (p Fixer) Await(n ir.Node, risk string) []Fix {
-	if call := p.CallAt(n); risk == RestWaits && call != nil && call.Func != nil && p.neverReturns(call.Func) {
+	if call := p.CallAt(n); risk == RestWaits && call != nil && call.Func != nil && p.neverReturns(call.Func) || p.neverSettles(n) {
 		return nil
 	}
 	return p.Awaiting(addAwait, risk, n.Fn, p.awaitEdits(n, "", "")...)
@@ -26,6 +26,28 @@ func (p Fixer) neverReturns(fn *ir.Func) bool {
 		return false
 	}
 	return mayRunForever(fn)
+}
+
+// neverSettles reports whether n gives a promise that nothing can settle: `new Promise(() => {})`.
+func (p Fixer) neverSettles(n ir.Node) bool {
+	made := p.CallAt(p.ValueOf(n).Node)
+	if made == nil || made.Role() != catalog.NewPromise {
+		return false
+	}
+	executor := p.ValueOf(made.Arg(0)).Func()
+	return executor != nil && !slices.ContainsFunc(executor.Params, func(param ir.Param) bool {
+		return param.Var == nil || len(param.Var.Loads) > 0
+	})
+}
+
+// waitsForever reports whether fn has an await that can never go on.
+func (p Fixer) waitsForever(fn *ir.Func) bool {
+	for n := range fn.All() {
+		if n.Op() == ir.Await && p.neverSettles(n.A()) {
+			return true
+		}
+	}
+	return false
 }
 
 // awaitEdits puts await before an expression, which it wraps in before and after. It adds parentheses where await
@@ -64,7 +86,7 @@ type Misuse struct {
 // up code that works, so it awaits each wrong read, and only suggests the first way.
 func (p Fixer) AwaitMisused(m Misuse) []Fix {
 	// Where there is no value, `if (save())` would never hold, and `save().id` would throw.
-	if p.givesNothing(p.CallAt(m.Made)) {
+	if p.givesNothing(p.CallAt(m.Made)) || p.neverSettles(m.Made) {
 		return nil
 	}
 	// What `then` gives may be a library's promise, with methods of its own: `find().then(show).done()`.
@@ -157,7 +179,7 @@ const (
 // AwaitAll waits for the promises that a call such as map collects from a callback. Reads are the expressions that give
 // its array, which the code takes for the values unless it awaits them.
 func (p Fixer) AwaitAll(array ir.Node, callback *ir.Func, reads []ir.Node) []Fix {
-	if p.isShadowed(array.Fn.File, "Promise") {
+	if p.isShadowed(array.Fn.File, "Promise") || p.waitsForever(callback) {
 		return nil
 	}
 	risk := riskIf(mayRunForever(callback), "it then waits for loops that may never end")
