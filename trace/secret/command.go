@@ -37,5 +37,9 @@ func (h *hider) hideRecording(t *trace.Trace) {
 	arguments := secretArguments(t.Entry)
 	h.learnSpans(t.Entry, arguments)
 	h.hideAll(t, t)
+	// A server's log repeats the addresses that its clients asked for: GET /orders?token=…
+	for i, output := range t.Output {
+		t.Output[i].Text = h.replace(output.Text, h.queryValuesIn(output.Text), marker)
+	}
 	t.Entry = h.replace(t.Entry, append(arguments, h.secretsIn(t.Entry)...), marker)
 }

@@ -27,3 +27,11 @@ func TestARecordedCommandHidesItsSecrets(t *testing.T) {
 		}
 	}
 }
+
+func TestARecordedLogHidesItsQueries(t *testing.T) {
+	run := &trace.Trace{Clock: trace.ClockReal, Output: []trace.Output{{Text: "GET /a?code=zq&to=zqzq 200"}, {Text: "port=3000"}}}
+	Hide(run, Options{Queries: true})
+	if got := run.Output[0].Text; got != "GET /a?code=‹2 characters hidden›&to=‹4 characters hidden› 200" || run.Output[1].Text != "port=3000" {
+		t.Errorf("got %+v", run.Output)
+	}
+}

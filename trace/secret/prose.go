@@ -58,13 +58,16 @@ func distinctProse(root any) map[string]string {
 
 // secretsIn finds the secrets that are known, or that show by their shape.
 func (h *hider) secretsIn(text string) []span {
-	secrets := append(h.known.in(text), credentialsIn(text, false)...)
+	return slices.Concat(h.known.in(text), credentialsIn(text, false), h.queryValuesIn(text))
+}
+
+func (h *hider) queryValuesIn(text string) (values []span) {
 	if h.Queries {
 		for _, value := range parametersIn(text) {
-			secrets = append(secrets, value)
+			values = append(values, value)
 		}
 	}
-	return secrets
+	return values
 }
 
 // secretsInProse also finds pieces of what is private. A plain word may be the sentence's own, so it has to be a whole value.

@@ -26,7 +26,7 @@ type Options struct {
 }
 
 // Hide replaces the secrets in a trace with their lengths, and counts them in Hidden.
-// The output stays as it is, and the sources keep their lines and columns.
+// The output stays as it is, but for the queries in a recording's, and the sources keep their lines and columns.
 func Hide(t *trace.Trace, options Options) {
 	h := newHider(options, t.Private, t)
 	if t.Clock == trace.ClockReal {
