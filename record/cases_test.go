@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/tools/txtar"
 
@@ -21,6 +22,8 @@ import (
 	"github.com/runswhen/runswhen/trace"
 	"github.com/runswhen/runswhen/trace/story"
 )
+
+const tries = 4
 
 var (
 	wantMark      = regexp.MustCompile(`// want \S+`)
@@ -108,12 +111,17 @@ func runCase(t *testing.T, rule string, files map[string]string) {
 		}
 	}
 	result, err := recorder(t.Context(), options)
-	// On a starved machine, the time can run out before the program has come far enough to show its fault.
-	for range 2 {
-		if options.Timeout > 0 && (errors.Is(err, ErrNoNode) || err == nil && want != nil && len(result.Findings) == 0) {
-			options.Timeout *= 3
-			result, err = recorder(t.Context(), options)
+	// On a busy machine the time can run out before the program shows its fault, and a program with a race can lose it
+	// with nothing held back. So these get more tries. A wrong finding gets none.
+	for try := 1; try < tries && (*explore || options.Timeout > 0); try++ {
+		_, isUndisturbed := errors.AsType[*UndisturbedError](err)
+		isMissed := err == nil && want != nil && !slices.ContainsFunc(result.Findings, func(f trace.Finding) bool { return f.Rule == rule })
+		if !isMissed && !isUndisturbed && !errors.Is(err, ErrNoNode) {
+			break
 		}
+		t.Logf("try %d gave no finding (error: %v)", try, err)
+		options.Timeout = min(3*options.Timeout, time.Minute)
+		result, err = recorder(t.Context(), options)
 	}
 	succeed(t, err)
 	checkOpens(t, result)

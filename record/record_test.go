@@ -114,7 +114,7 @@ server.listen(0, '127.0.0.1', () => {
 
 func TestTestsAreGroups(t *testing.T) {
 	t.Parallel()
-	const body = `test('brews', async () => { await new Promise((resolve) => setTimeout(resolve, 1)); });`
+	const body = `test('brews', async () => { await new Promise((resolve) => setTimeout(resolve, 200)); });`
 	for _, runner := range []struct {
 		prefix  string
 		command []string
@@ -127,7 +127,12 @@ func TestTestsAreGroups(t *testing.T) {
 			result, err := Record(t.Context(), project(t, map[string]string{"main.test.js": runner.prefix + body, "package.json": "{}"}, runner.command...))
 			succeed(t, err)
 			if groups := result.Recording.Groups; result.ExitCode != 0 || len(groups) != 1 || groups[0].Name != "brews" || len(result.Notes) > 0 {
-				t.Errorf("got status %d, %+v and %+v", result.ExitCode, groups, result.Notes)
+				t.Fatalf("got status %d, %+v and %+v", result.ExitCode, groups, result.Notes)
+			}
+			// The span starts with the test's call, and not with its first callback.
+			group := result.Recording.Groups[0]
+			if first := result.Job(group.Jobs[0]); first.Label == "setTimeout" || group.EndMs-group.StartMs < 190 {
+				t.Errorf("the test is %+v, and starts with %+v", group, first)
 			}
 		})
 	}

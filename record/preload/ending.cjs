@@ -25,9 +25,18 @@ let lastTickMs = 0;
 let logged;
 let hasRunOut = false;
 let hasCrashed = false;
+/** The user's timer that began this turn, until the turn has done some work. @type {Work | undefined} */
+let tick;
+/** The timers that have done work when they fired, by `choreOf`. @type {Set<string>} */
+const chores = new Set();
+
+/** @param {Work} timer @returns {string} the same for each round of an interval, or of a timer that sets itself again */
+const choreOf = (timer) => `${timer.delayMs} ${placeOf(timer.origin.frames[0])}`;
 
 function noteWork() {
   if (hasRunOut) return;
+  if (tick && chores.size < MAX_LISTED) chores.add(choreOf(tick));
+  tick = undefined;
   lastWorkMs = state.isLight ? state.lastMs : now();
   if (leftovers.length > 0) leftovers = [];
   if (logged !== undefined) write({ kind: 'busy', atMs: lastWorkMs });
@@ -45,6 +54,7 @@ for (const name of ['writeFile', 'appendFile', 'write', 'rename', 'copyFile', 'm
 }
 
 on.task.push((work, resource) => {
+  tick = work.isTimer() && work.isUsers() ? work : undefined;
   if (work === own || (work.isTimer() && !resource.hasRef())) return;
   hasRunOut = false;
   if (work.type === 'SIGNALWRAP') write({ kind: 'signal', atMs: state.lastMs });
@@ -90,7 +100,10 @@ const describeWaiting = () =>
 
 on.beat.push(() => {
   if (state.lastMs - lastWorkMs < QUIET_MS) return;
-  const holders = [...state.live].filter(holds).slice(0, MAX_LISTED);
+  let holders = [...state.live].filter(holds).slice(0, MAX_LISTED);
+  // Between two rounds of `setInterval(report, 5000)`, the work is not done.
+  if (holders.some((work) => work.isTimer() && chores.has(choreOf(work))))
+    holders = holders.filter((work) => work.type.endsWith('SERVERWRAP'));
   const summary = holders.map((work) => placeOf(work.origin.frames[0])).join();
   if (summary === logged) return;
   logged = summary;

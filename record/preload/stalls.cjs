@@ -8,7 +8,7 @@ const { currentGroup, onRequest } = require('./groups.cjs');
 const { now, onProcess, path, settings, subscribe, write } = require('./log.cjs');
 const profiler = require('./profiler.cjs');
 const { capture, placeOf } = require('./stacks.cjs');
-const { describeJob, dueMs, idleMs, on, state, unrecorded } = require('./tracker.cjs');
+const { describeJob, dueMs, idleMs, noteJob, on, state, unrecorded } = require('./tracker.cjs');
 const { describeGroup } = require('./work.cjs');
 
 /** Reading the thread's times costs system calls, so a turn uses a reading that is up to this old. */
@@ -66,7 +66,7 @@ on.turnEnd.push(() => {
   if (last && (process._exiting || ms >= settings.stallMs)) logWaiters();
   if (ms >= settings.stallMs) {
     const group = sampledGroup ?? state.longest.group;
-    const work = { ...state.longest.describe(), group: describeGroup(group) };
+    const work = state.longest.describe(group);
     write({
       kind: 'stall',
       ...describeTurn(state.lastMs),
@@ -141,7 +141,11 @@ function sample(turn) {
   const seen = samples.get(place) ?? { stack, count: 0 };
   seen.count++;
   samples.set(place, seen);
-  if (place !== '') sampledGroup = on.runnersTest() ?? currentGroup() ?? sampledGroup;
+  if (place !== '') {
+    sampledGroup = on.runnersTest() ?? currentGroup() ?? sampledGroup;
+    // A long job belongs on the timeline even if it schedules and prints nothing.
+    noteJob();
+  }
 
   const nowMs = now();
   if (nowMs - Math.max(state.turnStartMs, loggedMs) < Math.max(ENDLESS_MS, (nowMs - state.turnStartMs) / 10)) return;

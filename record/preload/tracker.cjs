@@ -80,7 +80,15 @@ const lightTicks = new Float64Array(256);
 let passedTick = 0;
 let jobCount = 0;
 /** The running job. It has an ID once it is known to concern the user's code. */
-const job = { id: 0, work: script, startMs: 0, readyMs: 0, callback: /** @type {object | undefined} */ (undefined) };
+const job = {
+  id: 0,
+  work: script,
+  startMs: 0,
+  readyMs: 0,
+  callback: /** @type {object | undefined} */ (undefined),
+  /** The test that it called, where it is a microtask of a test runner. @type {import('./work.cjs').Group | undefined} */
+  test: undefined,
+};
 
 /** Puts the running job on the timeline. @param {import('./stacks.cjs').Stack} [stack] @returns {number} its ID, or 0 */
 function noteJob(stack) {
@@ -91,6 +99,10 @@ function noteJob(stack) {
   if (job.id === 0 && jobCount <= MAX_JOBS && !state.isLight) {
     if (++jobCount > MAX_JOBS) queue({ kind: 'omitted', atMs: state.lastMs });
     else job.id = jobCount;
+  }
+  if (job.id !== 0 && !job.work.isTask && !job.work.isUsers()) {
+    const group = on.runnersTest() ?? state.current.group;
+    if (group?.kind === 'test') job.test = group;
   }
   return job.id;
 }
@@ -207,10 +219,12 @@ function endJob(work) {
   }
   if (job.id !== 0) queue({ kind: 'job', ...describeJob(), atMs: job.startMs, endMs: state.lastMs });
   job.id = 0;
-  job.callback = undefined;
+  job.callback = job.test = undefined;
 }
 
-const describeJob = () => ({ id: job.id, work: job.work.describe(), readyMs: job.readyMs, callback: job.callback });
+function describeJob() {
+  return { id: job.id, work: job.work.describe(job.test), readyMs: job.readyMs, callback: job.callback };
+}
 
 /** @type {{ idleTime: number } | undefined} */
 let loopTiming;

@@ -69,9 +69,9 @@ class Work {
     return resource === undefined || resource._destroyed === true;
   }
 
-  describe() {
+  describe(group = this.group) {
     const { type, parent, madeMs, origin } = this;
-    return { type, parent, madeMs, stack: origin, isUsers: this.isUsers(), group: describeGroup(this.group) };
+    return { type, parent, madeMs, stack: origin, isUsers: this.isUsers(), group: describeGroup(group) };
   }
 }
 
