@@ -23,6 +23,8 @@ type frame[V any] struct {
 	threw, callThrew bool
 	// pausedAt is the step of its last suspension.
 	pausedAt trace.StepID
+	// loop is the site of the for-of loop that takes a generator's values.
+	loop int32
 	// request is the input for which it was called.
 	request trace.JobID
 
@@ -46,6 +48,8 @@ type callStack[V any] struct {
 	loose    int32
 	lastSite int32
 	fold     fold[V]
+	// paused is the frame that was suspended last.
+	paused *frame[V]
 }
 
 // fold leaves out the calls that a busy-wait makes, whose sites in frame are first to last.
@@ -221,7 +225,7 @@ func (r *Recorder[V]) Suspend(id, site int32, values []V) {
 	defer r.mutex.Unlock()
 	if f := r.at(id, site, values); f != nil {
 		r.pop(f, trace.StepSuspend)
-		f.enteredAt, f.suspended, r.loose = site, true, site
+		f.enteredAt, f.suspended, r.loose, r.paused = site, true, site, f
 	}
 }
 
@@ -233,6 +237,10 @@ func (r *Recorder[V]) Iterate(id, site int32, folded bool) {
 	if f == nil {
 		r.loose = site
 		return
+	}
+	// A yield just before, which nothing inside the loop led to, gave this iteration its value.
+	if r.paused != nil && r.paused.enteredAt == r.loose && f.at <= site {
+		r.paused.loop = site
 	}
 	r.reach(f, site)
 	f.at, r.loose = site, 0
@@ -267,6 +275,7 @@ func (r *Recorder[V]) moveTo(f *frame[V], site int32, values []V) {
 // reach brings the stack up to date once f is seen to run at site: what it called has returned.
 func (r *Recorder[V]) reach(f *frame[V], site int32) {
 	if !f.onStack {
+		r.endIteration(f.loop)
 		r.push(f, trace.StepResume)
 	}
 	if f.call != 0 {
@@ -275,6 +284,19 @@ func (r *Recorder[V]) reach(f *frame[V], site int32) {
 	if r.fold.frame == f && (site < r.fold.first || site > r.fold.last) {
 		r.fold = fold[V]{}
 	}
+}
+
+// endIteration moves the innermost frame back to a loop that asks its generator for the next value. No hook says so, and
+// in `for (const id of ids()) console.log(id)` it would seem that console.log is the one to ask.
+func (r *Recorder[V]) endIteration(loop int32) {
+	top := r.top()
+	if loop == 0 || top == nil || top.at < loop || top.at > r.options.Sites.LastIn(loop) {
+		return
+	}
+	if top.call != 0 {
+		r.endCall(top)
+	}
+	top.at = loop
 }
 
 func (r *Recorder[V]) push(f *frame[V], kind trace.StepKind) {

@@ -20,6 +20,7 @@ type event struct {
 // plot returns the steps in the order in which a learner should see them, and marks those that are not worth telling.
 func (r *teller) plot() []event {
 	t, events := r.trace, withArrivals(r.trace)
+	hideGoBetweens(t, events)
 	blockedUntil := 0.0
 	for i := range events {
 		e, next := &events[i], trace.Step{}
@@ -48,6 +49,27 @@ func (r *teller) plot() []event {
 		}
 	}
 	return events
+}
+
+// hideGoBetweens makes nothing of a host call that only leads to the user's function of the same name. The engine
+// stands between the two in `new Subclass()` and in `for (const id of ids())`, but the user has made one call.
+func hideGoBetweens(t *trace.Trace, events []event) {
+	var isHidden []bool // for each frame on the stack
+	for i, e := range events {
+		hides := false
+		switch top := len(isHidden) - 1; {
+		case e.Kind == trace.StepCall || e.Kind == trace.StepPush || e.Kind == trace.StepResume:
+			if name := t.Site(e.Site).Name; e.Kind == trace.StepCall && name != "" && i+1 < len(events) {
+				hides = events[i+1].Kind == trace.StepPush && t.Site(events[i+1].Site).Name == name
+			}
+			isHidden = append(isHidden, hides)
+		case (e.Kind == trace.StepPop || e.Kind == trace.StepSuspend) && top >= 0:
+			hides, isHidden = isHidden[top], isHidden[:top]
+		}
+		if hides {
+			events[i] = event{Step: trace.Step{AtMs: e.AtMs}, id: e.id, isSilent: true}
+		}
+	}
 }
 
 // ownJobs tells, by ID, the jobs with which the host or a library goes about its own business, as a response's stream

@@ -232,14 +232,18 @@ func (r *teller) sayRace(race trace.Race) string {
 	if race.Taken == 0 || len(race.Others) == 0 || race.Others[0] == 0 {
 		return sentence("Another order is legal here: %s.", race.Reason)
 	}
-	return sentence("%s goes first in this run, but %s could have: %s.", r.racer(race.Taken), r.racer(race.Others[0]), race.Reason)
+	return sentence("%s goes first in this run, but %s could have, since %s.", r.racer(race.Taken), r.racer(race.Others[0]), race.Reason)
 }
 
 func (r *teller) racer(id trace.JobID) string {
-	if detail := r.twins[id]; detail != "" {
-		return r.subject(id) + " (" + code(detail) + ")"
+	subject, detail := r.subject(id), r.twins[id]
+	if detail == "" {
+		return subject
 	}
-	return r.subject(id)
+	if open, hasCause := strings.CutSuffix(subject, ")"); hasCause {
+		return open + ", " + code(detail) + ")"
+	}
+	return subject + " (" + code(detail) + ")"
 }
 
 func (r *teller) sayEnd() string {

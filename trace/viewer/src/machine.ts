@@ -41,7 +41,7 @@ function stackCards(player: Player): HTMLElement[] {
   const frames = [...player.frames()];
   const cards = frames.slice(0, MAX_CARDS).map(({ id, frame: { name, host }, site }) => {
     const key = `frame ${id}`;
-    if (host) return card(player, { name, key, detail: 'host or library', kind: 'frame library' });
+    if (host) return card(player, { name, key, detail: 'built-in or library', kind: 'frame library' });
     return card(player, { name, key, detail: player.where(site), kind: 'frame', site });
   });
   cards.push(...more(frames.length - MAX_CARDS));
