@@ -220,6 +220,8 @@ func (c *collector) check() error {
 		return nil
 	case c.refusal != "":
 		return fmt.Errorf("%w: %s", ErrNoNode, c.refusal)
+	case c.stopped == trace.LimitTime:
+		return fmt.Errorf("%w before the time limit stopped it", ErrNoNode)
 	default:
 		return fmt.Errorf("%w: it must run Node %d or later on this machine, and pass %s on to it", ErrNoNode, oldestNode, nodeOptions)
 	}

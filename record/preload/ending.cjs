@@ -25,9 +25,7 @@ let lastTickMs = 0;
 let logged;
 let hasRunOut = false;
 let hasCrashed = false;
-/** The user's timer that began this turn, until the turn has done some work. @type {Work | undefined} */
-let tick;
-/** The timers that have done work when they fired, by `choreOf`. @type {Set<string>} */
+/** The timers whose firing has led to output, by `choreOf`. @type {Set<string>} */
 const chores = new Set();
 
 /** @param {Work} timer @returns {string} the same for each round of an interval, or of a timer that sets itself again */
@@ -35,14 +33,17 @@ const choreOf = (timer) => `${timer.delayMs} ${placeOf(timer.origin.frames[0])}`
 
 function noteWork() {
   if (hasRunOut) return;
-  if (tick && chores.size < MAX_LISTED) chores.add(choreOf(tick));
-  tick = undefined;
   lastWorkMs = state.isLight ? state.lastMs : now();
   if (leftovers.length > 0) leftovers = [];
   if (logged !== undefined) write({ kind: 'busy', atMs: lastWorkMs });
   logged = undefined;
 }
-onOutput.push(noteWork);
+
+function noteOutput() {
+  if (state.current.chore && chores.size < MAX_LISTED) chores.add(state.current.chore);
+  noteWork();
+}
+onOutput.push(noteOutput);
 // This is called for every await, and one reading of the clock for each turn is enough.
 let progressTurn = 0;
 onProgress.push(() => {
@@ -50,11 +51,11 @@ onProgress.push(() => {
   progressTurn = state.turn;
 });
 for (const name of ['writeFile', 'appendFile', 'write', 'rename', 'copyFile', 'mkdir', 'unlink', 'rm']) {
-  spy(fs, `${name}Sync`, noteWork);
+  spy(fs, `${name}Sync`, noteOutput);
 }
 
 on.task.push((work, resource) => {
-  tick = work.isTimer() && work.isUsers() ? work : undefined;
+  if (work.delayMs > QUIET_MS && work.isUsers()) work.chore = choreOf(work);
   if (work === own || (work.isTimer() && !resource.hasRef())) return;
   hasRunOut = false;
   if (work.type === 'SIGNALWRAP') write({ kind: 'signal', atMs: state.lastMs });
@@ -121,8 +122,12 @@ on.beat.push(() => {
 
 /** A stream opens its file in a later tick, so it can hold data while no request is under way. @type {Map<any, object>} */
 const fileStreams = new Map();
+/** What is piped into each. @type {WeakMap<object, any>} */
+const feeders = new WeakMap();
 spy(fs, 'createWriteStream', function create(_args, stream) {
-  if (fileStreams.size < MAX_LISTED) fileStreams.set(stream, capture(FRAMES, create));
+  if (fileStreams.size >= MAX_LISTED) return;
+  fileStreams.set(stream, capture(FRAMES, create));
+  stream.once('pipe', (/** @type {object} */ feeder) => feeders.set(stream, feeder));
 });
 on.beat.push(() => {
   for (const stream of fileStreams.keys()) if (stream.destroyed) fileStreams.delete(stream);
@@ -148,8 +153,10 @@ function unfinished() {
   if (lastFetch?.turn === state.turn && require('node:util').inspect(lastFetch.promise).includes('<pending>'))
     lost.push({ work: { type: 'fetch', stack: lastFetch.stack, isUsers: true } });
   for (const [stream, stack] of fileStreams) {
-    const isFed =
-      stream.listenerCount('unpipe') > 0 && !stream.writableEnded && (stream.pending || requests.length > 0);
+    // `gzip.pipe(file); gzip.end(text)` has given the file nothing yet.
+    const feeder = feeders.get(stream);
+    const isComing = stream.pending || requests.length > 0 || (feeder?._transform && feeder.writableLength > 0);
+    const isFed = stream.listenerCount('unpipe') > 0 && !stream.writableEnded && isComing;
     if (!stream.destroyed && (stream.writableLength > 0 || isFed))
       lost.unshift({ work: { type: 'WriteStream', stack, isUsers: true } });
   }

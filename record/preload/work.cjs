@@ -40,6 +40,8 @@ class Work {
     this.group = maker?.group;
     /** The nearest stack with the user's frames: its own, or that of what led to it. @type {Stack | undefined} */
     this.origin = maker?.origin;
+    /** Names the slow timer whose firing led to it. @type {string | undefined} */
+    this.chore = maker?.chore;
     if (type === 'PROMISE' || type === 'unsampled') this.isTask = false;
   }
 
