@@ -174,12 +174,50 @@ func (q *query) runBy(api *catalog.API, site ir.Node) Run {
 const maxRuns = 32
 
 func (q *query) paramRuns(fn *ir.Func, index int) []Run {
+	if last := len(fn.Params) - 1; last >= 0 && index >= last && fn.Params[last].Rest && fn.Params[last].Var != nil && !usesArguments(fn) {
+		rest := fn.Params[last].Var
+		return guard(q, rest, unknownRuns, func() []Run { return q.forwardedRuns(rest, index-last) })
+	}
 	if index >= len(fn.Params) || fn.Params[index].Rest || fn.Params[index].Var == nil || usesArguments(fn) {
 		return unknownRuns
 	}
 	return remember(q, &slotsOf(&q.factsOf(fn).params, len(fn.Params))[index], &unknownRuns, func() []Run {
 		return q.receivedRuns(fn.Params[index].Var, index)
 	})
+}
+
+// forwardedRuns follows one element of a rest parameter whose only use is to be spread into one call:
+// `(...args) => setTimeout(...args)`.
+func (q *query) forwardedRuns(rest *ir.Var, element int) (runs []Run) {
+	if len(rest.Loads) != 1 || len(rest.Stores) != 1 || rest.Loads[0].User().Op() != ir.Spread {
+		return unknownRuns
+	}
+	spread := rest.Loads[0].User()
+	call := q.callAt(spread.User())
+	if call == nil || call.Arg(call.ArgCount()-1) != spread || q.replacedAt(call).Valid() {
+		return unknownRuns
+	}
+	for before := range call.ArgCount() - 1 {
+		if call.Arg(before).Op() == ir.Spread {
+			return unknownRuns
+		}
+	}
+	var uses []Run
+	switch index := call.ArgCount() - 1 + element; {
+	case call.Func != nil:
+		uses = q.runsThrough(call, index, append(q.overriders(call), call.Func))
+	case call.API != nil && !call.API.ByName() && !call.Promisified && call.API.Callbacks == catalog.First && index == 0:
+		uses = []Run{q.runBy(call.API, call.Node)}
+	default:
+		return unknownRuns
+	}
+	for _, use := range uses {
+		runs = q.appendRelative(runs, rest.Owner, use)
+	}
+	if len(runs) > maxRuns {
+		return unknownRuns
+	}
+	return runs
 }
 
 // receivedRuns follows v, which is the parameter at index or, where that is -1, a part of one.

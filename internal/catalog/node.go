@@ -86,6 +86,9 @@ func (t *table) addAsyncContext() {
 	t.add(storage, "run", API{When: Now, Callbacks: Second, Subject: "and all that it starts sees the same store"})
 	t.add(storage, "exit", API{When: Now, Callbacks: First})
 	t.add(storage, "getStore", API{Pure: true})
+	snapshot := t.instance("async_hooks.Snapshot#", "")
+	snapshot.When, snapshot.Callbacks, snapshot.Subject = Now, First, "with the stores of the snapshot"
+	t.add("async_hooks.AsyncLocalStorage", "snapshot", API{Returns: snapshot.Name})
 	t.add("async_hooks", "AsyncResource", API{Returns: resource})
 	t.add(resource, "runInAsyncScope", API{When: Now, Callbacks: First})
 	for _, owner := range []string{"async_hooks.AsyncLocalStorage", "async_hooks.AsyncResource", resource} {
@@ -175,7 +178,9 @@ func (t *table) addStreams() {
 		t.add(streamInstance, "_"+name, method)
 	}
 	t.add("stream.Readable", "from", API{Returns: streamInstance})
-	t.add("stream", "pipeline", API{When: IO, OrTick: true, Callbacks: Last, Writes: true})
+	stage := &API{When: Now, Callbacks: Every, Traits: OrData, Subject: "to make its stage; what follows an await runs as the data comes"}
+	t.add("stream", "pipeline", API{When: IO, OrTick: true, Callbacks: Last, Writes: true, Other: stage})
+	t.add(streamInstance, "take drop", API{Returns: streamInstance})
 	// Unlike an array's methods of these names, they call back as the data comes.
 	reading := decided(First, "runs for each chunk · as the stream is read, which waits for the function's promise")
 	t.add(streamInstance, "map flatMap filter", reading.giving(streamInstance))
@@ -290,6 +295,8 @@ func (t *table) addComputation() {
 		row.Traits |= NeverFails
 	}
 	t.mark(NowWhenEmpty, "crypto", "randomBytes")
+	// Without a callback these do their work at once.
+	t.add("crypto", "sign verify", API{Other: &API{When: IO, Callbacks: Last, Traits: OrData}, Traits: OpenEnded})
 
 	t.addModule("zlib", API{})
 	const codecs = "gzip gunzip deflate inflate deflateRaw inflateRaw unzip brotliCompress brotliDecompress " +

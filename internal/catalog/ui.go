@@ -99,6 +99,7 @@ func (t *table) addVue() {
 	watch.Other = new(decided(First, "runs now, and again later · Vue calls the getter at once, and after a value that it read changes"))
 	watch.Other.Traits = OrData
 	t.add("vue", "watch", watch)
+	t.rows["vue.computed"].Held = map[string]*API{"get": t.rows["vue.computed"]}
 	t.add("vue", "effectScope", API{Returns: "vue.EffectScope#"})
 	t.add("vue.EffectScope#", "run", API{When: Now, Callbacks: First, Subject: "unless the scope is stopped"})
 	t.add("vue", "customRef", API{When: Now, Callbacks: First})

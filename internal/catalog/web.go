@@ -27,7 +27,7 @@ func (t *table) addSharedGlobals() {
 	t.add("Response#", "json text arrayBuffer blob bytes formData", API{Promise: true, Subject: "has read the body"})
 
 	for _, owner := range []string{TargetInstance, "#"} {
-		t.add(owner, "addEventListener", API{Role: Listen, When: Event, Callbacks: Second, Repeats: true})
+		t.add(owner, "addEventListener", API{Role: Listen, When: Event, Callbacks: Second, Repeats: true, Held: holding("handleEvent", API{When: Event, Repeats: true})})
 		t.add(owner, "removeEventListener", API{Role: Unlisten})
 		t.add(owner, "dispatchEvent", API{Role: Emit})
 	}
