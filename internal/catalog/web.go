@@ -23,6 +23,8 @@ func (t *table) addSharedGlobals() {
 	t.add("performance", "now", API{Role: Clock, Pure: true})
 
 	t.instance("Response#", "")
+	t.add("", "Response", API{Returns: "Response#"})
+	t.add("Response", "json error redirect", API{Returns: "Response#"})
 	t.add("", "fetch", API{Promise: true, Settles: IO, Returns: "Response#", Subject: "has its reply"})
 	t.add("Response#", "json text arrayBuffer blob bytes formData", API{Promise: true, Subject: "has read the body"})
 
