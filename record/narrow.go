@@ -110,8 +110,10 @@ func (n *narrower) bisect(ids, others []string) string {
 // confirm runs just what --replay will, twice.
 func (n *narrower) confirm(ids []string) bool {
 	n.plan.IsPatient = true
-	if !n.fails(ids) || !n.fails(ids) {
-		return false
+	for range 2 {
+		if !n.fails(ids) {
+			return false
+		}
 	}
 	var isContested, isTogether bool
 	for _, id := range ids {
