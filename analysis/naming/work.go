@@ -79,6 +79,8 @@ var (
 	// GivenUp names a flag that says that nobody waits any more, or that the work has ended.
 	GivenUp = convention(anywhere, "cancelled canceled aborted destroyed disposed unmounted mounted stopped settled resolved rejected "+
 		"done finished closed ended active alive")
+	// Status names the code of a reply.
+	Status = convention(whole, "status statusCode")
 	// Busy names a flag that is up while work is under way.
 	Busy = convention(anywhere, "busy loading saving submitting pending running processing uploading syncing sending locked disabled")
 	// NearDate names a moment that comes soon.

@@ -78,9 +78,9 @@ func (p *pass) checkCallbacks(ask promises.Promises, call *flow.Call, endsProgra
 			continue
 		}
 		// Routes are many, and any request can try them, so there even an unlikely failure is worth a hint.
-		// So is a query anywhere, since a database is down some day.
+		// So is a query in a timer or a listener, since a database is down some day.
 		caller := ask.CarelessCaller(call)
-		if caller == promises.NoCaller || !isLikely && caller != promises.Express4 && !ask.AsksDatabase(failure) || p.hasFindingOn(failure) || !endsProgram() {
+		if caller == promises.NoCaller || !isLikely && caller != promises.Express4 && (caller == promises.Server || !ask.AsksDatabase(failure)) || p.hasFindingOn(failure) || !endsProgram() {
 			continue
 		}
 		at, what := failure, "if "+quote(failure)+" rejects"

@@ -173,11 +173,21 @@ func (p Events) awaitBetween(start ir.Node, l listening) ir.Node {
 			continue
 		}
 		// After `await once(socket, 'open')` no time has passed in which the next event could come.
-		if await.A() == start || !p.isAbout(await.A(), l.target) {
+		if await.A() == start || !p.isAbout(await.A(), l.target) || p.onlyLooksAt(await.A(), l) {
 			return await
 		}
 	}
 	return ir.Node{}
+}
+
+// onlyLooksAt recognises `await authenticate(socket)` for a socket that has been accepted, where the callee is seen
+// not to listen.
+func (p Events) onlyLooksAt(promise ir.Node, l listening) bool {
+	call, v := p.CallAt(promise), l.target.Var()
+	return v != nil && v.Kind == ir.Parameter && p.HandlerOf(v.Owner).Event == catalog.ConnectionEvent && call != nil && call.Func != nil &&
+		!p.HasCall(call.Func, func(inner *flow.Call) bool {
+			return inner.Role() == catalog.Listen || inner.API != nil && inner.API.Settles == catalog.Listener || flow.CalleeName(inner.Node) == catalog.Pause
+		})
 }
 
 // isAbout reports whether a promise is made from an object itself, or in an executor that mentions it.

@@ -53,11 +53,13 @@ func (p Promises) NeedOf(call *flow.Call) Need {
 	if !n.Has(ir.Unused) || n.Has(ir.Voided|ir.Implicit) {
 		return Need{}
 	}
-	if isVisible(call) && !p.givesPromise(call) && !isAssertion(call) {
+	if isVisible(call) && !call.IsChained() && !p.givesPromise(call) && !isAssertion(call) {
 		return Need{}
 	}
 	need := p.needOf(call)
-	if need.Reason == NotNeeded || isExcused(n) || !p.isAsyncAssertion(call) && !p.givesPromise(call) {
+	// Checks in a `then` wait for something, but for Cypress's, which waits by itself.
+	checksLater := need.Reason == Assertion && call.IsChained() && n.Fn.File.Globals[catalog.CommandQueue] == nil
+	if need.Reason == NotNeeded || isExcused(n) || !checksLater && !p.isAsyncAssertion(call) && !p.givesPromise(call) {
 		return Need{}
 	}
 	return need
@@ -124,7 +126,8 @@ func (p Promises) failsUnseen(call *flow.Call) bool {
 	if taker := p.CallAt(flow.EnclosingCall(fn)); taker != nil && taker.API != nil && (taker.API.When == catalog.Timer || taker.API.When == catalog.Listener) {
 		return false
 	}
-	isOwnWork := call.Func == nil && call.API == nil || call.Func == fn || call.API != nil && call.API.Host == syntax.Node || p.storesData(call, maxLayers)
+	isStep := call.Func != nil && p.HostOfFile(fn.File) == syntax.Node && flow.HasAwait(fn.Code[call.Node.V:])
+	isOwnWork := isStep || call.Func == nil && call.API == nil || call.Func == fn || call.API != nil && call.API.Host == syntax.Node || p.storesData(call, maxLayers)
 	return (isOwnWork && !isAside(call.Node) || p.isLikelyToFail(call, maxLayers)) && !p.SurvivesRejections(fn.File)
 }
 
@@ -144,9 +147,10 @@ func isExcused(n ir.Node) bool {
 	return false
 }
 
-// isPause recognises `sleep(100)`, where the function does nothing but set a timer.
+// isPause recognises `sleep(100)` and `once(stream, 'finish')`, which do nothing but wait.
 func (p Promises) isPause(call *flow.Call) bool {
-	if call.IsChained() || p.SettlementOf(call.Node).When != catalog.Timer {
+	when := p.SettlementOf(call.Node).When
+	if call.IsChained() || !when.TurnsLoop() && when != catalog.Listener || when == catalog.IO {
 		return false
 	}
 	fn := call.Func
@@ -163,7 +167,7 @@ func (p Promises) isPause(call *flow.Call) bool {
 	}
 	return !p.HasCall(fn, func(inner *flow.Call) bool {
 		isResolve := inner.Callee == flow.Parameter && inner.Node.A().Var() != nil && inner.Node.A().Var().Owner != call.Func
-		return !isResolve && inner.Role() != catalog.NewPromise && (inner.API == nil || inner.API.Delay == 0)
+		return !isResolve && inner.Role() != catalog.NewPromise && (inner.API == nil || inner.API.When != when)
 	})
 }
 

@@ -80,10 +80,12 @@ func (p Promises) needOfEffect(call *flow.Call) Need {
 		case stores && (replies(later) || announces(later)) && p.MayReject(call):
 			// A browser's own write, as to the clipboard, seldom fails.
 			return Need{Reason: Replies, By: later, IsSlight: call.API != nil && call.API.Host == syntax.Browser}
-		case n.Fn.Async && (call.API == nil || isWrite(call)) && (announces(later) || leaves(later)) && !flow.AwaitBetween(n, later).Valid() && p.MayReject(call):
-			return Need{Reason: Replies, By: later, IsSlight: true} // it may not be what is announced
 		case stores && p.readsBack(call, next):
 			return Need{Reason: SameData, By: later}
+		case flow.AwaitBetween(n, later).Valid():
+		case n.Fn.Async && (call.API == nil || stores && !p.sendsChange(call)) && (announces(later) || leaves(later)) && p.MayReject(call),
+			call.Func == nil && call.API == nil && replies(later) && p.isEager(call):
+			return Need{Reason: Replies, By: later, IsSlight: true} // it may not be what is announced
 		}
 	}
 	if undo := p.undoneAfter(n); undo.Valid() && !ends {

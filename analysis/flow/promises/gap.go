@@ -23,6 +23,9 @@ type Gap struct {
 func (p Promises) GapAfter(call *flow.Call) (Gap, bool) {
 	n := call.Node
 	user := n.User()
+	if user.Op() == ir.Phi { // `wanted ? load() : null`
+		user = user.User()
+	}
 	if n.Has(ir.Unused) || user.Op() == ir.Await || user.Op() == ir.Get || user.Op() == ir.Return {
 		return Gap{}, false
 	}
@@ -81,9 +84,12 @@ func (p Promises) gapOf(from ir.Node, holder *ir.Var, isList bool) (await, use i
 	return ir.Node{}, ir.Node{}
 }
 
-// awaitOfItem finds the await in `for (const job of list) await job`, and in `for await (… of list)`.
+// awaitOfItem finds the await in `for (const job of list) await job`, in `await list[i]`, and in `for await (… of list)`.
 func awaitOfItem(list ir.Node) ir.Node {
 	iterate := list.User()
+	if await := iterate.User(); iterate.C().Valid() && await.Op() == ir.Await && list.Fn.LoopOf(await.V) != nil {
+		return await
+	}
 	if iterate.Op() != ir.Iterate {
 		return ir.Node{}
 	}

@@ -178,7 +178,9 @@ func (h *hangFinder) isFault(path flow.Path, c callback) bool {
 		return slices.ContainsFunc(path.Turns, func(turn flow.Turn) bool {
 			test, holds := turn.Test()
 			// `if (row) resolve(row)` forgets that there may be no result.
-			return holds && test.Var() == c.fn.Params[0].Var || !holds && len(c.fn.Params) == 2 && test.Var() != nil && test.Var() == c.fn.Params[1].Var
+			lacksResult := len(c.fn.Params) == 2 && test.Var() != nil && test.Var() == c.fn.Params[1].Var ||
+				test.Op() == ir.Binary && naming.Status.Matches(flow.NameOf(test.A())) && test.B().Op() == ir.Number
+			return holds && test.Var() == c.fn.Params[0].Var || !holds && lacksResult
 		}) && !slices.ContainsFunc(path.Turns, h.isDeliberate)
 	}
 	return !slices.ContainsFunc(path.Turns, h.isDeliberate) && !declinesEveryCase(path)
@@ -191,10 +193,20 @@ func (h *hangFinder) isDeliberate(turn flow.Turn) bool {
 	if turn.Branch.Operator() == ir.IsNullish && turn.Branch.A().Op() != ir.Argument {
 		return true // `socket?.on(…)` is there for the type checker
 	}
+	if test := turn.Branch.A(); test.Op() == ir.Binary && test.Operator().IsComparison() && h.guardsRetry(turn.Branch) {
+		return false // `if (++tries < 20) setTimeout(look)` gives up
+	}
 	return slices.ContainsFunc(flow.Ingredients(turn.Branch.A()), func(part ir.Node) bool {
 		v := part.Var()
 		isShared := part.Op() == ir.This || v != nil && v.Owner != fn && (len(v.Stores) > 1 || h.ValueOf(part).IsArray())
 		return naming.GivenUp.Matches(flow.NameOf(part)) || fn != h.Func && isShared
+	})
+}
+
+// guardsRetry reports whether a test decides if its function sets a timer to run itself again.
+func (h *hangFinder) guardsRetry(branch ir.Node) bool {
+	return slices.ContainsFunc(h.Calls(branch.Fn), func(call flow.Call) bool {
+		return isTimeout(&call) && h.ValueOf(call.Arg(0)).Func() == branch.Fn && slices.Contains(flow.Guards(call.Node, nil), branch)
 	})
 }
 

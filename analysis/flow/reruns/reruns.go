@@ -150,7 +150,7 @@ func (p Reruns) isRequest(n ir.Node) bool {
 	if !n.Op().IsCall() {
 		return n.Op() == ir.Import
 	}
-	if api := p.CallAt(n).API; api != nil && api.Pure {
+	if api := p.CallAt(n).API; api != nil && api.Pure && (!api.ByName() || n.User().Op() != ir.Await) { // an awaited `find` is no array's
 		return false
 	}
 	settlement := p.SettlementOf(n)

@@ -168,7 +168,7 @@ func (s staleFinder) isShower(n ir.Node) bool {
 		return value.API.Role == catalog.SetState
 	case fn == nil:
 		name := flow.NameOf(n)
-		return naming.Setter.Matches(name) && len(n.User().List()) == 1 && (n.Op() == ir.Load || flow.RootOf(n).Op() == ir.This)
+		return naming.Setter.Matches(name) && len(n.User().List()) == 1 && (n.Op() == ir.Load || s.isInPage(n.A()) || flow.RootOf(n).Op() == ir.This)
 	case fn.Async || len(fn.Params) != 1:
 		return false // a second argument may be the ticket that it checks
 	}

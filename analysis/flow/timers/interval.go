@@ -31,6 +31,8 @@ func (p Timers) leakOfInterval(h handle) Leak {
 		switch handler := p.HandlerOf(starter); {
 		case p.outlivesComponent(h, starter):
 			return Leak{Kind: OfComponent, Cause: cmp.Or(starter.Site, n)}
+		case p.startsAfterCleanUp(h, starter):
+			return Leak{Kind: OfComponent, Cause: starter.Site, IsSlight: true}
 		case (handler.Kind == handlers.RequestHandler || p.runsOnEachConnect(starter) || isProducer(starter)) && lastsForEver:
 			return Leak{Kind: OfClient, Cause: starter.Site}
 		case handler.Kind == handlers.EventHandler && p.isReplacedBy(h, starter) && p.isRepeatedClick(h, starter),
@@ -71,7 +73,9 @@ func isProducer(fn *ir.Func) bool {
 // servedWait finds the await in `setInterval(() => job.beat(), 1000); await job.run()`, where job is a parameter.
 func (p Timers) servedWait(h handle) ir.Node {
 	n := h.timer.Node
-	if h.callback == nil || n.Fn.Parent == nil || naming.StartUp.Matches(n.Fn.Name) || naming.Boot.Matches(n.Fn.Name) {
+	// A rarer one is more likely the upkeep of a service that the function starts.
+	const slowestBeat = 30_000
+	if h.callback == nil || n.Fn.Parent == nil || p.longest(DelayOf(h.timer), nil) > slowestBeat || naming.StartUp.Matches(n.Fn.Name) || naming.Boot.Matches(n.Fn.Name) {
 		return ir.Node{}
 	}
 	isServed := func(part ir.Node) bool {
@@ -113,6 +117,16 @@ func (p Timers) outlivesComponent(h handle, starter *ir.Func) bool {
 	isMount := taker.Valid() && isMountCall(taker) || starter.Parent == nil && isInstanceScript(starter) || catalog.MountMethods[starter.Name] && starter.Site.User().Op() == ir.Define
 	// One that ends itself, such as a countdown, does so after its component too. A test may keep a second one out.
 	return isMount && h.isNeverCleared() && !h.clearsItself && (h.isLocal(starter) || !p.IsGuarded(h.timer.Node))
+}
+
+// startsAfterCleanUp recognises an effect that starts its interval only after a reply, with no test of whether its
+// clean-up has run meanwhile.
+func (p Timers) startsAfterCleanUp(h handle, effect *ir.Func) bool {
+	n := h.timer.Node
+	if !catalog.Effects[flow.CalleeName(flow.EnclosingCall(effect))] || !h.isLocal(effect) || h.clearsItself || len(flow.Guards(n, nil)) > 0 {
+		return false
+	}
+	return slices.ContainsFunc(p.Since(effect, n), func(run flow.Run) bool { return run.When == catalog.Microtask && !p.WaitOf(run).WithoutLoop() })
 }
 
 // missesCleanUp reports whether an effect can start a timer, and return nothing.
