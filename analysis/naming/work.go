@@ -56,8 +56,7 @@ var (
 		"notifications emit publish broadcast cache prefetch preload warm background toast report progress")
 	// Waiter names a function whose promise stands for an event to come. It is made early so as not to miss that.
 	Waiter = convention(first, "wait once when until expect next on promise sleep delay timeout finished")
-	// Gate names a function that is there to hold its caller up.
-	Gate = convention(first, "wait acquire take throttle")
+	gate   = convention(whole, "wait acquire acquireLock take throttle")
 	// Abort names what gives up work that is under way.
 	Abort = convention(first, "abort cancel unsubscribe")
 	// Delayer names a wrapper that calls its function after a pause.
@@ -83,6 +82,8 @@ var (
 	Status = convention(whole, "status statusCode")
 	// Busy names a flag that is up while work is under way.
 	Busy = convention(anywhere, "busy loading saving submitting pending running processing uploading syncing sending locked disabled")
+	// Date names a moment: `startsAt`.
+	Date = convention(last, "at date")
 	// NearDate names a moment that comes soon.
 	NearDate = convention(anywhere, "deadline timeout start started last next reset retry now midnight tomorrow")
 	// Mounted names a flag that says that a component is still shown.
@@ -95,6 +96,9 @@ var (
 	// Session names what stays the same for as long as a user is signed in.
 	Session = convention(last, "token client api config settings server session auth instance service store router dispatch")
 )
+
+// IsGate reports whether a function is named as one that is only there to hold its caller up.
+func IsGate(name string) bool { return gate.Matches(name) || strings.HasPrefix(name, "waitFor") }
 
 var testFile = regexp.MustCompile(`(^|/)(tests?|specs?|e2e|cypress|__tests__|__mocks__)/|[._-](test|spec|cy)\.\w+$`)
 

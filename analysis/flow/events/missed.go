@@ -5,6 +5,7 @@ import (
 
 	"github.com/runswhen/runswhen/analysis/flow"
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
 )
 
@@ -180,14 +181,19 @@ func (p Events) awaitBetween(start ir.Node, l listening) ir.Node {
 	return ir.Node{}
 }
 
-// onlyLooksAt recognises `await authenticate(socket)` for a socket that has been accepted, where the callee is seen
-// not to listen.
+// onlyLooksAt recognises `await authenticate(socket)` for a socket that has been accepted, where the callee does not
+// listen, to go by its code or else its name.
 func (p Events) onlyLooksAt(promise ir.Node, l listening) bool {
 	call, v := p.CallAt(promise), l.target.Var()
-	return v != nil && v.Kind == ir.Parameter && p.HandlerOf(v.Owner).Event == catalog.ConnectionEvent && call != nil && call.Func != nil &&
-		!p.HasCall(call.Func, func(inner *flow.Call) bool {
-			return inner.Role() == catalog.Listen || inner.API != nil && inner.API.Settles == catalog.Listener || flow.CalleeName(inner.Node) == catalog.Pause
-		})
+	if v == nil || v.Kind != ir.Parameter || call == nil || p.HandlerOf(v.Owner).Event != catalog.ConnectionEvent {
+		return false
+	}
+	if call.Func == nil {
+		return naming.Check.Matches(flow.CalleeName(promise)) || naming.Lookup.Matches(flow.CalleeName(promise))
+	}
+	return !p.HasCall(call.Func, func(inner *flow.Call) bool {
+		return inner.Role() == catalog.Listen || inner.API != nil && inner.API.Settles == catalog.Listener || flow.CalleeName(inner.Node) == catalog.Pause
+	})
 }
 
 // isAbout reports whether a promise is made from an object itself, or in an executor that mentions it.

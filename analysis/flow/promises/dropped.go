@@ -59,7 +59,10 @@ func (p Promises) NeedOf(call *flow.Call) Need {
 	need := p.needOf(call)
 	// Checks in a `then` wait for something, but for Cypress's, which waits by itself.
 	checksLater := need.Reason == Assertion && call.IsChained() && n.Fn.File.Globals[catalog.CommandQueue] == nil
-	if need.Reason == NotNeeded || isExcused(n) || !checksLater && !p.isAsyncAssertion(call) && !p.givesPromise(call) {
+	// Where the other calls of an object are awaited, its commit gives a promise too.
+	isEvident := checksLater || need.Reason == Commit && call.ArgCount() == 0 && !isVisible(call) && p.PromiseOf(call).Kind == catalog.NoThenable &&
+		p.ValueOf(n) == (flow.Value{}) && p.hasAwaitedSibling(n)
+	if need.Reason == NotNeeded || isExcused(n) || !isEvident && !p.isAsyncAssertion(call) && !p.givesPromise(call) {
 		return Need{}
 	}
 	return need
@@ -80,7 +83,7 @@ func (p Promises) needOf(call *flow.Call) Need {
 			return Need{Reason: Unreturned, By: caller}
 		}
 		return Need{}
-	case n.Fn.Async && naming.Gate.Matches(flow.CalleeName(n)) && p.isEager(call) && !isLastAct(n) && !isAside(n):
+	case n.Fn.Async && naming.IsGate(flow.CalleeName(n)) && p.isEager(call) && !isLastAct(n) && !isAside(n):
 		return Need{Reason: Pause, IsSlight: true}
 	case naming.Commit.Matches(flow.CalleeName(n)) && call.ArgCount() == 0, naming.IsEndingSQL(textOf(call.Arg(0))):
 		return Need{Reason: Commit}
@@ -126,9 +129,19 @@ func (p Promises) failsUnseen(call *flow.Call) bool {
 	if taker := p.CallAt(flow.EnclosingCall(fn)); taker != nil && taker.API != nil && (taker.API.When == catalog.Timer || taker.API.When == catalog.Listener) {
 		return false
 	}
-	isStep := call.Func != nil && p.HostOfFile(fn.File) == syntax.Node && flow.HasAwait(fn.Code[call.Node.V:])
+	isStep := call.Func != nil && p.HostOfFile(fn.File) == syntax.Node && isBeforeAwait(call.Node)
 	isOwnWork := isStep || call.Func == nil && call.API == nil || call.Func == fn || call.API != nil && call.API.Host == syntax.Node || p.storesData(call, maxLayers)
 	return (isOwnWork && !isAside(call.Node) || p.isLikelyToFail(call, maxLayers)) && !p.SurvivesRejections(fn.File)
+}
+
+// isBeforeAwait reports whether the statement after n awaits something.
+func isBeforeAwait(n ir.Node) bool {
+	for _, later := range following(n) {
+		if later.Op() == ir.Await || later.Has(ir.Unused) && later.Op().IsCall() || later.Op() == ir.Branch {
+			return later.Op() == ir.Await
+		}
+	}
+	return false
 }
 
 // isExcused reports whether a comment on the call's line, or just above it, says that it is dropped on purpose.

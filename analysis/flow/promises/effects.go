@@ -215,7 +215,10 @@ func (p Promises) sharesSubject(first, next *flow.Call) bool {
 		return uses(next, subject) && first.Arg(0).Valid() && next.Arg(0).Valid() && first.Arg(0).Source() == next.Arg(0).Source()
 	}
 	if !subject.Valid() || subject.Op() == ir.This {
-		return sharesPath(first, next)
+		// `this.ensureOpen()` prepares the object whose method it awaits.
+		return sharesPath(first, next) || first.Func != nil && naming.Preparation.Matches(first.Func.Name) && p.HasCall(first.Func, func(inner *flow.Call) bool {
+			return p.isWaitedCall(inner) && inner.API == nil && inner.Receiver().Op() != ir.This && flow.SameObject(inner.Receiver(), next.Receiver())
+		})
 	}
 	return uses(next, subject)
 }
@@ -293,8 +296,12 @@ func (p Promises) isCallback(fn *ir.Func) bool {
 // isStepOf reports whether a call's function awaits other calls on the same object, and has more to wait for.
 func (p Promises) isStepOf(call *flow.Call) bool {
 	n := call.Node
-	return n.B().Op() != ir.This && flow.HasAwait(n.Fn.Code[n.V:]) && p.HostOfFile(n.Fn.File) != syntax.Browser &&
-		slices.ContainsFunc(p.Calls(n.Fn), func(other flow.Call) bool {
-			return other.Node.User().Op() == ir.Await && flow.SameObject(other.Node.B(), n.B())
-		})
+	return n.B().Op() != ir.This && flow.HasAwait(n.Fn.Code[n.V:]) && p.HostOfFile(n.Fn.File) != syntax.Browser && p.hasAwaitedSibling(n)
+}
+
+// hasAwaitedSibling reports whether the function of a method call awaits another call on the same object.
+func (p Promises) hasAwaitedSibling(n ir.Node) bool {
+	return slices.ContainsFunc(p.Calls(n.Fn), func(other flow.Call) bool {
+		return other.Node.User().Op() == ir.Await && flow.SameObject(other.Node.B(), n.B())
+	})
 }

@@ -115,7 +115,7 @@ func (p Promises) readsResult(n ir.Node, call *flow.Call, writes []ir.Node) bool
 	}
 	// Code that tests for the value is ready to do without it, and a cache gives its old value while it is refreshed.
 	isTested := func(read ir.Node) bool {
-		return read.Fn == n.Fn && (p.UseOf(read) == state.Tested || flow.EndsInTest(read) || flow.MethodCallOn(read).User().Op() == ir.Branch)
+		return read.Fn == n.Fn && (p.UseOf(read) == state.Tested || flow.MethodCallOn(read).User().Op() == ir.Branch)
 	}
 	return !slices.ContainsFunc(p.Reads(n), isTested) && (p.UseOf(n) != state.Returned || len(flow.Guards(call.Node, nil)) == 0)
 }

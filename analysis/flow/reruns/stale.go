@@ -29,7 +29,7 @@ func (p Reruns) StaleOf(trigger Trigger) (Stale, bool) {
 	s := staleFinder{p, r, trigger}
 	for _, fn := range r.funcs {
 		for n := range fn.All() {
-			for _, value := range s.shownBy(n) {
+			for _, value := range withChoices(n, s.shownBy(n)) {
 				if request := s.requestBehind(value); request.Valid() && s.varies(request) && !s.isChecked(n, request) {
 					if trigger.isChoice && (s.sends(request) || s.writesItem(n)) {
 						continue
@@ -42,6 +42,23 @@ func (p Reruns) StaleOf(trigger Trigger) (Stale, bool) {
 		}
 	}
 	return Stale{}, false
+}
+
+// withChoices adds the tests that choose what a write shows: `show(taken ? 'Taken' : ”)`, `if (ok) label.textContent = 'Valid'`.
+func withChoices(write ir.Node, values []ir.Node) []ir.Node {
+	if len(values) != 1 {
+		return values
+	}
+	chosen := values[0].Arg(0)
+	if values[0].Op() == ir.String && write.Op() == ir.Set && catalog.TextProperties[write.Name()] {
+		chosen = write
+	} else if values[0].Op() != ir.Phi {
+		return values
+	}
+	for _, test := range flow.Guards(chosen, nil) {
+		values = append(values, test.A())
+	}
+	return values
 }
 
 // mayKeepOrder recognises the import of a small chunk, and the `execute` of `const { execute } = useRequest()`, which
@@ -144,7 +161,7 @@ func (s staleFinder) isReplacement(write ir.Node, within *ir.Func) bool {
 // isInPage reports whether an element is looked up, by the DOM or by jQuery, or was there before the run.
 func (s staleFinder) isInPage(element ir.Node) bool {
 	if call := s.CallAt(flow.Definition(element)); call != nil {
-		return call.Role() == catalog.FindByID || call.Role() == catalog.FindBySelector || catalog.Library(flow.CalleeName(call.Node)) != nil
+		return element.Var() != nil && element.Var().TopLevel || call.Role() == catalog.FindByID || call.Role() == catalog.FindBySelector || catalog.Library(flow.CalleeName(call.Node)) != nil
 	}
 	return element.Var() != nil && element.Var().TopLevel || element.A().Op() == ir.This
 }

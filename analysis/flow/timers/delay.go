@@ -180,9 +180,11 @@ func (p Timers) isFarOff(delay ir.Node) bool {
 	}
 	isNamed := func(part ir.Node) bool {
 		isParsed := part.Op() == ir.New && len(part.List()) == 1 && p.CallAt(part).Role() == catalog.Clock && !isAdjusted(part)
-		// A caller may give any date: `runAt(date, work)`.
-		isGiven := part.Var() != nil && part.Var().Kind == ir.Parameter && (part == n.A() || part == n.A().B()) && !naming.NearDate.Matches(flow.NameOf(part))
-		return isParsed || isGiven || naming.FarDate.Matches(flow.NameOf(part))
+		// A caller or a record may give any date: `runAt(date, work)`, `event.startsAt`.
+		name := flow.NameOf(part)
+		isGiven := (part.Var() != nil && part.Var().Kind == ir.Parameter || part.Op() == ir.Get && naming.Date.Matches(name)) &&
+			(part == n.A() || part == n.A().B() && n.A().Op() == ir.Call) && !naming.NearDate.Matches(name)
+		return isParsed || isGiven || naming.FarDate.Matches(name)
 	}
 	date := flow.Ingredients(n.A())
 	return slices.ContainsFunc(flow.Ingredients(n.B()), p.readsClock) && !slices.ContainsFunc(date, p.readsClock) && slices.ContainsFunc(date, isNamed)
