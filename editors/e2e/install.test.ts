@@ -65,7 +65,7 @@ test('go install, from a git URL', () => {
     GONOSUMDB: MODULE,
     GOBIN: cwd,
     // With the flags of the packages, most of the compiling is already cached.
-    GOFLAGS: '-modcacherw -trimpath',
+    GOFLAGS: `${goEnv('GOFLAGS')} -modcacherw -trimpath`,
     CGO_ENABLED: '0',
   };
   run('go', ['install', `${MODULE}/cmd/runswhen@main`], { cwd, env });
