@@ -6,7 +6,16 @@ import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
-import { builtPackage, emptyDirectory, eventually, findOnPath, PATIENCE_MS, run, target } from './support.ts';
+import {
+  builtPackage,
+  editorEnv,
+  emptyDirectory,
+  eventually,
+  findOnPath,
+  PATIENCE_MS,
+  run,
+  target,
+} from './support.ts';
 
 const ATTEMPT_MS = 5000;
 
@@ -38,13 +47,11 @@ export async function startCodeServer({ trusted }: { trusted: boolean }): Promis
   const entry = join(prefix, 'share/code-server/out/node/entry.js');
   const home = emptyDirectory();
   const env = {
-    ...process.env,
+    ...editorEnv,
     HOME: home,
     XDG_CONFIG_HOME: home,
     XDG_DATA_HOME: home,
     EXTENSIONS_GALLERY: '{}',
-    // With this, a `node --test` that the extension records would take itself for part of this run.
-    NODE_TEST_CONTEXT: undefined,
   };
   // Extensions get the PATH of a login shell, which the system's profile resets.
   writeFileSync(join(home, '.profile'), `export PATH='${process.env.PATH}'\n`);

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
-import { emptyDirectory, PATIENCE_MS, project, root, run, unpackArchive } from './support.ts';
+import { editorEnv, emptyDirectory, PATIENCE_MS, project, root, run, unpackArchive } from './support.ts';
 
 test('the plugin works in headless Neovim', () => {
   const plugin = join(root, 'editors/nvim');
   const env = {
-    ...process.env,
+    ...editorEnv,
     PATH: unpackArchive() + delimiter + process.env.PATH,
     XDG_STATE_HOME: emptyDirectory(),
     XDG_CACHE_HOME: emptyDirectory(),

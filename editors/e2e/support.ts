@@ -13,6 +13,9 @@ export const PATIENCE_MS = 120_000;
 export const root = join(import.meta.dirname, '../..');
 export const target = `${process.platform}-${process.arch}`;
 
+/** The environment of an editor. With this variable, a `node --test` that it records would take itself for part of this run. */
+export const editorEnv = { ...process.env, NODE_TEST_CONTEXT: undefined };
+
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'runswhen-e2e-')));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
 
