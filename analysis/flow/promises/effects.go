@@ -209,6 +209,10 @@ func (p Promises) sharesSubject(first, next *flow.Call) bool {
 	if first.API != nil && first.API.Has(catalog.WritesAnyFile) {
 		return sharesPath(first, next)
 	}
+	// A function that swallows its own failure is written for the background, unless its file is seen to be used next.
+	if first.Func != nil && !first.Receiver().Valid() && !p.MayReject(first) && next.API == nil {
+		return false
+	}
 	// `cache.set(a, …)` has nothing to do with `cache.get(b)`.
 	subject := flow.ChainStart(first.Node).B()
 	if naming.Setter.Matches(flow.CalleeName(first.Node)) {
