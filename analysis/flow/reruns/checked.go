@@ -1,0 +1,98 @@
+package reruns
+
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/flow"
+	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/analysis/naming"
+	"github.com/runswhen/runswhen/internal/catalog"
+)
+
+// mayKeepOrder recognises the import of a small chunk, and the `execute` of `const { execute } = useRequest()`, which
+// commonly aborts its last request.
+func mayKeepOrder(request ir.Node) bool {
+	start := flow.ChainStart(flow.Definition(request))
+	callee := flow.Definition(start.A())
+	return start.Op() == ir.Import || start.B().Op() == ir.Import || !start.B().Valid() && callee.Op() == ir.Get && callee.A().Op() == ir.Call &&
+		flow.RoleByName(callee.A()) != catalog.Require
+}
+
+// cancels reports whether fn can give up a request, or reads the files that a user has chosen.
+func (p Reruns) cancels(fn *ir.Func) bool {
+	for _, inner := range flow.Nested(fn) {
+		for n := range inner.All() {
+			if n.Op() == ir.Define && catalog.CancelOptions[n.Name()] ||
+				n.Op() == ir.Get && (n.Name() == catalog.ChosenFiles || catalog.CancelOptions[n.Name()]) ||
+				n.Op() == ir.Call && naming.Abort.Matches(flow.CalleeName(n)) && !naming.Delayer.Matches(flow.NameOf(n.B())) && !isUnconnected(n.B()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isUnconnected recognises a controller that is made and aborted, but given to no request.
+func isUnconnected(controller ir.Node) bool {
+	return controller.Var() != nil && len(controller.Var().Loads) == 1 && flow.Definition(controller).Op() == ir.New && len(flow.Definition(controller).List()) == 0
+}
+
+// isChecked reports whether, once the reply has come, a test of something else than the reply decides about the write:
+// `if (!cancelled)`, `if (id === latest)`. The test may be in an earlier link of the same chain.
+func (s staleFinder) isChecked(write, request ir.Node) bool {
+	var tests []ir.Node
+	for n := write; ; n = n.Fn.Site {
+		for _, test := range flow.Guards(n, nil) {
+			// A test before `await reply.json()` will do, but not one before a second request.
+			if test.Fn != request.Fn || flow.HasAwait(test.Fn.Code[:test.V]) && test.V > s.askedBy(request).V {
+				tests = append(tests, test.A())
+			}
+		}
+		if n.Fn == request.Fn || !slices.Contains(s.funcs, n.Fn.Parent) {
+			break
+		}
+	}
+	for link := request; link.Op() == ir.Call; link = link.B() {
+		if fn := link.Arg(0).Func(); fn != nil {
+			for b := range fn.Blocks {
+				if branch := fn.Terminator(ir.BlockID(b)); branch.Op() == ir.Branch {
+					tests = append(tests, branch.A())
+				}
+			}
+		}
+	}
+	return slices.ContainsFunc(tests, s.looksAround)
+}
+
+// askedBy is the request whose body `reply.json()` reads, or else the request itself.
+func (s staleFinder) askedBy(request ir.Node) ir.Node {
+	if reply := flow.Definition(request.B()); len(request.List()) == 0 && reply.Op() == ir.Await && reply.Fn == request.Fn {
+		return reply
+	}
+	return request
+}
+
+// looksAround reports whether a test reads something that is neither a constant nor made from a reply.
+func (s staleFinder) looksAround(test ir.Node) bool {
+	switch op := test.Op(); {
+	case op == ir.Binary, op == ir.Unary, op == ir.Phi:
+		return slices.ContainsFunc(slices.Collect(test.Operands()), s.looksAround)
+	case flow.Definition(test).Op().IsLiteral(), op == ir.Done: // also a flag that nothing ever sets
+		return false
+	case s.isSharedFlag(test):
+		return false
+	}
+	return !s.requestBehind(test).Valid()
+}
+
+// isSharedFlag recognises a boolean that all runs share, such as `mounted.current`, which cannot tell one from another.
+func (s staleFinder) isSharedFlag(test ir.Node) bool {
+	root := flow.RootOf(test).Var()
+	if test.Op() != ir.Get || root == nil || root.Owner == nil || root.Owner.Within(s.trigger.Func) || slices.Contains(s.funcs, root.Owner) {
+		return false
+	}
+	writes := s.Writes(test)
+	return (len(writes) > 0 || naming.Mounted.Matches(root.Name)) && !slices.ContainsFunc(writes, func(write ir.Node) bool {
+		return write.B().Op() != ir.True && write.B().Op() != ir.False
+	})
+}
