@@ -58,8 +58,9 @@ setTimeout(() => {
 
 func TestCoverageIsUndisturbed(t *testing.T) {
 	t.Parallel()
-	options := project(t, map[string]string{"main.test.js": `require('node:test')('spins', () => {
-  for (const until = Date.now() + 1500; Date.now() < until; );
+	options := project(t, map[string]string{"main.test.js": `require('node:test')('stalls', async () => {
+  await new Promise((resolve) => setTimeout(resolve, 1));
+  require('node:crypto').pbkdf2Sync('tea', 'salt', 1_500_000, 32, 'sha512');
 });`}, "node", "--test", "--experimental-test-coverage")
 	var output strings.Builder
 	options.Stdout, options.Stderr = &output, &output
