@@ -57,6 +57,7 @@ func (r *realm) installGaps() {
 	r.wrap(r.builtin("String", "prototype"), "repeat", r.repeatNamingCount)
 	r.wrap(r.builtin("Math"), "pow", r.mathPow)
 	r.wrap(r.builtin("JSON"), "parse", r.explainingFailure("explainParse"))
+	r.wrap(r.builtin("JSON"), "parse", r.parseWithSources)
 	r.wrap(r.builtin("JSON"), "stringify", r.explainingFailure("explainStringify"))
 	r.wrap(r.builtin("String", "prototype"), "localeCompare", r.compareWithOptions)
 	r.wrap(r.builtin("String", "prototype"), "toLocaleLowerCase", r.changeCaseInLocale)
@@ -106,6 +107,17 @@ func (r *realm) explainingFailure(explain string) wrapper {
 		}
 		return r.must(result, err)
 	}
+}
+
+// parseWithSources takes the slower way only for a reviver that may look at its third argument.
+func (r *realm) parseWithSources(original goja.Value, call goja.FunctionCall) goja.Value {
+	reviver := call.Argument(1)
+	if _, ok := goja.AssertFunction(reviver); ok {
+		if count := r.must(r.Get(reviver, "length")).ToInteger(); count == 0 || count > 2 {
+			return r.must(r.library.Invoke(hostlib.Export{Module: "runtime/json-source"}, call.Argument(0), reviver))
+		}
+	}
+	return r.must(r.Call(original, call.This, call.Arguments...))
 }
 
 func (r *realm) compareWithOptions(original goja.Value, call goja.FunctionCall) goja.Value {

@@ -59,10 +59,16 @@ func (l *lowerer) unary(e *js_ast.EUnary, start int32) operand {
 	}
 }
 
+// NameDeletion is the Name of the Opaque for `delete x`, whose effect depends on how x came to be.
+const NameDeletion = "delete"
+
 func (l *lowerer) deletion(e *js_ast.EUnary, start int32) operand {
 	target := l.expr(e.Value)
 	span := l.through(start, target)
 	get := target.value
+	if _, isName := e.Value.Data.(*js_ast.EIdentifier); isName {
+		return l.operandOf(l.opaque(NameDeletion, span, l.flag(get, Quiet)))
+	}
 	if in := &l.code[get]; chainLink(e.Value) != js_ast.OptionalChainNone { // a Phi of the Get and undefined
 		get = l.lists[in.X+1]
 		l.code[l.lists[in.X+2]].Op = True

@@ -9,14 +9,9 @@ import (
 // next tick. An argument is a float64 or a string where it is known, nil where it is neither that nor a URL or a buffer,
 // and anything else where it is not known.
 func (a *API) MayEndWithoutIO(args []any) bool {
-	arg := func(index int) any {
-		if index < len(args) {
-			return args[index]
-		}
-		return nil
-	}
+	arg := func(index int) any { return argumentAt(args, index) }
 	text, isText := arg(0).(string)
-	owner, _, _ := strings.Cut(strings.Replace(a.Name, "/", ".", 1), ".")
+	owner := a.owner()
 	switch {
 	case owner == "dns":
 		// An address needs no look-up.

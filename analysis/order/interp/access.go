@@ -6,6 +6,7 @@ func (m *Machine) evaluateAccess(f *frame, node ir.Node) Value {
 	in := node.Instr()
 	target, value := f.registers[in.A], f.operand(in.B)
 	if in.Has(ir.Private) || in.Op == ir.HasBrand {
+		m.checkPrivateName(node)
 		return m.accessPrivate(in.Op, target, privatePrefix+node.Name(), value)
 	}
 	object, isObject := target.(*Object)
@@ -21,7 +22,9 @@ func (m *Machine) evaluateAccess(f *frame, node ir.Node) Value {
 	case isSuper && in.Op == ir.Get:
 		return m.getFrom(object, m.keyOf(f, node), m.thisOf(f))
 	case isSuper:
-		m.setOn(object, m.keyOf(f, node), value, m.thisOf(f))
+		if !m.setOn(object, m.keyOf(f, node), value, m.thisOf(f)) && f.code.Strict {
+			m.throwTypeError()
+		}
 	case in.Op == ir.Get && object == m.Global && m.isUndeclared(object, m.keyOf(f, node)):
 		value, _ = m.host.Undeclared(m.keyOf(f, node))
 	case in.Op == ir.Get && in.C != ir.None:
@@ -51,7 +54,16 @@ func (m *Machine) delete(target Value, key string, strict bool) Value {
 	return removed
 }
 
-// accessPrivate reads, writes or tests a private member. Private methods are kept on the prototype.
+// checkPrivateName stops inside a class that was made twice. Each has private names of its own, which are not told apart.
+func (m *Machine) checkPrivateName(use ir.Node) {
+	for _, class := range m.remadeClasses {
+		if class.Fn.File == use.Fn.File && class.Span().Covers(use.Span()) {
+			m.outOfModel()
+		}
+	}
+}
+
+// accessPrivate reads, writes or tests a private member. A subclass does not inherit static ones.
 func (m *Machine) accessPrivate(op ir.Op, target Value, key string, value Value) Value {
 	object, _ := m.Known(target).(*Object)
 	holder, found := object, property{}
@@ -61,11 +73,15 @@ func (m *Machine) accessPrivate(op ir.Op, target Value, key string, value Value)
 			break
 		}
 	}
-	present := holder != nil && (holder == object || found.flags&enumerable == 0)
+	isMethod := holder != nil && found.flags&enumerable == 0
+	present := holder != nil && (holder == object || isMethod && holder.function == nil)
 	switch {
+	case present && isMethod && m.InUserCode() && !object.escaped && !object.openEnded && holder.function == nil &&
+		(holder != object || object.find("constructor") >= 0):
+		m.outOfModel() // it is a prototype, or an heir that no constructor has made
 	case present && op == ir.HasBrand:
 		return true
-	case object != nil && object.escaped && (!present || holder == object):
+	case object != nil && object.escaped && (!present || holder == object && (!isMethod || object.function != nil)):
 		m.Escape(value)
 		return m.changedMember(key)
 	case op == ir.HasBrand && object != nil:

@@ -269,6 +269,8 @@ func (m *Machine) frameFor(callee *Object, call Call) *frame {
 			this = m.Global
 		}
 		this = m.toObject(this)
+	} else if !target.code.Strict && isUnknown(this) && KindsOf(this)&KindObject == 0 {
+		this = NewForeign("this") // the wrapper of a primitive that is not known
 	}
 	f.context = &context{this: Cell{value: this, born: m.level()}, newTarget: call.NewTarget, callee: callee}
 	return f

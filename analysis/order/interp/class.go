@@ -1,9 +1,20 @@
 package interp
 
-import "github.com/runswhen/runswhen/analysis/ir"
+import (
+	"slices"
+
+	"github.com/runswhen/runswhen/analysis/ir"
+)
 
 func (m *Machine) classLiteral(f *frame, node ir.Node) Value {
 	in := node.Instr()
+	switch {
+	case f.library:
+	case !slices.Contains(m.madeClasses, node):
+		m.madeClasses = append(m.madeClasses, node)
+	case !slices.Contains(m.remadeClasses, node):
+		m.remadeClasses = append(m.remadeClasses, node)
+	}
 	class, proto := m.newClass(node.Class().Name, f.operand(in.B), f.operand(in.C), f.library)
 	if in.A != ir.None {
 		m.extend(class, proto, f.registers[in.A])

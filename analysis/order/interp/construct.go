@@ -36,7 +36,19 @@ func (m *Machine) instanceFor(newTarget Value, class Class, fallback intrinsic, 
 	return instance
 }
 
+// setFields is InitializeInstanceElements. The library's instances find their private methods on the prototype.
 func (m *Machine) setFields(class *function, instance Value) {
+	if object, ok := instance.(*Object); ok && class.isClass && !class.library {
+		for _, method := range class.home.properties {
+			if !isPrivateKey(method.key) {
+				continue
+			}
+			if object.find(method.key) >= 0 {
+				m.outOfModel() // the parent returned an object that has been here before
+			}
+			m.put(object, method)
+		}
+	}
 	if class.fields != nil {
 		m.Call(class.fields, instance)
 	}

@@ -37,7 +37,9 @@ type context struct {
 
 // Cell holds a variable that outlives a frame, or that several functions share.
 type Cell struct {
-	value Value
+	// textOnly says that whatever is stored in it is turned into a string.
+	textOnly bool
+	value    Value
 	// supply gives the value on first use.
 	supply      func() Value
 	born, saved int
@@ -76,6 +78,9 @@ func (m *Machine) read(cell *Cell, name string) Value {
 }
 
 func (m *Machine) write(cell *Cell, value Value) {
+	if cell.textOnly {
+		value = m.toText(value)
+	}
 	m.touchCell(cell)
 	cell.value, cell.supply = value, nil
 	if cell.reached {

@@ -92,6 +92,9 @@ func (m *Machine) templateObject(node ir.Node, parts []Value, raw Value) *Object
 			m.templates[node] = m.NewArray(parts...)
 			m.DefineHidden(m.templates[node], "raw", raw)
 			m.restrict(m.templates[node], configurable|writable)
+			if list, ok := raw.(*Object); ok {
+				m.restrict(list, configurable|writable)
+			}
 		})
 	}
 	return m.templates[node]
@@ -170,6 +173,12 @@ func (m *Machine) define(f *frame, node ir.Node) {
 		}
 		function.function.name = accessorPrefixes[in.Operator] + function.function.name
 	}
+	if class, ok := value.(*Object); ok && node.B().Op() == ir.Class && in.C != ir.None {
+		if name, _ := m.stored(class, "name"); name.value == "" {
+			class.function.name = m.functionName(key)
+			m.put(class, property{key: "name", value: class.function.name, flags: configurable})
+		}
+	}
 	if f.library {
 		m.checkMember(f, in.Op, target, key)
 	} else if at := target.find(key); target.sealed && !isPrivateKey(key) ||
@@ -202,6 +211,9 @@ func (m *Machine) functionName(key string) string {
 	if !isSymbolKey(key) {
 		return key
 	}
-	description, _ := m.keyValue(key).(*Symbol).description.(string)
+	description, ok := m.keyValue(key).(*Symbol).description.(string)
+	if !ok {
+		return ""
+	}
 	return "[" + description + "]"
 }

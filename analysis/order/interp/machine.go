@@ -71,6 +71,9 @@ type Host interface {
 
 // Machine runs one program once. It is not safe for concurrent use.
 type Machine struct {
+	// The class expressions of the user's that have been evaluated, and those that have been more than once.
+	madeClasses, remadeClasses []ir.Node
+
 	// Global is the global object.
 	Global *Object
 	// Steps counts the work done, which ends the run when it passes the limit.

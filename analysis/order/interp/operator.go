@@ -45,6 +45,9 @@ func (m *Machine) arithmetic(operator ir.Operator, a, b Value) Value {
 	if KindsOf(a)&KindsOf(b) == 0 {
 		m.typeError("Cannot mix BigInt and other types, use explicit conversions")
 	}
+	if operator == ir.ShiftRightUnsigned && KindsOf(a)&KindsOf(b) == KindBigInt {
+		m.typeError("BigInts have no unsigned right shift, use >> instead")
+	}
 	divides := operator == ir.Divide || operator == ir.Remainder
 	if divisor, ok := BoundsOf(b); ok && divides && KindsOf(b) == KindBigInt && divisor == (Bounds{}) {
 		m.ThrowError("RangeError", "Division by zero")
@@ -178,6 +181,9 @@ func (m *Machine) compare(operator ir.Operator, a, b Value) Value {
 		if y, ok := b.(string); ok {
 			return numberOperation(operator, float64(compareStrings(x, y)), 0)
 		}
+	}
+	if KindsOf(a)|KindsOf(b) == KindBigInt|KindString {
+		return derive(KindBoolean, a, b) // the string is read as a BigInt, so `1n > '0.5'` is false
 	}
 	a, b = m.toNumeric(a), m.toNumeric(b)
 	if !isUnknown(a) && !isUnknown(b) {

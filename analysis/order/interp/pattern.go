@@ -23,13 +23,16 @@ type pattern struct {
 // modifiers matches the start of a group with flags of its own, such as (?i:a).
 var modifiers = lazyPattern(`\(\?[^:=!<]`)
 
+// surrogate matches the escape of half a character, which the u flag joins to the next.
+var surrogate = lazyPattern(`(?i)\\ud[89a-f]`)
+
 // nestedRepetition matches a repeated group that has a repetition or an alternative inside. A real
 // engine may take exponential time over one.
 var nestedRepetition = lazyPattern(`[+*|][^(]*\)[+*{]`)
 
 // compilePattern gives nil for an expression that is not modelled.
 func compilePattern(source, flags string) *pattern {
-	if strings.ContainsAny(flags, "vd") || modifiers().MatchString(source) {
+	if strings.ContainsAny(flags, "vd") || modifiers().MatchString(source) || strings.Contains(flags, "u") && surrogate().MatchString(source) {
 		return nil
 	}
 	translated, ok := gopattern.Translate(source, flags)

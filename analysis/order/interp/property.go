@@ -136,6 +136,7 @@ func (m *Machine) getComputed(target, key Value) Value {
 			return object.slots[i]
 		}
 	}
+	m.checkHolder(target, key)
 	key = m.toKey(key)
 	if name, ok := key.(string); ok {
 		return m.Get(target, name)
@@ -227,7 +228,15 @@ func (m *Machine) assignComputed(target, key, value Value, strict bool) {
 		m.assign(target, "", value, strict)
 		return
 	}
+	m.checkHolder(target, key)
 	m.assign(target, m.key(key), value, strict)
+}
+
+// checkHolder throws for `null[object]`, which fails before the object is turned into a key.
+func (m *Machine) checkHolder(target, key Value) {
+	if _, isObject := key.(*Object); isObject && isNullish(target) {
+		m.throwTypeError()
+	}
 }
 
 // setOn is [[Set]].

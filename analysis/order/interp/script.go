@@ -1,7 +1,10 @@
 package interp
 
 import (
+	"strings"
+
 	"github.com/runswhen/runswhen/analysis/ir"
+	"github.com/runswhen/runswhen/internal/catalog"
 )
 
 // Script is a script or a module that is ready to be linked and run.
@@ -56,11 +59,29 @@ func (m *Machine) Publish(script Script) {
 			if at := m.Global.find(name); at >= 0 && m.Global.properties[at].flags&accessor == 0 {
 				cell.value = m.Global.properties[at].value
 			}
+			if variable.Kind == ir.Hoisted {
+				m.keepWindowProperty(name, cell)
+			}
 			m.DefineAlias(m.Global, name, cell)
 		}
 		if m.reachedGlobals[name] {
 			m.escapeCell(cell, m.volatileGlobals[name])
 		}
+	}
+}
+
+// keepWindowProperty handles a `var` that makes nothing new, since the window has that property already.
+func (m *Machine) keepWindowProperty(name string, cell *Cell) {
+	at := m.Global.find(name)
+	isHandler := at >= 0 && m.Global.properties[at].flags&accessor != 0 && strings.HasPrefix(name, "on")
+	switch {
+	case catalog.WindowTexts[name]:
+		cell.value, cell.textOnly = "", true
+		if at >= 0 {
+			cell.value = m.Get(m.Global, name)
+		}
+	case catalog.WindowFixtures[name], isHandler:
+		m.outOfModel()
 	}
 }
 

@@ -76,7 +76,9 @@ func (m *Machine) changesLanguage(o *Object, added property) bool {
 		return added.key == keySpecies && m.InUserCode()
 	}
 	isMethod := added.flags&(accessor|deleted) == 0 && KindsOf(added.value)&KindFunction != 0
-	return isSymbolKey(added.key) || o.isPrototype && (!isMethod || arrayIndex(added.key) >= 0 ||
+	// With a new `get` or `set`, an instance is the descriptor of an accessor.
+	describes := (added.key == "get" || added.key == "set") && o.members[added.key] == nil
+	return isSymbolKey(added.key) || o.isPrototype && (!isMethod || describes || arrayIndex(added.key) >= 0 ||
 		slices.Contains(hookKeys, added.key) || slices.Contains(reliedOn, added.key))
 }
 
@@ -132,7 +134,9 @@ func (m *Machine) mayLack(o *Object, read ir.Node, key string) bool {
 func (m *Machine) checkMember(f *frame, op ir.Op, target Value, key string) {
 	switch target := target.(type) {
 	case *Unknown:
-		if target.lacking && key == "prototype" && !f.library {
+		// A strict function throws for these two.
+		mayThrow := (key == "caller" || key == "arguments") && target.kinds&KindFunction != 0 && m.InTry()
+		if (target.lacking && key == "prototype" || mayThrow) && !f.library {
 			m.outOfModel()
 		}
 	case *Object:

@@ -87,6 +87,9 @@ func (r *realm) callAPI(api *catalog.API, call interp.Call) value {
 	if api.Has(catalog.SharesOutput) || api.Has(catalog.WritesAnyFile) && (fd == stdout || call.Arg(0) == "/dev/stdout") {
 		r.mayPrint(api.Name + " is not followed")
 	}
+	if (api.When == catalog.IO || api.Settles == catalog.IO || api.Blocks) && api.MayRefuse(call.Args) {
+		r.m.Halt(interp.NotModelled)
+	}
 	switch {
 	case (api.When == catalog.IO && hasCallback || api.Settles == catalog.IO) && r.mayEndEarly(api, call):
 		if r.handOver(api.Name, &catalog.API{}, call.Args); !api.Promise && r.m.InTry() {

@@ -2,7 +2,7 @@
 
 // The sync and callback forms of fs. Reads see the project's files; writes go to memory.
 
-const { toPath } = require('node/fs/arguments');
+const { toPath, toWindow } = require('node/fs/arguments');
 const constants = require('node/fs/constants');
 const { byPath, byDescriptor } = require('node/fs/operations');
 const { later } = require('node/fs/schedule');
@@ -38,10 +38,18 @@ function addForms(name, operation) {
       else if (result === undefined) callback(error);
       else callback(null, result);
     };
-    later(`fs.${name}`, operation(...args), report, callback);
+    const work = operation(...args);
+    if (movesNothing(name, args)) process.nextTick(report, null, 0);
+    else later(`fs.${name}`, work, report, callback);
   };
   if (name in TRANSFERS) Object.defineProperty(exports[name], promisify.resultNames, { value: TRANSFERS[name] });
   for (const form of [name, `${name}Sync`]) Object.defineProperty(exports[form], 'name', { value: form });
+}
+
+// Node answers a transfer of no bytes without the thread pool.
+function movesNothing(name, [, buffer, ...numbers]) {
+  if (name === 'read') return toWindow(buffer, ...numbers).bytes.length === 0;
+  return name === 'writev' && buffer.length === 0;
 }
 
 function throwIfFailed(error) {
@@ -67,6 +75,12 @@ function existsSync(path) {
 
 function exists(path, callback) {
   validateFunction(callback, 'cb');
+  try {
+    toPath(path);
+  } catch {
+    callback(false);
+    return;
+  }
   later(
     'fs.exists',
     () => isPresent(path),

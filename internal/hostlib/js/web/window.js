@@ -34,12 +34,24 @@ const LACKING = [
   'blur() close() focus() getSelection() matchMedia() open() print() stop()',
 ].flatMap((line) => line.split(' '));
 
+// Even `var name = 1` stores a string.
+function defineText(name) {
+  let text = '';
+  const store = (value) => {
+    text = `${value}`;
+  };
+  idl.defineAccessor(globalThis, name, () => text, store);
+}
+
 function setUp() {
   Object.setPrototypeOf(Window.prototype, elementsById);
   Object.setPrototypeOf(globalThis, Window.prototype);
   delete globalThis[Symbol.toStringTag];
-  for (const name of ['window', 'self', 'top', 'parent', 'frames']) globalThis[name] = globalThis;
-  globalThis.name = '';
+  for (const name of ['window', 'self', 'parent', 'frames']) globalThis[name] = globalThis;
+  idl.defineAccessor(globalThis, 'top', () => globalThis);
+  idl.defineAccessor(globalThis, 'closed', () => false);
+  defineText('name');
+  defineText('status');
   handlers.addCommonHandlers(globalThis);
   handlers.addWindowHandlers(globalThis);
 

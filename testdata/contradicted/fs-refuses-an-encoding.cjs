@@ -1,0 +1,1 @@
+require('fs/promises').readFile(__filename, 'nope').catch(() => console.log('rej')); setImmediate(() => console.log('imm')); Promise.resolve().then().then().then().then().then(() => console.log('m'));

@@ -1,0 +1,1 @@
+console.log(/^[\ud83d\ude00]$/u.test('😀'));
