@@ -39,6 +39,10 @@ func (s *scanner) body() *body {
 }
 
 func (b *body) member(key memberKey) *member {
+	// An alias that shares a class's name has no body: `/** @typedef {Row} Row */ class Row {}`.
+	if b == nil {
+		return nil
+	}
 	b.once.Do(func() {
 		if b.members != nil {
 			return

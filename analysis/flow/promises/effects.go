@@ -102,7 +102,11 @@ func (p Promises) needOfEffect(call *flow.Call) Need {
 	case stores && !p.isCallback(n.Fn):
 		// A function that is not named for its write may be a job of its own.
 		inBrowser := p.HostOfFile(n.Fn.File) == syntax.Browser || catalog.ExtensionGlobals[ownerName(n)]
-		return Need{Reason: Stores, IsSlight: inBrowser || call.Func != nil && !naming.Change.Matches(name)}
+		// What `findUser` stores is a cache, which its caller need not wait for.
+		fillsCache := naming.Lookup.Matches(n.Fn.Name)
+		// `storage.set(…)` on a parameter may be another kind of storage than the one that is awaited elsewhere.
+		isDoubtful := p.PromiseOf(call).Kind == catalog.NoThenable && p.ValueOf(call.Receiver()).Kind == flow.Parameter
+		return Need{Reason: Stores, IsSlight: inBrowser || fillsCache || isDoubtful || call.Func != nil && !naming.Change.Matches(name)}
 	case !isLastAct(n) && naming.Boot.Matches(n.Fn.Name) && (prepares || !ends && p.isStepOf(call)):
 		return Need{Reason: Prepares}
 	case !isVisible(call) && p.isAloneInTry(n):
@@ -260,7 +264,8 @@ func (p Promises) takesAway(next, call *flow.Call) bool {
 		return naming.Removal.Matches(next.API.ShortName()) && uses(call, next.Arg(0))
 	}
 	closed := next.Receiver()
-	if !naming.Ending.Matches(flow.CalleeName(next.Node)) {
+	// `store.commit('setRows', rows)` is a mutation of Vuex, and ends no transaction.
+	if name := flow.CalleeName(next.Node); !naming.Ending.Matches(name) || naming.Commit.Matches(name) && next.ArgCount() > 0 {
 		return false
 	}
 	if call.Func != nil && closed.Op() != ir.This && p.HasCall(call.Func, func(inner *flow.Call) bool {

@@ -16,6 +16,10 @@ func (p State) staleCheck(u update) (read, await ir.Node) {
 	if value := u.value; !u.place.Valid() || isNullish(value) || value.Op() == ir.False || isEmpty(value) {
 		return ir.Node{}, ir.Node{}
 	}
+	// `if (form.password) form.password = await hash(form.password)` converts what one call was given.
+	if v := u.root.Var(); v != nil && v.Kind == ir.Parameter && slices.ContainsFunc(flow.Ingredients(u.value), func(part ir.Node) bool { return p.readsPlace(u, part) }) {
+		return ir.Node{}, ir.Node{}
+	}
 	for _, test := range flow.Guards(u.write, nil) {
 		// `while (page < last) { await load(page); page++ }` is a count, not a check.
 		if loop := test.Fn.LoopOf(test.V); loop != nil && loop.Test.Contains(test.V) {

@@ -72,6 +72,10 @@ func (p State) needsStateOf(first, second *flow.Call) (write, read ir.Node) {
 			continue
 		}
 		reads := slices.DeleteFunc(slices.Clone(p.Reads(target)), func(read ir.Node) bool { return read.Fn != second.Func })
+		// Two steps that each call `store.set(…)` both write.
+		if write.Op() == ir.Call && slices.ContainsFunc(reads, func(read ir.Node) bool { return flow.CalleeName(flow.MethodCallOn(read)) == flow.CalleeName(write) }) {
+			continue
+		}
 		if len(reads) > 0 && !slices.ContainsFunc(reads, func(read ir.Node) bool { return p.UseOf(read) == Tested || flow.EndsInTest(read) }) && !p.waitsForOthers(reads[0]) {
 			return write, reads[0]
 		}

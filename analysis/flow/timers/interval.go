@@ -156,7 +156,11 @@ func (p Timers) teardownWithout(h handle) *ir.Func {
 		return nil
 	}
 	for _, define := range class.Node.Args() {
-		if naming.Teardown.Matches(define.Name()) && define.B().Func() != nil && !p.Effects(define.B().Func()).Has(flow.ExitsProcess) {
+		// `setInterval(() => this.cleanup(), …)` sweeps a cache, and ends nothing.
+		isOwnWork := slices.ContainsFunc(p.GetsOf(define.Fn.File, define.Name()), func(get ir.Node) bool {
+			return h.timer.Node.Span().Covers(get.Span())
+		})
+		if !isOwnWork && naming.Teardown.Matches(define.Name()) && define.B().Func() != nil && !p.Effects(define.B().Func()).Has(flow.ExitsProcess) {
 			return define.B().Func()
 		}
 	}
