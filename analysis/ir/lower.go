@@ -59,6 +59,7 @@ type lowerer struct {
 	varSlab  []Var
 	topLevel bool // in a script's outermost scope
 	strict   bool
+	caught   []string // the names that the catch clauses around the statement bind
 }
 
 // operand is a lowered expression. Its span can differ from its instruction's: the value of `a = b` is b's.

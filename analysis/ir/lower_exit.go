@@ -148,7 +148,9 @@ func (l *lowerer) tryCatch(s *js_ast.STry, try *Try) {
 		l.bind(binding, exception, Let)
 		l.topLevel = topLevel
 	}
+	l.caught = append(l.caught, l.bindingName(s.Catch.BindingOrNil))
 	try.Catch = Range{exception, l.rangeOf(s.Catch.Block.Stmts).End}
+	l.caught = l.caught[:len(l.caught)-1]
 	try.Span = closedBy(try.Span.Start, s.Catch.Block.CloseBraceLoc)
 	l.place(after)
 }

@@ -145,7 +145,7 @@ func (l *lowerer) decorators(list []js_ast.Decorator, span syntax.Span) []Node {
 	var nodes []Node
 	for _, decorator := range list {
 		value := l.expr(decorator.Value).value
-		l.opaque("a decorator", span, value)
+		l.opaque(Decoration, span, value)
 		nodes = append(nodes, l.node(value))
 	}
 	return nodes
@@ -205,3 +205,6 @@ func (l *lowerer) field(property *js_ast.Property, computed *Var) {
 	}
 	l.define(this, k, value, DefineField, span.Start)
 }
+
+// Decoration is the Name of the Opaque that a decorator is given to.
+const Decoration = "a decorator"

@@ -1,6 +1,8 @@
 package ir
 
 import (
+	"slices"
+
 	"github.com/ije/esbuild-internal/js_ast"
 
 	"github.com/runswhen/runswhen/internal/syntax"
@@ -147,6 +149,10 @@ func (l *lowerer) declarations(s *js_ast.SLocal) int32 {
 	for _, declaration := range s.Decls {
 		binding := declaration.Binding
 		last = l.bindingSpan(binding)
+		// `catch (e) { var e }` has two variables, which esbuild gives one symbol.
+		if name := l.bindingName(binding); s.Kind == js_ast.LocalVar && name != "" && slices.Contains(l.caught, name) {
+			l.opaque("var "+name, last)
+		}
 		switch {
 		case declaration.ValueOrNil.Data != nil:
 			value := l.named(declaration.ValueOrNil, l.bindingName(binding))

@@ -1,10 +1,11 @@
 package naming
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/runswhen/runswhen/internal/pattern"
 )
 
 // What the name of a function says of its work.
@@ -100,26 +101,26 @@ var (
 // IsGate reports whether a function is named as one that is only there to hold its caller up.
 func IsGate(name string) bool { return gate.Matches(name) || strings.HasPrefix(name, "waitFor") }
 
-var testFile = regexp.MustCompile(`(^|/)(tests?|specs?|e2e|cypress|__tests__|__mocks__)/|[._-](test|spec|cy)\.\w+$`)
+var testFile = pattern.Lazy(`(^|/)(tests?|specs?|e2e|cypress|__tests__|__mocks__)/|[._-](test|spec|cy)\.\w+$`)
 
 // IsTestFile reports whether a path is one of those where tests are kept.
-func IsTestFile(file string) bool { return testFile.MatchString(strings.ReplaceAll(file, `\`, "/")) }
+func IsTestFile(file string) bool { return testFile().MatchString(strings.ReplaceAll(file, `\`, "/")) }
 
-var onPurpose = regexp.MustCompile(`(?i)(//|/\*|^\s*\*).*(floating-promises|misused-promises|fire.{1,5}forget|background|asynchronously|in parallel|` +
+var onPurpose = pattern.Lazy(`(?i)(//|/\*|^\s*\*).*(floating-promises|misused-promises|fire.{1,5}forget|background|asynchronously|in parallel|` +
 	`intentional|on purpose|deliberate|non.?blocking|(n't|not|no need|never|without|no)( \w+){0,2} (a?wait|block))`)
 
 // SaysUnawaited reports whether a line has a comment that says that some work is not waited for on purpose.
-func SaysUnawaited(line string) bool { return onPurpose.MatchString(line) }
+func SaysUnawaited(line string) bool { return onPurpose().MatchString(line) }
 
-var changingSQL = regexp.MustCompile(`(?i)^\s*(insert\s+(or\s+\w+\s+)?into|update\s+\S+|delete\s+from|(create|alter|drop|truncate)\s+\w+|begin\b|start\s+transaction)`)
+var changingSQL = pattern.Lazy(`(?i)^\s*(insert\s+(or\s+\w+\s+)?into|update\s+\S+|delete\s+from|(create|alter|drop|truncate)\s+\w+|begin\b|start\s+transaction)`)
 
 // IsChangingSQL reports whether a text starts as a statement does that alters a database.
-func IsChangingSQL(text string) bool { return changingSQL.MatchString(text) }
+func IsChangingSQL(text string) bool { return changingSQL().MatchString(text) }
 
-var endingSQL = regexp.MustCompile(`(?i)^\s*(commit|rollback)\s*;?\s*$`)
+var endingSQL = pattern.Lazy(`(?i)^\s*(commit|rollback)\s*;?\s*$`)
 
 // IsEndingSQL reports whether a text is a statement that ends a transaction.
-func IsEndingSQL(text string) bool { return endingSQL.MatchString(text) }
+func IsEndingSQL(text string) bool { return endingSQL().MatchString(text) }
 
 // IsStorage reports whether a name is that of a database or its like, or has a capital as a model's has: `User`.
 func IsStorage(name string) bool {

@@ -1,7 +1,6 @@
 package reruns
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/pattern"
 	"github.com/runswhen/runswhen/internal/syntax"
 )
 
@@ -158,7 +158,7 @@ func holderOf(object ir.Node) ir.Node {
 }
 
 var (
-	typingAttribute = regexp.MustCompile(`(?i)\s(?:@|v-on:|on:?)(?:input|keyup)[\w.|]*=["'{]\s*([\w$]+)`)
+	typingAttribute = pattern.Lazy(`(?i)\s(?:@|v-on:|on:?)(?:input|keyup)[\w.|]*=["'{]\s*([\w$]+)`)
 	typingHandlers  flow.PerFile[map[string]bool]
 )
 
@@ -170,7 +170,7 @@ func (p Reruns) boundInMarkup(file *ir.File) map[string]bool {
 			if !strings.Contains(line, "nput") && !strings.Contains(line, "eyup") || strings.Contains(line, ".enter") {
 				continue
 			}
-			for _, match := range typingAttribute.FindAllStringSubmatch(line, -1) {
+			for _, match := range typingAttribute().FindAllStringSubmatch(line, -1) {
 				bound[match[1]] = true
 			}
 		}

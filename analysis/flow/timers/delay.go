@@ -2,7 +2,6 @@ package timers
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/runswhen/runswhen/analysis/ir"
 	"github.com/runswhen/runswhen/analysis/naming"
 	"github.com/runswhen/runswhen/internal/catalog"
+	"github.com/runswhen/runswhen/internal/pattern"
 )
 
 // Overflow is a delay that does not fit a timer.
@@ -133,13 +133,13 @@ func (p Timers) longestWithin(delay ir.Node, via *flow.Call, steps int) (ms floa
 }
 
 var (
-	duration    = regexp.MustCompile(`(?i)^([\d.]+) *([hdwy])`)
+	duration    = pattern.Lazy(`(?i)^([\d.]+) *([hdwy])`)
 	hoursOfUnit = map[string]float64{"h": 1, "d": 24, "w": 7 * 24, "y": 365.25 * 24}
 )
 
 // parseDuration gives the milliseconds of "30d" or "2 weeks". It is 0 for a unit that is shorter than an hour.
 func parseDuration(text string) float64 {
-	match := duration.FindStringSubmatch(text)
+	match := duration().FindStringSubmatch(text)
 	if match == nil {
 		return 0
 	}

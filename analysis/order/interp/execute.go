@@ -318,7 +318,7 @@ func (m *Machine) evaluateOpaque(f *frame, node ir.Node) Value {
 	name := "the JSX element"
 	if node.Op() == ir.Opaque {
 		name = node.Name()
-		if name == "with" || name == "using" || name == ir.NameDeletion {
+		if name != ir.Decoration { // a decorator is only a call; the rest change what names mean
 			m.Halt(NotModelled)
 		}
 	}
