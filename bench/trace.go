@@ -49,6 +49,7 @@ func (b *bench) features() {
 	pair := func(name, large string, smallArgs, largeArgs []string) {
 		row(name, wordTime(b.measure(11, b.binary, smallArgs...).time), wordTime(b.measure(3, b.binary, largeArgs...).time), large)
 	}
+	b.markProject("programs")
 	small, long := b.write("programs/small.cjs", snippet), b.write("programs/long.cjs", strings.Repeat(snippet, 500))
 	pair("`order`", "2,000 lines that print", []string{"order", small}, []string{"order", long})
 	pair("`trace --explore`", "5 racing reads, 120 outcomes",

@@ -1,6 +1,9 @@
 package types
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+)
 
 // Arguments is what is known of a call's arguments, for choosing among overloads.
 type Arguments struct {
@@ -49,16 +52,19 @@ func (q *question) call(t *Type, key string, arguments Arguments) *Type {
 		if key == constructKey && option.kind == declared {
 			return q.instantiate(option.symbol, arguments.Types)
 		}
-		compute := func(key string) (*Type, bool) {
-			return q.byOverload(option, key, arguments, func(chosen overload) *Type { return chosen.context.typeOf(chosen.result) }), true
-		}
-		if len(arguments.Types) > 0 {
-			result, _ := compute(key)
-			return result
-		}
-		result, _ := q.remember(option, derivedKey{name: key, arguments: arguments.key()}, compute)
-		return result
+		return q.keptByOverload(option, key, key, arguments, func(chosen overload) *Type { return chosen.context.typeOf(chosen.result) })
 	})
+}
+
+// keptByOverload is byOverload for a question whose answer is remembered on t, under a name.
+func (q *question) keptByOverload(t *Type, key, name string, arguments Arguments, answer func(overload) *Type) *Type {
+	if len(arguments.Types) > 0 {
+		return q.byOverload(t, key, arguments, answer)
+	}
+	result, _ := q.remember(t, derivedKey{name: name, arguments: arguments.key()}, func(string) (*Type, bool) {
+		return q.byOverload(t, key, arguments, answer), true
+	})
+	return result
 }
 
 // byOverload gives the union of an answer over each overload that the arguments may choose.
@@ -150,8 +156,10 @@ func (q *question) mayBe(t *Type, given ArgumentKind) bool {
 }
 
 func (q *question) callbackParameter(t *Type, arguments Arguments, index, parameter int) *Type {
+	// Each of an application's routes asks the same of `app.get`.
+	key := callKey + strconv.Itoa(index) + "," + strconv.Itoa(parameter)
 	return q.each(q.open(t), func(option *Type) *Type {
-		return q.byOverload(option, callKey, arguments, func(chosen overload) *Type {
+		return q.keptByOverload(option, callKey, key, arguments, func(chosen overload) *Type {
 			var given []*Type
 			callbacks, _ := q.options(chosen.parameterAt(index))
 			for _, callback := range callbacks {

@@ -49,6 +49,11 @@ func (p Misuses) possibleUsesOf(n ir.Node) (uses, others []ir.Node) {
 		return []ir.Node{value}, others
 	}
 	writes, reads := p.Writes(store), p.Reads(store)
+	// Each write is compared with every other, and a place that is written so often holds all sorts.
+	const mostWrites = 32
+	if len(writes) > mostWrites {
+		return nil, nil
+	}
 	for _, write := range writes {
 		// `user = load().then((loaded) => { user = loaded })` holds the promise only for a while.
 		if write.Fn != n.Fn && write.Fn.File == n.Fn.File && n.Span().Covers(write.Span()) {

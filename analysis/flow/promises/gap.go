@@ -71,6 +71,9 @@ func (p Promises) gapOf(from ir.Node, holder *ir.Var, isList bool) (await, use i
 		}
 		return !await.Valid() && !isUse(n) && (n.Op() != ir.Store || n.Var() != holder)
 	})
+	if !await.Valid() && !isList {
+		return ir.Node{}, ir.Node{}
+	}
 	for _, load := range holder.Loads {
 		switch {
 		case !isUse(load):
