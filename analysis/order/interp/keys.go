@@ -20,7 +20,7 @@ func (m *Machine) ownKeys(o *Object) []string {
 		m.furnish(o)
 	}
 	keys := o.elementKeys()
-	listed := len(keys)
+	listed := max(len(keys)-1, 0) // length is sorted too: it follows `text[5] = …`
 	for _, each := range o.properties {
 		if each.flags&deleted == 0 && !isPrivateKey(each.key) {
 			keys = append(keys, each.key)
