@@ -54,13 +54,19 @@ func stdoutOf(output []trace.Output) []string {
 	return strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
 }
 
+// whereGojaDiffers has the programs on which order prints what Node does, and a trace does not. docs/hosts/node.md lists them.
+var whereGojaDiffers = map[string]string{
+	"control-flow.cjs": "goja throws a TypeError where a constant is assigned before its declaration, and Node a ReferenceError",
+	"key-of-null.cjs":  "goja converts the key of null[key] before it throws, and Node does not",
+}
+
 func TestOrderAndExploreNeverDisagree(t *testing.T) {
 	t.Parallel()
 	for _, path := range programsOfTheRepository(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			if filepath.Base(path) == "control-flow.cjs" {
-				t.Skip("goja throws a TypeError where a constant is assigned before its declaration, and Node a ReferenceError")
+			if difference := whereGojaDiffers[filepath.Base(path)]; difference != "" {
+				t.Skip(difference)
 			}
 			loader := folder{}
 			file := loader.load(path)
