@@ -130,14 +130,9 @@ func (l labeller) runs(runs []flow.Run) *Label {
 	for _, moment := range moments {
 		ways = append(ways, l.way(slices.DeleteFunc(slices.Clone(runs), func(run flow.Run) bool { return run.When != moment })))
 	}
-	answer := runsVarying
-	switch {
-	case all(runs, func(run flow.Run) bool { return l.run(run).Answer == runsAfter }):
-		answer = runsAfter
-	case len(moments) == 1 && moments[0] == catalog.Unknown:
-		answer = unknown
-	case all(runs, func(run flow.Run) bool { return l.run(run).Answer == labels[0].Answer }):
-		answer = labels[0].Answer
+	answer := labels[0].Answer
+	if !all(runs, func(run flow.Run) bool { return l.run(run).Answer == answer }) {
+		answer = runsVarying
 	}
 	return &Label{Answer: answer, Reason: listWays(ways), Moments: moments}
 }
